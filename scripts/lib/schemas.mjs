@@ -1,4 +1,4 @@
-// Reads the files in schemas/, and lists the keys that a JSON Schema names.
+// Reads the files in schemas/, lists the keys that a JSON Schema names, and writes values at them.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -43,4 +43,18 @@ function follow({ $ref, ...rest }, root) {
   let target = root;
   for (const name of $ref.split("/").slice(1)) target = target[name];
   return { ...target, ...rest };
+}
+
+/**
+ * A copy of `at` with `value` at a path from `keysOf`, where `[]` is a list's first item. Makes what leads there.
+ * @param {any} at
+ * @param {string[]} path
+ * @param {unknown} value
+ * @returns {any}
+ */
+export function put(at, [name, ...rest], value) {
+  if (name === undefined) return value;
+  if (name === "[]") return [put(at?.[0], rest, value)];
+  const object = typeof at === "object" && !Array.isArray(at) ? at : {};
+  return { ...object, [name]: put(object?.[name], rest, value) };
 }
