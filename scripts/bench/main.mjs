@@ -1,0 +1,86 @@
+// Sets up the chosen rows, measures all of them in interleaved rounds, and prints a Markdown table.
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { scratchFolder } from "../lib/files.mjs";
+import { Random } from "../lib/random.mjs";
+import { median } from "./measure.mjs";
+import { besidePeers, GROUPS } from "./rows.mjs";
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    "jsonschema-cli": { type: "string", default: "" },
+    sourcemeta: { type: "string", default: "" },
+    schema: { type: "string", default: "" },
+    binary: { type: "string" },
+    file: { type: "string" },
+    rounds: { type: "string", default: "7" },
+    scale: { type: "string", default: "1" },
+    seed: { type: "string", default: "1" },
+    help: { type: "boolean" },
+  },
+});
+const groups = positionals.length ? positionals : Object.keys(GROUPS);
+const [rounds, scale, seed] = [options.rounds, options.scale, options.seed].map(Number);
+if (options.help || groups.some((name) => !(name in GROUPS)) || !(rounds >= 1 && scale > 0 && Number.isInteger(seed))) {
+  const flags = "[--binary FILE] [--file SETTINGS] [--rounds COUNT] [--scale FACTOR] [--seed NUMBER]";
+  console.error(`usage: scripts/benchmark ${flags} [${Object.keys(GROUPS).join("|")}]...`);
+  process.exit(2);
+}
+
+function releaseBuild() {
+  const root = join(import.meta.dirname, "../..");
+  execFileSync("cargo", ["build", "--release", "--locked"], { cwd: root, stdio: "inherit" });
+  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release/pilot-lint");
+}
+
+const binary = resolve(options.binary ?? releaseBuild());
+const peers = {
+  "jsonschema-cli": [options["jsonschema-cli"], "validate", "--offline", options.schema, "--instance"],
+  "Sourcemeta `--fast`": [options.sourcemeta, "validate", "--fast", options.schema],
+};
+/** @param {string} cwd */
+const setupIn = (cwd) => ({
+  cwd,
+  binary,
+  peers,
+  random: new Random(seed),
+  scaled: (/** @type {number} */ full) => Math.ceil(full * scale),
+});
+
+const scratch = scratchFolder();
+const rows = groups.flatMap((name) => {
+  console.error(`generating ${name}`);
+  mkdirSync(join(scratch, name));
+  return GROUPS[name](setupIn(join(scratch, name)));
+});
+if (options.file) {
+  const file = resolve(options.file);
+  const goals = { time: 0.5, memory: 0.5, mayFail: true };
+  rows.push(...besidePeers(setupIn(dirname(file)), `One file, ${basename(file)}`, [file], goals));
+}
+// Otherwise the kernel would still be writing the inputs out during the first rounds.
+execFileSync("sync");
+
+const measures = new Set(rows.flatMap(({ ours, beside }) => [ours, ...Object.values(beside)]));
+const figures = new Map([...measures].map((measure) => [measure, /** @type {number[]} */ ([])]));
+for (let round = 1; round <= rounds; round++) {
+  console.error(`round ${round} of ${rounds}`);
+  for (const [measure, taken] of figures) taken.push(await measure());
+}
+
+/** @param {import("./rows.mjs").Measure} measure */
+const figure = (measure) => median(figures.get(measure) ?? []);
+
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores; medians of ${rounds} rounds, seed ${seed}\n`);
+console.log("| Work | pilot-lint | Beside | Ratio | Goal |\n|---|--:|---|--:|---|");
+for (const { work, unit, goal, ours, beside } of rows) {
+  const [[name, best]] = Object.entries(beside).toSorted(([, a], [, b]) => figure(a) - figure(b));
+  const ratio = figure(ours) / figure(best);
+  const [mine, theirs] = [ours, best].map((measure) => `${figure(measure).toFixed(2)} ${unit}`);
+  const verdict = `${goal}x, ${ratio <= goal ? "met" : "missed"}`;
+  console.log(`| ${work} | ${mine} | ${name}, ${theirs} | ${ratio.toFixed(2)}x | ${verdict} |`);
+}

@@ -1,0 +1,164 @@
+// The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { writeFiles } from "../lib/files.mjs";
+import { hugeProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
+import { editMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
+
+/** @typedef {import("./inputs.mjs").Project} Project */
+/** @typedef {import("./measure.mjs").Command} Command */
+/** @typedef {() => number | Promise<number>} Measure */
+/** @typedef {{work: string, unit: string, goal: number, ours: Measure, beside: Record<string, Measure>}} Row */
+/**
+ * @typedef {object} Setup
+ * @property {string} cwd an empty folder for the inputs
+ * @property {string} binary
+ * @property {Record<string, string[]>} peers commands that take the files as further arguments
+ * @property {import("../lib/random.mjs").Random} random
+ * @property {(full: number) => number} scaled
+ */
+
+const FILES_PER_FOLDER = 20;
+const COMMANDS = [
+  ["--fix"],
+  ["--diff"],
+  ["--since", "HEAD"],
+  ["profile", "diff", "codex"],
+  ["profile", "apply", "baseline", "--dry-run"],
+  ["show"],
+  ["launch", "--goal", "tidy the tests"],
+  ...["concise", "json", "github", "sarif"].map((format) => ["--format", format]),
+];
+
+/**
+ * @param {string} cwd
+ * @param {string[]} args
+ */
+function git(cwd, ...args) {
+  const config = ["user.name=bench", "user.email=bench@example.com", "gc.auto=0", "maintenance.auto=false"];
+  execFileSync("git", [...config.flatMap((setting) => ["-c", setting]), ...args], { cwd });
+}
+
+/**
+ * Commits `files` to a new repository.
+ * @param {string} cwd
+ * @param {Project} files
+ */
+function repository(cwd, files) {
+  writeFiles(cwd, files);
+  git(cwd, "init", "--quiet");
+  git(cwd, "add", "--all");
+  git(cwd, "commit", "--quiet", "--message=Start");
+}
+
+/**
+ * @param {Setup} setup
+ * @param {string} work
+ * @param {string[]} files
+ * @param {{time: number, memory?: number, mayFail?: boolean}} goals
+ * @returns {Row[]}
+ */
+export function besidePeers({ cwd, binary, peers }, work, files, { time, memory, mayFail }) {
+  /** @param {string} unit @param {number} goal @param {(command: Command) => number} measure */
+  function row(unit, goal, measure) {
+    /** @param {string[]} words */
+    const on = (words) => () => measure({ cwd, words: [...words, ...files], mayFail });
+    const beside = Object.fromEntries(Object.entries(peers).map(([name, words]) => [name, on(words)]));
+    return { work, unit, goal, ours: on([binary]), beside };
+  }
+  return [row("ms", time, milliseconds), ...(memory ? [row("MiB", memory, mebibytes)] : [])];
+}
+
+/**
+ * @param {Setup} setup
+ * @param {string} kind
+ * @param {typeof teamProject} project
+ * @param {number} goal
+ */
+function manyProjects(setup, kind, project, goal) {
+  // Short names, because hyperfine takes the whole command as one argument, and Linux limits that to 128 KiB.
+  const folders = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
+  git(setup.cwd, "init", "--quiet");
+  for (const folder of folders) writeFiles(join(setup.cwd, folder), project(setup.random));
+  const files = folders.map((folder) => join(folder, SETTINGS));
+  return besidePeers(setup, `${files.length} projects, ${kind} files`, files, { time: goal });
+}
+
+/**
+ * @param {Setup} setup
+ * @returns {Row[]}
+ */
+function largeRepository({ cwd, binary, random, scaled }) {
+  const count = scaled(100_000);
+  const project = teamProject(random);
+  const sources = Array.from({ length: count }, (_, index) => {
+    const folder = Math.floor(index / FILES_PER_FOLDER);
+    return [`src/area-${folder % 50}/part-${folder}/file-${index}.ts`, `export const id = ${index};\n`];
+  });
+  repository(cwd, { ...Object.fromEntries(sources), ...project, ".gitignore": "node_modules/\ndist/\n*.log\n" });
+  git(cwd, "gc", "--quiet");
+  writeFiles(cwd, withMistakes(random, project, 1));
+  git(cwd, "add", SETTINGS);
+  /** @param {string} work @param {number} goal @param {string[]} flags @param {string} peer */
+  const row = (work, goal, flags, peer) => ({
+    work: `${work}, ${count} files`,
+    unit: "ms",
+    goal,
+    ours: () => milliseconds({ cwd, words: [binary, ...flags], mayFail: true }),
+    beside: { [`\`${peer}\``]: () => milliseconds({ cwd, words: peer.split(" ") }) },
+  });
+  return [
+    row("`--staged`", 1.25, ["--staged"], "git diff --cached --name-only"),
+    row("Search", 1, [], "git ls-files -co --exclude-standard"),
+  ];
+}
+
+/**
+ * @param {Setup} setup
+ * @param {number} mistakes
+ * @returns {Row[]}
+ */
+function everyCommand({ cwd, binary, random }, mistakes) {
+  const project = teamProject(random);
+  repository(cwd, project);
+  const text = withMistakes(random, project, mistakes)[SETTINGS];
+  writeFiles(cwd, { "unfixed.txt": text });
+  /** @param {string[]} args */
+  const timed = (args) => () =>
+    milliseconds({ cwd, words: [binary, ...args], before: ["cp", "unfixed.txt", SETTINGS], mayFail: true });
+  const beside = { "plain lint": timed([]) };
+  const input = `${Math.round(text.length / 1000)} KB, ${mistakes} mistakes`;
+  return COMMANDS.map((args) => ({
+    work: `\`${args.join(" ")}\`, ${input}`,
+    unit: "ms",
+    goal: 3,
+    ours: timed(args),
+    beside,
+  }));
+}
+
+/** @type {Record<string, (setup: Setup) => Row[]>} */
+export const GROUPS = {
+  one(setup) {
+    repository(setup.cwd, teamProject(setup.random));
+    return besidePeers(setup, "One 7 KB file", [SETTINGS], { time: 0.5, memory: 0.5 });
+  },
+  varied: (setup) => manyProjects(setup, "varied 7 KB", teamProject, 0.5),
+  small: (setup) => manyProjects(setup, "typical small", smallProject, 0.75),
+  huge(setup) {
+    const bytes = setup.scaled(5e6);
+    repository(setup.cwd, hugeProject(setup.random, bytes));
+    return besidePeers(setup, `One ${bytes / 1e6} MB file of distinct packages`, [SETTINGS], { time: 0.5, memory: 1 });
+  },
+  git: largeRepository,
+  commands: (setup) => everyCommand(setup, 2),
+  findings: (setup) => everyCommand(setup, setup.scaled(5000)),
+  lsp({ cwd, binary, random }) {
+    const project = teamProject(random);
+    repository(cwd, project);
+    const texts = [project[SETTINGS], withMistakes(random, project, 1)[SETTINGS]];
+    const ours = () => editMilliseconds(binary, join(cwd, SETTINGS), texts);
+    const beside = { "whole-process lint": () => milliseconds({ cwd, words: [binary, SETTINGS] }) };
+    return [{ work: "Edit to diagnostics in `lsp`, 7 KB", unit: "ms", goal: 0.5, ours, beside }];
+  },
+};
