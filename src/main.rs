@@ -1,1 +1,5 @@
-fn main(){}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    ExitCode::from(pilot_lint::cli::run() as u8)
+}

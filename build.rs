@@ -1,0 +1,175 @@
+//! Turns `schemas/` into static tables, so that nothing is parsed when pilot-lint starts, and lists the rules.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde_json::{Map, Value};
+
+type Schema = Map<String, Value>;
+
+fn main() {
+    println!("cargo::rerun-if-changed=schemas");
+    let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    let write = |name: &str, code: String| fs::write(Path::new(&out).join(name), code).expect("OUT_DIR is writable");
+
+    let mut root = load("pi.schema.json");
+    let stack = load("pi-stack.schema.json");
+    root["properties"]["piStack"] = stack["properties"]["piStack"].clone();
+    write("keys.rs", key("", "", &root, &Schema::new()));
+
+    let models = load("models.json");
+    println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
+    write("providers.rs", providers(&models));
+    write("rules.rs", rules());
+}
+
+/// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.
+fn rules() -> String {
+    println!("cargo::rerun-if-changed=src/rules");
+    let paths = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_rule = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|code| code.contains("\npub const RULE: Rule"));
+    let mut files: Vec<_> = paths("src/rules".into()).flat_map(paths).filter(is_rule).collect();
+    files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
+    let name = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    slice(files.iter().map(|file| format!("&{}::{}::RULE", name(&file.with_file_name("")), name(file))))
+}
+
+fn load(name: &str) -> Schema {
+    let text = fs::read_to_string(Path::new("schemas").join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+    serde_json::from_str(&text).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+/// A `Key` expression. `x-scope` and `x-stack` are handed down to the keys inside.
+fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
+    let mut schema = inherited.clone();
+    schema.extend(written.clone());
+    // Our `anyOf` branches never share a keyword, so they can be read as one.
+    for branch in written.get("anyOf").map_or(&[][..], list) {
+        schema.extend(object(branch).clone());
+    }
+    let handed_down = schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack"].contains(&keyword.as_str()));
+    let handed_down: Schema = handed_down.map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
+    let inner =
+        |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &handed_down);
+
+    let mut code = format!("Key {{ name: {name:?}, path: {path:?}, ");
+    for (keyword, value) in &schema {
+        let (field, expression) = match keyword.as_str() {
+            "$schema" | "title" | "anyOf" => continue,
+            "description" | "required" | "x-migrated" | "x-state" | "x-runs-code" | "x-empty-is-default"
+            | "x-mistaken-as" => (field_name(keyword), literal(value)),
+            "x-replaced-by" | "x-alias-of" | "x-effect" | "pattern" => (field_name(keyword), some(literal(value))),
+            "x-since" | "x-removed" => {
+                (field_name(keyword), some(format!("Version({})", text(value).replace('.', ", "))))
+            }
+            "x-on-bad" | "x-on-null" => (field_name(keyword), variant("OnBad", value)),
+            "x-below" | "x-above" => (field_name(keyword), variant("OutOfRange", value)),
+            "x-holds" | "x-names" => (field_name(keyword), some(variant("Holds", value))),
+            "x-stricter" => (field_name(keyword), some(variant("Stricter", value))),
+            "x-strings" => (field_name(keyword), variant("Converts", value)),
+            "x-scope" => (field_name(keyword), variant("KeyScope", value)),
+            "x-match" => ("matching".into(), variant("Matching", value)),
+            "x-stack" => ("stack".into(), format!("Stack::{}", stack(text(value)))),
+            "x-belongs-elsewhere" => {
+                ("elsewhere".into(), slice(object(value).iter().map(|(k, v)| format!("({k:?}, {v})"))))
+            }
+            "type" => (
+                "types".into(),
+                slice(
+                    value
+                        .as_array()
+                        .map_or(std::slice::from_ref(value), |types| types)
+                        .iter()
+                        .map(|t| variant("Type", t)),
+                ),
+            ),
+            "enum" => ("choices".into(), slice(list(value).iter().map(constant))),
+            "default" => ("default".into(), some(constant(value))),
+            "x-default-0.7" => ("default_in_0_7".into(), some(constant(value))),
+            "minimum" | "maximum" => (field_name(keyword), some(format!("{value}_f64"))),
+            "exclusiveMinimum" => ("minimum_excluded".into(), format!("true, minimum: Some({value}_f64)")),
+            "items" => ("items".into(), some(format!("&{}", inner("", format!("{path}[]"), value)))),
+            "additionalProperties" => ("entries".into(), some(format!("&{}", inner("*", format!("{path}.*"), value)))),
+            "properties" => {
+                let children = object(value).iter().map(|(name, child)| inner(name, format!("{path}.{name}"), child));
+                ("children".into(), slice(children))
+            }
+            unknown => panic!("{path}: build.rs does not know the keyword {unknown}"),
+        };
+        write!(code, "{field}: {expression}, ").expect("a String takes any text");
+    }
+    code + "..Key::BLANK }\n"
+}
+
+/// Ids stand in one string for each provider: thousands of pointers would each cost a relocation at start-up.
+fn providers(models: &Schema) -> String {
+    let (current, retired) = (object(&models["providers"]), object(&models["retired"]));
+    let ids =
+        |ids: Option<&Value>| ids.map_or(&[][..], list).iter().fold("\n".to_string(), |all, id| all + text(id) + "\n");
+    let names: std::collections::BTreeSet<_> = current.keys().chain(retired.keys()).collect();
+    slice(names.into_iter().map(|name| {
+        format!(
+            "Provider {{ name: {name:?}, is_retired: {}, renamed_to: {:?}, current: {:?}, retired: {:?} }}\n",
+            !current.contains_key(name),
+            models["renamed_providers"][name].as_str(),
+            ids(current.get(name)),
+            ids(retired.get(name)),
+        )
+    }))
+}
+
+fn stack(version: &str) -> &'static str {
+    match version {
+        "0.7" => "Only07",
+        "0.8" => "Only08",
+        "between" => "Between",
+        other => panic!("x-stack is 0.7, 0.8 or between, not {other}"),
+    }
+}
+
+fn constant(value: &Value) -> String {
+    match value {
+        Value::Bool(flag) => format!("Plain::Flag({flag})"),
+        Value::Number(number) => format!("Plain::Number({number}_f64)"),
+        Value::String(text) => format!("Plain::Text({text:?})"),
+        _ => format!("Plain::Texts({})", literal(value)),
+    }
+}
+
+fn literal(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{text:?}"),
+        Value::Array(items) => slice(items.iter().map(literal)),
+        _ => value.to_string(),
+    }
+}
+
+fn variant(enumeration: &str, value: &Value) -> String {
+    let words = text(value).split('-').map(|word| word[..1].to_uppercase() + &word[1..]);
+    format!("{enumeration}::{}", words.collect::<String>())
+}
+
+fn field_name(keyword: &str) -> String {
+    keyword.trim_start_matches("x-").replace('-', "_")
+}
+
+fn some(expression: String) -> String {
+    format!("Some({expression})")
+}
+
+fn slice(items: impl Iterator<Item = String>) -> String {
+    format!("&[{}]", items.collect::<Vec<_>>().join(", "))
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} should be a string"))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value} should be a list"))
+}
+
+fn object(value: &Value) -> &Schema {
+    value.as_object().unwrap_or_else(|| panic!("{value} should be an object"))
+}

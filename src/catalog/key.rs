@@ -1,0 +1,323 @@
+//! What a key is. Each field is a keyword of the schemas; `schemas/README.md` explains them.
+
+use std::fmt;
+
+use super::{Generation, Version};
+use crate::json::{self, Kind};
+
+/// The whole settings file: pi's keys, and `piStack`.
+pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
+
+#[derive(Debug)]
+pub struct Key {
+    pub name: &'static str,
+    /// Dotted, with `*` for any entry of a map and `[]` for any item of a list.
+    pub path: &'static str,
+    pub description: &'static str,
+
+    pub types: &'static [Type],
+    /// Accepted beside `types`.
+    pub choices: &'static [Plain<'static>],
+    pub pattern: Option<&'static str>,
+    pub minimum: Option<f64>,
+    pub minimum_excluded: bool,
+    pub maximum: Option<f64>,
+    pub default: Option<Plain<'static>>,
+    pub default_in_0_7: Option<Plain<'static>>,
+
+    pub children: &'static [Key],
+    pub required: &'static [&'static str],
+    pub items: Option<&'static Key>,
+    /// What each member is, in a map with names of the user's choosing.
+    pub entries: Option<&'static Key>,
+    pub holds: Option<Holds>,
+    /// What the names of a map are.
+    pub names: Option<Holds>,
+
+    pub on_bad: OnBad,
+    pub on_null: OnBad,
+    /// What the runtime does after [`OnBad::Misread`].
+    pub effect: Option<&'static str>,
+    pub below: OutOfRange,
+    pub above: OutOfRange,
+    pub strings: Converts,
+    pub matching: Matching,
+    pub empty_is_default: bool,
+
+    pub scope: KeyScope,
+    pub stack: Stack,
+    pub since: Option<Version>,
+    pub removed: Option<Version>,
+    pub replaced_by: Option<&'static str>,
+    /// pi still reads the old key.
+    pub migrated: bool,
+    pub alias_of: Option<&'static str>,
+    /// pi writes it for its own use.
+    pub state: bool,
+    pub runs_code: bool,
+    /// Set on guards only.
+    pub stricter: Option<Stricter>,
+
+    /// Names that people write when they mean this key.
+    pub mistaken_as: &'static [&'static str],
+    /// Names that people write here, with where the thing really goes.
+    pub elsewhere: &'static [(&'static str, &'static str)],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Boolean,
+    Integer,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+/// A default, a choice, or a scalar as the runtime understands it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Plain<'a> {
+    Flag(bool),
+    Number(f64),
+    Text(&'a str),
+    Texts(&'static [&'static str]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// `provider/model`.
+    Model,
+    BareModel,
+    Provider,
+    /// `provider`, `provider/account` or `provider/model`.
+    Budget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnBad {
+    Default,
+    Crash,
+    CrashIfTruthy,
+    /// pi starts, and fails when it comes to use the value.
+    Throws,
+    Truthy,
+    Misread,
+    Unchecked,
+    Unread,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutOfRange {
+    /// Like any other bad value.
+    Reject,
+    Clamp,
+    ClampIfPositive,
+}
+
+/// What is understood although its type is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Converts {
+    Nothing,
+    Numbers,
+    Booleans,
+    /// Whatever JavaScript's `Number` takes: `null`, `false` and `""` are 0.
+    Anything,
+}
+
+/// How a text is compared with the choices. On a map, `Fold` says that names are put in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matching {
+    Exact,
+    Trim,
+    Fold,
+}
+
+/// Which of the project file and the user file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyScope {
+    /// Objects merge at every depth, and the project wins.
+    Both,
+    User,
+    Project,
+    /// The user file supplies each key that the project lacks.
+    PerKey,
+    /// The user file supplies the block only if the project has none.
+    PerBlock,
+    /// The user file counts only where there is no project file.
+    FirstFile,
+}
+
+/// Which pi-stack reads a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stack {
+    Any,
+    Only07,
+    Only08,
+    /// Only builds between the two did.
+    Between,
+}
+
+/// Which way a guard gets stricter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stricter {
+    On,
+    Off,
+    /// No figure at all is the loosest.
+    Lower,
+    /// A list of demands.
+    More,
+    /// A list of permissions; an empty one permits anything.
+    Fewer,
+    /// In the order of the choices.
+    Earlier,
+}
+
+impl Key {
+    const BLANK: Self = Self {
+        name: "",
+        path: "",
+        description: "",
+        types: &[],
+        choices: &[],
+        pattern: None,
+        minimum: None,
+        minimum_excluded: false,
+        maximum: None,
+        default: None,
+        default_in_0_7: None,
+        children: &[],
+        required: &[],
+        items: None,
+        entries: None,
+        holds: None,
+        names: None,
+        on_bad: OnBad::Default,
+        on_null: OnBad::Default,
+        effect: None,
+        below: OutOfRange::Reject,
+        above: OutOfRange::Reject,
+        strings: Converts::Nothing,
+        matching: Matching::Exact,
+        empty_is_default: false,
+        scope: KeyScope::Both,
+        stack: Stack::Any,
+        since: None,
+        removed: None,
+        replaced_by: None,
+        migrated: false,
+        alias_of: None,
+        state: false,
+        runs_code: false,
+        stricter: None,
+        mistaken_as: &[],
+        elsewhere: &[],
+    };
+
+    /// The key at a path such as `retry.provider` or `packages[].source`.
+    pub fn find(path: &str) -> Option<&'static Self> {
+        path.split('.').try_fold(&ROOT, |key, step| match step.strip_suffix("[]") {
+            Some(list) => key.member(list)?.shape().items,
+            None => key.member(step),
+        })
+    }
+
+    /// What a member of this name is: a child, or an entry of a map.
+    #[inline]
+    pub fn member(&'static self, name: &str) -> Option<&'static Self> {
+        let shape = self.shape();
+        shape.children.iter().find(|child| child.name == name).or(shape.entries)
+    }
+
+    /// The key that says what is inside this one: itself, unless it is a second spelling.
+    #[inline]
+    pub fn shape(&'static self) -> &'static Self {
+        self.alias_of.and_then(Self::find).unwrap_or(self)
+    }
+
+    /// Every key below this one, each before those inside it.
+    pub fn descendants(&'static self) -> Vec<&'static Self> {
+        let inside = self.children.iter().chain(self.items).chain(self.entries);
+        inside.flat_map(|key| std::iter::once(key).chain(key.descendants())).collect()
+    }
+
+    pub fn steps(&self) -> Vec<&'static str> {
+        self.path.split('.').collect()
+    }
+
+    pub fn is_stack(&self) -> bool {
+        self.path.starts_with("piStack")
+    }
+
+    /// The program that reads it.
+    pub fn reader(&self) -> &'static str {
+        if self.is_stack() { "pi-stack" } else { "pi" }
+    }
+
+    pub fn is_known_to(&self, generation: Generation) -> bool {
+        matches!(
+            (self.stack, generation),
+            (Stack::Any, _) | (Stack::Only07, Generation::SparkGate) | (Stack::Only08, Generation::ModelGate)
+        )
+    }
+
+    pub fn default_in(&self, generation: Generation) -> Option<Plain<'static>> {
+        self.default_in_0_7.filter(|_| generation == Generation::SparkGate).or(self.default)
+    }
+
+    #[inline]
+    pub fn takes(&self, kind: Kind) -> bool {
+        self.types.iter().any(|accepted| {
+            matches!(
+                (accepted, kind),
+                (Type::Boolean, Kind::True | Kind::False)
+                    | (Type::Integer | Type::Number, Kind::Number)
+                    | (Type::String, Kind::String)
+                    | (Type::Array, Kind::List)
+                    | (Type::Object, Kind::Object)
+            )
+        })
+    }
+
+    /// What may be written, in words: "a whole number from 1 to 500".
+    pub fn expectation(&'static self) -> String {
+        let range = match (self.minimum, self.maximum.filter(|maximum| *maximum < 9e15)) {
+            (Some(low), None) if self.minimum_excluded => format!(" above {low}"),
+            (Some(low), Some(high)) if self.minimum_excluded => format!(" above {low}, up to {high}"),
+            (Some(low), Some(high)) => format!(" from {low} to {high}"),
+            (Some(low), None) => format!(" of {low} or more"),
+            (None, _) => String::new(),
+        };
+        let types = self.types.iter().map(|accepted| match (accepted, self.shape().items) {
+            (Type::Boolean, _) => "true or false".into(),
+            (Type::Integer, _) => format!("a whole number{range}"),
+            (Type::Number, _) => format!("a number{range}"),
+            (Type::String, _) if !self.choices.is_empty() => {
+                format!("text that matches {}", self.pattern.unwrap_or(""))
+            }
+            (Type::String, _) => "a string".into(),
+            (Type::Array, Some(item)) if item.types == [Type::String] => "a list of strings".into(),
+            (Type::Array, Some(item)) if item.types.is_empty() => format!("a list of {}", item.expectation()),
+            (Type::Array, _) => "a list".into(),
+            (Type::Object, _) => "an object".into(),
+        });
+        crate::words::either(self.choices.iter().map(Plain::to_string).chain(types))
+    }
+}
+
+impl Plain<'_> {
+    pub fn to_json(self) -> serde_json::Value {
+        match self {
+            Self::Flag(flag) => flag.into(),
+            Self::Number(number) => json::number(number),
+            Self::Text(text) => text.into(),
+            Self::Texts(texts) => texts.into(),
+        }
+    }
+}
+
+/// As JSON.
+impl fmt::Display for Plain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.to_json().fmt(f)
+    }
+}

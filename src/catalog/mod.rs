@@ -1,0 +1,13 @@
+//! What we know of pi and pi-stack: `schemas/` as static tables.
+
+mod key;
+pub mod models;
+mod reading;
+pub mod spelling;
+mod survey;
+mod version;
+
+pub use key::{Converts, Holds, Key, KeyScope, Matching, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type};
+pub use reading::{Flaw, Reading};
+pub use survey::{Misfit, Survey};
+pub use version::{Generation, KNOWN_PI, Version};

@@ -1,0 +1,136 @@
+//! What a runtime makes of one written value. The rules and the resolver both ask here, so they cannot disagree.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use super::{Converts, Key, Matching, OnBad, OutOfRange, Plain, Type};
+use crate::json::{self, Kind, Value};
+
+/// How a value departs from its schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// Not what the schema says, yet understood: a quoted number where that works, say.
+    Tolerated,
+    Null,
+    Type,
+    Choice,
+    Blank,
+    Low,
+    High,
+    Fraction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading<'a> {
+    /// The scalar in force. None for a container, and where the value is thrown away.
+    pub value: Option<Plain<'a>>,
+    pub flaw: Option<Flaw>,
+}
+
+impl Key {
+    /// Looks at the value itself, not at what it contains.
+    pub fn read<'a>(&self, written: Value<'a>) -> Reading<'a> {
+        let plain = match written.kind() {
+            Kind::String => written.as_str().map(Plain::Text),
+            Kind::Number => written.as_f64().map(Plain::Number),
+            _ => written.as_bool().map(Plain::Flag),
+        };
+        if plain.is_some_and(|plain| self.choices.contains(&plain)) {
+            return Reading { value: plain, flaw: None };
+        }
+        match plain {
+            Some(Plain::Text(text)) => self.read_text(text),
+            Some(Plain::Number(number)) if self.takes(Kind::Number) => self.read_number(number, None),
+            _ if self.takes(written.kind()) => Reading { value: plain, flaw: None },
+            _ => self.read_other_type(written),
+        }
+    }
+
+    fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {
+        let tolerated = |value| Reading { value: Some(value), flaw: Some(Flaw::Tolerated) };
+        let rejected = |flaw| Reading { value: None, flaw: Some(flaw) };
+        if self.takes(Kind::String) && self.pattern.is_none_or(|pattern| matches(pattern, text)) {
+            return Reading { value: Some(Plain::Text(text)), flaw: None };
+        }
+        let trimmed = json::trim(text);
+        let is_choice = |choice: &&Plain| match (choice, self.matching) {
+            (Plain::Text(choice), Matching::Trim) => *choice == trimmed,
+            (Plain::Text(choice), Matching::Fold) => choice.eq_ignore_ascii_case(trimmed),
+            _ => false,
+        };
+        if let Some(&choice) = self.choices.iter().find(is_choice) {
+            return tolerated(choice);
+        }
+        if self.matching == Matching::Trim && self.pattern.is_some_and(|pattern| matches(pattern, trimmed)) {
+            return tolerated(Plain::Text(trimmed));
+        }
+        let is_one_of = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(trimmed));
+        match (self.strings, javascript_number(trimmed)) {
+            (Converts::Numbers | Converts::Anything, Some(number)) => self.read_number(number, Some(Flaw::Tolerated)),
+            (Converts::Anything, None) if trimmed.is_empty() => self.read_number(0.0, Some(Flaw::Type)),
+            (Converts::Booleans, _) if is_one_of(["1", "true", "yes", "on"]) => tolerated(Plain::Flag(true)),
+            (Converts::Booleans, _) if is_one_of(["0", "false", "no", "off"]) => tolerated(Plain::Flag(false)),
+            _ if self.on_bad == OnBad::Truthy => {
+                Reading { value: Some(Plain::Flag(!text.is_empty())), flaw: Some(Flaw::Type) }
+            }
+            _ if !self.choices.is_empty() => rejected(Flaw::Choice),
+            _ if self.takes(Kind::String) => rejected(Flaw::Blank),
+            _ => rejected(Flaw::Type),
+        }
+    }
+
+    /// `conversion` is set where the number was written as something else.
+    fn read_number(&self, number: f64, conversion: Option<Flaw>) -> Reading<'static> {
+        let reading = |value: Option<f64>, flaw| Reading {
+            value: value.map(Plain::Number),
+            flaw: if conversion == Some(Flaw::Type) { conversion } else { flaw },
+        };
+        let whole = if self.types.contains(&Type::Integer) { number.floor() } else { number };
+        match (self.minimum, self.maximum) {
+            _ if !number.is_finite() => reading(None, Some(if number > 0.0 { Flaw::High } else { Flaw::Low })),
+            (Some(low), _) if number < low || (number == low && self.minimum_excluded) => {
+                let clamps =
+                    self.below == OutOfRange::Clamp || (self.below == OutOfRange::ClampIfPositive && number > 0.0);
+                reading(clamps.then_some(low), Some(Flaw::Low))
+            }
+            (_, Some(high)) if number > high => {
+                reading((self.above == OutOfRange::Clamp).then_some(high), Some(Flaw::High))
+            }
+            _ if whole != number => reading((self.on_bad == OnBad::Default).then_some(whole), Some(Flaw::Fraction)),
+            _ => reading(Some(number), conversion),
+        }
+    }
+
+    fn read_other_type(&self, written: Value) -> Reading<'static> {
+        match written.kind() {
+            Kind::Null | Kind::False | Kind::True if self.strings == Converts::Anything => {
+                self.read_number(f64::from(written.is_truthy()), Some(Flaw::Type))
+            }
+            Kind::Null => Reading { value: None, flaw: Some(Flaw::Null) },
+            _ => Reading {
+                value: (self.on_bad == OnBad::Truthy).then(|| Plain::Flag(written.is_truthy())),
+                flaw: Some(if self.types.is_empty() { Flaw::Choice } else { Flaw::Type }),
+            },
+        }
+    }
+}
+
+/// Nearly every pattern only forbids a blank, and that needs no regex to be compiled.
+fn matches(pattern: &'static str, text: &str) -> bool {
+    static COMPILED: Mutex<BTreeMap<&str, regex_lite::Regex>> = Mutex::new(BTreeMap::new());
+    if pattern == r"\S" {
+        return !json::trim(text).is_empty();
+    }
+    let mut compiled = COMPILED.lock().expect("no holder panics");
+    compiled.entry(pattern).or_insert_with(|| pattern.parse().expect("the schemas hold valid patterns")).is_match(text)
+}
+
+fn javascript_number(text: &str) -> Option<f64> {
+    let radix = match text.get(..2) {
+        Some("0x" | "0X") => 16,
+        Some("0o" | "0O") => 8,
+        Some("0b" | "0B") => 2,
+        _ => return text.parse().ok().filter(|number: &f64| number.is_finite()),
+    };
+    u64::from_str_radix(&text[2..], radix).ok().map(|number| number as f64)
+}

@@ -1,0 +1,78 @@
+//! "Did you mean": which known name a written one is a slip for.
+
+/// How a written name differs from a known one. The closer kinds sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slip {
+    /// Letter case or outer blanks: there is one reading.
+    Case,
+    /// `snake_case` for `camelCase`, and the like.
+    Separators,
+    /// This many letters are wrong.
+    Typo(usize),
+}
+
+/// The one candidate that is nearest. Short names allow fewer slips, since other words are never far from them.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, Slip)> {
+    let ours = letters(written);
+    let mut near: Vec<_> =
+        candidates.into_iter().filter_map(|name| Some((slip(written, &ours, name)?, name))).collect();
+    near.sort_unstable();
+    near.dedup();
+    match near[..] {
+        [(best, _), (second, _), ..] if best == second => None,
+        _ => near.first().map(|&(slip, name)| (name, slip)),
+    }
+}
+
+/// The nearest candidate however far it is, for a name that must be one of them.
+pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |name: &str| strsim::jaro_winkler(&written.to_lowercase(), &name.to_lowercase());
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+fn slip(written: &str, ours: &str, name: &str) -> Option<Slip> {
+    if name.len() + 2 < ours.len() || name.len() > written.len() + 2 {
+        return None;
+    }
+    if written.trim().eq_ignore_ascii_case(name) {
+        return Some(Slip::Case);
+    }
+    // Each slip brings in or takes out at most two letters, which rules out most names at a glance.
+    if (letter_set(ours) ^ letter_set(name)).count_ones() > 4 {
+        return None;
+    }
+    let theirs = letters(name);
+    let allowed = match theirs.len().min(ours.len()) {
+        0..4 => 0,
+        4..10 => 1,
+        _ => 2,
+    };
+    match strsim::osa_distance(ours, &theirs) {
+        0 => Some(Slip::Separators),
+        distance => (distance <= allowed).then_some(Slip::Typo(distance)),
+    }
+}
+
+/// Lower case, without separators.
+pub fn letters(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '-' | '_' | '.' | ' ')).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn letter_set(name: &str) -> u32 {
+    name.bytes().filter(u8::is_ascii_alphabetic).fold(0, |set, letter| set | 1 << (letter & 31))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_told_apart_and_other_words_are_left_alone() {
+        let near = |written| nearest(written, ["defaultModel", "theme", "themes", "retry"]);
+        assert_eq!(near("defaultmodel"), Some(("defaultModel", Slip::Case)));
+        assert_eq!(near("default_model"), Some(("defaultModel", Slip::Separators)));
+        assert_eq!(near("defaultModle"), Some(("defaultModel", Slip::Typo(1))));
+        assert_eq!(near("themez"), None, "two names are as near");
+        assert_eq!(near("entry"), None);
+    }
+}

@@ -1,0 +1,60 @@
+//! The command line: one file for each command.
+
+mod check;
+mod console;
+mod session;
+mod targets;
+
+use clap::{Parser, Subcommand};
+
+use console::Console;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Passed = 0,
+    Failed = 1,
+    CouldNotRun = 2,
+}
+
+impl Outcome {
+    fn failed_if(condition: bool) -> Self {
+        if condition { Self::Failed } else { Self::Passed }
+    }
+}
+
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (knows pi ", env!("KNOWN_PI"), ", pi-stack 0.7 and 0.8)");
+
+/// Checks .pi/settings.json, says what pi and pi-stack will really do with it, and mends it.
+#[derive(Parser)]
+#[command(name = "pilot-lint", version = VERSION, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 passed, 1 did not pass, 2 could not run.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    check: check::Args,
+
+    /// When to colour the output; NO_COLOR is honoured
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    color: clap::ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Lint settings files; this is also what runs without a command
+    Check(check::Args),
+}
+
+pub fn run() -> Outcome {
+    let cli = Cli::parse();
+    let console = Console::new(cli.color);
+    let outcome = match cli.command.unwrap_or(Command::Check(cli.check)) {
+        Command::Check(args) => check::run(args, &console),
+    };
+    outcome.unwrap_or_else(|error| {
+        console.error(&error);
+        Outcome::CouldNotRun
+    })
+}

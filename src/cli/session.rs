@@ -1,0 +1,90 @@
+//! What every command takes from the flags and from this machine before it looks at a file.
+
+use std::env;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::catalog::{Generation, Version};
+use crate::config::Config;
+use crate::json::Document;
+use crate::rules::{Options, UserLayer};
+use crate::source::{Workspace, read_limited};
+use crate::text::Source;
+use crate::tree::{self, ReadError, Tree};
+
+/// Shared by every command that judges settings.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Runtime")]
+pub struct RuntimeArgs {
+    /// Also read this machine's user settings and models.json, and judge the layers together
+    #[arg(long)]
+    pub with_user: bool,
+
+    /// The pi to judge for [default: from the config or package.json, else the newest]
+    #[arg(long, value_name = "X.Y.Z")]
+    pub pi_version: Option<Version>,
+
+    /// The pi-stack to judge for [default: from the config or `packages`]
+    #[arg(long, value_name = "0.7|0.8")]
+    pub pi_stack_version: Option<Generation>,
+}
+
+pub struct Session {
+    pub workspace: Workspace,
+    pub options: Options,
+    /// Where pi looks for this machine's user settings.
+    pub user_file: Option<PathBuf>,
+    default_config: Arc<Config>,
+}
+
+impl Session {
+    pub fn new(args: &RuntimeArgs) -> Result<Self> {
+        let workspace = Workspace::new(env::current_dir().context("cannot tell the current folder")?);
+        let user_file = agent_folder().and_then(|folder| workspace.absolute(&folder.join("settings.json")).ok());
+        let options = Options { pi_version: args.pi_version, pi_stack_version: args.pi_stack_version, user: None };
+        let mut session = Self { workspace, options, user_file, default_config: Arc::default() };
+        if args.with_user {
+            let file = session.user_file.as_ref().context("--with-user needs a home folder; set HOME")?;
+            let (settings, models) = (session.optional(file)?, session.optional(&file.with_file_name("models.json"))?);
+            session.options.user = Some(UserLayer { settings, models });
+        }
+        Ok(session)
+    }
+
+    /// The config that governs a settings file.
+    pub fn config(&self, _tree: &dyn Tree, _file: &Path) -> Result<Arc<Config>> {
+        Ok(self.default_config.clone())
+    }
+
+    /// A path as the user would type it here.
+    pub fn shown(&self, absolute: &Path) -> String {
+        tree::slashed(&tree::relative(&self.workspace.cwd, absolute))
+    }
+
+    /// Reads a file that the user named, wherever its links lead. `absolute` comes from [`Workspace::absolute`].
+    pub fn read_named(&self, absolute: &Path) -> Result<Arc<Source>, ReadError> {
+        let bytes = read_limited(File::open(absolute)?)?;
+        let (tree, path) = self.workspace.locate(absolute, false);
+        Ok(Source::new(tree.root().clone(), path, bytes))
+    }
+
+    fn optional(&self, absolute: &Path) -> Result<Option<Document>> {
+        let document = match self.read_named(absolute) {
+            Err(ReadError::Missing) => return Ok(None),
+            read => read.map_err(anyhow::Error::from).and_then(|source| Ok(Document::parse(source)?)),
+        };
+        document.map(Some).with_context(|| format!("cannot read {}", absolute.display()))
+    }
+}
+
+fn agent_folder() -> Option<PathBuf> {
+    let chosen = env::var_os("PI_CODING_AGENT_DIR").filter(|folder| !folder.is_empty());
+    let folder = PathBuf::from(chosen.unwrap_or_else(|| "~/.pi/agent".into()));
+    match folder.strip_prefix("~") {
+        Ok(rest) => Some(env::home_dir()?.join(rest)),
+        Err(_) => Some(folder),
+    }
+}

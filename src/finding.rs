@@ -1,0 +1,158 @@
+//! What a rule reports: where, how serious, what will happen, and how to mend it.
+
+use std::sync::Arc;
+
+use crate::json::{Kind, Patch, Value};
+use crate::text::{Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Works as its author meant; worth knowing.
+    Note,
+    /// Probably wrong, but that depends on intent or on something we cannot see.
+    Warning,
+    /// Certain from the repository alone.
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    /// What was written has one reading, nothing written is lost, and no entry becomes a remote source.
+    Safe,
+    Unsafe,
+}
+
+/// Patches to the file that the finding is in, applied all or not at all.
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub safety: Safety,
+    pub title: String,
+    pub patches: Vec<Patch>,
+}
+
+impl Fix {
+    pub fn new(safety: Safety, title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self { safety, title: title.into(), patches: patches.into_iter().collect() }
+    }
+
+    pub fn safe(title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self::new(Safety::Safe, title, patches)
+    }
+
+    pub fn risky(title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self::new(Safety::Unsafe, title, patches)
+    }
+}
+
+impl Safety {
+    pub fn safe_if(condition: bool) -> Self {
+        if condition { Self::Safe } else { Self::Unsafe }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Arc<Source>,
+    /// RFC 6901. Empty for the whole file, and in a file that is not JSON.
+    pub pointer: String,
+    pub span: Span,
+}
+
+impl Place {
+    pub fn in_text(source: &Arc<Source>, span: Span) -> Self {
+        Self { source: source.clone(), pointer: String::new(), span }
+    }
+
+    /// The name of a member.
+    pub fn key_of(value: Value) -> Self {
+        value.key_span().map_or_else(|| value.into(), |span| Self { span, ..value.into() })
+    }
+}
+
+/// A scalar is underlined whole. A block is shown by its name or its opening bracket, since it may fill pages.
+impl From<Value<'_>> for Place {
+    fn from(value: Value) -> Self {
+        let whole = value.span();
+        let is_short = || whole.range().len() <= 100 && !value.bytes().contains(&b'\n');
+        let span = match (value.kind(), value.key_span()) {
+            (Kind::List | Kind::Object, Some(key)) => key,
+            (Kind::List | Kind::Object, None) if !is_short() => Span::new(whole.start, whole.start + 1),
+            _ => whole,
+        };
+        Self { source: value.source().clone(), pointer: value.pointer(), span }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub place: Place,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub place: Place,
+    /// What is at fault, as compact JSON where it is a value. With the rule and the pointer, the finding's identity.
+    pub value: String,
+    pub message: String,
+    pub help: Option<String>,
+    pub related: Vec<Label>,
+    pub fix: Option<Fix>,
+    /// Dropped when another rule has something more precise to say at the same pointer.
+    pub is_general: bool,
+}
+
+impl Finding {
+    pub fn new(rule: &'static str, severity: Severity, place: Place, value: String, message: String) -> Self {
+        Self { rule, severity, place, value, message, help: None, related: Vec::new(), fix: None, is_general: false }
+    }
+
+    pub fn severity(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(&mut self, place: impl Into<Place>, message: impl Into<String>) -> &mut Self {
+        self.related.push(Label { place: place.into(), message: message.into() });
+        self
+    }
+
+    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
+        self.fix = fix.into();
+        self
+    }
+
+    pub fn general(&mut self) -> &mut Self {
+        self.is_general = true;
+        self
+    }
+}
+
+/// The order of every report: by path, then by position.
+pub fn sort(findings: &mut [Finding]) {
+    findings.sort_by(|a, b| {
+        let (ours, theirs) = (&a.place.source, &b.place.source);
+        let paths = || (&ours.root, &ours.path).cmp(&(&theirs.root, &theirs.path));
+        let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { paths() };
+        by_path.then((a.place.span.start, b.severity, a.rule).cmp(&(b.place.span.start, a.severity, b.rule)))
+    });
+}

@@ -1,0 +1,33 @@
+//! JSON as pi reads it: agrees with `JSON.parse`, keeps spans and duplicates, and edits bytes without touching layout.
+
+mod layout;
+mod parse;
+mod patch;
+mod strings;
+mod syntax;
+mod value;
+
+pub use parse::{Document, MAX_DEPTH, TooDeep};
+pub use patch::{Batch, New, Patch};
+pub use syntax::{Fault, SyntaxError};
+pub use value::{Kind, NodeId, Value};
+
+/// A number as JSON writes it: `2`, not `2.0`.
+pub fn number(value: f64) -> serde_json::Value {
+    if value.fract() == 0.0 && value.abs() < 9e15 { (value as i64).into() } else { value.into() }
+}
+
+/// One step of an RFC 6901 pointer, without its leading slash.
+pub fn pointer_step(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
+/// The number that `text` spells, if it is exactly one JSON number.
+pub fn parse_number(text: &str) -> Option<f64> {
+    parse::is_number(text.as_bytes()).then(|| text.parse().ok())?
+}
+
+/// JavaScript's `trim`, which also takes the byte-order mark and leaves U+0085.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}'))
+}

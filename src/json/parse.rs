@@ -1,0 +1,378 @@
+//! The reader: one pass that lays the values out in a flat list, and reads on past the common slips.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::syntax::{Fault, SyntaxError};
+use super::value::{Kind, Node, Slice, Value};
+use crate::text::{BOM, Edit, Source, Span};
+
+pub const MAX_DEPTH: usize = 512;
+
+#[derive(Debug, thiserror::Error)]
+#[error("it is nested more than {MAX_DEPTH} levels deep, which no settings file needs")]
+pub struct TooDeep;
+
+#[derive(Debug)]
+pub struct Document {
+    source: Arc<Source>,
+    pub(super) nodes: Vec<Node>,
+    /// Strings whose text differs from their bytes, by the offset of their opening quote.
+    pub(super) decoded: FxHashMap<u32, Box<str>>,
+    duplicates: Vec<(u32, u32)>,
+    errors: Vec<SyntaxError>,
+}
+
+impl Document {
+    pub fn parse(source: Arc<Source>) -> Result<Self, TooDeep> {
+        let mut parser = Parser {
+            bytes: source.bytes(),
+            text: source.as_str(),
+            at: if source.has_bom() { BOM.len() } else { 0 },
+            nodes: Vec::with_capacity(source.bytes().len() / 24 + 8),
+            decoded: FxHashMap::default(),
+            duplicates: Vec::new(),
+            errors: Vec::new(),
+        };
+        match parser.document() {
+            Ok(()) => {}
+            Err(Stop::TooDeep) => return Err(TooDeep),
+            Err(Stop::Lost) => {
+                parser.nodes.clear();
+                parser.duplicates.clear();
+                // With the structure lost, what was read so far is no ground for an edit.
+                parser.errors.iter_mut().for_each(|error| error.repair = None);
+            }
+        }
+        let Parser { nodes, decoded, duplicates, errors, .. } = parser;
+        Ok(Self { source, nodes, decoded, duplicates, errors })
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// Empty exactly when pi can parse the file.
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.errors
+    }
+
+    /// The value as its author meant it, slips and all. An empty file, or one that cannot be followed, has none.
+    pub fn root(&self) -> Option<Value<'_>> {
+        (!self.nodes.is_empty()).then(|| Value::new(self, 0))
+    }
+
+    /// The root as a runtime gets it: only if the file parses, and holds an object.
+    pub fn object(&self) -> Option<Value<'_>> {
+        self.root().filter(|root| self.errors.is_empty() && root.is_object())
+    }
+
+    /// Each member that a later one of the same name hides, with the one that wins.
+    pub fn duplicates(&self) -> impl Iterator<Item = (Value<'_>, Value<'_>)> {
+        self.duplicates.iter().map(|&(hidden, winner)| (Value::new(self, hidden), Value::new(self, winner)))
+    }
+
+    /// Every value in the file, hidden duplicates included, in the order written.
+    pub fn values(&self) -> impl Iterator<Item = Value<'_>> {
+        (0..self.nodes.len() as u32).map(|index| Value::new(self, index))
+    }
+}
+
+pub(super) enum Stop {
+    Lost,
+    TooDeep,
+}
+
+pub(super) struct Parser<'a> {
+    pub bytes: &'a [u8],
+    pub text: Option<&'a str>,
+    pub at: usize,
+    nodes: Vec<Node>,
+    pub decoded: FxHashMap<u32, Box<str>>,
+    duplicates: Vec<(u32, u32)>,
+    pub errors: Vec<SyntaxError>,
+}
+
+impl Parser<'_> {
+    fn document(&mut self) -> Result<(), Stop> {
+        if self.bytes.is_empty() {
+            return Ok(());
+        }
+        if matches!(self.bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, b'{', ..] | [b'{', 0, ..]) {
+            return Err(self.stop(Fault::Utf16, Span::default()));
+        }
+        self.skip_blanks();
+        if self.peek().is_none() {
+            let explained = !self.errors.is_empty();
+            return Err(if explained { Stop::Lost } else { self.stop(Fault::Blank, Span::default()) });
+        }
+        self.value(0, Slice::default(), 0)?;
+        self.skip_blanks();
+        if self.peek().is_some() { Err(self.unexpected(Fault::TrailingContent)) } else { Ok(()) }
+    }
+
+    fn value(&mut self, parent: u32, key: Slice, depth: usize) -> Result<(), Stop> {
+        let index = self.nodes.len();
+        let (kind, text) = match self.peek() {
+            Some(open @ (b'{' | b'[')) => return self.container(open, parent, key, depth),
+            _ => match self.string()? {
+                Some(text) => (Kind::String, text),
+                None => self.literal()?,
+            },
+        };
+        self.nodes.push(Node { kind, hidden: false, text, key, parent, after: index as u32 + 1 });
+        Ok(())
+    }
+
+    fn container(&mut self, open: u8, parent: u32, key: Slice, depth: usize) -> Result<(), Stop> {
+        if depth == MAX_DEPTH {
+            return Err(Stop::TooDeep);
+        }
+        let (start, index) = (self.at, self.nodes.len());
+        let (kind, close) = if open == b'{' { (Kind::Object, b'}') } else { (Kind::List, b']') };
+        self.nodes.push(Node { kind, hidden: false, text: Slice::default(), key, parent, after: 0 });
+        self.at += 1;
+
+        let (mut count, mut last_end, mut comma) = (0, start, None);
+        let (mut names_seen, mut names_clash) = (NameFilter::default(), false);
+        loop {
+            self.skip_blanks();
+            match self.peek() {
+                None => return Err(self.stop(Fault::Unclosed(close.into()), Span::new(start, start + 1))),
+                Some(byte) if byte == close => break,
+                Some(b',') => {
+                    if count == 0 || comma.is_some() {
+                        self.drop_byte(Fault::ExtraComma, self.at);
+                    } else {
+                        comma = Some(self.at);
+                    }
+                    self.at += 1;
+                    continue;
+                }
+                Some(_) if count > 0 && comma.is_none() => self.missing_comma(last_end, kind)?,
+                Some(_) => {}
+            }
+            let key = if kind == Kind::Object { self.key()? } else { Slice::new(count, count) };
+            names_clash |= kind == Kind::Object && names_seen.may_hold(self.name(key));
+            self.value(index as u32, key, depth + 1)?;
+            (count, last_end, comma) = (count + 1, self.at, None);
+        }
+        if let Some(comma) = comma {
+            self.drop_byte(Fault::TrailingComma, comma);
+        }
+        self.at += 1;
+        self.nodes[index].text = Slice::new(start, self.at);
+        self.nodes[index].after = self.nodes.len() as u32;
+        if names_clash {
+            self.hide_duplicates(index);
+        }
+        Ok(())
+    }
+
+    /// On one line, two values in a row are more often a quote inside a string, so only a line break is repaired.
+    fn missing_comma(&mut self, last_end: usize, kind: Kind) -> Result<(), Stop> {
+        let starts_value = matches!(self.peek(), Some(b'"' | b'\'' | b'{' | b'[' | b'-' | b'0'..=b'9' | b'a'..=b'z'));
+        let gap = &self.bytes[last_end..self.at];
+        if !starts_value || !(gap.contains(&b'\n') || (!gap.is_empty() && matches!(self.peek(), Some(b'"' | b'{')))) {
+            return Err(self.unexpected(Fault::Expected(if kind == Kind::Object {
+                "`,` or `}`"
+            } else {
+                "`,` or `]`"
+            })));
+        }
+        let repair = Edit::new(last_end..last_end, ",");
+        self.slip(Fault::MissingComma, Span::new(last_end, last_end), Some(repair));
+        Ok(())
+    }
+
+    fn key(&mut self) -> Result<Slice, Stop> {
+        let key = match self.string()? {
+            Some(key) => key,
+            None => {
+                let span = self.word();
+                if span.start == span.end || self.bytes[span.end..].trim_ascii_start().first() != Some(&b':') {
+                    return Err(self.unexpected(Fault::Expected("a key in double quotes")));
+                }
+                self.at = span.end;
+                let name = String::from_utf8_lossy(&self.bytes[span.range()]);
+                self.slip(Fault::UnquotedKey, span, Some(Edit::new(span, format!("\"{name}\""))));
+                self.remember(span, name.into())
+            }
+        };
+        self.skip_blanks();
+        if self.peek() != Some(b':') {
+            return Err(self.unexpected(Fault::Expected("`:` after the key")));
+        }
+        self.at += 1;
+        self.skip_blanks();
+        Ok(key)
+    }
+
+    fn literal(&mut self) -> Result<(Kind, Slice), Stop> {
+        let span = self.word();
+        let kind = match &self.bytes[span.range()] {
+            b"true" => Kind::True,
+            b"false" => Kind::False,
+            b"null" => Kind::Null,
+            b"" => return Err(self.unexpected(Fault::Expected("a value"))),
+            word if is_number(word) => Kind::Number,
+            word => {
+                let (kind, spelling) = match word.to_ascii_lowercase().as_slice() {
+                    b"true" => (Kind::True, "true"),
+                    b"false" => (Kind::False, "false"),
+                    b"null" | b"none" | b"undefined" => (Kind::Null, "null"),
+                    [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => return Err(self.stop(Fault::BadNumber, span)),
+                    _ => return Err(self.stop(Fault::UnquotedText, span)),
+                };
+                self.slip(Fault::ForeignLiteral, span, Some(Edit::new(span, spelling)));
+                kind
+            }
+        };
+        self.at = span.end;
+        Ok((kind, Slice::new(span.start, span.end)))
+    }
+
+    fn word(&self) -> Span {
+        let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'-' | b'+' | b'.');
+        Span::new(self.at, self.at + self.bytes[self.at..].iter().take_while(in_word).count())
+    }
+
+    #[inline]
+    fn skip_blanks(&mut self) {
+        loop {
+            match self.peek() {
+                Some(b' ' | b'\n' | b'\t' | b'\r') => self.at += 1,
+                Some(b'/' | b'#' | 0x0B | 0x0C | 0x80..) if self.skip_foreign_blank() => {}
+                _ => return,
+            }
+        }
+    }
+
+    /// A comment, or a space that JSON does not know.
+    #[cold]
+    fn skip_foreign_blank(&mut self) -> bool {
+        let (start, rest) = (self.at, &self.bytes[self.at..]);
+        let length = match rest {
+            [b'/', b'/', ..] | [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            [b'/', b'*', body @ ..] => memchr::memmem::find(body, b"*/").map_or(rest.len(), |end| end + 4),
+            _ => {
+                let invisible = |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+                let Some(space) = self.char_here().filter(|c| c.is_whitespace() || invisible(c)) else { return false };
+                self.at += space.len_utf8();
+                let repair = Edit::new(start..self.at, if invisible(&space) { "" } else { " " });
+                self.slip_or_extend(Fault::OddSpace(space), Span::new(start, self.at), repair);
+                return true;
+            }
+        };
+        self.at += length;
+        let repair = Edit::new(self.with_leading_blanks(start), "");
+        self.slip_or_extend(Fault::Comment, Span::new(start, self.at), repair);
+        true
+    }
+
+    /// A comment takes the blanks before it along, and its line break too if it has the line to itself.
+    fn with_leading_blanks(&self, comment: usize) -> Span {
+        let before = &self.bytes[..comment];
+        let mut start = before.iter().rposition(|byte| !matches!(byte, b' ' | b'\t')).map_or(0, |last| last + 1);
+        if !matches!(self.peek(), None | Some(b'\n' | b'\r')) {
+            return Span::new(comment, self.at);
+        }
+        for line_end in [b"\n", b"\r"] {
+            start -= usize::from(self.bytes[..start].ends_with(line_end));
+        }
+        Span::new(start, self.at)
+    }
+
+    /// A run of comment lines, or of odd spaces, is one mistake.
+    fn slip_or_extend(&mut self, fault: Fault, span: Span, repair: Edit) {
+        if let Some(SyntaxError { fault: last, span: run, repair: Some(edit) }) = self.errors.last_mut()
+            && *last == fault
+            && self.bytes[run.end..span.start].trim_ascii_start().is_empty()
+        {
+            edit.text.extend_from_slice(&self.bytes[edit.span.end..repair.span.start.max(edit.span.end)]);
+            edit.text.extend(repair.text);
+            (run.end, edit.span.end) = (span.end, repair.span.end);
+        } else {
+            self.slip(fault, span, Some(repair));
+        }
+    }
+
+    fn hide_duplicates(&mut self, object: usize) {
+        let next = |&member: &u32| Some(self.nodes.get(member as usize)?.after);
+        let end = self.nodes.len() as u32;
+        let members: Vec<u32> = std::iter::successors(Some(object as u32 + 1), next).take_while(|&m| m < end).collect();
+        let mut winners = HashMap::with_capacity(members.len());
+        let mut found = Vec::new();
+        for &member in members.iter().rev() {
+            let winner = *winners.entry(self.name(self.nodes[member as usize].key)).or_insert(member);
+            found.extend((winner != member).then_some((member, winner)));
+        }
+        found.iter().for_each(|&(hidden, _)| self.nodes[hidden as usize].hidden = true);
+        self.duplicates.extend(found);
+    }
+
+    fn name(&self, key: Slice) -> &[u8] {
+        if key.is_decoded() { self.decoded[&key.start].as_bytes() } else { &self.bytes[key.inside_quotes()] }
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Option<u8> {
+        self.bytes.get(self.at).copied()
+    }
+
+    pub fn char_here(&self) -> Option<char> {
+        self.bytes[self.at..self.bytes.len().min(self.at + 4)].utf8_chunks().next()?.valid().chars().next()
+    }
+
+    pub fn slip(&mut self, fault: Fault, span: Span, repair: Option<Edit>) {
+        self.errors.push(SyntaxError { fault, span, repair });
+    }
+
+    fn drop_byte(&mut self, fault: Fault, at: usize) {
+        self.slip(fault, Span::new(at, at + 1), Some(Edit::new(at..at + 1, "")));
+    }
+
+    pub fn stop(&mut self, fault: Fault, span: Span) -> Stop {
+        self.slip(fault, span, None);
+        Stop::Lost
+    }
+
+    fn unexpected(&mut self, fault: Fault) -> Stop {
+        let rest = &self.bytes[self.at..];
+        if [b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"].iter().any(|marker| rest.starts_with(*marker)) {
+            return self.stop(Fault::ConflictMarker, Span::new(self.at, self.at + 7));
+        }
+        let width = self.char_here().map_or(rest.len().min(1), char::len_utf8);
+        self.stop(fault, Span::new(self.at, self.at + width))
+    }
+}
+
+/// Spares most objects the search for duplicates: names that differ seldom share a bit.
+#[derive(Default)]
+struct NameFilter([u64; 16]);
+
+impl NameFilter {
+    fn may_hold(&mut self, name: &[u8]) -> bool {
+        let hash = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, name);
+        let (word, bit) = (&mut self.0[(hash >> 6) as usize % 16], 1 << (hash % 64));
+        std::mem::replace(word, *word | bit) & bit != 0
+    }
+}
+
+pub(super) fn is_number(word: &[u8]) -> bool {
+    fn after_digits(text: &[u8]) -> Option<&[u8]> {
+        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (digits > 0).then(|| &text[digits..])
+    }
+    let whole = match word.strip_prefix(b"-").unwrap_or(word) {
+        [b'0', rest @ ..] => Some(rest),
+        unsigned => after_digits(unsigned),
+    };
+    let exponent = whole.and_then(|rest| rest.strip_prefix(b".").map_or(Some(rest), after_digits));
+    match exponent {
+        Some([b'e' | b'E', b'+' | b'-', rest @ ..] | [b'e' | b'E', rest @ ..]) => after_digits(rest) == Some(&[]),
+        rest => rest == Some(&[]),
+    }
+}

@@ -1,0 +1,218 @@
+//! Changes to values, and the smallest byte edits that make them.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::layout::Layout;
+use super::{Document, NodeId, Value};
+use crate::text::{Edit, Span};
+
+/// A value to be written.
+#[derive(Clone, Debug)]
+pub enum New {
+    /// JSON text, written as it is.
+    Raw(String),
+    /// A value of the same document, byte for byte apart from its indent.
+    Copy(NodeId),
+    List(Vec<New>),
+    Object(Vec<(String, New)>),
+}
+
+impl New {
+    pub fn json(value: impl Into<serde_json::Value>) -> Self {
+        match value.into() {
+            serde_json::Value::Array(items) => Self::List(items.into_iter().map(Self::json).collect()),
+            serde_json::Value::Object(map) => Self::Object(map.into_iter().map(|(k, v)| (k, Self::json(v))).collect()),
+            scalar => Self::Raw(scalar.to_string()),
+        }
+    }
+
+    pub fn copy(value: Value) -> Self {
+        Self::Copy(value.id())
+    }
+
+    fn nested(self, path: &[&str]) -> Self {
+        path.iter().rev().fold(self, |inner, key| Self::Object(vec![(key.to_string(), inner)]))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Patch {
+    Replace(NodeId, New),
+    Rename(NodeId, String),
+    Remove(NodeId),
+    /// A new last member of an object, or with no name a new last item of a list.
+    Append(NodeId, Option<String>, New),
+    /// For text that is not JSON, or not yet.
+    Bytes(Edit),
+}
+
+impl Patch {
+    pub fn replace(old: Value, new: impl Into<serde_json::Value>) -> Self {
+        Self::Replace(old.id(), New::json(new))
+    }
+
+    pub fn rename(member: Value, name: &str) -> Self {
+        Self::Rename(member.id(), name.into())
+    }
+
+    pub fn remove(value: Value) -> Self {
+        Self::Remove(value.id())
+    }
+
+    pub fn push(list: Value, new: New) -> Self {
+        Self::Append(list.id(), None, new)
+    }
+
+    /// Writes `new` at `path` below `value`, over whatever is in the way, and makes the objects that lead there.
+    pub fn set(value: Value, path: &[&str], new: New) -> Self {
+        match path {
+            [key, rest @ ..] if value.is_object() => match value.get(key) {
+                Some(member) => Self::set(member, rest, new),
+                None => Self::Append(value.id(), Some(key.to_string()), new.nested(rest)),
+            },
+            _ => Self::Replace(value.id(), new.nested(path)),
+        }
+    }
+
+    /// As [`Patch::set`], but only if that overwrites nothing.
+    pub fn add(object: Value, path: &[&str], new: New) -> Option<Self> {
+        Some(Self::set(object, path, new)).filter(|patch| matches!(patch, Self::Append(..)))
+    }
+}
+
+/// The fixes of one pass over one document.
+pub struct Batch<'a> {
+    document: &'a Document,
+    patches: Vec<&'a Patch>,
+    /// Start and end of the bytes that the fixes so far depend on. No two overlap.
+    claimed: BTreeMap<usize, usize>,
+    claimed_names: HashSet<(NodeId, &'a str)>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Self { document, patches: Vec::new(), claimed: BTreeMap::new(), claimed_names: HashSet::new() }
+    }
+
+    /// The edits of one fix on its own.
+    pub fn edits_of(document: &'a Document, fix: &'a [Patch]) -> Vec<Edit> {
+        let mut batch = Self::new(document);
+        batch.add(fix);
+        batch.edits()
+    }
+
+    /// Takes all the patches of one fix, or none if one of them meets an earlier fix.
+    pub fn add(&mut self, fix: &'a [Patch]) -> bool {
+        let names = || fix.iter().filter_map(|patch| self.new_name(patch));
+        let taken = |span: Span| self.claimed.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
+        if fix.iter().any(|patch| taken(self.claim(patch))) || names().any(|name| self.claimed_names.contains(&name)) {
+            return false;
+        }
+        self.claimed_names.extend(names().collect::<Vec<_>>());
+        for patch in fix {
+            let span = self.claim(patch);
+            self.claimed.insert(span.start, span.end);
+        }
+        self.patches.extend(fix);
+        true
+    }
+
+    fn claim(&self, patch: &Patch) -> Span {
+        match patch {
+            Patch::Replace(id, _) | Patch::Rename(id, _) | Patch::Remove(id) => self.document.value(*id).member_span(),
+            Patch::Append(id, ..) => {
+                let end = self.document.value(*id).span().end;
+                Span::new(end - 1, end)
+            }
+            Patch::Bytes(edit) => Span::new(edit.span.start, edit.span.end.max(edit.span.start + 1)),
+        }
+    }
+
+    fn new_name(&self, patch: &'a Patch) -> Option<(NodeId, &'a str)> {
+        match patch {
+            Patch::Rename(id, name) => Some((self.document.value(*id).parent()?.id(), name)),
+            Patch::Append(id, name, _) => Some((*id, name.as_deref()?)),
+            _ => None,
+        }
+    }
+
+    /// Sorted, and no two overlap.
+    pub fn edits(self) -> Vec<Edit> {
+        let layout = Layout::of(self.document);
+        let mut edits = Vec::new();
+        let mut containers: BTreeMap<NodeId, Rearranged> = BTreeMap::new();
+        for patch in self.patches {
+            match patch {
+                Patch::Bytes(edit) => edits.push(edit.clone()),
+                Patch::Replace(id, new) => {
+                    let old = self.document.value(*id);
+                    edits.push(Edit::new(old.span(), layout.in_place_of(old, new)));
+                }
+                Patch::Rename(id, name) => {
+                    let quoted = serde_json::Value::from(name.as_str()).to_string();
+                    edits.extend(self.document.value(*id).key_span().map(|span| Edit::new(span, quoted)));
+                }
+                Patch::Remove(id) => {
+                    if let Some(parent) = self.document.value(*id).parent() {
+                        containers.entry(parent.id()).or_default().removed.insert(*id);
+                    }
+                }
+                Patch::Append(id, name, new) => {
+                    containers.entry(*id).or_default().added.push((name.clone(), new.clone()))
+                }
+            }
+        }
+        for (id, changes) in containers {
+            changes.edit(self.document.value(id), &layout, &mut edits);
+        }
+        edits.sort_by_key(|edit| edit.span);
+        edits
+    }
+}
+
+/// What leaves and joins one container. Taken together, since they share its commas.
+#[derive(Default)]
+struct Rearranged {
+    removed: BTreeSet<NodeId>,
+    added: Vec<(Option<String>, New)>,
+}
+
+impl Rearranged {
+    fn edit(self, container: Value, layout: &Layout, edits: &mut Vec<Edit>) {
+        let added = joined(self.added);
+        let mut backwards = std::iter::successors(container.last_child(), |child| child.previous_sibling());
+        let Some(last_kept) = backwards.find(|child| !self.removed.contains(&child.id())) else {
+            let Span { start, end } = container.span();
+            return edits.push(Edit::new(start + 1..end - 1, layout.whole_content(container, &added)));
+        };
+        for &id in self.removed.range(..last_kept.id()) {
+            let child = layout.document.value(id);
+            let next = child.next_sibling().unwrap_or(last_kept);
+            edits.push(Edit::new(child.member_span().start..next.member_span().start, ""));
+        }
+        let tail = last_kept.span().end..container.last_child().unwrap_or(last_kept).span().end;
+        if !tail.is_empty() || !added.is_empty() {
+            edits.push(Edit::new(tail, layout.after_last(container, &added)));
+        }
+    }
+}
+
+/// Two patches that each make the object `piStack` make it once.
+fn joined<Name: Clone + Eq + std::hash::Hash>(members: Vec<(Name, New)>) -> Vec<(Name, New)> {
+    let mut places = std::collections::HashMap::new();
+    let mut out: Vec<(Name, New)> = Vec::new();
+    for (name, new) in members {
+        let place =
+            if matches!(new, New::Object(_)) { *places.entry(name.clone()).or_insert(out.len()) } else { out.len() };
+        match (out.get_mut(place), new) {
+            (Some((_, New::Object(earlier))), New::Object(later)) => earlier.extend(later),
+            (_, new) => out.push((name, new)),
+        }
+    }
+    for (_, new) in &mut out {
+        if let New::Object(members) = new {
+            *members = joined(std::mem::take(members));
+        }
+    }
+    out
+}

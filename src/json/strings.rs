@@ -1,0 +1,145 @@
+//! The reader's strings: a quick path for plain ones, and a careful one for escapes and foreign quotes.
+
+use super::parse::{Parser, Stop};
+use super::syntax::Fault;
+use super::value::Slice;
+use crate::text::{Edit, Span};
+
+/// A Rust string cannot hold a lone surrogate. Each gets its own private-use character, so that keys stay distinct.
+const LONE_SURROGATES: u32 = 0xF_0000;
+
+impl Parser<'_> {
+    /// Reads a string, if one starts here.
+    #[inline]
+    pub fn string(&mut self) -> Result<Option<Slice>, Stop> {
+        let start = self.at;
+        match self.peek() {
+            Some(b'"') => {
+                let end = start + 1 + plain_run(&self.bytes[start + 1..]);
+                if self.bytes.get(end) == Some(&b'"') && self.text.is_some() {
+                    self.at = end + 1;
+                    return Ok(Some(Slice::new(start, self.at)));
+                }
+            }
+            Some(b'\'' | 0xE2) => {}
+            _ => return Ok(None),
+        }
+        self.careful_string()
+    }
+
+    #[cold]
+    fn careful_string(&mut self) -> Result<Option<Slice>, Stop> {
+        let start = self.at;
+        let (open, closers, mut fault): (char, &[char], _) = match self.char_here() {
+            Some(open @ '"') => (open, &['"'], None),
+            Some(open @ '\'') => (open, &['\''], Some(Fault::SingleQuotes)),
+            Some(open @ ('“' | '”' | '„')) => (open, &['”', '“', '"'], Some(Fault::CurlyQuotes)),
+            Some(open @ ('‘' | '’')) => (open, &['’', '‘', '\''], Some(Fault::CurlyQuotes)),
+            _ => return Ok(None),
+        };
+        self.at += open.len_utf8();
+        let body = self.at;
+        let (mut text, mut place) = (Vec::new(), None);
+        let body_end = loop {
+            match self.peek() {
+                None | Some(b'\n' | b'\r') => return Err(self.unclosed(start)),
+                Some(b'\\') => match self.escape(open) {
+                    Some(escaped) => text.extend_from_slice(escaped.encode_utf8(&mut [0; 4]).as_bytes()),
+                    None => {
+                        self.at += 1;
+                        if fault.is_none() {
+                            let width = self.char_here().map_or(0, char::len_utf8);
+                            (fault, place) = (Some(Fault::BadEscape), Some(Span::new(self.at - 1, self.at + width)));
+                        }
+                        text.push(b'\\');
+                    }
+                },
+                Some(byte) => {
+                    if let Some(close) = self.char_here().filter(|c| closers.contains(c)) {
+                        self.at += close.len_utf8();
+                        break self.at - close.len_utf8();
+                    }
+                    if byte < 0x20 && fault.is_none() {
+                        (fault, place) = (Some(Fault::ControlInString), Some(Span::new(self.at, self.at + 1)));
+                    }
+                    text.push(byte);
+                    self.at += 1;
+                }
+            }
+        };
+        let span = Span::new(start, self.at);
+        let mut text = String::from_utf8_lossy(&text).into_owned();
+        if let Some(fault) = fault {
+            let written = &self.bytes[body..body_end];
+            if fault == Fault::BadEscape {
+                // In a Windows path, `\b` and `\t` are no escapes either.
+                text = String::from_utf8_lossy(written).replace("\\\\", "\\").replace("\\\"", "\"");
+            }
+            let intact = str::from_utf8(written).is_ok() && !text.chars().any(|c| u32::from(c) >= LONE_SURROGATES);
+            let repair = intact.then(|| Edit::new(span, serde_json::Value::from(text.as_str()).to_string()));
+            self.slip(fault, place.unwrap_or(span), repair);
+        }
+        Ok(Some(self.remember(span, text)))
+    }
+
+    /// Editors that curl quotes often catch only the closing one.
+    fn unclosed(&mut self, start: usize) -> Stop {
+        match memchr::memmem::find(&self.bytes[start..self.at], "”".as_bytes()) {
+            Some(quote) => self.stop(Fault::CurlyQuotes, Span::new(start + quote, start + quote + "”".len())),
+            None => self.stop(Fault::UnclosedString, Span::new(start, self.at)),
+        }
+    }
+
+    /// Reads the escape that starts here, and stays put if there is none.
+    fn escape(&mut self, quote: char) -> Option<char> {
+        let escaped = match *self.bytes.get(self.at + 1)? {
+            b'u' => return self.unicode_escape(),
+            b'b' => '\u{8}',
+            b'f' => '\u{c}',
+            b'n' => '\n',
+            b'r' => '\r',
+            b't' => '\t',
+            same @ (b'"' | b'\\' | b'/') => same.into(),
+            b'\'' if quote == '\'' => quote,
+            _ => return None,
+        };
+        self.at += 2;
+        Some(escaped)
+    }
+
+    fn unicode_escape(&mut self) -> Option<char> {
+        let unit = |at: usize| {
+            let digits = self.bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
+            digits.iter().try_fold(0, |unit, &digit| Some(unit * 16 + char::from(digit).to_digit(16)? as u16))
+        };
+        let units = [unit(self.at)?].into_iter().chain(unit(self.at + 6));
+        let (escaped, length) = match char::decode_utf16(units).next()? {
+            Ok(escaped) => (escaped, escaped.len_utf16()),
+            Err(lone) => (char::from_u32(LONE_SURROGATES + u32::from(lone.unpaired_surrogate()))?, 1),
+        };
+        self.at += 6 * length;
+        Some(escaped)
+    }
+
+    pub fn remember(&mut self, span: Span, text: String) -> Slice {
+        self.decoded.insert(span.start as u32, text.into());
+        Slice::decoded(span.start, span.end)
+    }
+}
+
+/// How many bytes come before the first quote, backslash or control character. Looks at eight at a time.
+#[inline]
+fn plain_run(bytes: &[u8]) -> usize {
+    const EACH: u64 = u64::MAX / 255;
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, &word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(word);
+        let below = |word: u64, limit: u64| word.wrapping_sub(EACH * limit) & !word & (EACH * 0x80);
+        let equals = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
+        let found = below(word, 0x20) | equals(b'"') | equals(b'\\');
+        if found != 0 {
+            return index * 8 + found.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8 + tail.iter().take_while(|&&byte| byte >= 0x20 && byte != b'"' && byte != b'\\').count()
+}

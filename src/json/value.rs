@@ -1,0 +1,294 @@
+//! A handle on one value of a document: what it is, where it stands, and its neighbours.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Document, number, pointer_step};
+use crate::text::{Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    False,
+    True,
+    Number,
+    String,
+    List,
+    Object,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::False | Self::True => "a boolean",
+            Self::Number => "a number",
+            Self::String => "a string",
+            Self::List => "a list",
+            Self::Object => "an object",
+        }
+    }
+}
+
+/// A span in eight bytes. Files are far below 2 GiB, so the top bit is free to mark a decoded string.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slice {
+    pub start: u32,
+    end: u32,
+}
+
+impl Slice {
+    const DECODED: u32 = 1 << 31;
+
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn decoded(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 | Self::DECODED }
+    }
+
+    pub fn is_decoded(self) -> bool {
+        self.end & Self::DECODED != 0
+    }
+
+    pub fn inside_quotes(self) -> Range<usize> {
+        self.start as usize + 1..self.end as usize - 1
+    }
+
+    fn span(self) -> Span {
+        Span::new(self.start as usize, (self.end & !Self::DECODED) as usize)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub kind: Kind,
+    /// A later member has the same name.
+    pub hidden: bool,
+    pub text: Slice,
+    /// The name of a member. For a list item it is empty, and starts at the item's index.
+    pub key: Slice,
+    pub parent: u32,
+    /// The first node that is not inside this one.
+    pub after: u32,
+}
+
+/// Names a value in every parse of the same bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    document: &'a Document,
+    index: u32,
+}
+
+impl Document {
+    pub fn value(&self, id: NodeId) -> Value<'_> {
+        Value::new(self, id.0)
+    }
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn new(document: &'a Document, index: u32) -> Self {
+        Self { document, index }
+    }
+
+    fn node(self) -> &'a Node {
+        &self.document.nodes[self.index as usize]
+    }
+
+    #[inline]
+    fn text(self, slice: Slice) -> &'a str {
+        match self.source().as_str() {
+            Some(text) if !slice.is_decoded() => &text[slice.inside_quotes()],
+            _ => &self.document.decoded[&slice.start],
+        }
+    }
+
+    pub fn id(self) -> NodeId {
+        NodeId(self.index)
+    }
+
+    pub fn source(self) -> &'a Arc<Source> {
+        self.document.source()
+    }
+
+    pub fn kind(self) -> Kind {
+        self.node().kind
+    }
+
+    pub fn is_object(self) -> bool {
+        self.kind() == Kind::Object
+    }
+
+    pub fn is_list(self) -> bool {
+        self.kind() == Kind::List
+    }
+
+    pub fn is_null(self) -> bool {
+        self.kind() == Kind::Null
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        (self.kind() == Kind::String).then(|| self.text(self.node().text))
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        matches!(self.kind(), Kind::True | Kind::False).then(|| self.kind() == Kind::True)
+    }
+
+    /// `1e999` is infinite, as in JavaScript.
+    pub fn as_f64(self) -> Option<f64> {
+        (self.kind() == Kind::Number).then(|| str::from_utf8(self.bytes()).ok()?.parse().ok())?
+    }
+
+    /// What JavaScript's `if` makes of it.
+    pub fn is_truthy(self) -> bool {
+        !matches!(self.kind(), Kind::Null | Kind::False) && self.as_str() != Some("") && self.as_f64() != Some(0.0)
+    }
+
+    /// The name of a member.
+    #[inline]
+    pub fn key(self) -> Option<&'a str> {
+        self.key_span().map(|_| self.text(self.node().key))
+    }
+
+    /// The member of that name that counts: the last.
+    pub fn get(self, key: &str) -> Option<Self> {
+        let may_be = |name: Slice| name.is_decoded() || name.inside_quotes().len() == key.len();
+        let mut members = self.children().take_while(|_| self.is_object());
+        members.find(|member| may_be(member.node().key) && member.key() == Some(key) && !member.node().hidden)
+    }
+
+    /// Follows a path such as `retry.provider`.
+    pub fn at(self, dotted: &str) -> Option<Self> {
+        dotted.split('.').try_fold(self, Self::get)
+    }
+
+    /// The members that count. Nothing, unless this is an object.
+    pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
+        self.children().filter(|member| !member.node().hidden).map_while(|member| Some((member.key()?, member)))
+    }
+
+    /// Nothing, unless this is a list.
+    pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
+        self.children().take_while(move |_| self.is_list())
+    }
+
+    /// The items that are strings, with their text.
+    pub fn strings(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
+        self.items().filter_map(|item| Some((item.as_str()?, item)))
+    }
+
+    /// Items or members, hidden duplicates included.
+    pub fn children(self) -> impl Iterator<Item = Self> + use<'a> {
+        let (mut next, end) = (self.index + 1, self.node().after);
+        std::iter::from_fn(move || {
+            let child = (next < end).then(|| Self::new(self.document, next))?;
+            next = child.node().after;
+            Some(child)
+        })
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        (self.index > 0).then(|| Self::new(self.document, self.node().parent))
+    }
+
+    /// This value, then each container around it.
+    pub fn ancestry(self) -> impl Iterator<Item = Self> + use<'a> {
+        std::iter::successors(Some(self), |value| value.parent())
+    }
+
+    /// Whether no duplicate hides this value or a container around it.
+    pub fn counts(self) -> bool {
+        self.ancestry().all(|value| !value.node().hidden)
+    }
+
+    pub(super) fn next_sibling(self) -> Option<Self> {
+        let next = self.node().after;
+        (next < self.parent()?.node().after).then(|| Self::new(self.document, next))
+    }
+
+    pub(super) fn previous_sibling(self) -> Option<Self> {
+        self.parent()?.child_holding(self.index - 1)
+    }
+
+    pub(super) fn last_child(self) -> Option<Self> {
+        self.child_holding(self.node().after - 1)
+    }
+
+    fn child_holding(self, index: u32) -> Option<Self> {
+        let mut around = Self::new(self.document, index).ancestry().take_while(|value| value.index > self.index);
+        around.find(|value| value.node().parent == self.index)
+    }
+
+    pub fn span(self) -> Span {
+        self.node().text.span()
+    }
+
+    #[inline]
+    pub fn key_span(self) -> Option<Span> {
+        Some(self.node().key.span()).filter(|key| key.start != key.end)
+    }
+
+    /// From the name, if there is one, to the end of the value.
+    pub fn member_span(self) -> Span {
+        Span::new(self.key_span().unwrap_or(self.span()).start, self.span().end)
+    }
+
+    pub fn bytes(self) -> &'a [u8] {
+        &self.source().bytes()[self.span().range()]
+    }
+
+    /// RFC 6901.
+    pub fn pointer(self) -> String {
+        let Some(parent) = self.parent() else { return String::new() };
+        let step = self.key().map_or_else(|| self.node().key.start.to_string(), pointer_step);
+        parent.pointer() + "/" + &step
+    }
+
+    /// Equal once parsed, whatever the layout and the order of keys.
+    pub fn same_as(self, other: Value) -> bool {
+        match (self.kind(), other.kind()) {
+            (Kind::Object, Kind::Object) => {
+                let theirs: HashMap<_, _> = other.members().collect();
+                let has_twin = |(key, ours): (&str, Self)| theirs.get(key).is_some_and(|twin| ours.same_as(*twin));
+                self.members().count() == theirs.len() && self.members().all(has_twin)
+            }
+            (Kind::List, Kind::List) => {
+                self.items().count() == other.items().count()
+                    && self.items().zip(other.items()).all(|(a, b)| a.same_as(b))
+            }
+            (ours, theirs) => ours == theirs && self.as_str() == other.as_str() && self.as_f64() == other.as_f64(),
+        }
+    }
+
+    pub fn to_json(self) -> serde_json::Value {
+        match self.kind() {
+            Kind::Null => serde_json::Value::Null,
+            Kind::False | Kind::True => self.as_bool().into(),
+            Kind::Number => self.as_f64().map(|value| number(value.clamp(f64::MIN, f64::MAX))).into(),
+            Kind::String => self.as_str().into(),
+            Kind::List => self.items().map(Self::to_json).collect(),
+            Kind::Object => self.members().map(|(key, member)| (key, member.to_json())).collect(),
+        }
+    }
+}
+
+/// The same value of the same document.
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && std::ptr::eq(self.document, other.document)
+    }
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} at {:?}", self.source().text(self.span()), self.pointer())
+    }
+}

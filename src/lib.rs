@@ -1,0 +1,17 @@
+//! pilot-lint checks and mends `.pi/settings.json`. `docs/architecture.md` shows how the modules fit together.
+
+pub mod catalog;
+pub mod cli;
+pub mod config;
+pub mod engine;
+pub mod finding;
+pub mod glob;
+pub mod json;
+pub mod report;
+pub mod resources;
+pub mod rules;
+pub mod settings;
+pub mod source;
+pub mod text;
+pub mod tree;
+pub mod words;

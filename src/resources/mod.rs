@@ -1,0 +1,11 @@
+//! Extensions, skills, prompts, themes and packages, found and filtered as pi does it.
+
+mod discovery;
+mod package;
+mod pattern;
+mod source;
+
+pub use discovery::{Resource, entry_points};
+pub use package::{LocalPackage, Manifest, Package};
+pub use pattern::{Action, Pattern, is_enabled};
+pub use source::{Location, PackageSource};

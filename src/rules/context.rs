@@ -1,0 +1,187 @@
+//! All that a rule may look at. What is costly is worked out once, and only when a rule asks.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use crate::catalog::{Generation, Key, KeyScope, Survey, Version};
+use crate::config::Config;
+use crate::json::{Document, Value};
+use crate::resources::{LocalPackage, Location, Manifest, Package, PackageSource};
+use crate::settings::{Scope, Setting};
+use crate::tree::Tree;
+
+const PI_PACKAGES: [&str; 2] = ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"];
+pub const STACK_PACKAGE: &str = "@aretw0/pi-stack";
+
+/// What the command line says, for every file of a run.
+#[derive(Debug, Default)]
+pub struct Options {
+    pub pi_version: Option<Version>,
+    pub pi_stack_version: Option<Generation>,
+    /// Set by `--with-user`.
+    pub user: Option<UserLayer>,
+}
+
+/// This machine's own configuration.
+#[derive(Debug, Default)]
+pub struct UserLayer {
+    pub settings: Option<Document>,
+    /// `models.json`, which adds providers and models.
+    pub models: Option<Document>,
+}
+
+/// How one settings file is to be judged.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub tree: &'a dyn Tree,
+    pub config: &'a Config,
+    pub options: &'a Options,
+    pub scope: Scope,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// pi reads the file where it is, so the paths in it can be checked.
+    InPlace,
+    /// A user file in a dotfiles repository: its paths start somewhere else.
+    Copy,
+    /// A fragment in a Markdown file, where names may be placeholders.
+    Example,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StackVersion<'a> {
+    pub generation: Generation,
+    /// The `packages` entry that pins a release on npm, if that is how we know.
+    pub npm_pin: Option<Value<'a>>,
+}
+
+pub struct Context<'a> {
+    pub job: Job<'a>,
+    pub document: &'a Document,
+    /// An object. It may have been read past a comment or a stray comma.
+    pub root: Value<'a>,
+    pub survey: Survey<'a>,
+    packages: OnceCell<Vec<Package<'a>>>,
+    local_packages: OnceCell<Vec<LocalPackage<'a>>>,
+    pi_version: OnceCell<Version>,
+    stack_version: OnceCell<Option<StackVersion<'a>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(job: Job<'a>, document: &'a Document) -> Option<Self> {
+        let root = document.root().filter(|root| root.is_object())?;
+        Some(Self {
+            job,
+            document,
+            root,
+            survey: Survey::of(root),
+            packages: OnceCell::new(),
+            local_packages: OnceCell::new(),
+            pi_version: OnceCell::new(),
+            stack_version: OnceCell::new(),
+        })
+    }
+
+    /// The folder that holds the file, at which its relative paths start.
+    pub fn folder(&self) -> &'a Path {
+        self.document.source().path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The folder in which pi is started.
+    pub fn project_folder(&self) -> &'a Path {
+        self.folder().parent().unwrap_or(Path::new(""))
+    }
+
+    /// The repository, if the paths in this file lead into it.
+    pub fn tree(&self) -> Option<&'a dyn Tree> {
+        (self.job.role == Role::InPlace).then_some(self.job.tree)
+    }
+
+    /// The values in force: this file, and under `--with-user` the user's beneath it.
+    pub fn settings(&self) -> Setting<'a> {
+        let generation = self.stack_version().map(|version| version.generation).unwrap_or_default();
+        match self.job.scope {
+            Scope::Project => Setting::root(Some(self.root), self.user_root(), generation),
+            Scope::User => Setting::root(None, Some(self.root), generation),
+        }
+    }
+
+    fn user_root(&self) -> Option<Value<'a>> {
+        self.job.options.user.as_ref()?.settings.as_ref()?.object()
+    }
+
+    /// Whether the runtime looks for this key in this kind of file at all.
+    pub fn reads(&self, key: &Key) -> bool {
+        !matches!((key.scope, self.job.scope), (KeyScope::User, Scope::Project) | (KeyScope::Project, Scope::User))
+    }
+
+    pub fn packages(&self) -> &[Package<'a>] {
+        self.packages.get_or_init(|| Package::all(self.root).collect())
+    }
+
+    /// The packages whose path stays inside the repository, whether or not something is there.
+    pub fn local_packages(&self) -> &[LocalPackage<'a>] {
+        self.local_packages.get_or_init(|| {
+            let local = |package: &Package<'a>| {
+                let PackageSource::Local(path) = package.source else { return None };
+                let Location::Inside(folder) = Location::of(path, self.folder()) else { return None };
+                Some(LocalPackage::new(package.clone(), folder, self.tree()?))
+            };
+            self.packages().iter().filter_map(local).collect()
+        })
+    }
+
+    /// The entry of `packages` that brings in pi-stack, with its version if that can be seen.
+    pub fn stack_package(&self) -> Option<(&Package<'a>, Option<Version>)> {
+        let local = self.local_packages().iter().find_map(|local| {
+            let manifest = local.manifest().filter(|manifest| manifest.text(&["name"]) == Some(STACK_PACKAGE))?;
+            let version = manifest.text(&["version"]).filter(|_| !self.job.tree.is_ignored(&local.folder));
+            Some((&local.package, version.and_then(Version::of_npm_range)))
+        });
+        local.or_else(|| {
+            self.packages().iter().rev().find_map(|package| match package.source {
+                PackageSource::Npm { name: STACK_PACKAGE, version } => {
+                    Some((package, version.and_then(Version::of_npm_range)))
+                }
+                _ => None,
+            })
+        })
+    }
+
+    /// None where nothing says which pi-stack is installed.
+    pub fn stack_version(&self) -> Option<StackVersion<'a>> {
+        *self.stack_version.get_or_init(|| {
+            if let Some(generation) = self.job.options.pi_stack_version.or(self.job.config.pi_stack_version) {
+                return Some(StackVersion { generation, npm_pin: None });
+            }
+            let (package, version) = self.stack_package()?;
+            Some(StackVersion {
+                generation: version?.into(),
+                npm_pin: package.source.is_remote().then_some(package.written),
+            })
+        })
+    }
+
+    pub fn pi_version(&self) -> Version {
+        *self.pi_version.get_or_init(|| {
+            let told = self.job.options.pi_version.or(self.job.config.pi_version);
+            told.or_else(|| self.pi_dependency()).or_else(|| self.pi_last_run()).unwrap_or_else(Version::newest_pi)
+        })
+    }
+
+    fn pi_dependency(&self) -> Option<Version> {
+        let tree = self.tree().filter(|_| self.job.scope == Scope::Project)?;
+        self.project_folder().ancestors().filter_map(|folder| Manifest::read(tree, folder)).find_map(|manifest| {
+            let places =
+                ["dependencies", "devDependencies"].into_iter().flat_map(|list| PI_PACKAGES.map(|name| [list, name]));
+            places.filter_map(|place| manifest.text(&place)).find_map(Version::of_npm_range)
+        })
+    }
+
+    fn pi_last_run(&self) -> Option<Version> {
+        let user = if self.job.scope == Scope::User { self.root } else { self.user_root()? };
+        Version::of_npm_range(user.get("lastChangelogVersion")?.as_str()?)
+    }
+}

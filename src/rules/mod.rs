@@ -1,0 +1,25 @@
+//! The rules: one to a file, in a folder for each subject.
+
+mod context;
+mod rule;
+
+pub mod syntax;
+
+pub use context::{Context, Job, Options, Role, STACK_PACKAGE, StackVersion, UserLayer};
+pub use rule::{Check, Findings, Rule};
+
+/// Sorted by id. `build.rs` gathers the `RULE` of every file in the folders beside this one.
+pub static ALL: &[&Rule] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+pub fn find(id: &str) -> Option<&'static Rule> {
+    ALL.iter().copied().find(|rule| rule.id == id)
+}
+
+mod prelude {
+    pub use super::{Check, Context, Findings, Job, Role, Rule};
+    pub use crate::catalog::Key;
+    pub use crate::finding::{Fix, Place, Safety, Severity};
+    pub use crate::json::{Document, Kind, New, Patch, Value};
+    pub use crate::settings::Scope;
+    pub use crate::words::{all_of, code, either, quoted};
+}

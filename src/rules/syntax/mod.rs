@@ -1,0 +1,3 @@
+//! Whether pi can read the file at all.
+
+pub mod invalid_json;

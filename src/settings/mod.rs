@@ -1,0 +1,168 @@
+//! The one resolver: the value in force for each key, as its reader layers the project file over the user's.
+
+mod scope;
+
+pub use scope::Scope;
+
+use crate::catalog::{Generation, Key, KeyScope, Plain, ROOT, Type};
+use crate::finding::Place;
+use crate::json::{self, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// In the project file.
+    Written,
+    User,
+    Default,
+}
+
+/// A key with what each file says of it. The root is the settings as a whole; [`Setting::at`] leads inside.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting<'a> {
+    pub key: &'static Key,
+    pub generation: Generation,
+    project: Option<Value<'a>>,
+    user: Option<Value<'a>>,
+    has_project_file: bool,
+    /// The innermost value on the way here that is written.
+    nearest: Option<Value<'a>>,
+}
+
+impl<'a> Setting<'a> {
+    /// `project` and `user` are the root objects of the files that are there and parse.
+    pub fn root(project: Option<Value<'a>>, user: Option<Value<'a>>, generation: Generation) -> Self {
+        Self { key: &ROOT, generation, project, user, has_project_file: project.is_some(), nearest: project.or(user) }
+    }
+
+    /// Follows a path such as `piStack.colonyPilot`, which must be in the schemas.
+    pub fn at(self, dotted: &str) -> Self {
+        let step =
+            |setting: Self, name| setting.member(name).unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"));
+        dotted.split('.').fold(self, step)
+    }
+
+    /// A child, or an entry of a map. None if the schemas allow no such name.
+    pub fn member(self, name: &str) -> Option<Self> {
+        let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
+        Some(self.inner(self.key.member(name)?, inside(self.project), inside(self.user)))
+    }
+
+    /// The entries of a map, each with its name as written.
+    pub fn entries(self) -> Vec<(&'a str, Self)> {
+        let Some(key) = self.key.entries else { return Vec::new() };
+        let mut users: std::collections::BTreeMap<_, _> =
+            self.readable_user().into_iter().flat_map(Value::members).collect();
+        let ours = self.readable_project().into_iter().flat_map(Value::members);
+        let mut entries: Vec<_> =
+            ours.map(|(name, entry)| (name, self.inner(key, Some(entry), users.remove(name)))).collect();
+        entries.extend(users.into_iter().map(|(name, entry)| (name, self.inner(key, None, Some(entry)))));
+        entries
+    }
+
+    fn inner(self, key: &'static Key, project: Option<Value<'a>>, user: Option<Value<'a>>) -> Self {
+        let hides_user = |project: Value| match key.scope {
+            KeyScope::Both => !key.is_stack() && !project.is_object(),
+            KeyScope::PerBlock => project.is_object(),
+            KeyScope::PerKey => key.entries.is_some() && project.is_object(),
+            _ => false,
+        };
+        let inner = Self { key, project, user: user.filter(|_| !project.is_some_and(hides_user)), ..self };
+        Self { nearest: inner.readable_project().or(self.nearest), ..inner }
+    }
+
+    fn readable_project(self) -> Option<Value<'a>> {
+        self.project.filter(|_| self.key.scope != KeyScope::User)
+    }
+
+    fn readable_user(self) -> Option<Value<'a>> {
+        self.user.filter(|_| match self.key.scope {
+            KeyScope::Project => false,
+            KeyScope::FirstFile => !self.has_project_file,
+            _ => true,
+        })
+    }
+
+    /// What the runtime finds for this key, usable or not.
+    pub fn written(self) -> Option<Value<'a>> {
+        self.readable_project().or(self.readable_user())
+    }
+
+    /// `Default` also where what is written is thrown away.
+    pub fn origin(self) -> Origin {
+        let is_used = |written: Value| {
+            let reading = self.key.read(written);
+            let falls_back = || self.key.empty_is_default && self.written_texts().is_empty();
+            (reading.value.is_some() || reading.flaw.is_none()) && !falls_back()
+        };
+        match self.written().filter(|written| is_used(*written)) {
+            None => Origin::Default,
+            written if written == self.project => Origin::Written,
+            Some(_) => Origin::User,
+        }
+    }
+
+    /// The written value, or else the block in which it would be written.
+    pub fn anchor(self) -> Option<Value<'a>> {
+        self.written().or(self.nearest)
+    }
+
+    pub fn place(self) -> Option<Place> {
+        self.anchor().map(Place::from)
+    }
+
+    /// The scalar in force, after conversions, clamps and defaults.
+    pub fn plain(self) -> Option<Plain<'a>> {
+        match self.written().and_then(|written| self.key.read(written).value) {
+            Some(Plain::Text(text)) if self.key.is_stack() => Some(Plain::Text(json::trim(text))),
+            read => read.or(self.key.default_in(self.generation)),
+        }
+    }
+
+    pub fn flag(self) -> bool {
+        self.plain() == Some(Plain::Flag(true))
+    }
+
+    pub fn number(self) -> Option<f64> {
+        if let Plain::Number(number) = self.plain()? { Some(number) } else { None }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        if let Plain::Text(text) = self.plain()? { Some(text) } else { None }
+    }
+
+    /// The list of strings in force.
+    pub fn texts(self) -> Vec<&'a str> {
+        let written = self.written_texts();
+        let is_kept = self.written().is_some_and(Value::is_list) && !(written.is_empty() && self.key.empty_is_default);
+        match self.key.default_in(self.generation) {
+            Some(Plain::Texts(default)) if !is_kept => default.to_vec(),
+            _ => written.into_iter().map(|(text, _)| text).collect(),
+        }
+    }
+
+    /// The written items that the runtime keeps, with their text as it reads it.
+    pub fn written_texts(self) -> Vec<(&'a str, Value<'a>)> {
+        let Some(item_key) = self.key.shape().items else { return Vec::new() };
+        let kept = |item: Value<'a>| match item_key.read(item).value? {
+            Plain::Text(text) => Some((if self.key.is_stack() { json::trim(text) } else { text }, item)),
+            _ => None,
+        };
+        self.written().into_iter().flat_map(Value::items).filter_map(kept).collect()
+    }
+
+    /// The value in force as JSON; null where there is none. Blocks are not resolved: walk their keys instead.
+    pub fn to_json(self) -> serde_json::Value {
+        match self.key.shape().items {
+            Some(item) if !item.types.contains(&Type::Object) => self.texts().into(),
+            None if !self.key.types.contains(&Type::Object) => self.plain().map(Plain::to_json).into(),
+            _ => self.written().map(Value::to_json).into(),
+        }
+    }
+
+    /// pi's session model: the pair `defaultProvider` and `defaultModel`. Asked of the root.
+    pub fn session_model(self) -> Option<crate::catalog::models::ModelRef<'a>> {
+        let (provider, id) = (self.at("defaultProvider").text()?, self.at("defaultModel").text()?);
+        (!provider.is_empty() && !id.is_empty()).then_some(crate::catalog::models::ModelRef { provider, id })
+    }
+}

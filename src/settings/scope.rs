@@ -1,0 +1,28 @@
+//! The two kinds of settings file, and how each is known by its path.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Scope {
+    /// A project's .pi/settings.json
+    Project,
+    /// A user's ~/.pi/agent/settings.json
+    User,
+}
+
+impl Scope {
+    /// The scope of a path that a search picks up. Dotfiles repositories spell `.pi` in three ways.
+    pub fn of_found(path: &Path) -> Option<Self> {
+        let mut names = path.iter().rev().map(|name| name.as_encoded_bytes());
+        match (names.next()?, names.next()?, names.next()) {
+            (b"settings.json", b".pi", _) => Some(Self::Project),
+            (b"settings.json", b"agent", Some(b".pi" | b"dot_pi" | b"pi")) => Some(Self::User),
+            _ => None,
+        }
+    }
+
+    /// The scope of a path that the user names.
+    pub fn of_named(path: &Path) -> Self {
+        if path.ends_with("agent/settings.json") { Self::User } else { Self::Project }
+    }
+}

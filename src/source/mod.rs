@@ -1,0 +1,9 @@
+//! Where files come from and go to: the disk, git, and the write-back. Nothing in the core touches these.
+
+mod disk;
+mod workspace;
+mod write;
+
+pub use disk::{Disk, read_limited};
+pub use workspace::Workspace;
+pub use write::{WriteError, write_back};

@@ -1,0 +1,42 @@
+//! Small pieces of English for messages.
+
+use std::fmt::Display;
+
+/// "a, b or c".
+pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    series(items, " or ")
+}
+
+/// "a, b and c".
+pub fn all_of(items: impl IntoIterator<Item = impl Display>) -> String {
+    series(items, " and ")
+}
+
+/// A long series is cut short, since it may come from the user's file.
+fn series(items: impl IntoIterator<Item = impl Display>, last_joint: &str) -> String {
+    const MOST: usize = 12;
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    shown.extend(Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more")));
+    match shown.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => others.join(", ") + last_joint + last,
+        None => String::new(),
+    }
+}
+
+/// "1 file", "2 files", "3 fixes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let plural = if noun.ends_with('x') { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
+}
+
+/// Text from a settings file, as it would be written there.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// A name in backticks.
+pub fn code(name: impl Display) -> String {
+    format!("`{name}`")
+}

@@ -1,0 +1,3 @@
+//! Runs the built program as a user would. One module for each subject, linked as one test program.
+
+mod support;
