@@ -12,7 +12,12 @@ const WORDS = "audit brief cache docs edit focus graph index lint notes plan que
 /** @type {Record<string, string[]>} */
 const MODELS = readJson(schemaPath("models.json")).providers;
 const STACK_KEYS = [...keysOf(readJson(schemaPath("pi-stack.schema.json")))].filter(
-  ({ path, schema }) => "default" in schema && !schema["x-removed"] && !path.includes("*") && !path.includes("[]"),
+  ({ path, schema }) =>
+    "default" in schema &&
+    !schema["x-replaced-by"] &&
+    !schema["x-alias-of"] &&
+    !path.includes("*") &&
+    !path.includes("[]"),
 );
 
 /** @param {unknown} value */
@@ -98,8 +103,8 @@ export function teamProject(random) {
   let settings = { ...session, packages, piStack: teamPolicy(random, session.defaultProvider) };
   for (const { path, schema } of random.sample(STACK_KEYS, STACK_KEYS.length)) {
     if (print(settings).length >= TEAM_FILE_BYTES) break;
-    const written = path.reduce((/** @type {any} */ at, name) => at?.[name], settings.piStack);
-    settings = put(settings, ["piStack", ...path], written ?? schema.default);
+    const written = path.reduce((/** @type {any} */ at, name) => at?.[name], settings);
+    settings = put(settings, path, written ?? schema.default);
   }
   return { ...files, [SETTINGS]: print(settings) };
 }

@@ -2,7 +2,6 @@
 import { keysOf, put, readJson, schemaPath } from "../lib/schemas.mjs";
 
 /** @typedef {import("../lib/random.mjs").Random} Random */
-/** @typedef {import("../lib/schemas.mjs").Schema} Schema */
 /** @typedef {{user: boolean, bytes: Buffer, beside: Record<string, string>}} Sample */
 
 /** The model that sessions start with, and the key of every map. */
@@ -41,14 +40,9 @@ const SPLINTERS = [
 ].map((text) => Buffer.from(text));
 const NOT_UTF8 = [Buffer.of(0xff), Buffer.of(0xc3)];
 
-const PI_KEYS = [...keysOf(readJson(schemaPath("pi.schema.json")))].filter(({ path }) => path[0] !== "piStack");
-const STACK_KEYS = [...keysOf({ properties: { piStack: stackSchema() } }, stackSchema())];
+const PI_KEYS = [...keysOf(readJson(schemaPath("pi.schema.json")))];
+const STACK_KEYS = [...keysOf(readJson(schemaPath("pi-stack.schema.json")))];
 const SOUND_KEYS = [...PI_KEYS, ...STACK_KEYS].filter(({ schema }) => "default" in schema && !schema["x-removed"]);
-
-/** @returns {Schema} */
-function stackSchema() {
-  return readJson(schemaPath("pi-stack.schema.json"));
-}
 
 /**
  * `settings` with `value` at a schema's `path`, in which any map key is `MODEL` and any package the installed one.

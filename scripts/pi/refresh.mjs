@@ -8,12 +8,17 @@ import { keysOf, readJson, schemaPath } from "../lib/schemas.mjs";
 
 const [modules, version] = process.argv.slice(2);
 
-/** @returns {Promise<Catalog>} */
-async function bundledModels() {
+/**
+ * @param {Catalog} known
+ * @returns {Promise<Catalog>}
+ */
+async function bundledModels(known) {
   const ai = await import(pathToFileURL(join(modules, "@earendil-works/pi-ai/dist/providers/all.js")).href);
   /** @type {{id: string}[]} */
   const providers = ai.builtinProviders();
-  const names = providers.map(({ id }) => id).sort();
+  // A provider that one of pi's own extensions registers, such as llama.cpp, is in neither of pi's lists.
+  const withoutModels = Object.keys(known).filter((name) => known[name].length === 0);
+  const names = [...ai.getBuiltinProviders(), ...providers.map(({ id }) => id), ...withoutModels].sort();
   /** @type {(provider: string) => {id: string}[]} */
   const models = ai.getBuiltinModels;
   return Object.fromEntries(names.map((name) => [name, [...new Set(models(name).map(({ id }) => id))].sort()]));
@@ -49,7 +54,7 @@ function list(heading, names) {
 async function refreshModels() {
   const path = schemaPath("models.json");
   const known = readJson(path);
-  const providers = await bundledModels();
+  const providers = await bundledModels(known.providers);
   const retired = without([known.retired, known.providers], providers);
   writeFileSync(path, `${JSON.stringify({ ...known, pi: version, providers, retired }, null, 1)}\n`);
   const added = count(without([providers], known.providers));
@@ -71,7 +76,7 @@ function compareKeys() {
   if (!existsSync(path)) return console.log(`pi ${version} ships no schema, so keys were not compared`);
   const theirs = namedKeys(readJson(path));
   const ours = namedKeys(readJson(schemaPath("pi.schema.json")));
-  const current = [...ours.keys()].filter((key) => !ours.get(key)?.["x-removed"] && !key.startsWith("piStack"));
+  const current = [...ours.keys()].filter((key) => !ours.get(key)?.["x-removed"]);
   list("Keys in pi's schema that schemas/pi.schema.json lacks", new Set(theirs.keys()).difference(ours));
   list("Keys in schemas/pi.schema.json, without x-removed, that pi's lacks", new Set(current).difference(theirs));
 }
