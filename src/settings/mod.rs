@@ -1,5 +1,6 @@
 //! The one resolver: the value in force for each key, as its reader layers the project file over the user's.
 
+pub mod compare;
 mod scope;
 
 pub use scope::Scope;
