@@ -112,13 +112,26 @@ pub struct Finding {
     pub help: Option<String>,
     pub related: Vec<Label>,
     pub fix: Option<Fix>,
+    /// For a guard that got looser: its old value and its new, as people should read them.
+    pub change: Option<Box<(String, String)>>,
     /// Dropped when another rule has something more precise to say at the same pointer.
     pub is_general: bool,
 }
 
 impl Finding {
     pub fn new(rule: &'static str, severity: Severity, place: Place, value: String, message: String) -> Self {
-        Self { rule, severity, place, value, message, help: None, related: Vec::new(), fix: None, is_general: false }
+        Self {
+            rule,
+            severity,
+            place,
+            value,
+            message,
+            help: None,
+            related: Vec::new(),
+            fix: None,
+            change: None,
+            is_general: false,
+        }
     }
 
     pub fn severity(&mut self, severity: Severity) -> &mut Self {
@@ -138,6 +151,11 @@ impl Finding {
 
     pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
         self.fix = fix.into();
+        self
+    }
+
+    pub fn change(&mut self, old: impl Into<String>, new: impl Into<String>) -> &mut Self {
+        self.change = Some(Box::new((old.into(), new.into())));
         self
     }
 

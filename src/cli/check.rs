@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::output::{self, OutputArgs};
 use super::session::{RuntimeArgs, Session};
 use super::targets::Target;
 use super::{Console, Outcome};
 use crate::engine;
 use crate::finding::{self, Safety, Severity};
-use crate::report::{self, Format, Report};
+use crate::report::Report;
 use crate::rules::Job;
 use crate::settings::Scope;
 use crate::source::write_back;
@@ -44,13 +45,8 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     stdin_filename: Option<PathBuf>,
 
-    /// How to print the findings [default: human; github in GitHub Actions]
-    #[arg(long, help_heading = "Output")]
-    format: Option<Format>,
-
-    /// Print the findings and nothing else
-    #[arg(long, short, help_heading = "Output")]
-    quiet: bool,
+    #[command(flatten)]
+    output: OutputArgs,
 
     #[command(flatten)]
     runtime: RuntimeArgs,
@@ -58,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let session = Session::new(&args.runtime)?;
-    let mut report = Report::default();
+    let mut report = Report { is_preview: args.diff, ..Report::default() };
     let mut outcome = Outcome::Passed;
     for path in &args.paths {
         let target = match path.to_str() {
@@ -67,11 +63,12 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         };
         if let Err(error) = target.and_then(|target| lint(&args, &session, &target, &mut report)) {
             console.error(&error);
+            report.unread += 1;
             outcome = Outcome::CouldNotRun;
         }
     }
     finding::sort(&mut report.findings);
-    console.print(report::json(&report, &session.workspace.cwd))?;
+    output::emit(&report, &args.output, &session.workspace.cwd, console)?;
     let failing = if args.strict { Severity::Warning } else { Severity::Error };
     Ok(outcome.max(Outcome::failed_if(report.findings.iter().any(|finding| finding.severity >= failing))))
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod output;
 mod session;
 mod targets;
 

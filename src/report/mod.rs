@@ -25,6 +25,10 @@ pub enum Format {
 pub struct Report {
     /// How many files were linted.
     pub files: usize,
+    /// How many could not be, each with its own error on stderr.
+    pub unread: usize,
+    /// `--diff`: the changes were not written, and are the result.
+    pub is_preview: bool,
     pub findings: Vec<Finding>,
     /// What `--fix` mended, or what `--diff` would.
     pub fixed: Vec<Finding>,
