@@ -159,6 +159,13 @@ impl Finding {
         self
     }
 
+    /// Projects that share a config or a user file each report what is wrong with it.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.place, &other.place);
+        (self.rule, ours.span, &self.message) == (other.rule, theirs.span, &other.message)
+            && (&ours.source.root, &ours.source.path) == (&theirs.source.root, &theirs.source.path)
+    }
+
     pub fn general(&mut self) -> &mut Self {
         self.is_general = true;
         self

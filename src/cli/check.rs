@@ -1,19 +1,23 @@
 //! `pilot-lint check`: lint, and fix if asked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::fixing::{Fixer, Mode};
 use super::output::{self, OutputArgs};
+use super::review::Review;
 use super::session::{RuntimeArgs, Session};
-use super::targets::Target;
+use super::targets::{Origin, STDIN, Target, Targets};
 use super::{Console, Outcome};
-use crate::engine;
-use crate::finding::{self, Safety, Severity};
+use crate::engine::{self, Change};
+use crate::finding::{self, Finding, Safety, Severity};
 use crate::report::Report;
 use crate::rules::Job;
 use crate::settings::Scope;
-use crate::source::write_back;
+use crate::source::map_in_parallel;
+use crate::text::Source;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +36,14 @@ pub struct Args {
     /// Print what --fix would change, and write nothing
     #[arg(long, help_heading = "Fixing")]
     diff: bool,
+
+    /// Judge what is staged, not what is on the disk, and compare it with HEAD
+    #[arg(long, help_heading = "Git")]
+    staged: bool,
+
+    /// Report only what is new since the merge base with REV
+    #[arg(long, value_name = "REV", help_heading = "Git")]
+    since: Option<String>,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -52,48 +64,140 @@ pub struct Args {
     runtime: RuntimeArgs,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let session = Session::new(&args.runtime)?;
-    let mut report = Report { is_preview: args.diff, ..Report::default() };
-    let mut outcome = Outcome::Passed;
-    for path in &args.paths {
-        let target = match path.to_str() {
-            Some("-") => Target::stdin(&session, args.stdin_filename.as_ref(), args.scope),
-            _ => Target::named(&session, path, args.scope),
-        };
-        if let Err(error) = target.and_then(|target| lint(&args, &session, &target, &mut report)) {
-            console.error(&error);
-            report.unread += 1;
-            outcome = Outcome::CouldNotRun;
-        }
+impl Args {
+    fn reads_stdin(&self) -> bool {
+        self.paths.iter().any(|path| path == Path::new(STDIN))
     }
-    finding::sort(&mut report.findings);
-    output::emit(&report, &args.output, &session.workspace.cwd, console)?;
-    let failing = if args.strict { Severity::Warning } else { Severity::Error };
-    Ok(outcome.max(Outcome::failed_if(report.findings.iter().any(|finding| finding.severity >= failing))))
+
+    fn refuse_conflicts(&self) -> Result<()> {
+        ensure!(
+            !(self.staged && self.fix),
+            "--staged only reads the index, so it cannot fix. Run `pilot-lint --fix`, then `git add` the file"
+        );
+        ensure!(!(self.staged && self.since.is_some()), "--staged compares with HEAD; leave out --staged or --since");
+        ensure!(!(self.staged && self.reads_stdin()), "--staged reads the index, not stdin; leave out --staged or `-`");
+        ensure!(
+            !self.unsafe_fixes || self.fix || self.diff,
+            "--unsafe-fixes needs --fix to apply them, or --diff to show them"
+        );
+        ensure!(
+            !(self.reads_stdin() && self.fix && !self.diff && self.paths.len() > 1),
+            "`--fix -` prints the fixed text, so it takes no other path; fix the files in a second run"
+        );
+        Ok(())
+    }
+
+    fn fixer(&self) -> Option<Fixer> {
+        let mode = if self.diff { Mode::Preview } else { Mode::Write };
+        (self.fix || self.diff).then(|| Fixer::new(mode, Safety::safe_if(!self.unsafe_fixes)))
+    }
 }
 
-fn lint(args: &Args, session: &Session, target: &Target, report: &mut Report) -> Result<()> {
-    let name = || session.shown(&target.source.absolute_path());
-    let config = session.config(&*target.tree, &target.source.path)?;
-    let job =
-        Job { tree: &*target.tree, config: &config, options: &session.options, scope: target.scope, role: target.role };
-    if args.fix || args.diff {
-        let allowed = Safety::safe_if(!args.unsafe_fixes);
-        let fixed =
-            engine::fix(&job, target.source.clone(), allowed).with_context(|| format!("cannot fix {}", name()))?;
-        for change in fixed.changes.iter().filter(|_| !args.diff) {
-            write_back(&change.before.absolute_path(), Some(change.before.bytes()), change.after.bytes())
-                .with_context(|| format!("cannot fix {}", name()))?;
-        }
-        report.findings.extend(fixed.remaining);
-        report.fixed.extend(fixed.applied);
-        report.changes.extend(fixed.changes);
-    } else {
-        report
-            .findings
-            .extend(engine::lint(&job, target.source.clone()).with_context(|| format!("cannot lint {}", name()))?);
+/// What one target came to.
+#[derive(Default)]
+pub(super) struct Verdict {
+    /// Whether it counts as a file that was linted.
+    pub is_linted: bool,
+    pub findings: Vec<Finding>,
+    pub fixed: Vec<Finding>,
+    pub changes: Vec<Change>,
+    /// The settings as they now stand.
+    pub source: Option<Arc<Source>>,
+    pub notice: Option<String>,
+    pub error: Option<anyhow::Error>,
+}
+
+struct Run<'a> {
+    session: &'a Session,
+    scope: Option<Scope>,
+    fixer: Option<Fixer>,
+    review: Option<Review>,
+}
+
+pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
+    if args.stdin_filename.is_some() && args.paths.is_empty() {
+        args.paths.push(STDIN.into());
     }
-    report.files += 1;
-    Ok(())
+    args.refuse_conflicts()?;
+    let session = Session::new(&args.runtime)?;
+    let (targets, review) = gather(&args, &session)?;
+    let run = Run { session: &session, scope: args.scope, fixer: args.fixer(), review };
+    let verdicts = map_in_parallel(&targets.list, |target| run.judge(target));
+
+    // With `--fix -`, stdout belongs to the fixed text.
+    let is_filter = args.fix && !args.diff && args.reads_stdin();
+    let mut report = Report { is_preview: args.diff, ..Report::default() };
+    let mut errors = targets.errors;
+    for (target, verdict) in targets.list.iter().zip(verdicts) {
+        if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {
+            console.print(source.bytes())?;
+        }
+        report.files += usize::from(verdict.is_linted);
+        report.findings.extend(verdict.findings);
+        report.fixed.extend(verdict.fixed);
+        report.changes.extend(verdict.changes);
+        verdict.notice.into_iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
+        errors.extend(verdict.error);
+    }
+    errors.extend(run.review.as_ref().and_then(|review| review.finish(console).err()));
+    report.unread = errors.len();
+    // A faulty config fails alike for every file that it governs.
+    errors.dedup_by_key(|error| format!("{error:#}"));
+    errors.iter().for_each(|error| console.error(error));
+
+    finding::sort(&mut report.findings);
+    report.findings.dedup_by(|a, b| a.repeats(b));
+    output::emit(&report, &args.output, &session.workspace.cwd, &console.aside_if(is_filter))?;
+
+    let failing = if args.strict { Severity::Warning } else { Severity::Error };
+    let has_diff = args.diff && !report.changes.is_empty();
+    let has_failed = has_diff || report.findings.iter().any(|finding| finding.severity >= failing);
+    Ok(if errors.is_empty() { Outcome::failed_if(has_failed) } else { Outcome::CouldNotRun })
+}
+
+fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
+    let on_disk = || Targets::on_disk(session, &args.paths, args.stdin_filename.as_deref());
+    let (mut targets, review) = match &args.since {
+        _ if args.staged => Review::staged(session, &args.paths).map(|(targets, review)| (targets, Some(review)))?,
+        Some(revision) => Review::since(session, revision, on_disk).map(|(targets, review)| (targets, Some(review)))?,
+        None => (on_disk(), None),
+    };
+    targets.add_user_layer(session);
+    targets.remove_repeats();
+    Ok((targets, review))
+}
+
+impl Run<'_> {
+    fn judge(&self, target: &Target) -> Verdict {
+        self.try_judge(target).unwrap_or_else(|error| {
+            let is_excused = self.review.as_ref().is_some_and(|review| review.excuses(target, &error));
+            Verdict { error: Some(error).filter(|_| !is_excused), ..Verdict::default() }
+        })
+    }
+
+    fn try_judge(&self, target: &Target) -> Result<Verdict> {
+        let session = self.session;
+        let failed_to = |action| format!("cannot {action} {}", session.shown(&target.absolute_path()));
+        let config = session.config(&*target.tree, &target.path)?;
+        let (scope, role) = target.scope_and_role(session, self.scope);
+        let job = Job { tree: &*target.tree, config: &config, options: &session.options, scope, role };
+
+        let fixer = self.fixer.as_ref().filter(|_| target.origin != Origin::UserLayer);
+        let mut verdict = match (target.read().with_context(|| failed_to("read"))?, fixer) {
+            (None, _) => Verdict { findings: engine::lint_absent(&job, &target.path), ..Verdict::default() },
+            (Some(source), Some(fixer)) => {
+                fixer.fix(session, &job, source, target.origin).with_context(|| failed_to("fix"))?
+            }
+            (Some(source), None) => {
+                let findings = engine::lint(&job, source.clone()).with_context(|| failed_to("lint"))?;
+                Verdict { is_linted: true, findings, source: Some(source), ..Verdict::default() }
+            }
+        };
+        if let Some(review) = &self.review {
+            review.compare(session, target, &job, &mut verdict);
+        }
+        // Thousands of clean files need not stay in memory.
+        verdict.source.take_if(|_| target.origin != Origin::Stdin);
+        Ok(verdict)
+    }
 }

@@ -2,8 +2,11 @@
 
 mod check;
 mod console;
+mod fixing;
 mod output;
+mod review;
 mod session;
+mod staged;
 mod targets;
 
 use clap::{Parser, Subcommand};

@@ -4,44 +4,210 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
+use rustc_hash::FxHashSet;
 
 use super::session::Session;
 use crate::rules::Role;
 use crate::settings::Scope;
-use crate::source::read_limited;
+use crate::source::search::{Found, Search};
+use crate::source::{Disk, map_in_parallel, read_limited};
 use crate::text::Source;
-use crate::tree::Tree;
+use crate::tree::{PathKind, ReadError, Tree};
 
-/// A file to lint.
+pub const STDIN: &str = "-";
+pub const PROJECT_FILE: &str = ".pi/settings.json";
+
+/// A file to lint, not yet read.
 pub struct Target {
     pub tree: Arc<dyn Tree + Send>,
-    pub source: Arc<Source>,
-    pub scope: Scope,
-    pub role: Role,
+    pub path: PathBuf,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Stdin,
+    /// On the command line, so it must be there, and its links may lead anywhere.
+    Named,
+    /// This machine's user file, brought in by `--with-user`.
+    UserLayer,
+    /// A search saw a regular file.
+    Seen,
+    /// pi would look here. There may be nothing, or a link that must not be followed.
+    Expected,
+}
+
+/// What a path on the command line stands for; each is absolute.
+pub enum Meaning {
+    File(PathBuf),
+    /// The settings file beside a monitor.
+    Project(PathBuf),
+    Folder(PathBuf),
+}
+
+impl Meaning {
+    /// `is_folder` is not asked about the usual names.
+    pub fn of(absolute: &Path, is_folder: impl FnOnce(&Path) -> bool) -> Self {
+        let folder = absolute.parent().unwrap_or(absolute);
+        let is_yaml = absolute.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+        if absolute.ends_with("settings.json") {
+            Self::File(absolute.into())
+        } else if is_yaml && folder.ends_with(".pi/agents") {
+            Self::Project(folder.with_file_name("settings.json"))
+        } else if absolute.ends_with("pilot-lint.toml") {
+            Self::Folder(folder.into())
+        } else if is_folder(absolute) {
+            Self::Folder(absolute.into())
+        } else {
+            Self::File(absolute.into())
+        }
+    }
 }
 
 impl Target {
-    pub fn new(session: &Session, tree: Arc<dyn Tree + Send>, source: Arc<Source>, scope: Option<Scope>) -> Self {
-        let absolute = source.absolute_path();
+    pub fn expected(tree: Arc<dyn Tree + Send>, path: PathBuf) -> Self {
+        Self { tree, path, origin: Origin::Expected }
+    }
+
+    fn on_disk(session: &Session, absolute: &Path, origin: Origin) -> Self {
+        let (tree, path) = session.workspace.locate(absolute, false);
+        Self { tree, path, origin }
+    }
+
+    pub fn absolute_path(&self) -> PathBuf {
+        self.tree.root().join(&self.path)
+    }
+
+    /// None where an expected file is not there, or is behind a link that cannot be followed.
+    pub fn read(&self) -> Result<Option<Arc<Source>>, ReadError> {
+        let tree: &dyn Tree = &*self.tree;
+        let bytes = match self.origin {
+            Origin::Stdin => read_limited(io::stdin().lock())?,
+            Origin::Named | Origin::UserLayer | Origin::Seen => tree.content(&self.path)?,
+            Origin::Expected => match tree.resolve(&self.path) {
+                (real, PathKind::File) => tree.content(&real)?,
+                (_, PathKind::Folder) => return Err(ReadError::Folder),
+                (_, PathKind::Special) => return Err(ReadError::Special),
+                _ => return Ok(None),
+            },
+        };
+        Ok(Some(Source::new(tree.root().clone(), &self.path, bytes)))
+    }
+
+    /// `chosen` is `--scope`.
+    pub fn scope_and_role(&self, session: &Session, chosen: Option<Scope>) -> (Scope, Role) {
+        let absolute = self.absolute_path();
         let is_live = session.user_file.as_ref() == Some(&absolute);
-        let scope = scope.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&absolute) });
-        let role = if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace };
-        Self { tree, source, scope, role }
+        let chosen = chosen.filter(|_| self.origin != Origin::UserLayer);
+        let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&absolute) });
+        (scope, if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace })
     }
 
-    pub fn named(session: &Session, path: &Path, scope: Option<Scope>) -> Result<Self> {
-        let context = || format!("cannot read {}", path.display());
-        let absolute = session.workspace.absolute(path).with_context(context)?;
-        let source = session.read_named(&absolute).with_context(context)?;
-        Ok(Self::new(session, session.workspace.locate(&absolute, false).0, source, scope))
+    /// Where the file really is, if links inside the repository lead to it.
+    fn behind_links(&self) -> Option<PathBuf> {
+        let tree: &dyn Tree = &*self.tree;
+        let (real, kind) = (self.origin == Origin::Expected).then(|| tree.resolve(&self.path))?;
+        (kind == PathKind::File && real != self.path).then(|| tree.root().join(real))
+    }
+}
+
+/// The files of a run, and why some could not be gathered.
+#[derive(Default)]
+pub struct Targets {
+    pub list: Vec<Target>,
+    pub errors: Vec<anyhow::Error>,
+    /// The folders that were searched; absolute.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Targets {
+    pub fn on_disk(session: &Session, paths: &[PathBuf], stdin_name: Option<&Path>) -> Self {
+        let mut all = Self::default();
+        if paths.is_empty() {
+            all.search(session, &session.workspace.current(), Path::new(""));
+        }
+        let gather = |path: &PathBuf| {
+            let mut some = Self::default();
+            let added = if path == STDIN { some.add_stdin(session, stdin_name) } else { some.add(session, path) };
+            some.errors.extend(added.with_context(|| format!("cannot read {}", path.display())).err());
+            some
+        };
+        for some in map_in_parallel(paths, gather) {
+            all.list.extend(some.list);
+            all.errors.extend(some.errors);
+            all.folders.extend(some.folders);
+        }
+        all
     }
 
-    pub fn stdin(session: &Session, name: Option<&PathBuf>, scope: Option<Scope>) -> Result<Self> {
-        let bytes = read_limited(io::stdin().lock()).context("cannot read stdin")?;
-        let absolute = session.workspace.absolute(name.map_or(Path::new(".pi/settings.json"), |name| name))?;
-        let (tree, path) = session.workspace.locate(&absolute, false);
-        let source = Source::new(tree.root().clone(), path, bytes);
-        Ok(Self::new(session, tree, source, scope))
+    fn add_stdin(&mut self, session: &Session, name: Option<&Path>) -> Result<()> {
+        let absolute = session.workspace.absolute(name.unwrap_or(Path::new(PROJECT_FILE)))?;
+        let Meaning::File(file) = Meaning::of(&absolute, |_| false) else {
+            bail!("stdin cannot stand for a monitor or a config; save the file and name it instead");
+        };
+        self.list.push(Target::on_disk(session, &file, Origin::Stdin));
+        Ok(())
+    }
+
+    fn add(&mut self, session: &Session, path: &Path) -> Result<()> {
+        let absolute = session.workspace.absolute(path).map_err(ReadError::from)?;
+        match Meaning::of(&absolute, Path::is_dir) {
+            Meaning::File(file) => self.list.push(Target::on_disk(session, &file, Origin::Named)),
+            _ if !absolute.exists() => bail!(ReadError::Missing),
+            Meaning::Project(file) => self.list.push(Target::on_disk(session, &file, Origin::Expected)),
+            Meaning::Folder(folder) => {
+                let (tree, inside) = session.workspace.locate(&folder, true);
+                let settings = folder.join("settings.json");
+                if folder != absolute {
+                    // A config is checked even where it governs no file yet.
+                    session.config(&*tree, &inside.join(PROJECT_FILE))?;
+                }
+                if (&*tree as &dyn Tree).resolve(&inside) == (inside.clone(), PathKind::Folder) {
+                    self.search(session, &tree, &inside);
+                } else if Scope::of_found(&settings).is_some() && settings.exists() {
+                    // The link's name is what makes this a settings file.
+                    self.list.push(Target::on_disk(session, &settings, Origin::Named));
+                } else {
+                    let (tree, inside) = session.workspace.locate(&folder.canonicalize()?, true);
+                    self.search(session, &tree, &inside);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, session: &Session, tree: &Arc<Disk>, folder: &Path) {
+        let search = Search::below(tree, folder);
+        let target = |Found { tree, path, is_plain }| Target {
+            tree,
+            path,
+            origin: if is_plain { Origin::Seen } else { Origin::Expected },
+        };
+        let error = |(folder, error): (PathBuf, _)| anyhow!("cannot search {}/: {error}", session.shown(&folder));
+        self.list.extend(search.found.into_iter().map(target));
+        self.errors.extend(search.unreadable.into_iter().map(error));
+        self.folders.push(tree.root().join(folder));
+    }
+
+    /// Only naming the user file makes it one to fix, so this takes its place among what a search found.
+    pub fn add_user_layer(&mut self, session: &Session) {
+        if let Some(settings) = session.options.user.as_ref().and_then(|user| user.settings.as_ref()) {
+            self.list.push(Target::on_disk(session, &settings.source().absolute_path(), Origin::UserLayer));
+        }
+    }
+
+    /// Keeps each file once: under the origin that says most, and under its own name rather than a link's.
+    pub fn remove_repeats(&mut self) {
+        let keyed = |target: Target| match target.behind_links() {
+            Some(real) => (u8::MAX, real, target),
+            None => (target.origin as u8, target.absolute_path(), target),
+        };
+        let mut all: Vec<_> = self.list.drain(..).map(keyed).collect();
+        all.sort_unstable_by(|a, b| (a.0, a.2.path.as_os_str()).cmp(&(b.0, b.2.path.as_os_str())));
+        let mut seen = FxHashSet::default();
+        self.list.extend(
+            all.into_iter().filter_map(|(_, real, target)| seen.insert(real.into_os_string()).then_some(target)),
+        );
     }
 }

@@ -1,16 +1,21 @@
 //! From a settings file and its repository to findings, and from findings to a mended file.
 
+mod compare;
 mod fix;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
+pub use compare::{Side, compare};
 pub use fix::{Change, FixError, Fixed, fix};
 
 use crate::finding::{self, Finding};
 use crate::json::{Document, TooDeep};
+use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::{self, Check, Context, Findings, Job};
 use crate::text::Source;
+use crate::tree::PathKind;
 
 pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
     Ok(lint_document(job, &Document::parse(source)?))
@@ -27,10 +32,27 @@ pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
             _ => {}
         }
     }
+    runtime_state_tracked::check(job, document, &mut Findings::new(&runtime_state_tracked::RULE, &mut findings));
     drop_general(&mut findings);
     fix::hold_back_until_parsed(document, &mut findings);
     finding::sort(&mut findings);
     findings
+}
+
+/// A project with no settings to read at `path`: why not, if a link is the cause, and what is wrong beside them.
+pub fn lint_absent(job: &Job, path: &Path) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if path.parent().is_some_and(|folder| job.tree.kind(folder) == PathKind::Folder) {
+        findings = lint_document(job, &stand_in(job, path));
+        findings.retain(|finding| finding.place.source.path != path);
+    }
+    link_not_followed::check(job, path, &mut Findings::new(&link_not_followed::RULE, &mut findings));
+    findings
+}
+
+/// What the runtime works with when it gets nothing from the file.
+fn stand_in(job: &Job, path: &Path) -> Document {
+    Document::parse(Source::new(job.tree.root().clone(), path, "{}")).expect("an empty object is not too deep")
 }
 
 /// One mistake, one finding.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{json, tree};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PackageSource<'a> {
     Npm {
         name: &'a str,

@@ -3,6 +3,7 @@
 mod context;
 mod rule;
 
+pub mod repository;
 pub mod syntax;
 
 pub use context::{Context, Job, Options, Role, STACK_PACKAGE, StackVersion, UserLayer};

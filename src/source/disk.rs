@@ -1,21 +1,68 @@
 //! A repository, or a plain folder, as it is on the disk.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
+use std::hash::BuildHasher;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use walkdir::FileType;
+use walkdir::cursor::{Dir, ReadDirBuffer};
+
+use super::git::{Repository, Snapshot};
 use crate::tree::{Entry, MAX_FILE_BYTES, ReadError, Tree};
 
+/// Paths known to be folders, each with its names if a search kept them.
+type Folders = FxHashMap<OsString, Option<Vec<OsString>>>;
+
+/// It remembers the folders that it saw, so it serves one run.
 pub struct Disk {
     root: Arc<Path>,
+    is_repository: bool,
+    /// In shards, so that threads seldom wait for one another.
+    folders: [Mutex<Folders>; 16],
+    repository: OnceLock<Option<Arc<Repository>>>,
+    index: OnceLock<Option<Snapshot>>,
 }
 
 impl Disk {
-    /// `root` is absolute.
+    /// A folder outside any repository. `root` is absolute.
     pub fn new(root: impl Into<Arc<Path>>) -> Self {
-        Self { root: root.into() }
+        let (repository, index) = Default::default();
+        Self { root: root.into(), is_repository: false, folders: Default::default(), repository, index }
+    }
+
+    /// A folder that holds `.git`, which is not opened until it is needed.
+    pub fn work_tree(root: impl Into<Arc<Path>>) -> Self {
+        Self { is_repository: true, ..Self::new(root) }
+    }
+
+    pub(super) fn repository(&self) -> Option<&Arc<Repository>> {
+        self.repository.get_or_init(|| self.is_repository.then(|| Repository::at(&self.root).ok())?).as_ref()
+    }
+
+    /// None if git cannot be read: the files on the disk can be linted all the same.
+    pub fn index(&self) -> Option<&Snapshot> {
+        self.index.get_or_init(|| Snapshot::index(self.repository()?).ok()).as_ref()
+    }
+
+    /// Takes over what a search saw: a folder with no link on the way to it.
+    pub(super) fn remember(&self, folder: &Path, names: Vec<OsString>) {
+        self.shard(folder).insert(folder.into(), Some(names));
+        for parent in folder.ancestors().skip(1) {
+            let mut shard = self.shard(parent);
+            if shard.contains_key(parent.as_os_str()) {
+                break;
+            }
+            shard.insert(parent.into(), None);
+        }
+    }
+
+    fn shard(&self, path: &Path) -> MutexGuard<'_, Folders> {
+        let hash = FxBuildHasher.hash_one(path.as_os_str()) >> 24;
+        self.folders[hash as usize % self.folders.len()].lock().expect("no holder panics")
     }
 }
 
@@ -25,11 +72,21 @@ impl Tree for Disk {
     }
 
     fn entry(&self, path: &Path) -> Entry {
-        let path = self.root.join(path);
-        match fs::symlink_metadata(&path).map(|metadata| metadata.file_type()) {
+        if self.shard(path).contains_key(path.as_os_str()) {
+            return Entry::Folder;
+        }
+        // Git's own files are no part of the repository's content, and in CI they hold a token.
+        if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) {
+            return Entry::Opaque;
+        }
+        let absolute = self.root.join(path);
+        match fs::symlink_metadata(&absolute).map(|metadata| metadata.file_type()) {
             Ok(kind) if kind.is_file() => Entry::File,
-            Ok(kind) if kind.is_dir() => Entry::Folder,
-            Ok(kind) if kind.is_symlink() => fs::read_link(&path).map_or(Entry::Opaque, Entry::Link),
+            Ok(kind) if kind.is_dir() => {
+                self.shard(path).entry(path.into()).or_default();
+                Entry::Folder
+            }
+            Ok(kind) if kind.is_symlink() => fs::read_link(&absolute).map_or(Entry::Opaque, Entry::Link),
             Ok(_) => Entry::Special,
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
             Err(_) => Entry::Missing,
@@ -41,12 +98,32 @@ impl Tree for Disk {
     }
 
     fn names(&self, folder: &Path) -> Vec<OsString> {
-        fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
+        if let Some(Some(names)) = self.shard(folder).get(folder.as_os_str()) {
+            return names.clone();
+        }
+        let mut names = Vec::new();
+        // A folder that cannot be read offers nothing to pi either.
+        _ = list(&self.root.join(folder), |name, _| names.push(name.into()));
+        names
     }
 
-    fn is_tracked(&self, _path: &Path) -> bool {
-        false
+    fn is_repository(&self) -> bool {
+        self.is_repository
     }
+
+    fn is_tracked(&self, path: &Path) -> bool {
+        self.index().is_some_and(|index| index.is_tracked(path))
+    }
+}
+
+/// Visits each entry of a folder, with no system call and no allocation for it.
+pub(super) fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileType)) -> io::Result<()> {
+    let mut entries = Dir::open(folder)?.read_dir(ReadDirBuffer::new())?;
+    while let Some(entry) = entries.next() {
+        let entry = entry?;
+        visit(entry.file_name(), entry.file_type());
+    }
+    Ok(())
 }
 
 /// Reads to the end, or to the limit on a file's size.

@@ -1,9 +1,13 @@
 //! Where files come from and go to: the disk, git, and the write-back. Nothing in the core touches these.
 
 mod disk;
+pub mod git;
+mod parallel;
+pub mod search;
 mod workspace;
 mod write;
 
 pub use disk::{Disk, read_limited};
+pub use parallel::map_in_parallel;
 pub use workspace::Workspace;
 pub use write::{WriteError, write_back};

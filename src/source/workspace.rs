@@ -50,7 +50,7 @@ impl Workspace {
             return known.clone();
         }
         let found = if folder.join(".git").exists() {
-            Some(Arc::new(Disk::new(folder)))
+            Some(Arc::new(Disk::work_tree(folder)))
         } else {
             folder.parent().and_then(|parent| self.repository_around(parent))
         };

@@ -73,6 +73,11 @@ pub trait Tree: Sync {
     /// The names in an [`Entry::Folder`], in any order.
     fn names(&self, folder: &Path) -> Vec<OsString>;
 
+    /// False for a plain folder, in which nothing is tracked.
+    fn is_repository(&self) -> bool {
+        true
+    }
+
     /// Whether git tracks the file, or something in the folder, at `path`.
     fn is_tracked(&self, path: &Path) -> bool;
 }

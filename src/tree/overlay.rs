@@ -61,6 +61,10 @@ impl Tree for Overlay<'_> {
         all.into_iter().collect()
     }
 
+    fn is_repository(&self) -> bool {
+        self.base.is_none_or(Tree::is_repository)
+    }
+
     fn is_tracked(&self, path: &Path) -> bool {
         self.base.map_or_else(|| self.below(path).next().is_some(), |base| base.is_tracked(path))
     }

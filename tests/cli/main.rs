@@ -1,3 +1,5 @@
 //! Runs the built program as a user would. One module for each subject, linked as one test program.
 
+mod check;
+mod search;
 mod support;

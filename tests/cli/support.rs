@@ -8,6 +8,10 @@ use std::process::{Command, Stdio};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_pilot-lint");
 pub const SETTINGS: &str = ".pi/settings.json";
 
+/// Settings with no finding, and the same with one error that has a safe fix.
+pub const GOOD: &str = "{\"theme\": \"dark\"}\n";
+pub const BAD: &str = "{\"theme\": \"dark\",}\n";
+
 pub struct Sandbox {
     pub root: PathBuf,
     pub home: PathBuf,
@@ -84,6 +88,33 @@ impl Sandbox {
         let output = Output::of(&mut self.command("git", args), "");
         assert_eq!(output.status, 0, "git {args:?}: {output:#?}");
         output
+    }
+
+    pub fn commit_all(&self) {
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-q", "--no-verify", "--allow-empty", "-m", "change"]);
+    }
+
+    /// Lines for `sh`, which stops at the first that fails.
+    pub fn shell(&self, script: &str) -> Output {
+        Output::of(&mut self.command("sh", &["-ec", script]), "")
+    }
+
+    /// Like [`Sandbox::shell`], and must succeed.
+    #[track_caller]
+    pub fn prepare(&self, script: &str) -> Output {
+        let output = self.shell(script);
+        assert_eq!(output.status, 0, "{script}: {output:#?}");
+        output
+    }
+
+    /// Each finding as `path rule`.
+    #[track_caller]
+    pub fn places(&self, args: &[&str]) -> Vec<String> {
+        let json = self.run(&[args, &["--format", "json"]].concat()).json();
+        let line =
+            |finding: &serde_json::Value| ["path", "rule"].map(|field| finding[field].as_str().unwrap()).join(" ");
+        json["findings"].as_array().unwrap().iter().map(line).collect()
     }
 
     /// Each finding as `severity rule pointer`.

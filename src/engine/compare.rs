@@ -1,0 +1,90 @@
+//! The one comparison with a base revision: which findings are new, and what the change itself gives reason for.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::finding::Finding;
+use crate::json::Document;
+use crate::rules::repository::{guard_loosened, new_remote_code};
+use crate::rules::{Context, Findings, Job};
+use crate::text::Source;
+
+/// A settings file at one revision.
+pub struct Side<'a> {
+    job: Job<'a>,
+    path: &'a Path,
+    /// None where there is no file, or one that cannot be read.
+    document: Option<Document>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(job: Job<'a>, path: &'a Path, source: Option<Arc<Source>>) -> Self {
+        Self { job, path, document: source.and_then(|source| Document::parse(source).ok()) }
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        match &self.document {
+            Some(document) => super::lint_document(&self.job, document),
+            None => super::lint_absent(&self.job, self.path),
+        }
+    }
+
+    /// The file, if the runtime gets any settings from it.
+    fn readable(&self) -> Option<&Document> {
+        self.document.as_ref().filter(|document| document.object().is_some())
+    }
+}
+
+/// Of `findings`, which are `head`'s, keeps those that `base` lacks and all in the files that are `reported_in_full`.
+/// Then adds each guard that got looser, and each new source of code.
+pub fn compare(
+    base: &Side,
+    head: &Side,
+    mut findings: Vec<Finding>,
+    reported_in_full: impl Fn(&Path) -> bool,
+) -> Vec<Finding> {
+    let mut old = None;
+    findings.retain(|finding| {
+        reported_in_full(&finding.place.source.path)
+            || !old.get_or_insert_with(|| Tally::of(base.findings())).take(finding)
+    });
+    findings.extend(review(base, head));
+    findings
+}
+
+fn review(base: &Side, head: &Side) -> Vec<Finding> {
+    let nothing = super::stand_in(&head.job, head.path);
+    let [old, new] = [base, head].map(|side| Context::new(side.job, side.readable().unwrap_or(&nothing)));
+    let (Some(old), Some(new)) = (old, new) else { return Vec::new() };
+    let mut findings = Vec::new();
+    let loss = match (&head.document, head.readable()) {
+        (None, _) => Some("the file is gone"),
+        (_, None) => Some("the file can no longer be read"),
+        _ => None,
+    };
+    guard_loosened::check(&old, &new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
+    new_remote_code::check(&old, &new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
+    findings
+}
+
+/// How often each finding occurs, so that a second copy of an old mistake is new.
+struct Tally(HashMap<(&'static str, PathBuf, String, String), usize>);
+
+impl Tally {
+    fn of(findings: Vec<Finding>) -> Self {
+        let mut counts = HashMap::new();
+        findings.iter().for_each(|finding| *counts.entry(identity(finding)).or_default() += 1);
+        Self(counts)
+    }
+
+    fn take(&mut self, finding: &Finding) -> bool {
+        self.0.get_mut(&identity(finding)).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    }
+}
+
+/// Positions in lists are left out of the pointer, so an item is known by its value wherever it moves.
+fn identity(finding: &Finding) -> (&'static str, PathBuf, String, String) {
+    let steps = finding.place.pointer.split('/').map(|step| if step.parse::<usize>().is_ok() { "-" } else { step });
+    (finding.rule, finding.place.source.path.clone(), steps.collect::<Vec<_>>().join("/"), finding.value.clone())
+}

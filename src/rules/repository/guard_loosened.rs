@@ -1,0 +1,78 @@
+use crate::resources::{Package, PackageSource, Resource};
+use crate::rules::STACK_PACKAGE;
+use crate::rules::prelude::*;
+use crate::settings::compare;
+
+pub const RULE: Rule = Rule {
+    id: "guard-loosened",
+    severity: Severity::Warning,
+    summary: "a change lets through something that a guard used to stop",
+    why: "A cap that is raised or a provider list that is emptied is valid JSON, and easy to miss in review. `--staged` \
+          and `--since` compare the values in force with those of the base revision; a deleted or unreadable file \
+          counts as `{}`. Switching off the extension that enforces a guard counts too, and so does a weaker \
+          `pilot-lint.toml` or team profile. The base's config sets this rule's level and its ignores, so a change \
+          cannot silence its own review. Below, the good example is the base and the bad one the change.",
+    evidence: "pi-stack: colony-pilot, guardrails-core, scheduler-governance",
+    bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 60}}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 20}}}}"#,
+    files: &[],
+    check: Check::Engine,
+};
+
+const HELP: &str = "if that is meant, say why in the commit message or the pull request";
+
+/// The files of pi-stack that enforce something, with what that is.
+const ENFORCERS: [(&str, &str); 3] = [
+    ("extensions/colony-pilot.ts", "the colony's model, budget and delivery policies"),
+    ("extensions/guardrails-core.ts", "the guardrails and the provider budget governor"),
+    ("extensions/scheduler-governance.ts", "scheduler governance"),
+];
+
+/// `loss` says why `head` is a stand-in. It has no text to point at, so the findings then show the base's.
+pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findings) {
+    let cause = loss.map(|loss| format!(", because {loss}")).unwrap_or_default();
+    let is_version_known = base.stack_version().is_some() && head.stack_version().is_some();
+    for difference in compare::loosened(base.settings(), head.settings(), is_version_known) {
+        let side = if loss.is_some() { difference.before } else { difference.after };
+        let in_this_file = side.anchor().filter(|anchor| anchor.source().path == head.document.source().path);
+        let place = Place { pointer: difference.pointer.clone(), ..in_this_file.unwrap_or(head.root).into() };
+        let [old, new] = difference.values();
+        let message = format!("{} is loosened from {old} to {new}{cause}", code(difference.name()));
+        out.at_place(place, difference.after.to_json().to_string(), message).help(HELP);
+    }
+
+    let (before, after) = (stack_entries(base), stack_entries(head));
+    let lost = ENFORCERS.iter().filter(|(file, _)| loads(&before, file) && !loads(&after, file));
+    match (after.first(), before.first()) {
+        (Some(package), _) => lost.for_each(|(file, duty)| {
+            let filter = package.filter(Resource::Extensions).unwrap_or(package.entry);
+            let message = format!("{} is now filtered out, so nothing enforces {duty}", code(file));
+            out.at_place(filter.into(), quoted(file), message).help(HELP);
+        }),
+        (None, Some(package)) if lost.count() > 0 => {
+            let place = if loss.is_some() { package.written } else { head.root.get("packages").unwrap_or(head.root) };
+            let message =
+                format!("pi-stack is no longer in `packages`{cause}, so this project loads none of its guards");
+            out.at_place(Place { pointer: "/packages".into(), ..place.into() }, quoted(STACK_PACKAGE), message)
+                .help(HELP);
+        }
+        _ => {}
+    }
+}
+
+/// A project may list pi-stack twice, say a checkout and a release that is switched off.
+fn stack_entries<'a>(cx: &'a Context) -> Vec<&'a Package<'a>> {
+    let known = cx.stack_package().map(|(package, _)| package.entry);
+    let is_stack = |package: &&Package| match package.source {
+        _ if Some(package.entry) == known => true,
+        PackageSource::Npm { name, .. } => name == STACK_PACKAGE,
+        PackageSource::Git { path, .. } | PackageSource::Local(path) => {
+            path.trim_end_matches('/').ends_with("/pi-stack")
+        }
+    };
+    cx.packages().iter().filter(is_stack).collect()
+}
+
+fn loads(entries: &[&Package], file: &str) -> bool {
+    entries.iter().any(|package| package.loads(Resource::Extensions, file))
+}

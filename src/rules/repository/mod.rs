@@ -1,0 +1,6 @@
+//! What git holds beside the settings, and what a change does to them.
+
+pub mod guard_loosened;
+pub mod link_not_followed;
+pub mod new_remote_code;
+pub mod runtime_state_tracked;

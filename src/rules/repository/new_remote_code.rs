@@ -1,0 +1,39 @@
+use std::collections::HashSet;
+
+use crate::catalog::ROOT;
+use crate::resources::Package;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "new-remote-code",
+    severity: Severity::Note,
+    summary: "a change adds a remote package, or a command that pi will run",
+    why: "pi installs a project's packages and runs its commands with the rights of whoever starts it, and neither is \
+          in the diff to be read. `--staged` and `--since` point out each one that the base revision did not have; \
+          another version of a package is other code, so it counts. Below, the good example is the base and the bad \
+          one the change.",
+    evidence: "pi: DefaultPackageManager",
+    bad: r#"{"packages": ["npm:pi-web-access@1.0.0"]}"#,
+    good: r#"{"packages": []}"#,
+    files: &[],
+    check: Check::Engine,
+};
+
+pub fn check(base: &Context, head: &Context, out: &mut Findings) {
+    let known: HashSet<_> = base.packages().iter().map(|package| &package.source).collect();
+    let is_new = |package: &&Package| package.source.is_remote() && !known.contains(&package.source);
+    for package in head.packages().iter().filter(is_new) {
+        let message = format!("new remote package {}: pi will install it and run its code", package.written.to_json());
+        out.at(package.written, message).help("check that you trust its source");
+    }
+
+    // The lists of resources name files and packages, not commands.
+    let is_command = |key: &&Key| key.runs_code && !["packages", "extensions"].contains(&key.name) && head.reads(key);
+    for key in ROOT.children.iter().filter(is_command) {
+        let command = head.root.get(key.name).filter(|command| command.is_truthy());
+        if let Some(command) = command.filter(|new| !base.root.get(key.name).is_some_and(|old| old.same_as(*new))) {
+            let message = format!("new command in {}: pi will run {}", code(key.name), command.to_json());
+            out.at(command, message).help("check that you trust it");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+use std::path::Path;
+
+use crate::rules::prelude::*;
+use crate::text::{Source, Span};
+use crate::tree::{self, Tree};
+
+pub const RULE: Rule = Rule {
+    id: "runtime-state-tracked",
+    severity: Severity::Warning,
+    summary: "git tracks something under `.pi/` that pi or pi-stack writes as it runs",
+    why: "Such files change with every session and belong to one machine. Some hold secrets: \
+          `session-web-runtime.json` has the access token of the web gateway in it. pilot-lint never reads them.",
+    evidence: "pi-stack: web-session-gateway, colony-pilot",
+    bad: "{}",
+    good: "{}",
+    files: &[(".pi/session-web-runtime.json", "{}")],
+    check: Check::Engine,
+};
+
+/// By path inside `.pi`, each with the secret that it holds.
+const SECRETS: [(&str, &str); 2] =
+    [("session-web-runtime.json", "the web gateway's access token"), ("agent/auth.json", "the providers' credentials")];
+
+const FILES: [&str; 4] =
+    ["deferred-intents.json", "long-run-loop-state.json", "guardrails-loop-evidence.json", "settings.lock"];
+
+/// A dotfiles repository tracks the rest of `agent` on purpose.
+const FOLDERS: [&str; 8] =
+    ["colony-retention", "snapshots", "reports", "monitors", "npm", "cache", "agent-runs", "agent/sessions"];
+
+/// Lists the folder that the settings were read from, and asks git only about what is there.
+pub fn check(job: &Job, document: &Document, out: &mut Findings) {
+    let (tree, folder) = (job.tree, document.source().path.parent().unwrap_or(Path::new("")));
+    if !tree.is_repository() || !folder.ends_with(".pi") {
+        return;
+    }
+    let mut names = tree.names(folder);
+    if names.iter().any(|name| name == "agent") {
+        names.extend(tree.list(&folder.join("agent")).iter().map(|name| Path::new("agent").join(name).into()));
+    }
+    for name in names.iter().map(Path::new) {
+        let is = |known: &&str| name == Path::new(known);
+        let secret = SECRETS.iter().find(|(known, _)| is(known)).map(|(_, secret)| secret);
+        let is_draft = name.as_os_str().as_encoded_bytes().starts_with(b"settings.json.tmp-");
+        let is_tracked = if FOLDERS.iter().any(is) {
+            holds_tracked_state(tree, &folder.join(name))
+        } else {
+            (secret.is_some() || is_draft || FILES.iter().any(is)) && tree.is_tracked(&folder.join(name))
+        };
+        if is_tracked {
+            report(tree, &folder.join(name), secret.copied(), out);
+        }
+    }
+}
+
+/// pi itself leaves a `.gitignore` in `npm`, to be committed.
+fn holds_tracked_state(tree: &dyn Tree, folder: &Path) -> bool {
+    let names = tree.list(folder).into_iter().filter(|name| name != ".gitignore" && name != ".gitkeep");
+    names.map(|name| folder.join(name)).any(|path| tree.is_tracked(&path))
+}
+
+fn report(tree: &dyn Tree, path: &Path, secret: Option<&str>, out: &mut Findings) {
+    let place = Place::in_text(&Source::new(tree.root().clone(), path, ""), Span::default());
+    let name = tree::slashed(path);
+    let untrack = format!("run `git rm -r --cached {name}`, and add it to .gitignore");
+    let (message, help) = match secret {
+        Some(secret) => (
+            format!("git tracks {}, which holds {secret}", code(&name)),
+            format!("{untrack}; if it was ever pushed, replace the secret"),
+        ),
+        None => (format!("git tracks {}, which is rewritten as pi runs on one machine", code(&name)), untrack),
+    };
+    out.at_place(place, quoted(&name), message).help(help);
+}

@@ -1,0 +1,62 @@
+//! Which files differ between two snapshots. Folders with the same tree are not entered.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Snapshot;
+use super::folder::Node;
+use super::snapshot::native;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// A file on both sides, with other content.
+    Edited,
+    /// Added, removed, in conflict, or a link that leads elsewhere.
+    Replaced,
+}
+
+pub type Changes = BTreeMap<PathBuf, Difference>;
+
+impl Snapshot {
+    pub fn changes_since(&self, base: &Self) -> Changes {
+        let mut changes = Changes::new();
+        let mut pending = vec![(PathBuf::new(), Some(&self.top), Some(&base.top))];
+        while let Some((folder, new, old)) = pending.pop() {
+            let [new, old] = [(self, new), (base, old)].map(|(snapshot, node)| match node {
+                Some(Node::Folder(folder)) => Some(snapshot.children(folder)),
+                _ => None,
+            });
+            let ours =
+                new.into_iter().flatten().map(|(name, node)| (name, Some(node), old.and_then(|old| old.get(name))));
+            let gone = old.into_iter().flatten().filter(|(name, _)| new.is_none_or(|new| !new.contains_key(*name)));
+            for (name, new, old) in ours.chain(gone.map(|(name, node)| (name, None, Some(node)))) {
+                if !are_same(new, old) {
+                    let path = folder.join(native(name));
+                    note(&mut changes, &path, new, old);
+                    if [new, old].iter().any(|node| matches!(node, Some(Node::Folder(_)))) {
+                        pending.push((path, new, old));
+                    }
+                }
+            }
+        }
+        changes
+    }
+}
+
+fn are_same(new: Option<&Node>, old: Option<&Node>) -> bool {
+    match new.zip(old) {
+        Some((Node::File(a), Node::File(b)) | (Node::Link(a), Node::Link(b))) => a == b,
+        Some((Node::Folder(a), Node::Folder(b))) => a.id.is_some() && a.id == b.id,
+        Some((Node::Submodule, Node::Submodule)) => true,
+        _ => false,
+    }
+}
+
+fn note(changes: &mut Changes, path: &Path, new: Option<&Node>, old: Option<&Node>) {
+    let difference = match (new, old) {
+        (None | Some(Node::Folder(_)), None | Some(Node::Folder(_))) => return,
+        (Some(Node::File(_)), Some(Node::File(_))) => Difference::Edited,
+        _ => Difference::Replaced,
+    };
+    changes.insert(path.into(), difference);
+}

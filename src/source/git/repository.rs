@@ -1,0 +1,150 @@
+//! An open repository: where its index is, which tree a revision has, and the bytes of an object.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use gix::bstr::ByteSlice;
+use gix::index::entry::{Flags, Mode, Stage};
+use gix::index::{File, State};
+use gix::objs::Kind;
+use gix::{ObjectId, ThreadSafeRepository};
+
+use super::ask_git;
+use crate::tree::{MAX_FILE_BYTES, ReadError};
+
+pub struct Repository {
+    /// The top of the work tree; absolute.
+    pub root: Arc<Path>,
+    shared: ThreadSafeRepository,
+    /// Whether the `git` program, started here, would work on this repository.
+    is_current: bool,
+}
+
+/// Another owner's repository gets few slots for packs by default, and cannot be read once it has more.
+fn adjusted(options: gix::open::Options) -> gix::open::Options {
+    options.object_store_slots(Default::default()).config_overrides(["core.useReplaceRefs=false"])
+}
+
+impl Repository {
+    /// The repository that git would use in `cwd`, under the variables that it sets for a hook.
+    pub fn current(cwd: &Path) -> Result<Arc<Self>> {
+        let options = |options, _trust| adjusted(options);
+        let shared = ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, Default::default(), options)
+            .context("cannot open a git repository here")?;
+        let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
+        // The current folder's own spelling, which on Windows is not the canonical one.
+        let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
+        Ok(Arc::new(Self { root: root.into(), shared, is_current: true }))
+    }
+
+    /// The repository whose work tree starts at `root`, whatever the environment says.
+    pub fn at(root: &Arc<Path>) -> Result<Arc<Self>> {
+        let shared = ThreadSafeRepository::open_opts(&**root, adjusted(Default::default()))?;
+        Ok(Arc::new(Self { root: root.clone(), shared, is_current: false }))
+    }
+
+    fn local(&self) -> gix::Repository {
+        self.shared.to_thread_local()
+    }
+
+    /// The files of ignore rules that are kept outside the work tree, weakest first.
+    pub fn exclude_files(&self) -> Vec<PathBuf> {
+        let local = self.local();
+        let chosen = local.config_snapshot().trusted_path("core.excludesFile").ok().flatten();
+        let global = chosen.or_else(|| gix::path::env::xdg_config("ignore", &mut |name| env::var_os(name)));
+        global.into_iter().chain([local.common_dir().join("info/exclude")]).collect()
+    }
+
+    pub(super) fn index(&self) -> Result<State> {
+        // Git resolves a relative name from the top of the work tree, wherever a hook has moved to since.
+        let named = env::var_os("GIT_INDEX_FILE").filter(|_| self.is_current).map(|file| self.root.join(file));
+        if let Some(missing) = named.as_ref().filter(|file| !file.exists()) {
+            bail!("GIT_INDEX_FILE names {}, which is not there", missing.display());
+        }
+        let file = named.unwrap_or_else(|| self.shared.git_dir().join("index"));
+        // Git does not verify the checksum either, and doing so would double the time.
+        match File::at_or_default(&file, self.shared.objects.object_hash(), true, Default::default()) {
+            Ok(index) => Ok(index.into_parts().0),
+            Err(_) if self.is_current => self.index_from_git().context("cannot read the git index"),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// For a split index whose halves are in different folders.
+    fn index_from_git(&self) -> Result<State> {
+        let listing =
+            ask_git(&["ls-files", "--stage", "-z", "--full-name", "--", ":/"])?.context("git lists nothing")?;
+        let mut index = State::new(self.shared.objects.object_hash());
+        for line in listing.split_str("\0").filter(|line| !line.is_empty()) {
+            let (mode, id, stage, path) = parse_entry(line).context("git lists it in an unknown form")?;
+            index.dangerously_push_entry(Default::default(), id, Flags::from_stage(stage), mode, path.as_bstr());
+        }
+        Ok(index)
+    }
+
+    /// None before the first commit.
+    pub(super) fn head_tree(&self) -> Result<Option<ObjectId>> {
+        let local = self.local();
+        match local.head() {
+            Ok(head) if head.is_unborn() => Ok(None),
+            _ => local.head_tree_id().map(|id| Some(id.detach())).or_else(|_| parse_with_git("HEAD^{tree}")),
+        }
+    }
+
+    /// The tree of the commit at which `HEAD` left `revision`.
+    pub(super) fn merge_base_tree(&self, revision: &str) -> Result<ObjectId> {
+        const ADVICE: &str = "A shallow clone lacks the history: in GitHub Actions, check out with `fetch-depth: 0`";
+        let local = self.local();
+        let by_gix = || {
+            let theirs = local.rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok()?.id;
+            let base = local.merge_base(local.head_id().ok()?, theirs).ok()??;
+            Some(base.object().ok()?.peel_to_commit().ok()?.tree_id().ok()?.detach())
+        };
+        if let Some(tree) = by_gix() {
+            return Ok(tree);
+        }
+        let Some(theirs) = parse_with_git(&format!("{revision}^{{commit}}"))? else {
+            bail!("git knows no commit `{revision}` here. {ADVICE}");
+        };
+        let Some(base) = ask_git(&["merge-base", "HEAD", &theirs.to_string()])? else {
+            bail!("HEAD and `{revision}` have no merge base. {ADVICE}");
+        };
+        parse_with_git(&format!("{}^{{tree}}", base.trim().as_bstr()))?.context("the merge base has no tree")
+    }
+
+    pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, ReadError> {
+        if self.local().find_header(id).is_ok_and(|header| header.size() > MAX_FILE_BYTES) {
+            return Err(ReadError::TooLarge);
+        }
+        let bytes = self.object(Kind::Blob, id).map_err(|error| ReadError::Failed(format!("{error:#}")))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
+    }
+
+    /// Only git finds what a partial clone left out, or what is in `GIT_OBJECT_DIRECTORY`.
+    pub(super) fn object(&self, kind: Kind, id: ObjectId) -> Result<Vec<u8>> {
+        match self.local().find_object(id) {
+            Ok(object) => Ok(object.detach().data),
+            Err(_) if self.is_current => {
+                ask_git(&["cat-file", &kind.to_string(), &id.to_string()])?.context("git does not have it")
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// gix does not read references that are kept in a reftable.
+fn parse_with_git(revision: &str) -> Result<Option<ObjectId>> {
+    let answer = ask_git(&["rev-parse", "--quiet", "--verify", "--end-of-options", revision])?;
+    Ok(answer.map(|hex| ObjectId::from_hex(hex.trim())).transpose()?)
+}
+
+/// `MODE ID STAGE<tab>PATH`.
+fn parse_entry(line: &[u8]) -> Option<(Mode, ObjectId, Stage, &[u8])> {
+    let (fields, path) = line.split_once_str("\t")?;
+    let mut fields = fields.to_str().ok()?.split(' ');
+    let mode = Mode::from_bits(u32::from_str_radix(fields.next()?, 8).ok()?)?;
+    let id = ObjectId::from_hex(fields.next()?.as_bytes()).ok()?;
+    Some((mode, id, if fields.next()? == "0" { Stage::Unconflicted } else { Stage::Ours }, path))
+}

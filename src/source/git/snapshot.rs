@@ -1,0 +1,129 @@
+//! The index, or a revision, as a [`Tree`].
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow};
+use gix::ObjectId;
+use gix::bstr::ByteSlice;
+use gix::index::State;
+use gix::index::entry::Mode;
+use gix::objs::Kind;
+
+use super::Repository;
+use super::folder::{Children, Folder, Node, children_in_index, children_in_tree};
+use crate::tree::{Entry, ReadError, Tree};
+
+pub struct Snapshot {
+    repository: Arc<Repository>,
+    index: Option<State>,
+    pub(super) top: Node,
+    /// Why part of it could not be read. That part looks empty, so no verdict stands without [`Snapshot::verify`].
+    failure: OnceLock<String>,
+}
+
+impl Snapshot {
+    fn new(repository: &Arc<Repository>, top: Folder, index: Option<State>) -> Self {
+        Self { repository: repository.clone(), index, top: Node::Folder(top.into()), failure: OnceLock::new() }
+    }
+
+    pub fn index(repository: &Arc<Repository>) -> Result<Self> {
+        let index = repository.index()?;
+        Ok(Self::new(repository, Folder::of_index(&index), Some(index)))
+    }
+
+    /// Empty before the first commit, and where `HEAD` cannot be read.
+    pub fn head(repository: &Arc<Repository>) -> Self {
+        let tree = repository.head_tree();
+        let head = Self::new(repository, Folder::of_tree(tree.as_ref().ok().copied().flatten()), None);
+        head.noting(tree);
+        head
+    }
+
+    pub fn merge_base(repository: &Arc<Repository>, revision: &str) -> Result<Self> {
+        Ok(Self::new(repository, Folder::of_tree(Some(repository.merge_base_tree(revision)?)), None))
+    }
+
+    /// Whether all that was looked at so far could be read.
+    pub fn verify(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |failure| Err(anyhow!("{failure}")))
+    }
+
+    fn noting<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.failure.set(format!("{error:#}"))).ok()
+    }
+
+    /// The entries of the index that are wanted, by their path as git writes it and whether they are links.
+    /// What a sparse index has collapsed is left out.
+    pub fn staged_paths(&self, is_wanted: impl Fn(&[u8], bool) -> bool) -> Vec<PathBuf> {
+        let Some(index) = &self.index else { return Vec::new() };
+        let wanted = index.entries().iter().filter(|entry| is_wanted(entry.path(index), entry.mode == Mode::SYMLINK));
+        wanted.map(|entry| native(entry.path(index))).collect()
+    }
+
+    pub(super) fn children<'a>(&self, folder: &'a Folder) -> &'a Children {
+        folder.children.get_or_init(|| match (&self.index, folder.entries.clone(), folder.id) {
+            (Some(index), Some((range, prefix)), _) => children_in_index(index, range, prefix),
+            (_, _, Some(id)) => {
+                let tree = self.repository.object(Kind::Tree, id);
+                self.noting(tree.and_then(|bytes| children_in_tree(&bytes, id.kind()))).unwrap_or_default()
+            }
+            _ => Children::default(),
+        })
+    }
+
+    fn node(&self, path: &Path) -> Option<&Node> {
+        path.iter().try_fold(&self.top, |node, name| match node {
+            Node::Folder(folder) => self.children(folder).get(name.as_encoded_bytes().as_bstr()),
+            _ => None,
+        })
+    }
+
+    fn blob(&self, id: ObjectId) -> Result<Vec<u8>, ReadError> {
+        self.repository.blob(id).inspect_err(|error| {
+            if let ReadError::Failed(failure) = error {
+                _ = self.failure.set(failure.clone());
+            }
+        })
+    }
+}
+
+pub(super) fn native(path: &[u8]) -> PathBuf {
+    path.to_path_lossy().into_owned()
+}
+
+impl Tree for Snapshot {
+    fn root(&self) -> &Arc<Path> {
+        &self.repository.root
+    }
+
+    fn entry(&self, path: &Path) -> Entry {
+        match self.node(path) {
+            None => Entry::Missing,
+            Some(Node::File(_) | Node::Unmerged) => Entry::File,
+            Some(Node::Folder(_)) => Entry::Folder,
+            Some(Node::Link(id)) => self.blob(*id).map_or(Entry::Opaque, |target| Entry::Link(native(&target))),
+            Some(Node::Submodule) => Entry::Opaque,
+        }
+    }
+
+    fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        match self.node(path) {
+            Some(Node::File(id)) => self.blob(*id),
+            Some(Node::Unmerged) => {
+                Err(ReadError::Failed("it is unmerged; resolve the conflict and `git add` it".into()))
+            }
+            _ => Err(ReadError::Missing),
+        }
+    }
+
+    fn names(&self, folder: &Path) -> Vec<OsString> {
+        let Some(Node::Folder(folder)) = self.node(folder) else { return Vec::new() };
+        self.children(folder).keys().map(|name| native(name).into()).collect()
+    }
+
+    fn is_tracked(&self, path: &Path) -> bool {
+        self.node(path).is_some()
+    }
+}

@@ -1,0 +1,211 @@
+//! Finding the settings files below a folder, one level of folders at a time and in parallel.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gix::glob::pattern::Case;
+
+use super::disk::{Disk, list};
+use super::map_in_parallel;
+use crate::settings::Scope;
+use crate::tree::{self, Tree};
+
+const SETTINGS: &str = "settings.json";
+
+/// A place at which pi would look for settings.
+pub struct Found {
+    pub tree: Arc<Disk>,
+    pub path: PathBuf,
+    /// It was seen to be a regular file, with no link on the way. Anything else may yet lead nowhere.
+    pub is_plain: bool,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub found: Vec<Found>,
+    /// Folders that could not be listed, by absolute path.
+    pub unreadable: Vec<(PathBuf, io::Error)>,
+    pending: Vec<Folder>,
+    ignored: Vec<(Arc<Disk>, PathBuf)>,
+}
+
+struct Folder {
+    tree: Arc<Disk>,
+    path: PathBuf,
+    rules: Arc<Rules>,
+    /// An ignored `.pi`, which is entered for its settings alone.
+    is_ignored: bool,
+}
+
+/// The settings files that a file or link of the repository is, or may lead to.
+pub fn settings_behind(root: &Path, path: &Path) -> Vec<PathBuf> {
+    if !may_lead_to_settings(path.as_os_str().as_encoded_bytes()) {
+        return Vec::new();
+    }
+    let places = [path.into(), path.join(SETTINGS), path.join("agent").join(SETTINGS)];
+    places.into_iter().filter(|place| Scope::of_found(&root.join(place)).is_some()).collect()
+}
+
+/// A quick test of a path as git writes it, which all that [`settings_behind`] has an answer for pass.
+pub fn may_lead_to_settings(path: &[u8]) -> bool {
+    [SETTINGS, "pi", "agent"].iter().any(|ending| path.ends_with(ending.as_bytes()))
+}
+
+/// Whether a folder holds other people's code: npm's, or the packages that pi installs beside a settings file.
+pub fn is_installed(folder: &Path) -> bool {
+    match folder.file_name().map(OsStr::as_encoded_bytes) {
+        Some(b"node_modules") => true,
+        Some(b"npm" | b"git") => Scope::of_found(&folder.with_file_name(SETTINGS)).is_some(),
+        _ => false,
+    }
+}
+
+impl Search {
+    /// `folder` has no link in it, and is searched even if it is ignored.
+    pub fn below(tree: &Arc<Disk>, folder: &Path) -> Self {
+        let parents: Vec<_> = folder.ancestors().skip(1).collect();
+        let rules = parents.iter().rev().fold(Rules::outside_work_tree(tree), |rules, parent| rules.with(tree, parent));
+        let mut all = Self::default();
+        let mut level = vec![Folder { tree: tree.clone(), path: folder.into(), rules, is_ignored: false }];
+        while !level.is_empty() {
+            for seen in map_in_parallel(&std::mem::take(&mut level), Self::visit) {
+                level.extend(seen.pending);
+                all.found.extend(seen.found);
+                all.unreadable.extend(seen.unreadable);
+                all.ignored.extend(seen.ignored);
+            }
+        }
+        all.add_tracked_in_ignored();
+        all
+    }
+
+    fn visit(folder: &Folder) -> Self {
+        let mut seen = Self::default();
+        let Folder { tree, path, rules, .. } = folder;
+        let absolute = tree.root().join(path);
+        let holds_settings = Scope::of_found(&absolute.join(SETTINGS));
+        let mut listing = Listing::default();
+        if let Err(error) = list(&absolute, |name, kind| listing.add(name, kind, holds_settings.is_some())) {
+            seen.unreadable.push((absolute, error));
+            return seen;
+        }
+        // A repository inside this one has its own root and rules; a `.pi` still belongs to the project around it.
+        if listing.has_git && path.file_name().is_some() && holds_settings.is_none() {
+            let tree = Arc::new(Disk::work_tree(absolute));
+            let rules = Rules::outside_work_tree(&tree);
+            return Self::visit(&Folder { tree, path: PathBuf::new(), rules, is_ignored: false });
+        }
+
+        let mut found = |path, is_plain| seen.found.push(Found { tree: tree.clone(), path, is_plain });
+        // A project's `.pi` can hold things to report even without a settings file.
+        if holds_settings == Some(Scope::Project) || (holds_settings.is_some() && listing.settings_is_file.is_some()) {
+            found(path.join(SETTINGS), listing.settings_is_file == Some(true));
+            tree.remember(path, listing.names);
+        }
+        for link in &listing.links {
+            settings_behind(tree.root(), &path.join(link)).into_iter().for_each(|behind| found(behind, false));
+        }
+
+        let rules = if listing.has_gitignore { rules.clone().with(tree, path) } else { rules.clone() };
+        for name in listing.folders {
+            let path = path.join(&name);
+            if is_installed(&path) {
+                continue;
+            }
+            let is_ignored = rules.ignores(&path) || (folder.is_ignored && name != "agent");
+            if is_ignored && (name != ".pi" || folder.is_ignored) {
+                seen.ignored.push((tree.clone(), path));
+            } else {
+                let is_ignored = is_ignored || folder.is_ignored;
+                seen.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored });
+            }
+        }
+        seen
+    }
+
+    /// Git ignores no file that it tracks, whatever the patterns say.
+    fn add_tracked_in_ignored(&mut self) {
+        self.ignored.sort_by(|a, b| (a.0.root(), &a.1).cmp(&(b.0.root(), &b.1)));
+        for folders in self.ignored.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
+            let tree = &folders[0].0;
+            let is_ignored = |path: &Path| folders.binary_search_by(|(_, folder)| folder.as_path().cmp(path)).is_ok();
+            let tracked =
+                tree.index().into_iter().flat_map(|index| index.staged_paths(|path, _| may_lead_to_settings(path)));
+            let missed = tracked
+                .flat_map(|path| settings_behind(tree.root(), &path))
+                .filter(|path| path.ancestors().any(is_ignored) && !path.ancestors().any(is_installed));
+            self.found.extend(missed.map(|path| Found { tree: tree.clone(), path, is_plain: false }));
+        }
+    }
+}
+
+/// What matters among the entries of one folder.
+#[derive(Default)]
+struct Listing {
+    folders: Vec<OsString>,
+    links: Vec<OsString>,
+    /// Every name, in a folder that may hold settings.
+    names: Vec<OsString>,
+    settings_is_file: Option<bool>,
+    has_git: bool,
+    has_gitignore: bool,
+}
+
+impl Listing {
+    fn add(&mut self, name: &OsStr, kind: walkdir::FileType, keeps_names: bool) {
+        if keeps_names {
+            self.names.push(name.into());
+        }
+        match name.as_encoded_bytes() {
+            b".git" => self.has_git = true,
+            b".gitignore" if kind.is_file() => self.has_gitignore = true,
+            b"settings.json" if keeps_names => self.settings_is_file = Some(kind.is_file()),
+            _ if kind.is_dir() => self.folders.push(name.into()),
+            bytes if kind.is_symlink() && may_lead_to_settings(bytes) => self.links.push(name.into()),
+            _ => {}
+        }
+    }
+}
+
+/// The ignore rules in force in a folder: those of the nearest file first.
+#[derive(Default)]
+struct Rules {
+    own: gix::ignore::Search,
+    outer: Option<Arc<Self>>,
+}
+
+impl Rules {
+    fn outside_work_tree(tree: &Disk) -> Arc<Self> {
+        let files = tree.repository().map(|repository| repository.exclude_files()).unwrap_or_default();
+        let texts = files.iter().filter_map(|file| fs::read(file).ok());
+        texts.fold(Arc::default(), |rules: Arc<Self>, text| rules.with_text(&text, ".gitignore".into()))
+    }
+
+    fn with(self: Arc<Self>, tree: &Disk, folder: &Path) -> Arc<Self> {
+        let file = folder.join(".gitignore");
+        match (tree as &dyn Tree).read(&file) {
+            Ok(source) => self.with_text(source.bytes(), file),
+            Err(_) => self,
+        }
+    }
+
+    fn with_text(self: Arc<Self>, text: &[u8], file: PathBuf) -> Arc<Self> {
+        let mut own = gix::ignore::Search::default();
+        // Patterns that cannot be read ignore nothing.
+        _ = own.add_patterns_buffer(text, file, Some(Path::new("")), Default::default());
+        Arc::new(Self { own, outer: Some(self) })
+    }
+
+    fn ignores(&self, folder: &Path) -> bool {
+        let path = tree::slashed(folder);
+        let mut nearest_first = std::iter::successors(Some(self), |rules| rules.outer.as_deref());
+        nearest_first
+            .find_map(|rules| {
+                rules.own.pattern_matching_relative_path(path.as_str().into(), Some(true), Case::Sensitive)
+            })
+            .is_some_and(|found| !found.pattern.is_negative())
+    }
+}

@@ -1,0 +1,141 @@
+//! Which files a search finds, and what it refuses to open.
+
+use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
+
+/// The files that are linted, when each of them is faulty.
+fn found(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
+    sandbox.places(args).iter().map(|place| place.trim_end_matches(" invalid-json").into()).collect()
+}
+
+fn with_faulty(folders: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::repository();
+    folders.iter().for_each(|folder| sandbox.write(format!("{folder}/settings.json"), BAD));
+    sandbox
+}
+
+#[test]
+fn finds_project_and_user_files_and_skips_other_peoples_code() {
+    let wanted = [".pi/agent", ".pi", "a b/.pi", "dot_pi/agent", "npm/.pi", "pi/agent"];
+    let skipped =
+        [".git/x/.pi", "node_modules/x/.pi", ".pi/npm/x/.pi", ".pi/git/x/.pi", ".pi/agent/git/.pi", ".vscode"];
+    let sandbox = with_faulty(&[&wanted[..], &skipped[..]].concat());
+    assert_eq!(found(&sandbox, &[]), wanted.map(|folder| format!("{folder}/settings.json")));
+}
+
+#[test]
+fn without_a_path_the_whole_repository_is_searched_from_any_folder() {
+    let sandbox = with_faulty(&[".pi", "sub/.pi"]);
+    let paths = |args| sandbox.shell(&format!("cd sub; pilot-lint --format json {args}")).json()["files"].clone();
+    assert_eq!((paths(""), paths(".")), (2.into(), 1.into()));
+}
+
+#[test]
+fn ignored_folders_are_skipped_but_not_an_ignored_dot_pi_nor_tracked_files() {
+    let sandbox =
+        with_faulty(&[".pi", ".pi/trees/.pi", "out/.pi", "out/kept/.pi", "a/tmp/.pi", "a/out/.pi", "mine/.pi"]);
+    sandbox.write(".gitignore", ".pi/\nout/\n");
+    sandbox.write("a/.gitignore", "/tmp\n!out/\n");
+    sandbox.write(".git/info/exclude", "mine\n");
+    sandbox.git(&["add", "-f", "out/kept/.pi"]);
+    assert_eq!(found(&sandbox, &[]), [SETTINGS, "a/out/.pi/settings.json", "out/kept/.pi/settings.json"]);
+    assert_eq!(found(&sandbox, &["a"]), ["a/out/.pi/settings.json"]);
+    assert_eq!(found(&sandbox, &["a/tmp"]), ["a/tmp/.pi/settings.json"], "a named folder is searched");
+}
+
+#[test]
+fn a_nested_repository_has_its_own_ignore_rules() {
+    let sandbox = with_faulty(&["inner/out/.pi", "inner/tmp/.pi"]);
+    sandbox.prepare("echo out > .gitignore; git init -q inner; echo tmp > inner/.gitignore");
+    assert_eq!(found(&sandbox, &[]), ["inner/out/.pi/settings.json"]);
+}
+
+#[test]
+fn many_projects_come_in_order_and_each_file_once() {
+    let folders: Vec<_> = (100..200).map(|number| format!("p{number}/.pi")).collect();
+    let sandbox = with_faulty(&folders.iter().map(String::as_str).collect::<Vec<_>>());
+    let expected: Vec<_> = folders.iter().map(|folder| format!("{folder}/settings.json")).collect();
+    assert_eq!(found(&sandbox, &["p150", ".", "./p199/../p100/.pi/settings.json"]), expected);
+}
+
+#[test]
+fn finding_nothing_passes() {
+    let output = Sandbox::folder().run(&["--format", "json"]);
+    assert_eq!((output.status, &output.json()["files"]), (0, &0.into()));
+}
+
+#[test]
+fn a_monitor_or_the_config_stands_for_its_project() {
+    let sandbox = with_faulty(&["a/.pi", "b/.pi"]);
+    sandbox.write("a/.pi/agents/hedge-classifier.agent.yaml", "name: hedge\n");
+    sandbox.write("b/pilot-lint.toml", "");
+    assert_eq!(found(&sandbox, &["a/.pi/agents/hedge-classifier.agent.yaml"]), ["a/.pi/settings.json"]);
+    assert_eq!(found(&sandbox, &["b/pilot-lint.toml"]), ["b/.pi/settings.json"]);
+    assert_eq!(sandbox.run(&["a/pilot-lint.toml"]).status, 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_need_not_be_text() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = with_faulty(&["line\nbreak/.pi"]);
+    sandbox.write(std::ffi::OsStr::from_bytes(b"\xff/.pi/settings.json"), BAD);
+    assert_eq!(found(&sandbox, &[]).len(), 2);
+    sandbox.git(&["add", "."]);
+    assert_eq!(found(&sandbox, &["--staged"]).len(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_inside_the_repository_are_followed_and_fixed_once() {
+    let sandbox = with_faulty(&["shared"]);
+    sandbox.prepare(
+        "ln -s shared .pi; mkdir -p a/.pi; ln -s ../../shared/settings.json a/.pi/settings.json; ln -s . self",
+    );
+    assert_eq!(found(&sandbox, &[]), [SETTINGS]);
+    assert_eq!(found(&sandbox, &[".pi"]), [SETTINGS]);
+    assert_eq!(sandbox.run(&["--fix", SETTINGS, "a/.pi/settings.json"]).status, 0);
+    assert_eq!(sandbox.read("shared/settings.json"), GOOD);
+    assert!(sandbox.root.join("a/.pi/settings.json").is_symlink());
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_leave_or_loop_are_reported_and_never_opened() {
+    let sandbox = Sandbox::repository();
+    let outside = sandbox.home.join("settings.json");
+    std::fs::write(&outside, BAD).unwrap();
+    sandbox.prepare(
+        "mkdir -p absolute/.pi dangling/.pi file/.pi folder git/.pi loop/.pi
+         ln -s $HOME/settings.json absolute/.pi/settings.json
+         ln -s nothing dangling/.pi/settings.json
+         ln -s ../../../home/settings.json file/.pi/settings.json
+         ln -s ../../home folder/.pi
+         ln -s ../../.git/config git/.pi/settings.json
+         ln -s settings.json loop/.pi/settings.json
+         ln -s /usr/bin/env pi
+         git add .",
+    );
+    let links = ["absolute/.pi/settings.json", "dangling/.pi/settings.json", "file/.pi/settings.json", "folder/.pi"];
+    let links = links.iter().chain(&["git/.pi/settings.json", "loop/.pi/settings.json"]);
+    let expected: Vec<_> = links.map(|link| format!("{link} link-not-followed")).collect();
+    for args in [&[][..], &["--staged"], &["--fix"]] {
+        assert_eq!(sandbox.places(args), expected, "{args:?}");
+        assert_eq!(sandbox.run(args).status, 0);
+    }
+    assert_eq!(std::fs::read_to_string(outside).unwrap(), BAD);
+    assert_eq!(found(&sandbox, &["file/.pi/settings.json"]), ["file/.pi/settings.json"], "a named link is followed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_refused_without_waiting_for_it() {
+    let sandbox = with_faulty(&["ok/.pi"]);
+    sandbox.prepare(
+        "mkdir -p .pi a/.pi; mkfifo .pi/settings.json pipe ok/.gitignore; ln -s ../../pipe a/.pi/settings.json",
+    );
+    let output = sandbox.run(&["--format", "json"]);
+    assert_eq!((output.status, output.findings().len()), (2, 1));
+    assert_eq!(output.stderr.matches("a device or a pipe").count(), 2, "{output:?}");
+    sandbox.git(&["add", "a"]);
+    assert_eq!(sandbox.places(&["--staged"]), ["a/.pi/settings.json link-not-followed"]);
+}
