@@ -7,6 +7,7 @@ pub mod engine;
 pub mod finding;
 pub mod glob;
 pub mod json;
+pub mod policy;
 pub mod report;
 pub mod resources;
 pub mod rules;

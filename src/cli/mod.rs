@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod fixing;
 mod output;
+pub mod project;
 mod review;
 mod session;
 mod staged;

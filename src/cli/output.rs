@@ -12,11 +12,11 @@ use crate::report::{self, Format, Report};
 pub struct OutputArgs {
     /// How to print the findings [default: human; github in GitHub Actions]
     #[arg(long)]
-    format: Option<Format>,
+    pub format: Option<Format>,
 
     /// Print the findings and nothing else
     #[arg(long, short)]
-    quiet: bool,
+    pub quiet: bool,
 }
 
 /// The findings are in the order of [`crate::finding::sort`].

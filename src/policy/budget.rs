@@ -1,0 +1,76 @@
+//! The third stage: what a launch may cost.
+
+use super::Refusal;
+use crate::catalog::Generation;
+use crate::settings::Setting;
+
+/// The figures are those in force, after pi-stack has rounded them.
+pub struct Budget<'a> {
+    pub block: Setting<'a>,
+    pub is_on: bool,
+    pub requires_cost: bool,
+    pub injects: bool,
+    pub default: Option<f64>,
+    pub min: Option<f64>,
+    pub cap: Option<f64>,
+}
+
+impl<'a> Budget<'a> {
+    pub(super) fn of(block: Setting<'a>) -> Self {
+        Self {
+            block,
+            is_on: block.at("enabled").flag() && block.at("enforceOnAntColonyTool").flag(),
+            requires_cost: block.at("requireMaxCost").flag(),
+            injects: block.at("autoInjectMaxCost").flag(),
+            default: Self::figure(block.at("defaultMaxCostUsd")),
+            min: Self::figure(block.at("minMaxCostUsd")),
+            cap: Self::figure(block.at("hardCapUsd")),
+        }
+    }
+
+    /// A figure that rounds to nothing at four decimals is dropped. One that 0.8 then rounds to no cents is a real 0.
+    pub fn figure(setting: Setting) -> Option<f64> {
+        let rounded = Some(four_decimals(setting.number()?)).filter(|rounded| *rounded > 0.0)?;
+        let cents = (rounded * 100.0 + 0.5).floor() / 100.0;
+        Some(if setting.generation == Generation::ModelGate && cents.is_finite() { cents } else { rounded })
+    }
+
+    /// The cost that the launch would run with, and why it may not.
+    pub fn judge(&self, given: Option<f64>) -> (Option<f64>, Vec<Refusal<'static>>) {
+        if !self.is_on {
+            return (None, Vec::new());
+        }
+        let is_real = |cost: &f64| *cost > 0.0;
+        let cost = given.filter(is_real).or(self.default.filter(|_| self.injects)).or(given);
+        let refusals = [
+            (self.requires_cost && cost.filter(is_real).is_none()).then_some(Refusal::MaxCostRequired),
+            cost.zip(self.min)
+                .filter(|(cost, min)| cost < min)
+                .map(|(cost, min)| Refusal::MaxCostBelowMin { cost, min }),
+            cost.zip(self.cap)
+                .filter(|(cost, cap)| cost > cap)
+                .map(|(cost, cap)| Refusal::MaxCostAboveCap { cost, cap }),
+        ];
+        (cost, refusals.into_iter().flatten().collect())
+    }
+}
+
+/// JavaScript's `toFixed(4)`.
+fn four_decimals(number: f64) -> f64 {
+    let scaled = number * 1e4;
+    // Only odd multiples of 1/32 are exact ties. JavaScript rounds them up, and Rust's formatter to even.
+    let is_tie = (number * 32.0) % 2.0 == 1.0;
+    if scaled.round() / 1e4 == number {
+        number
+    } else if is_tie {
+        scaled.ceil() / 1e4
+    } else {
+        format!("{number:.4}").parse().unwrap_or(number)
+    }
+}
+
+/// "$2", "$0.50", "$0.0313".
+pub fn dollars(amount: f64) -> String {
+    let has_cents = amount.fract() != 0.0 && (amount * 100.0).round() / 100.0 == amount;
+    if has_cents { format!("${amount:.2}") } else { format!("${}", crate::json::number(amount)) }
+}

@@ -1,0 +1,65 @@
+//! The gate that pi-stack puts before `ant_colony`, as a pure function. The rules, `launch` and `profile` all ask here.
+
+mod budget;
+mod delivery;
+mod gate;
+mod launch;
+mod models;
+mod preflight;
+mod role;
+
+pub use budget::{Budget, dollars};
+pub use delivery::Delivery;
+pub use gate::{Gate, SPARK_MODEL};
+pub use launch::{Launch, Refusal, Verdict};
+pub use models::{Assigned, Lineup, ModelPolicy, ModelSource};
+pub use preflight::{Lacking, Preflight};
+pub use role::ColonyRole;
+
+use crate::settings::Setting;
+
+/// The stages, in the order in which they run.
+pub struct Policy<'a> {
+    /// The settings as a whole.
+    pub settings: Setting<'a>,
+    /// As `provider/model`, if the settings name one.
+    pub session_model: Option<String>,
+    pub preflight: Preflight<'a>,
+    pub models: ModelPolicy<'a>,
+    pub budget: Budget<'a>,
+    pub delivery: Delivery<'a>,
+}
+
+impl<'a> Policy<'a> {
+    pub fn of(settings: Setting<'a>) -> Self {
+        let colony = settings.at("piStack.colonyPilot");
+        Self {
+            settings,
+            session_model: settings.session_model().map(|model| [model.provider, "/", model.id].concat()),
+            preflight: Preflight::of(colony.at("preflight")),
+            models: ModelPolicy::of(colony.at("modelPolicy")),
+            budget: Budget::of(colony.at("budgetPolicy")),
+            delivery: Delivery::of(colony.at("deliveryPolicy")),
+        }
+    }
+
+    /// A call with an ordinary goal and nothing else, in a session that runs the model of the settings.
+    pub fn goal_only(&self) -> Launch<'_> {
+        Launch::default().with_model(ColonyRole::Queen, self.session_model.as_deref())
+    }
+
+    pub fn judge<'l>(&'l self, launch: &Launch<'l>, lacking: &Lacking<'l>) -> Verdict<'l> {
+        let preflight = self.preflight.judge(lacking);
+        let (lineup, models) = self.models.judge(launch);
+        let (cost, budget) = self.budget.judge(launch.max_cost);
+        let reaches_budget = preflight.is_empty() && models.is_empty();
+        let stages = [preflight, models, budget, self.delivery.judge(launch)];
+        let mut failing = stages.into_iter().filter(|refusals| !refusals.is_empty());
+        Verdict {
+            refusals: failing.next().unwrap_or_default(),
+            later: failing.flatten().collect(),
+            lineup,
+            max_cost: cost.filter(|_| reaches_budget),
+        }
+    }
+}
