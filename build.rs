@@ -58,7 +58,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
         let (field, expression) = match keyword.as_str() {
             "$schema" | "title" | "anyOf" => continue,
             "description" | "required" | "x-migrated" | "x-state" | "x-runs-code" | "x-empty-is-default"
-            | "x-mistaken-as" => (field_name(keyword), literal(value)),
+            | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
             "x-replaced-by" | "x-alias-of" | "x-effect" | "pattern" => (field_name(keyword), some(literal(value))),
             "x-since" | "x-removed" => {
                 (field_name(keyword), some(format!("Version({})", text(value).replace('.', ", "))))
@@ -110,11 +110,12 @@ fn providers(models: &Schema) -> String {
     let names: std::collections::BTreeSet<_> = current.keys().chain(retired.keys()).collect();
     slice(names.into_iter().map(|name| {
         format!(
-            "Provider {{ name: {name:?}, is_retired: {}, renamed_to: {:?}, current: {:?}, retired: {:?} }}\n",
+            "Provider {{ name: {name:?}, is_retired: {}, renamed_to: {:?}, current: {:?}, retired: {:?}, folded: {:?} }}\n",
             !current.contains_key(name),
             models["renamed_providers"][name].as_str(),
             ids(current.get(name)),
             ids(retired.get(name)),
+            ids(current.get(name)).to_lowercase().replace(['-', '_', '.', ' '], ""),
         )
     }))
 }

@@ -18,6 +18,8 @@ pub struct Key {
     pub types: &'static [Type],
     /// Accepted beside `types`.
     pub choices: &'static [Plain<'static>],
+    /// Values that pi itself provides, where others may be installed.
+    pub examples: &'static [&'static str],
     pub pattern: Option<&'static str>,
     pub minimum: Option<f64>,
     pub minimum_excluded: bool,
@@ -91,6 +93,7 @@ pub enum Holds {
     Provider,
     /// `provider`, `provider/account` or `provider/model`.
     Budget,
+    Path,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,6 +133,8 @@ pub enum Matching {
     Exact,
     Trim,
     Fold,
+    /// The names of a map are looked up in lower case, so no other spelling is found.
+    Lower,
 }
 
 /// Which of the project file and the user file is read.
@@ -179,6 +184,7 @@ impl Key {
         description: "",
         types: &[],
         choices: &[],
+        examples: &[],
         pattern: None,
         minimum: None,
         minimum_excluded: false,

@@ -9,5 +9,5 @@ mod version;
 
 pub use key::{Converts, Holds, Key, KeyScope, Matching, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type};
 pub use reading::{Flaw, Reading};
-pub use survey::{Misfit, Survey};
+pub use survey::{Misfit, Named, Survey};
 pub use version::{Generation, KNOWN_PI, Version};

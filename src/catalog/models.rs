@@ -13,6 +13,8 @@ pub struct Provider {
     /// Ids, each between two line breaks.
     current: &'static str,
     retired: &'static str,
+    /// `current` as [`super::spelling::letters`] spells it.
+    folded: &'static str,
 }
 
 impl Provider {
@@ -34,6 +36,11 @@ impl Provider {
 
     pub fn had(&self, id: &str) -> bool {
         lists(self.retired, id)
+    }
+
+    /// Whether an id holds these [`super::spelling::letters`], as a display name such as "GPT 5.5" would.
+    pub fn has_part(&self, letters: &str) -> bool {
+        self.folded.contains(letters)
     }
 
     /// Some providers ask a server for their models, so the bundled list proves nothing.

@@ -1,7 +1,7 @@
 //! One walk of a document beside the key tables, which all the rules share.
 
-use super::{Flaw, Key, Plain, ROOT};
-use crate::json::{Kind, Value};
+use super::{Flaw, Holds, Key, Plain, ROOT};
+use crate::json::{self, Kind, Value};
 
 #[derive(Default)]
 pub struct Survey<'a> {
@@ -9,6 +9,8 @@ pub struct Survey<'a> {
     pub known: Vec<(&'static Key, Value<'a>)>,
     /// Each member that is no key, with the key of the object that it is in.
     pub unknown: Vec<(&'static Key, Value<'a>)>,
+    /// Each string, and each name in a map, that stands for a model, a provider or a path.
+    pub named: Vec<Named<'a>>,
     pub misfits: Vec<Misfit<'a>>,
     /// Each object that lacks a required member, with that member's key.
     pub incomplete: Vec<(&'static Key, Value<'a>)>,
@@ -22,7 +24,30 @@ pub struct Misfit<'a> {
     pub in_force: Option<Plain<'a>>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub holds: Holds,
+    /// The key of the string, or of the map.
+    pub key: &'static Key,
+    pub text: &'a str,
+    /// The string, or the entry of the map.
+    pub written: Value<'a>,
+}
+
+impl Named<'_> {
+    pub fn is_map_name(&self) -> bool {
+        self.key.names.is_some()
+    }
+}
+
 impl<'a> Survey<'a> {
+    /// What would be found if `written` stood at `key`.
+    pub fn as_if(key: &'static Key, written: Value<'a>) -> Self {
+        let mut survey = Self::default();
+        survey.visit(key, written);
+        survey
+    }
+
     pub fn of(root: Value<'a>) -> Self {
         let mut survey = Self { known: Vec::with_capacity(256), ..Self::default() };
         survey.visit(&ROOT, root);
@@ -33,6 +58,9 @@ impl<'a> Survey<'a> {
         let reading = key.read(written);
         if let Some(flaw) = reading.flaw {
             return self.misfits.push(Misfit { key, written, flaw, in_force: reading.value });
+        }
+        if let (Some(holds), Some(Plain::Text(text))) = (key.holds, reading.value) {
+            self.named.push(Named { holds, key, text: if key.is_stack() { json::trim(text) } else { text }, written });
         }
         match (written.kind(), key.shape()) {
             (Kind::List, Key { items: Some(item_key), .. }) => {
@@ -48,6 +76,12 @@ impl<'a> Survey<'a> {
                         continue;
                     };
                     self.known.push((member_key, member));
+                    self.named.extend(shape.names.map(|holds| Named {
+                        holds,
+                        key: shape,
+                        text: name,
+                        written: member,
+                    }));
                     self.visit(member_key, member);
                 }
                 let absent = shape.required.iter().filter(|name| written.get(name).is_none());

@@ -209,6 +209,11 @@ impl<'a> Value<'a> {
         self.ancestry().all(|value| !value.node().hidden)
     }
 
+    /// Whether a duplicate hides some member inside this value.
+    pub fn hides_duplicates(self) -> bool {
+        self.document.nodes[self.index as usize + 1..self.node().after as usize].iter().any(|node| node.hidden)
+    }
+
     pub(super) fn next_sibling(self) -> Option<Self> {
         let next = self.node().after;
         (next < self.parent()?.node().after).then(|| Self::new(self.document, next))

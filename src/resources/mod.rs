@@ -1,11 +1,13 @@
 //! Extensions, skills, prompts, themes and packages, found and filtered as pi does it.
 
 mod discovery;
+mod entry;
 mod package;
 mod pattern;
 mod source;
 
 pub use discovery::{Resource, entry_points};
+pub use entry::{PathEntry, Standing, Surroundings, has_variable};
 pub use package::{LocalPackage, Manifest, Package};
 pub use pattern::{Action, Pattern, is_enabled};
-pub use source::{Location, PackageSource};
+pub use source::{Location, PackageSource, is_npm_spec};

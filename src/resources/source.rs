@@ -77,6 +77,20 @@ impl<'a> PackageSource<'a> {
     }
 }
 
+/// `name` or `@scope/name`, with or without a version.
+pub fn is_npm_spec(spec: &str) -> bool {
+    let is_word = |word: &str| {
+        let is_allowed =
+            |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'_') | (byte == b'.') | (byte == b'~');
+        !word.is_empty() && !word.starts_with('.') && word.bytes().fold(true, |all, byte| all & is_allowed(byte))
+    };
+    let name = split_at_sign(spec).0;
+    match name.strip_prefix('@') {
+        Some(scoped) => scoped.split_once('/').is_some_and(|(scope, name)| is_word(scope) && is_word(name)),
+        None => is_word(name),
+    }
+}
+
 /// A scope's `@` is part of the name.
 fn split_at_sign(spec: &str) -> (&str, Option<&str>) {
     match spec.bytes().skip(1).position(|byte| byte == b'@') {

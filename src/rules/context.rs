@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::catalog::{Generation, Key, KeyScope, Survey, Version};
 use crate::config::Config;
 use crate::json::{Document, Value};
-use crate::resources::{LocalPackage, Location, Manifest, Package, PackageSource};
+use crate::resources::{LocalPackage, Manifest, Package, PackageSource, PathEntry, Standing, Surroundings};
 use crate::settings::{Scope, Setting};
 use crate::tree::Tree;
 
@@ -65,6 +65,7 @@ pub struct Context<'a> {
     pub survey: Survey<'a>,
     packages: OnceCell<Vec<Package<'a>>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
+    path_entries: OnceCell<Vec<PathEntry<'a>>>,
     pi_version: OnceCell<Version>,
     stack_version: OnceCell<Option<StackVersion<'a>>>,
 }
@@ -79,6 +80,7 @@ impl<'a> Context<'a> {
             survey: Survey::of(root),
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
+            path_entries: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
         })
@@ -101,14 +103,23 @@ impl<'a> Context<'a> {
 
     /// The values in force: this file, and under `--with-user` the user's beneath it.
     pub fn settings(&self) -> Setting<'a> {
-        let generation = self.stack_version().map(|version| version.generation).unwrap_or_default();
+        self.settings_for(self.stack_version().map(|version| version.generation).unwrap_or_default())
+    }
+
+    /// As [`Context::settings`], for pi's own keys: these need no search for pi-stack's version.
+    pub fn pi_settings(&self) -> Setting<'a> {
+        self.settings_for(Generation::default())
+    }
+
+    fn settings_for(&self, generation: Generation) -> Setting<'a> {
         match self.job.scope {
             Scope::Project => Setting::root(Some(self.root), self.user_root(), generation),
             Scope::User => Setting::root(None, Some(self.root), generation),
         }
     }
 
-    fn user_root(&self) -> Option<Value<'a>> {
+    /// This machine's user settings, under `--with-user`.
+    pub fn user_root(&self) -> Option<Value<'a>> {
         self.job.options.user.as_ref()?.settings.as_ref()?.object()
     }
 
@@ -121,15 +132,31 @@ impl<'a> Context<'a> {
         self.packages.get_or_init(|| Package::all(self.root).collect())
     }
 
-    /// The packages whose path stays inside the repository, whether or not something is there.
+    /// Whether the file brings in code, which may read keys and register models of its own.
+    pub fn loads_extensions(&self) -> bool {
+        ["packages", "extensions"]
+            .iter()
+            .any(|list| self.root.get(list).is_some_and(|list| list.items().next().is_some()))
+    }
+
+    /// Every entry of the five lists that pi takes for a path, with what it finds there.
+    pub fn path_entries(&self) -> &[PathEntry<'a>] {
+        self.path_entries.get_or_init(|| {
+            let around = Surroundings { tree: self.tree(), folder: self.folder(), scope: self.job.scope };
+            around.entries(self.root, self.packages())
+        })
+    }
+
+    /// The packages that are folders of the repository.
     pub fn local_packages(&self) -> &[LocalPackage<'a>] {
         self.local_packages.get_or_init(|| {
-            let local = |package: &Package<'a>| {
-                let PackageSource::Local(path) = package.source else { return None };
-                let Location::Inside(folder) = Location::of(path, self.folder()) else { return None };
-                Some(LocalPackage::new(package.clone(), folder, self.tree()?))
+            let local = |entry: &PathEntry<'a>| match &entry.standing {
+                Standing::Folder(folder) => {
+                    Some(LocalPackage::new(entry.package.clone()?, folder.clone(), self.job.tree))
+                }
+                _ => None,
             };
-            self.packages().iter().filter_map(local).collect()
+            self.path_entries().iter().filter_map(local).collect()
         })
     }
 

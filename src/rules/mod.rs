@@ -3,8 +3,14 @@
 mod context;
 mod rule;
 
+pub mod keys;
+pub mod models;
+pub mod packages;
+pub mod paths;
 pub mod repository;
+pub mod reserved;
 pub mod syntax;
+pub mod values;
 
 pub use context::{Context, Job, Options, Role, STACK_PACKAGE, StackVersion, UserLayer};
 pub use rule::{Check, Findings, Rule};

@@ -1,0 +1,33 @@
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "removed-key",
+    severity: Severity::Warning,
+    summary: "pi no longer reads this key",
+    why: "The key is kept in the file and has no effect. A switch for a feature that is gone is only a note, and the key \
+          is accepted where `--pi-version` is older than its removal.",
+    evidence: "pi: its changelog",
+    bad: r#"{"customTools": ["./tools/lint.ts"]}"#,
+    good: r#"{"extensions": ["./tools/lint.ts"]}"#,
+    files: &[(".pi/tools/lint.ts", "")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for &(key, written) in &cx.survey.known {
+        let Some(removed) = key.removed.filter(|_| !(key.migrated && key.replaced_by.is_some())) else { continue };
+        if cx.pi_version() < removed || !cx.reads(key) {
+            continue;
+        }
+        let name = key.name;
+        let finding = out.at_key(written, format!("pi has not read `{name}` since {removed}"));
+        match key.replaced_by {
+            Some(heir) => finding.help(format!("rewrite them as extensions, and list those in `{heir}`")),
+            None if key.migrated => finding.help("log in with pi's `/login`, which keeps keys in auth.json"),
+            None => finding.help("remove it").fix(Fix::risky(format!("remove `{name}`"), [Patch::remove(written)])),
+        };
+        if key.takes(Kind::True) {
+            finding.severity(Severity::Note);
+        }
+    }
+}

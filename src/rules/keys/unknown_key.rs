@@ -1,0 +1,90 @@
+use super::suggestion::{self, Suggestion, is_comment, is_open};
+use crate::catalog::Survey;
+use crate::catalog::spelling::Slip;
+use crate::rules::prelude::*;
+use crate::rules::reserved::moves::Move;
+
+pub const RULE: Rule = Rule {
+    id: "unknown-key",
+    severity: Severity::Warning,
+    summary: "a key is misspelt or misplaced, so it is never read",
+    why: "pi and pi-stack pass over keys that they do not know, so the default stays in force. At the top level and \
+          directly under `piStack`, where other extensions keep their config, only near misses are reported.",
+    evidence: "pi: SettingsManager; pi-stack: each extension's config resolver",
+    bad: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntires": 10}}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 10}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for &(block, member) in cx.survey.unknown.iter().filter(|(block, _)| cx.reads(block)) {
+        let name = member.key().unwrap_or_default();
+        let suggestion = if is_comment(name) { continue } else { suggestion::for_member(block, member) };
+        if suggestion.is_none() && is_open(block) {
+            continue;
+        }
+        let place = member.parent().and_then(Value::key).map_or_else(String::new, |parent| format!(" in `{parent}`"));
+        let reader = match &suggestion {
+            Some(Suggestion::Respell(key, _) | Suggestion::Other(key, _)) => key.reader(),
+            Some(Suggestion::Move(keys)) => keys[0].reader(),
+            _ => block.reader(),
+        };
+        let finding =
+            out.at_key(member, format!("{reader} does not read `{name}`{place}, so it has no effect")).general();
+        match suggestion {
+            Some(Suggestion::Respell(key, slip)) => {
+                let safety = safety(cx, key, member, slip == Slip::Case);
+                let fix = member.parent().and_then(|parent| Move::fix(parent, member, &[key.name], safety));
+                finding.help(format!("did you mean `{}`?", key.name)).fix(fix);
+                finding.severity(if key.is_stack() && slip == Slip::Case {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                });
+            }
+            Some(Suggestion::Other(key, value)) => {
+                let (base, path) = match member.parent() {
+                    Some(parent) if block.member(key.name).is_some_and(|own| std::ptr::eq(own, key)) => {
+                        (parent, vec![key.name])
+                    }
+                    _ => (cx.root, key.steps()),
+                };
+                finding.help(format!("did you mean `{}`?", path.join("."))).fix(Move::fix(
+                    base,
+                    value,
+                    &path,
+                    Safety::Unsafe,
+                ));
+            }
+            Some(Suggestion::Move(keys)) => {
+                finding.help(format!("it belongs at {}", either(keys.iter().map(|key| code(key.path)))));
+                if let [key] = keys[..] {
+                    // A lone value among other extensions' keys may be theirs.
+                    let is_sure = !is_open(block) || name.contains('.') || (key.is_stack() && member.is_object());
+                    finding.fix(Move::fix(cx.root, member, &key.steps(), safety(cx, key, member, is_sure)));
+                    finding.severity(if key.is_stack() && is_sure { Severity::Error } else { Severity::Warning });
+                }
+            }
+            Some(Suggestion::Elsewhere(place)) => _ = finding.help(format!("this belongs {place}")),
+            None => {
+                finding.help(format!("the keys here are {}", all_of(block.children.iter().map(|key| code(key.name)))));
+                // Extensions do add keys of their own to pi's blocks.
+                if !block.is_stack() && !block.path.ends_with("[]") && cx.loads_extensions() {
+                    finding.severity(Severity::Note);
+                }
+            }
+        }
+    }
+}
+
+/// A dead value does no harm. It is not safe to wake one that would then crash pi.
+fn safety(cx: &Context, key: &'static Key, member: Value, is_sure: bool) -> Safety {
+    let is_harmless = || {
+        let survey = Survey::as_if(key, member);
+        let is_mendable =
+            |misfit| crate::rules::values::repair::for_misfit(misfit).is_some_and(|fix| fix.safety == Safety::Safe);
+        key.is_stack() || (survey.incomplete.is_empty() && survey.misfits.iter().all(is_mendable))
+    };
+    Safety::safe_if(is_sure && cx.reads(key) && is_harmless())
+}

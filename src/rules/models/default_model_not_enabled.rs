@@ -1,0 +1,40 @@
+use super::enabled::Entry;
+use super::mentions::Standing;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "default-model-not-enabled",
+    severity: Severity::Warning,
+    summary: "`enabledModels` leaves out the default model",
+    why: "Where `enabledModels` matches any model at all, pi starts on the first of those unless the default is among them.",
+    evidence: "pi: the choice of the initial model",
+    bad: r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "enabledModels": ["anthropic/*"]}"#,
+    good: r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "enabledModels": ["anthropic/*", "openai/gpt-5.5"]}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let settings = cx.pi_settings();
+    let Some(list) = settings.at("enabledModels").written() else { return };
+    let Some((model, root)) = settings.session_model().zip(list.parent()) else { return };
+    let is_selected = |entry: Entry| {
+        entry.selects(model)
+            || entry.pattern.starts_with('!')
+            || entry.pattern.rsplit_once(':').is_some_and(|(pattern, _)| Entry { pattern, ..entry }.selects(model))
+    };
+    if Entry::all(root).any(is_selected)
+        || matches!(super::mentions::standing(cx, model), Standing::Unknown | Standing::Retired)
+    {
+        return;
+    }
+    let is_live = |entry: &Entry| entry.selects_any() || (entry.provider().is_none() && entry.pattern.contains('/'));
+    let Some(first) = Entry::all(root).find(is_live) else { return };
+    // With `--with-user` either half may be in the user file, which has its own findings.
+    let Some(written) = cx.root.get("defaultModel").or(cx.root.get("enabledModels")) else { return };
+    let finding = out.at(written, format!("pi does not start on {model}: it is not among `enabledModels`"));
+    finding.related(first.item, "pi starts on this instead").help(format!("add \"{model}\" to `enabledModels`"));
+    if root == cx.root {
+        finding.fix(Fix::risky("add it to `enabledModels`", [Patch::push(list, New::json(model.to_string()))]));
+    }
+}

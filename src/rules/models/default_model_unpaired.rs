@@ -1,0 +1,56 @@
+use super::default_model_prefixed::is_an_id;
+use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "default-model-unpaired",
+    severity: Severity::Warning,
+    summary: "only one of `defaultProvider` and `defaultModel` is set",
+    why: "pi needs both, and otherwise picks a model by itself. In a project file this is a note, since each user's own \
+          file may supply the other half; `--with-user` finds out.",
+    evidence: "pi: findInitialModel",
+    bad: r#"{"defaultModel": "claude-haiku-4-5"}"#,
+    good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let (provider, model) = (cx.root.get("defaultProvider"), cx.root.get("defaultModel"));
+    if (provider.is_none() && model.is_none())
+        || cx.job.role == Role::Example
+        || cx.pi_settings().session_model().is_some()
+    {
+        return;
+    }
+    let text = |half: Option<Value<'_>>| half.and_then(Value::as_str).is_some_and(|text| !text.is_empty());
+    let is_misfit = |half: Option<Value>| half.is_some_and(|half| !half.is_null() && half.as_str().is_none());
+    let (written, name, lacking) = match (provider, model) {
+        _ if is_misfit(provider) || is_misfit(model) => return,
+        (_, Some(written)) if text(model) => (written, "defaultModel", "defaultProvider"),
+        (Some(written), _) if text(provider) => (written, "defaultProvider", "defaultModel"),
+        _ => return,
+    };
+    let id = written.as_str().filter(|_| name == "defaultModel");
+    // A prefixed model has a rule of its own.
+    if id
+        .and_then(ModelRef::parse)
+        .is_some_and(|split| Provider::named(split.provider).is_some() || !is_an_id(&split.to_string()))
+    {
+        return;
+    }
+    let is_alone = cx.job.scope == Scope::User || cx.job.options.user.is_some() || cx.root.get(lacking).is_some();
+    let (severity, condition) = match is_alone {
+        true => (Severity::Warning, format!("without `{lacking}`")),
+        false => (Severity::Note, format!("unless the user file sets `{lacking}`")),
+    };
+    let offering: Vec<_> = PROVIDERS
+        .iter()
+        .filter(|provider| id.is_some_and(|id| provider.has(id)))
+        .map(|provider| quoted(provider.name))
+        .collect();
+    let choices = if offering.is_empty() { String::new() } else { format!(": {}", either(offering)) };
+    out.at(written, format!("`{name}` has no effect {condition}, and pi picks a model by itself"))
+        .severity(severity)
+        .help(format!("set `{lacking}` too{choices}"));
+}

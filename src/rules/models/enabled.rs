@@ -1,0 +1,66 @@
+//! An entry of `enabledModels`, and the models that it selects.
+
+use super::mentions::is_thinking_level;
+use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::catalog::spelling::letters;
+use crate::rules::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub item: Value<'a>,
+    /// Without a thinking level.
+    pub pattern: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    pub fn all(root: Value<'a>) -> impl Iterator<Item = Self> + use<'a> {
+        root.get("enabledModels").into_iter().flat_map(Value::strings).map(|(text, item)| {
+            let with_level = text.rsplit_once(':').filter(|(_, level)| is_thinking_level(level));
+            Self { item, pattern: crate::json::trim(with_level.map_or(text, |(pattern, _)| pattern)) }
+        })
+    }
+
+    pub fn is_glob(self) -> bool {
+        self.pattern.contains(['*', '?', '['])
+    }
+
+    pub fn exact(self) -> Option<ModelRef<'a>> {
+        ModelRef::parse(self.pattern).filter(|_| !self.is_glob())
+    }
+
+    /// The built-in provider before the first slash, in any case.
+    pub fn provider(self) -> Option<&'static Provider> {
+        Provider::named(&self.pattern.split_once('/')?.0.to_ascii_lowercase())
+    }
+
+    /// Whether it may select this model. Of several loose matches pi takes one, which we do not try to tell.
+    pub fn selects(self, model: ModelRef) -> bool {
+        if self.is_glob() {
+            let glob = self.pattern.to_lowercase();
+            let names = [model.to_string(), model.id.into()];
+            return !crate::glob::is_supported(&glob)
+                || names.iter().any(|name| crate::glob::matches(&glob, &name.to_lowercase()));
+        }
+        let own_part = self.exact().filter(|split| split.provider.eq_ignore_ascii_case(model.provider));
+        match own_part {
+            Some(split) if split.id != model.id && self.provider().is_some_and(|provider| provider.has(split.id)) => {
+                false
+            }
+            _ => letters(model.id).contains(&letters(own_part.map_or(self.pattern, |split| split.id))),
+        }
+    }
+
+    pub fn selects_any_of(self, provider: &'static Provider) -> bool {
+        if self.is_glob() {
+            return provider.models().any(|id| self.selects(ModelRef { provider: provider.name, id }));
+        }
+        let own_part = self.exact().filter(|split| split.provider.eq_ignore_ascii_case(provider.name));
+        own_part.is_some_and(|split| provider.has(split.id))
+            || provider.has_part(&letters(own_part.map_or(self.pattern, |split| split.id)))
+    }
+
+    /// Whether it selects a model of the catalog. The provider that it names is the likeliest, and is tried first.
+    pub fn selects_any(self) -> bool {
+        self.provider().into_iter().chain(PROVIDERS).any(|provider| self.selects_any_of(provider))
+    }
+}

@@ -1,0 +1,137 @@
+//! Every place that names one model exactly, and what is known of that model.
+
+use crate::catalog::models::{ModelRef, Provider};
+use crate::catalog::{Holds, Matching, Named, Plain, Version};
+use crate::rules::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub model: ModelRef<'a>,
+    /// Where the id is written: alone for the session model, else after its provider.
+    pub named: Named<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// In the catalog, the config's `models`, or this machine's `models.json`.
+    Known,
+    Retired,
+    /// A built-in provider does not list it.
+    Unknown,
+    /// The provider is the user's own, or lists its models only at run time.
+    Unseen,
+}
+
+pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
+    let full = cx.survey.named.iter().filter(|named| cx.reads(named.key) && !named.text.contains(['*', '?']));
+    let full = full.filter_map(|&named| {
+        let model = match named.holds {
+            Holds::Model => ModelRef::parse(named.text)?,
+            Holds::BareModel => ModelRef { provider: budget_provider(&named)?, id: named.text },
+            _ => return None,
+        };
+        Some(Mention { model, named })
+    });
+    session(cx).into_iter().chain(full)
+}
+
+/// The session model, if its id is written in this file.
+pub fn session<'a>(cx: &Context<'a>) -> Option<Mention<'a>> {
+    let written = cx.root.get("defaultModel")?;
+    let model = cx.pi_settings().session_model()?;
+    Some(Mention {
+        model,
+        named: Named { holds: Holds::BareModel, key: Key::find("defaultModel")?, text: model.id, written },
+    })
+}
+
+/// The provider in the name of the budget rule that a `model` belongs to.
+pub fn budget_provider<'a>(model: &Named<'a>) -> Option<&'a str> {
+    model.written.parent()?.key()?.split('/').next()
+}
+
+impl Mention<'_> {
+    pub fn standing(&self, cx: &Context) -> Standing {
+        match standing(cx, self.model) {
+            Standing::Unknown if self.ignores_case() => {
+                let provider = Provider::named(self.model.provider);
+                let mut ids =
+                    provider.into_iter().flat_map(|provider| provider.models().chain(provider.retired_models()));
+                ids.find(|id| id.eq_ignore_ascii_case(self.model.id))
+                    .map_or(Standing::Unknown, |id| standing(cx, ModelRef { id, ..self.model }))
+            }
+            standing => standing,
+        }
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        matches!(self.named.key.matching, Matching::Fold | Matching::Lower)
+    }
+
+    pub fn is_session(&self) -> bool {
+        self.named.key.path == "defaultModel"
+    }
+
+    pub fn is_gated(&self) -> bool {
+        self.named.key.path.ends_with("gatedModelRefs[]")
+    }
+
+    /// The text to write here for another id of the same provider.
+    pub fn with_id(&self, id: &str) -> String {
+        if self.named.holds == Holds::Model { format!("{}/{id}", self.model.provider) } else { id.into() }
+    }
+}
+
+pub fn standing(cx: &Context, model: ModelRef) -> Standing {
+    match Provider::named(model.provider) {
+        Some(provider) if provider.has(model.id) => Standing::Known,
+        _ if is_declared(cx, model) => Standing::Known,
+        // We do not know when each went, so an older pi may have any of them.
+        Some(provider) if provider.had(model.id) && is_older_pi(cx) => Standing::Known,
+        Some(provider) if provider.had(model.id) && !provider.is_open_ended() => Standing::Retired,
+        Some(provider) if !provider.is_open_ended() && !provider.is_retired => Standing::Unknown,
+        _ => Standing::Unseen,
+    }
+}
+
+pub fn is_older_pi(cx: &Context) -> bool {
+    cx.pi_version() < Version::newest_pi()
+}
+
+fn is_declared(cx: &Context, model: ModelRef) -> bool {
+    let listed = own_provider(cx, model.provider).and_then(|provider| provider.get("models"));
+    listed.into_iter().flat_map(Value::items).any(|entry| entry.get("id").and_then(Value::as_str) == Some(model.id))
+        // Ids may hold slashes, and `gateway/*` is meant to cover those too.
+        || cx.job.config.models.iter().any(|glob| crate::glob::matches(&glob.replace('/', ":"), &model.to_string().replace('/', ":")))
+}
+
+/// Whether the config or this machine's `models.json` says that there is such a provider.
+pub fn is_declared_provider(cx: &Context, name: &str) -> bool {
+    own_provider(cx, name).is_some() || cx.job.config.models.iter().any(|glob| glob.split('/').next() == Some(name))
+}
+
+fn own_provider<'a>(cx: &Context<'a>, name: &str) -> Option<Value<'a>> {
+    cx.job.options.user.as_ref()?.models.as_ref()?.root()?.get("providers")?.get(name)
+}
+
+/// `<your-model>` and the like, in a document.
+pub fn is_placeholder(cx: &Context, text: &str) -> bool {
+    cx.job.role == Role::Example && (text.contains(['<', '{', '…']) || text.contains("..."))
+}
+
+pub fn is_thinking_level(text: &str) -> bool {
+    Key::find("defaultThinkingLevel").is_some_and(|key| key.choices.contains(&Plain::Text(text)))
+}
+
+pub fn place_of(named: &Named) -> Place {
+    if named.is_map_name() { Place::key_of(named.written) } else { named.written.into() }
+}
+
+/// None where a map has an entry of the new name already.
+pub fn respell(named: &Named, text: &str, safety: Safety) -> Option<Fix> {
+    let patch = match named.written.parent().filter(|_| named.is_map_name()) {
+        Some(map) => map.get(text).is_none().then(|| Patch::rename(named.written, text))?,
+        None => Patch::replace(named.written, text),
+    };
+    Some(Fix::new(safety, format!("write {}", quoted(text)), [patch]))
+}

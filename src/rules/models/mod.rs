@@ -1,0 +1,12 @@
+//! Models and providers: the session's pair, `enabledModels`, and names that pi's catalog does not have.
+
+pub mod budget_model_prefixed;
+pub mod default_model_not_enabled;
+pub mod default_model_prefixed;
+pub mod default_model_unpaired;
+pub mod enabled;
+pub mod enabled_model_unmatched;
+pub mod mentions;
+pub mod retired_model;
+pub mod unknown_model;
+pub mod unknown_provider;

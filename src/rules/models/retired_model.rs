@@ -1,0 +1,49 @@
+use std::collections::BTreeMap;
+
+use super::enabled::Entry;
+use super::mentions::{self, Standing, place_of, standing};
+use crate::catalog::models::Provider;
+use crate::catalog::{KNOWN_PI, spelling};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "retired-model",
+    severity: Severity::Warning,
+    summary: "a model has left pi's catalog",
+    why: "The id worked in an older pi. Now the session silently starts on another model, and a launch that names it is \
+          refused. Each model is reported once, and not at all where it is only gated, or the project is on an older pi.",
+    evidence: "pi: its bundled model catalogs, old and new",
+    bad: r#"{"defaultProvider": "openai-codex", "defaultModel": "gpt-5.4"}"#,
+    good: r#"{"defaultProvider": "openai-codex", "defaultModel": "gpt-6-sol"}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let named = mentions::all(cx).filter(|mention| !mention.is_gated() && mention.standing(cx) == Standing::Retired);
+    let enabled = Entry::all(cx.root).filter_map(|entry| Some((entry.exact()?, entry.item)));
+    let enabled = enabled.filter(|(model, _)| standing(cx, *model) == Standing::Retired);
+
+    let mut places: BTreeMap<_, Vec<Place>> = BTreeMap::new();
+    for (model, place) in named
+        .map(|mention| (mention.model, place_of(&mention.named)))
+        .chain(enabled.map(|(model, item)| (model, item.into())))
+    {
+        places.entry((model.provider, model.id)).or_default().push(place);
+    }
+    for ((provider, id), places) in places {
+        // A provider that is gone has its own finding.
+        let Some(provider) = Provider::named(provider).filter(|provider| !provider.is_retired) else { continue };
+        let (name, mut places) = (format!("{}/{id}", provider.name), places.into_iter());
+        let Some(first) = places.next() else { continue };
+        let effect =
+            if first.pointer == "/defaultModel" { "so pi starts another model" } else { "so pi cannot use it" };
+        let finding = out.at_place(first, quoted(&name), format!("{name} is no longer in pi {KNOWN_PI}, {effect}"));
+        let nearest = spelling::closest(id, provider.models()).unwrap_or_default();
+        finding.help(format!(
+            "choose a current model, such as {}; on an older pi, set `pi-version` in pilot-lint.toml",
+            quoted(nearest)
+        ));
+        places.for_each(|place| _ = finding.related(place, "also named here"));
+    }
+}

@@ -1,0 +1,82 @@
+use super::mentions::{self, place_of, respell};
+use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::catalog::spelling::{self, Slip};
+use crate::catalog::{Holds, KNOWN_PI, Matching, Named};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "unknown-provider",
+    severity: Severity::Warning,
+    summary: "a provider is a near miss of a built-in one, or is gone",
+    why: "Providers are compared exactly, letter case included, and a renamed one has no alias. Any other name may be a \
+          provider of your own, and is left alone.",
+    evidence: "pi: its bundled model catalog",
+    bad: r#"{"defaultProvider": "Anthropic", "defaultModel": "claude-haiku-4-5"}"#,
+    good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for named in cx.survey.named.iter().filter(|named| cx.reads(named.key)) {
+        let (written, id) = match named.holds {
+            Holds::Provider if named.key.path == "defaultProvider" => {
+                (named.text, cx.root.get("defaultModel").and_then(Value::as_str))
+            }
+            Holds::Provider => (named.text, None),
+            Holds::Budget => (named.text.split('/').next().unwrap_or_default(), None),
+            Holds::Model if let Some(model) = ModelRef::parse(named.text) => (model.provider, Some(model.id)),
+            _ => continue,
+        };
+        check_name(cx, named, written, id, out);
+    }
+}
+
+fn check_name(cx: &Context, named: &Named, written: &str, id: Option<&str>, out: &mut Findings) {
+    let provider = Provider::named(written);
+    if provider.is_some_and(|provider| !provider.is_retired) || mentions::is_declared_provider(cx, written) {
+        return;
+    }
+    let (problem, meant) = match provider {
+        Some(_) if mentions::is_older_pi(cx) => return,
+        Some(gone) => (
+            format!("pi {KNOWN_PI} no longer has the provider {}", quoted(written)),
+            gone.renamed_to.map(|name| (name, Safety::Safe)),
+        ),
+        None => match near_miss(written, id) {
+            Some((_, Slip::Case)) if matches!(named.key.matching, Matching::Fold | Matching::Lower) => return,
+            Some((name, slip)) => (
+                format!("pi has no built-in provider {}", quoted(written)),
+                Some((name, Safety::safe_if(slip == Slip::Case))),
+            ),
+            None => return,
+        },
+    };
+    let effect =
+        if named.key.path == "defaultProvider" { "so it starts another model" } else { "so this matches no model" };
+    let finding = out.at_place(place_of(named), quoted(named.text), format!("{problem}, {effect}"));
+    match meant {
+        Some((name, safety)) => finding.help(format!("did you mean {}?", quoted(name))).fix(respell(
+            named,
+            &named.text.replacen(written, name, 1),
+            safety,
+        )),
+        None => finding.help("choose a current provider; on an older pi, set `pi-version` in pilot-lint.toml"),
+    };
+}
+
+/// A guess needs more than likeness, since people name their own providers freely: a long name, and a model that fits.
+pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Slip)> {
+    let current = || PROVIDERS.iter().filter(|provider| !provider.is_retired);
+    let shortened = || {
+        let mut longer = current().filter(|provider| {
+            provider.name.split_once('-').is_some_and(|(_, rest)| rest == written && rest.len() > 4)
+        });
+        longer.next().map(|provider| (provider.name, Slip::Typo(provider.name.len() - written.len())))
+    };
+    let (name, slip) = spelling::nearest(written, current().map(|provider| provider.name)).or_else(shortened)?;
+    let provider = Provider::named(name)?;
+    let is_likely =
+        name.len() > 5 && !provider.is_open_ended() && id.is_none_or(|id| provider.has(id) || provider.had(id));
+    (slip == Slip::Case || is_likely).then_some((name, slip))
+}

@@ -1,0 +1,51 @@
+use std::collections::HashMap;
+
+use crate::resources::{Package, PackageSource, Resource};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "package-loaded-twice",
+    severity: Severity::Warning,
+    summary: "a package is loaded both from a folder and from npm",
+    why: "pi takes the two for different packages and loads both, and it exits when their tools collide. An npm entry \
+          with `\"extensions\": []` is the way to silence the installed copy. With `--with-user`, the user's packages \
+          count too.",
+    evidence: "pi: DefaultPackageManager.getPackageIdentity",
+    bad: r#"{"packages": ["../kit", "npm:pi-example-kit"]}"#,
+    good: r#"{"packages": ["../kit", {"source": "npm:pi-example-kit", "extensions": []}]}"#,
+    files: &[("kit/package.json", r#"{"name": "pi-example-kit"}"#), ("kit/extensions/status.ts", "")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let user_root = cx.user_root().filter(|_| cx.job.scope == Scope::Project);
+    let npm_name = |package: &Package<'_>| matches!(package.source, PackageSource::Npm { .. });
+    if cx.local_packages().is_empty() || (user_root.is_none() && !cx.packages().iter().any(npm_name)) {
+        return;
+    }
+    let loading = cx.local_packages().iter().filter(|local| loads_extensions(&local.package));
+    let mut by_name: HashMap<_, _, rustc_hash::FxBuildHasher> =
+        loading.filter_map(|local| Some((local.manifest()?.text(&["name"])?, local))).collect();
+
+    // The project's entry for a name replaces the user's, so it is met first.
+    for package in cx.packages().iter().cloned().chain(user_root.into_iter().flat_map(Package::all)) {
+        let PackageSource::Npm { name, .. } = package.source else { continue };
+        let Some(local) =
+            by_name.remove(name).filter(|local| loads_extensions(&package) && !cx.job.tree.is_ignored(&local.folder))
+        else {
+            continue;
+        };
+        let is_here = std::sync::Arc::ptr_eq(package.written.source(), cx.document.source());
+        let (here, there) =
+            if is_here { (package.written, local.package.written) } else { (local.package.written, package.written) };
+        out.at(here, format!("pi loads `{name}` twice, from a folder and from npm, and exits if their tools collide"))
+            .related(there, "the other copy")
+            .help(format!(
+                r#"keep one, or silence the installed copy with {{"source": "npm:{name}", "extensions": []}}"#
+            ));
+    }
+}
+
+fn loads_extensions(package: &Package) -> bool {
+    package.filter(Resource::Extensions).map_or(package.autoloads(), |filter| filter.items().next().is_some())
+}

@@ -1,0 +1,37 @@
+use crate::resources::Standing;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "source-taken-for-path",
+    severity: Severity::Warning,
+    summary: "a package name or address is taken for a local path",
+    why: "pi fetches only what stands in `packages` and starts with `npm:`, `git:`, `https://` or `ssh://`. Anything else \
+          is a path, and a missing path is skipped without a word. The fix is unsafe, since pi then installs and runs \
+          that code.",
+    evidence: "pi: DefaultPackageManager.parseSource",
+    bad: r#"{"packages": ["pi-example-tools"]}"#,
+    good: r#"{"packages": ["npm:pi-example-tools"]}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for entry in cx.path_entries() {
+        let Standing::Remote(source) = &entry.standing else { continue };
+        let finding = out.at(
+            entry.written,
+            format!("pi takes {} for a local path, finds nothing there and skips it", quoted(entry.text)),
+        );
+        if entry.package.is_some() {
+            let title = format!("write {}", quoted(source));
+            finding.help(title.as_str()).fix(Fix::risky(title, [Patch::replace(entry.written, source.as_str())]));
+        } else {
+            let title = format!("move it to `packages`, as {}", quoted(source));
+            let add = match cx.root.get("packages") {
+                Some(list) => list.is_list().then(|| Patch::push(list, New::json(source.as_str()))),
+                None => Patch::add(cx.root, &["packages"], New::json([source.as_str()])),
+            };
+            finding.help(title.as_str()).fix(add.map(|add| Fix::risky(title, [add, Patch::remove(entry.written)])));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+use std::path::Path;
+
+use crate::resources::{LocalPackage, Pattern, Resource, Standing, is_enabled};
+use crate::rules::prelude::*;
+use crate::tree;
+
+pub const RULE: Rule = Rule {
+    id: "cannot-load",
+    severity: Severity::Error,
+    summary: "pi would load as an extension something that is no script",
+    why: "A file in `extensions` or `packages` is imported whatever it is, and so is a package folder that offers nothing \
+          else. When the import fails, pi does not start.",
+    evidence: "pi: DefaultPackageManager.resolveLocalExtensionSource, and the extension loader",
+    bad: r#"{"extensions": ["../docs/README.md"]}"#,
+    good: r#"{"prompts": ["../docs/README.md"]}"#,
+    files: &[("docs/README.md", "")],
+    check: Check::Settings(check),
+};
+
+const SCRIPT_ENDINGS: [&str; 9] = ["ts", "js", "mjs", "cjs", "mts", "cts", "tsx", "jsx", "node"];
+
+fn check(cx: &Context, out: &mut Findings) {
+    let Some(tree) = cx.tree() else { return };
+    let patterns = std::cell::LazyCell::new(|| super::matching::patterns_in(cx.root, Resource::Extensions));
+    for entry in cx.path_entries().iter().filter(|entry| matches!(entry.resource, None | Some(Resource::Extensions))) {
+        let Standing::File(file) = &entry.standing else { continue };
+        if file.extension().is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script)) {
+            continue;
+        }
+        let is_on = || {
+            let patterns: Vec<Pattern> = patterns.iter().map(|(pattern, _)| *pattern).collect();
+            is_enabled(&tree::slashed(&tree::relative(cx.folder(), file)), &patterns)
+        };
+        if (entry.resource.is_none() || is_on()) && !tree.is_ignored(file) {
+            out.at(
+                entry.written,
+                format!("pi will not start: it loads {} as an extension, and that is no script", tree::slashed(file)),
+            )
+            .help("name a .ts or .js file here; Markdown belongs in `prompts` or `skills`, and JSON in `themes`");
+        }
+    }
+    // With filters, pi loads only what they select.
+    for local in cx.local_packages().iter().filter(|local| !local.package.entry.is_object()) {
+        if offers_nothing(cx, local) && !tree.is_ignored(&local.folder) {
+            // Git keeps no empty folder, so this one is not what others get.
+            let is_certain = !tree.list(&local.folder).is_empty();
+            out.at(
+                local.package.written,
+                "pi will not start: this folder is no package, so pi tries to import it, and it has no index",
+            )
+            .severity(if is_certain { Severity::Error } else { Severity::Warning })
+            .help(
+                "give it a `pi` block in package.json, an extensions, skills, prompts or themes folder, or an index.ts",
+            );
+        }
+    }
+}
+
+fn offers_nothing(cx: &Context, local: &LocalPackage) -> bool {
+    let is_declared = local.manifest().is_some_and(|manifest| {
+        Resource::ALL.iter().any(|resource| manifest.entries(*resource).is_some()) || manifest.text(&["main"]).is_some()
+    });
+    let is_offer = |name: &Path| {
+        let is_index = name.file_stem().is_some_and(|stem| stem == "index")
+            && SCRIPT_ENDINGS.iter().any(|ending| name.extension().is_some_and(|it| it == *ending));
+        is_index || Resource::ALL.iter().any(|resource| name == resource.name())
+    };
+    !is_declared && !cx.job.tree.list(&local.folder).iter().any(|name| is_offer(Path::new(name)))
+}

@@ -1,0 +1,48 @@
+use crate::catalog::Holds;
+use crate::resources::Standing;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "machine-specific-path",
+    severity: Severity::Warning,
+    summary: "a path in a project file works on one machine only",
+    why: "Everyone who clones the repository gets this file. Where an absolute path does not exist, or a backslash is no \
+          separator, pi skips the entry without a word.",
+    evidence: "pi: resolvePath",
+    bad: r#"{"packages": ["/Users/me/work/shop/tools"]}"#,
+    good: r#"{"packages": ["../tools"]}"#,
+    files: &[("tools/index.ts", "")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    if cx.job.scope == Scope::User || cx.job.role == Role::Example {
+        return;
+    }
+    for entry in cx.path_entries() {
+        match &entry.standing {
+            Standing::Absolute => {
+                out.at(entry.written, "pi skips this entry on every machine that lacks this absolute path").help(
+                    "write it from the settings folder, such as \"../tools\", or from `~`; or move it to the user file",
+                );
+            }
+            Standing::Backslashes { meant, exists } => {
+                let title = format!("write {}", quoted(meant));
+                out.at(entry.written, "pi skips this entry except on Windows, where alone a backslash divides a path")
+                    .help(title.as_str())
+                    .fix(Fix::new(Safety::safe_if(*exists), title, [Patch::replace(entry.written, meant.as_str())]));
+            }
+            _ => {}
+        }
+    }
+    for named in cx.survey.named.iter().filter(|named| named.holds == Holds::Path && is_in_a_home(named.text)) {
+        out.at(named.written, format!("`{}` is in one person's home folder, which others do not have", named.key.name))
+            .help("start the path with `~`, or move the key to the user file");
+    }
+}
+
+fn is_in_a_home(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    let without_drive = path.split_once(':').map_or(path.as_str(), |(_, rest)| rest);
+    ["/home/", "/Users/"].iter().any(|homes| without_drive.starts_with(homes)) && !path.starts_with("/home/linuxbrew/")
+}

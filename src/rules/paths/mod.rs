@@ -1,0 +1,10 @@
+//! Entries of `extensions`, `skills`, `prompts`, `themes` and `packages` that pi takes for paths and patterns.
+
+pub mod cannot_load;
+pub mod machine_specific_path;
+pub mod matching;
+pub mod missing_path;
+pub mod path_from_root;
+pub mod path_leaves_repository;
+pub mod pattern_matches_nothing;
+pub mod unexpanded_variable;

@@ -1,0 +1,38 @@
+use crate::resources::Standing;
+use crate::rules::prelude::*;
+use crate::tree;
+
+pub const RULE: Rule = Rule {
+    id: "path-from-root",
+    severity: Severity::Error,
+    summary: "a path is written from the project root, but pi starts it at `.pi/`",
+    why: "Relative paths start at the folder that holds the settings file, and pi skips a missing one without a word. It \
+          is a warning where the target is missing too, or lies in a folder that pi searches anyway.",
+    evidence: "pi: DefaultPackageManager.resolveLocalEntries",
+    bad: r#"{"extensions": ["./tools/audit.js"]}"#,
+    good: r#"{"extensions": ["../tools/audit.js"]}"#,
+    files: &[("tools/audit.js", "")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for entry in cx.path_entries() {
+        let Standing::FromRoot { meant, target } = &entry.standing else { continue };
+        let searched = entry.resource.map(|resource| cx.folder().join(resource.name()));
+        let loads_anyway = target.as_ref().zip(searched).is_some_and(|(target, searched)| target.starts_with(searched));
+        let looked_at = tree::join(cx.folder(), crate::json::trim(entry.text)).unwrap_or_default();
+        let message = format!(
+            "pi skips this entry: paths start at the settings folder, so it looks for {}",
+            tree::slashed(&looked_at)
+        );
+        let aside = if loads_anyway { ", or remove the entry: pi searches that folder anyway" } else { "" };
+        let fix = Fix::safe(
+            format!("write {}, which pi loads", quoted(meant)),
+            [Patch::replace(entry.written, meant.as_str())],
+        );
+        out.at(entry.written, message)
+            .severity(if target.is_none() || loads_anyway { Severity::Warning } else { Severity::Error })
+            .help(format!("write {}{aside}", quoted(meant)))
+            .fix(target.as_ref().map(|_| fix));
+    }
+}

@@ -1,0 +1,33 @@
+use crate::resources::Standing;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "path-leaves-repository",
+    severity: Severity::Warning,
+    summary: "a path leads out of the repository",
+    why: "What pi loads from there differs from one checkout to the next, and is never seen in review. pilot-lint does \
+          not open it. A plain `..` is a note, since its author knows where it leads.",
+    evidence: "pi: resolvePath",
+    bad: r#"{"packages": ["../../tools"]}"#,
+    good: r#"{"packages": ["../tools"]}"#,
+    files: &[("tools/index.ts", "")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for entry in cx.path_entries() {
+        let (way, severity) = match entry.standing {
+            Standing::AboveRoot => ("this path", Severity::Note),
+            Standing::LinkOut => ("a symbolic link on this path", Severity::Warning),
+            _ => continue,
+        };
+        out.at(
+            entry.written,
+            format!("{way} leads out of the repository, so it is not checked, and pi skips it where it is missing"),
+        )
+        .severity(severity)
+        .help(
+            "bring it into the repository, name it as an `npm:` or `git:` package, or move the entry to the user file",
+        );
+    }
+}

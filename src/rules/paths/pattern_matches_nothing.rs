@@ -1,0 +1,129 @@
+use std::cell::LazyCell;
+
+use super::matching::{Files, advise, can_be_judged, hopeless, patterns_in};
+use crate::resources::{Action, Pattern, Resource, Standing};
+use crate::rules::prelude::*;
+use crate::tree::{self, PathKind};
+
+pub const RULE: Rule = Rule {
+    id: "pattern-matches-nothing",
+    severity: Severity::Warning,
+    summary: "a glob, or a `!`, `+` or `-` entry, selects no file",
+    why: "These entries never bring a file in. A glob only filters the plain entries beside it, and switches off those \
+          that it does not match; `!`, `+` and `-` switch files that pi has already found. An exclusion with nothing to \
+          exclude is only a note.",
+    evidence: "pi: applyPatterns",
+    bad: r#"{"extensions": ["local/*.js"]}"#,
+    good: r#"{"extensions": ["local"]}"#,
+    files: &[(".pi/local/audit.js", "")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for resource in Resource::ALL {
+        let patterns = patterns_in(cx.root, resource);
+        if patterns.is_empty() {
+            continue;
+        }
+        let has_plain_entry = cx.path_entries().iter().any(|entry| entry.resource == Some(resource));
+        let listed = LazyCell::new(|| files(cx, resource, false));
+        let all = LazyCell::new(|| files(cx, resource, true));
+        for (pattern, item) in patterns {
+            let text = quoted(item.as_str().unwrap_or_default());
+            if pattern.body.starts_with("builtin:") && resource == Resource::Extensions {
+                check_built_in(pattern, item, out);
+            } else if pattern.action == Action::Include {
+                let is_judged =
+                    || can_be_judged(pattern) && listed.as_ref().is_some_and(|files| !files.any_match(pattern));
+                if !has_plain_entry || pattern.body.starts_with("./") || is_judged() {
+                    let harm = if has_plain_entry {
+                        ", and switches off the other entries that it does not match"
+                    } else {
+                        ""
+                    };
+                    let finding = out.at(
+                        item,
+                        format!("{text} loads nothing{harm}: a glob only filters the plain entries of its list"),
+                    );
+                    let folder = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
+                    advise(finding, item, folder.map(|(folder, _)| folder.into()), "name the folder, or each file");
+                }
+            } else if let Some((reason, meant)) = hopeless(pattern) {
+                advise(out.at(item, format!("{text} matches nothing: {reason}")), item, meant, "name each file");
+            } else if let Some(files) = all.as_ref().filter(|files| can_be_judged(pattern) && !files.any_match(pattern))
+            {
+                report_idle(cx, resource, pattern, item, files, out);
+            }
+        }
+    }
+}
+
+fn report_idle(cx: &Context, resource: Resource, pattern: Pattern, item: Value, files: &Files, out: &mut Findings) {
+    let Some(path) = tree::join(cx.folder(), pattern.target()).filter(|path| !cx.job.tree.is_ignored(path)) else {
+        return;
+    };
+    let kind = cx.job.tree.kind(&path);
+    // To exclude a file that pi would not load anyway does no harm.
+    if kind == PathKind::File && pattern.action != Action::ForceOn {
+        return;
+    }
+    let text = quoted(item.as_str().unwrap_or_default());
+    let meant = files.meant(pattern);
+    if pattern.action == Action::ForceOn {
+        let is_unlisted = kind != PathKind::Missing && !path.starts_with(cx.folder().join(resource.name()));
+        let finding =
+            out.at(item, format!("{text} loads nothing: `+` only switches on a file that pi has already found"));
+        return advise(
+            finding,
+            item,
+            if is_unlisted { Some(pattern.body.into()) } else { meant },
+            "correct the path, or remove the entry",
+        );
+    }
+    let finding = out.at(
+        item,
+        format!("{text} switches nothing off: it matches none of the {} that this file reaches", resource.name()),
+    );
+    if meant.is_none() && (!pattern.is_literal() || files.is_empty()) {
+        finding.severity(Severity::Note);
+    }
+    advise(finding, item, meant, "correct the pattern or remove it; a package's files are filtered in its own entry");
+}
+
+fn check_built_in(pattern: Pattern, item: Value, out: &mut Findings) {
+    let examples = Key::find("extensions[]").map_or(&[][..], |key| key.examples);
+    let built_ins = || examples.iter().map(|example| Pattern::parse(example).body);
+    if !built_ins().any(|name| pattern.matches(name)) {
+        out.at(item, format!("{} matches none of pi's built-in extensions", quoted(item.as_str().unwrap_or_default())))
+            .help(format!("they are {}", all_of(built_ins().map(code))));
+    }
+}
+
+/// What the patterns of a list choose from. None if some of it is out of our sight.
+fn files(cx: &Context, resource: Resource, with_discovered: bool) -> Option<Files> {
+    let tree = cx.tree()?;
+    let mut places = Vec::new();
+    for entry in cx.path_entries().iter().filter(|entry| entry.resource == Some(resource)) {
+        match &entry.standing {
+            Standing::File(path) | Standing::Folder(path) => places.push((cx.folder().to_path_buf(), path.clone())),
+            Standing::SwitchedOff | Standing::NoPath | Standing::Remote(_) => {}
+            _ => return None,
+        }
+    }
+    if with_discovered {
+        places.push((cx.folder().into(), cx.folder().join(resource.name())));
+        // Skills are also found in the `.agents` folders around the project, each of which is its own base.
+        let shared = cx
+            .project_folder()
+            .ancestors()
+            .map(|folder| folder.join(".agents"))
+            .filter(|_| resource == Resource::Skills);
+        places.extend(shared.map(|base| (base.clone(), base.join(resource.name()))));
+    }
+    let mut paths = Vec::new();
+    for (base, place) in places {
+        let found = resource.files_at(tree, &place).filter(|_| !tree.is_ignored(&place))?;
+        paths.extend(found.iter().map(|file| tree::slashed(&tree::relative(&base, file))));
+    }
+    Some(Files::new(paths))
+}

@@ -1,0 +1,38 @@
+use super::moves::{Move, first_party};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "config-outside-namespace",
+    severity: Severity::Error,
+    summary: "a pi-stack extension's config is not under `piStack`",
+    why: "pi-stack's extensions read `piStack.<extension>` and nothing else. A block at the top level, or inside one of \
+          pi's keys, is never read, so the guards in it are off and nothing says so.",
+    evidence: "pi-stack: each extension's settings reader",
+    bad: r#"{"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 5}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 5}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let strays = cx.survey.unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
+    let odd_items = cx.survey.misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
+    for block in strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member)) {
+        let Some(key) = block.key().filter(|_| block.is_object()).and_then(first_party) else { continue };
+        // Another extension may have chosen the same name for a block of its own.
+        let is_ours = block.members().next().is_none() || block.members().any(|(name, _)| key.member(name).is_some());
+        let mut fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours));
+        if let (Some(fix), Some(item)) = (&mut fix, block.parent().filter(|item| is_only_in_list_item(block, *item))) {
+            fix.patches.pop();
+            fix.patches.push(Patch::remove(item));
+        }
+        out.at_key(block, format!("pi-stack never reads `{}` here, so none of it is in force", key.name))
+            .severity(if is_ours { Severity::Error } else { Severity::Warning })
+            .help(format!("move it to `{}`", key.path))
+            .fix(fix);
+    }
+}
+
+fn is_only_in_list_item(block: Value, parent: Value) -> bool {
+    parent.parent().is_some_and(Value::is_list) && parent.children().all(|child| child == block)
+}

@@ -1,0 +1,70 @@
+use super::moves::{Move, first_party};
+use crate::resources::Resource;
+use crate::rules::prelude::*;
+use crate::rules::values::repair;
+
+pub const RULE: Rule = Rule {
+    id: "list-expected",
+    severity: Severity::Error,
+    summary: "`extensions`, `skills`, `prompts`, `themes` or `packages` is not a list",
+    why: "pi loops over these five keys without looking at them first. An object ends its start with a stack trace that \
+          names neither file nor key, and a string is read one character at a time. An extension's config belongs under \
+          `piStack.<name>`.",
+    evidence: "pi: DefaultPackageManager.resolve",
+    bad: r#"{"extensions": {"colonyPilot": {"candidateRetention": {"maxEntries": 25}}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 25}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let is_reserved = |path: &str| path == "packages" || Resource::ALL.iter().any(|resource| resource.name() == path);
+    for misfit in cx.survey.misfits.iter().filter(|misfit| is_reserved(misfit.key.path) && !misfit.written.is_null()) {
+        let (name, written) = (misfit.key.name, misfit.written);
+        let holds_config = written.members().any(|(member, _)| first_party(member).is_some());
+        let fact = format!("`{name}` is {}, not a list", written.kind().noun());
+        let message = match written.as_str() {
+            Some(text) if name != "extensions" && !(name == "packages" && text.contains('/')) => {
+                format!("pi takes each character for a path: {fact}")
+            }
+            // pi still knows an old form of `skills`, which `legacy-skills` is about.
+            None if name == "skills" && written.is_object() && !holds_config => continue,
+            None if name == "skills" && written.is_object() => format!("pi drops this: {fact}"),
+            _ => format!("pi will not start: {fact}"),
+        };
+        let finding = out.at(written, message);
+        let blocks: Vec<_> =
+            written.members().filter(|(member, _)| name == "extensions" || first_party(member).is_some()).collect();
+        if blocks.is_empty() {
+            finding.help(format!("write {}", misfit.key.expectation())).fix(repair::for_misfit(misfit));
+        } else {
+            let names = all_of(blocks.iter().map(|(member, _)| code(member)));
+            finding.help(format!("move {names} under `piStack`; `{name}` only lists what to load"));
+            finding.fix(move_blocks(cx.root, written, &blocks));
+        }
+    }
+}
+
+/// Blocks with a free place go first, on their own, so that a taken place does not hold them up.
+fn move_blocks(root: Value, holder: Value, blocks: &[(&str, Value)]) -> Option<Fix> {
+    let mut moves = Vec::new();
+    for &(name, block) in blocks {
+        let plan = Move::plan(root, block, &["piStack", name])?;
+        moves.push((plan.safety.max(Safety::safe_if(block.is_object())), name, block, plan.patches));
+    }
+    let safety = moves.iter().map(|(safety, ..)| *safety).min()?;
+    moves.retain(|(each, ..)| *each == safety);
+
+    let places = all_of(moves.iter().map(|(_, name, ..)| format!("piStack.{name}")));
+    let title = if safety == Safety::Safe {
+        format!("move to {places}")
+    } else {
+        format!("merge into {places}, which wins where they differ")
+    };
+    let removals: Vec<_> = if moves.len() == holder.children().count() {
+        vec![Patch::remove(holder)]
+    } else {
+        moves.iter().map(|(_, _, block, _)| Patch::remove(*block)).collect()
+    };
+    Some(Fix::new(safety, title, moves.into_iter().flat_map(|(.., patches)| patches).chain(removals)))
+}

@@ -1,0 +1,94 @@
+use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::catalog::{Holds, Named};
+use crate::rules::models::mentions::{is_placeholder, place_of, respell};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "model-not-full",
+    severity: Severity::Error,
+    summary: "a model is not named as `provider/model`",
+    why: "In `piStack` and in pi's per-model maps a model is compared as one whole string. A bare id or a wildcard \
+          matches nothing: a role's launch is refused, a gate stops nothing, and an override never applies.",
+    evidence: "pi: SettingsManager's per-model lookups; pi-stack: the model policy",
+    bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"roleModels": {"scout": "claude-haiku-5.5"}}}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"roleModels": {"scout": "github-copilot/claude-haiku-5.5"}}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    for named in cx.survey.named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
+        let has_wildcard = named.text.contains(['*', '?']);
+        if (!has_wildcard && ModelRef::parse(named.text).is_some()) || is_placeholder(cx, named.text) {
+            continue;
+        }
+        let fault =
+            if has_wildcard { "wildcards are not expanded here" } else { "it is not in the form `provider/model`" };
+        let message = format!("{} {}: {fault}", quoted(named.text), consequence(named));
+        let finding = out.at_place(place_of(named), quoted(named.text), message);
+        if has_wildcard {
+            finding.help("name each model in full, as `provider/model`");
+            continue;
+        }
+        let (providers, safety) = candidates(cx, named);
+        let mut refs: Vec<_> = providers.iter().map(|provider| format!("{provider}/{}", named.text)).collect();
+        refs.retain(|full| ModelRef::parse(full).is_some() && !named.text.contains('/'));
+        match &refs[..] {
+            [] => finding.help("write it as `provider/model`"),
+            [full] => finding.help(format!("write {}", quoted(full))).fix(respell(named, full, safety)),
+            _ => finding.help(format!("write one of {}", either(refs.iter().map(|full| quoted(full))))),
+        };
+    }
+}
+
+fn consequence(named: &Named) -> &'static str {
+    match named.key.path {
+        _ if named.is_map_name() => "matches no model, so this entry never applies",
+        path if path.contains(".roleModels.") => "gets every launch that relies on it refused",
+        path if path.contains(".gatedModelRefs") => "gates no model",
+        _ => "is no model to pi-stack",
+    }
+}
+
+/// The providers that could be meant, and how sure a single one is.
+fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>) -> (Vec<&'a str>, Safety) {
+    let offering = |has: fn(&Provider, &str) -> bool| -> Vec<_> {
+        PROVIDERS.iter().filter(|provider| has(provider, named.text)).map(|provider| provider.name).collect()
+    };
+    let mut providers =
+        Some(offering(Provider::has)).filter(|now| !now.is_empty()).unwrap_or_else(|| offering(Provider::had));
+
+    if let Some(own) = named.written.key().filter(|_| named.key.name == "*") {
+        match Provider::named(own) {
+            Some(provider) if provider.has(named.text) || provider.had(named.text) => return (vec![own], Safety::Safe),
+            Some(_) if !providers.is_empty() => {}
+            _ => return (vec![own], Safety::Unsafe),
+        }
+    }
+    for allowed in allowed_lists(cx, named).into_iter().filter(|allowed| !allowed.is_empty()) {
+        let offers = |name: &&str| Provider::named(name).is_some_and(|it| it.has(named.text) || it.had(named.text));
+        let fitting: Vec<_> = allowed.iter().copied().filter(offers).collect();
+        match (&allowed[..], &fitting[..]) {
+            ([only], []) if Provider::named(only).is_none() => return (allowed, Safety::Unsafe),
+            (_, [only]) if !providers.contains(only) && Provider::named(only).is_some_and(|it| it.had(named.text)) => {
+                providers = fitting
+            }
+            _ => providers.retain(|provider| allowed.contains(provider)),
+        }
+    }
+    match cx.settings().session_model().filter(|session| session.id == named.text && providers.len() != 1) {
+        Some(session) if !named.key.is_stack() => (vec![session.provider], Safety::Unsafe),
+        _ => (providers, Safety::Safe),
+    }
+}
+
+fn allowed_lists<'a>(cx: &Context<'a>, named: &Named) -> Vec<Vec<&'a str>> {
+    const POLICY: &str = "piStack.colonyPilot.modelPolicy";
+    let mut lists = vec![cx.job.config.allowed_providers.iter().map(String::as_str).collect()];
+    if named.key.path.starts_with(POLICY) {
+        let policy = cx.settings().at(POLICY);
+        lists.push(policy.at("allowedProviders").texts());
+        lists.extend(policy.at("allowedProvidersByRole").member(named.key.name).map(|role| role.texts()));
+    }
+    lists
+}

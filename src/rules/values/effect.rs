@@ -1,0 +1,94 @@
+//! What the runtime does with a value that does not fit, in words. The three rules on values share it.
+
+use super::repair;
+use crate::catalog::{Flaw, Misfit, OnBad, Plain};
+use crate::rules::prelude::*;
+
+pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(Flaw) -> bool) {
+    for misfit in cx.survey.misfits.iter().filter(|misfit| is_subject(misfit.flaw) && cx.reads(misfit.key)) {
+        let Some((severity, message)) = effect(cx, misfit) else { continue };
+        let fix = repair::for_misfit(misfit);
+        out.at(misfit.written, message)
+            .severity(severity)
+            .help(format!("write {}", misfit.key.expectation()))
+            .fix(fix)
+            .general();
+    }
+}
+
+/// "`theme`", or "this item of `skills`".
+pub fn subject(written: Value) -> String {
+    match (written.key(), written.parent().and_then(Value::key)) {
+        (Some(name), _) => code(name),
+        (None, list) => format!("this item of `{}`", list.unwrap_or_default()),
+    }
+}
+
+fn fact(Misfit { written, flaw, key, .. }: &Misfit) -> String {
+    let text = || written.source().text(written.span());
+    let what = match written.kind() {
+        Kind::List | Kind::Object => written.kind().noun().into(),
+        _ if written.bytes().len() > 60 => written.kind().noun().into(),
+        Kind::String if *flaw == Flaw::Blank => "blank".into(),
+        Kind::String if *flaw != Flaw::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
+        _ => text().into_owned(),
+    };
+    format!("{} is {what}", subject(*written))
+}
+
+fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
+    let Misfit { key, written, flaw, in_force } = *misfit;
+    let (fact, reader) = (fact(misfit), key.reader());
+    let as_meant =
+        |value: Option<Plain>| value.is_some() && value == repair::meaning(key, written).map(|(meant, _)| meant);
+    Some(match (if flaw == Flaw::Null { key.on_null } else { key.on_bad }, in_force) {
+        (OnBad::Unread, _) => return None,
+        // An old form of the key, which has a rule of its own.
+        _ if written.is_object() && key.children.iter().any(|child| child.migrated) => return None,
+        (_, Some(value)) if flaw == Flaw::Tolerated || as_meant(in_force) => {
+            (Severity::Note, format!("{fact}, which {reader} reads as {value}"))
+        }
+        (OnBad::Truthy, Some(value)) => {
+            let severity = if repair::meaning(key, written).is_some() { Severity::Error } else { Severity::Warning };
+            (severity, format!("{fact}, which pi takes for {value}"))
+        }
+        (_, Some(value)) => {
+            let severity = if flaw == Flaw::Fraction { Severity::Warning } else { Severity::Error };
+            (severity, format!("{fact}, but {reader} uses {value}"))
+        }
+        (OnBad::Crash, _) => (Severity::Error, format!("pi will not start: {fact}")),
+        (OnBad::CrashIfTruthy, _) if written.is_truthy() => (Severity::Error, format!("pi will not start: {fact}")),
+        (OnBad::Throws, _) => (Severity::Error, format!("pi throws whenever it needs this setting: {fact}")),
+        (OnBad::Misread, _) => (Severity::Error, format!("{fact}, so pi {}", key.effect.unwrap_or("misreads it"))),
+        (OnBad::Unchecked, _) => {
+            (Severity::Warning, format!("{fact}, which {reader} does not expect and passes on unchecked"))
+        }
+        _ => return discarded(cx, misfit, &fact, as_meant),
+    })
+}
+
+fn discarded(
+    cx: &Context,
+    misfit: &Misfit,
+    fact: &str,
+    as_meant: impl Fn(Option<Plain>) -> bool,
+) -> Option<(Severity, String)> {
+    let Misfit { key, written, flaw, .. } = *misfit;
+    let default = key.default_in(cx.settings().generation);
+    let is_item = written.key().is_none();
+    // A null usually asks for the default. Where that is a limit, it more likely asks for no limit.
+    let asks_for_default = matches!(flaw, Flaw::Null | Flaw::Blank)
+        && !(key.stricter.is_some() && matches!(default, Some(Plain::Number(_))));
+    let severity = match () {
+        _ if asks_for_default && !is_item && !key.is_stack() => return None,
+        _ if (asks_for_default && !is_item) || as_meant(default) => Severity::Note,
+        _ => Severity::Error,
+    };
+    let instead = match default {
+        Some(Plain::Texts([])) => " and uses an empty list".into(),
+        Some(default) => format!(" and uses {default}"),
+        None if !key.children.is_empty() && !is_item => " and uses the defaults for all that belongs in it".into(),
+        None => String::new(),
+    };
+    Some((severity, format!("{fact}, so {} ignores it{instead}", key.reader())))
+}

@@ -1,0 +1,80 @@
+//! What the author of a value that does not fit meant, and the fix that writes it.
+
+use crate::catalog::spelling::{self, Slip};
+use crate::catalog::{Flaw, Misfit, Plain};
+use crate::json;
+use crate::rules::prelude::*;
+
+/// The scalar that was meant, and whether that is its one reading.
+pub fn meaning(key: &Key, written: Value) -> Option<(Plain<'static>, Safety)> {
+    let takes = |plain: &Plain| match plain {
+        Plain::Flag(_) => key.takes(Kind::True) || key.choices.contains(plain),
+        _ => key.takes(Kind::Number) || key.choices.contains(plain),
+    };
+    let raw = written.source().text(written.span());
+    let text = json::trim(written.as_str().unwrap_or(&raw));
+    let unquoted = match text.to_ascii_lowercase().as_str() {
+        _ if written.as_str().is_none() => None,
+        "true" => Some(Plain::Flag(true)),
+        "false" => Some(Plain::Flag(false)),
+        _ => json::parse_number(text).filter(|number| number.is_finite()).map(Plain::Number),
+    };
+    if let Some(plain) = unquoted.filter(takes) {
+        return Some((plain, Safety::Safe));
+    }
+    let names = key.choices.iter().filter_map(|choice| if let Plain::Text(name) = choice { Some(*name) } else { None });
+    if let Some((name, slip)) = written.as_str().and_then(|text| spelling::nearest(text, names)) {
+        return Some((Plain::Text(name), Safety::safe_if(slip == Slip::Case)));
+    }
+    let flag = match text.to_ascii_lowercase().as_str() {
+        "1" | "yes" | "on" | "enabled" => true,
+        "0" | "no" | "off" | "disabled" => false,
+        _ => return None,
+    };
+    Some((Plain::Flag(flag), Safety::Unsafe)).filter(|(plain, _)| takes(plain))
+}
+
+pub fn for_misfit(&Misfit { key, written, flaw, in_force }: &Misfit) -> Option<Fix> {
+    let write = |safety, shown: String, new| {
+        Some(Fix::new(safety, format!("write {shown}"), [Patch::Replace(written.id(), new)]))
+    };
+    if let Some((meant, safety)) = meaning(key, written) {
+        // A number keeps its spelling: "5.50" becomes 5.50.
+        let text = match (meant, written.as_str()) {
+            (Plain::Number(_), Some(digits)) => json::trim(digits).into(),
+            _ => meant.to_string(),
+        };
+        return write(safety, text.clone(), New::Raw(text));
+    }
+    if key.takes(Kind::List) {
+        return as_list(key, written);
+    }
+    if let (Some(flag), Some(_)) = (written.as_bool(), key.children.iter().find(|child| child.name == "enabled")) {
+        return write(
+            Safety::Unsafe,
+            format!(r#"{{"enabled": {flag}}}"#),
+            New::json(serde_json::json!({"enabled": flag})),
+        );
+    }
+    let clamped = in_force.filter(|_| matches!(flaw, Flaw::Low | Flaw::High | Flaw::Fraction))?;
+    write(Safety::Unsafe, format!("{clamped}, the value in force"), New::json(clamped.to_json()))
+}
+
+fn as_list(key: &Key, written: Value) -> Option<Fix> {
+    let replace =
+        |safety, title: &str, items| Some(Fix::new(safety, title, [Patch::Replace(written.id(), New::List(items))]));
+    let item = key.items?;
+    if written.as_str().is_some_and(|text| json::trim(text).is_empty())
+        || (written.is_object() && written.children().next().is_none())
+    {
+        return replace(Safety::safe_if(written.is_object()), "write an empty list", Vec::new());
+    }
+    let is_divider = |c: char| c == ',' || (c == ' ' && key.name.ends_with("Command"));
+    if let Some(text) = written.as_str().filter(|text| json::trim(text).contains(is_divider) && !text.contains('{')) {
+        let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());
+        return replace(Safety::Unsafe, "split it into a list", parts.map(New::json).collect());
+    }
+    let fits = item.read(written).flaw.is_none() && item.required.iter().all(|name| written.get(name).is_some());
+    let is_near = || meaning(item, written).is_some_and(|(_, safety)| safety == Safety::Safe);
+    (fits || is_near()).then(|| replace(Safety::Safe, "make it a list of one", vec![New::copy(written)]))?
+}

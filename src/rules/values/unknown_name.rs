@@ -1,0 +1,45 @@
+use crate::catalog::spelling::{self, Slip};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "unknown-name",
+    severity: Severity::Warning,
+    summary: "a tool or a theme is a near miss of one of pi's own",
+    why: "Tools and themes are looked up by their exact name, and `defaultTools` knows no wildcards. Extensions may add \
+          any other name, so only near misses are reported.",
+    evidence: "pi: the tool selection and the theme loader",
+    bad: r#"{"defaultTools": ["Read", "bash"]}"#,
+    good: r#"{"defaultTools": ["read", "bash"]}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    if let Some((tools, tool)) = cx.root.get("defaultTools").zip(Key::find("defaultTools[]")) {
+        tools.strings().for_each(|(text, item)| check_tool(text, item, tool.examples, out));
+    }
+    let Some((theme, key)) = cx.root.get("theme").zip(Key::find("theme")) else { return };
+    let Some(text) = theme.as_str().filter(|text| !key.examples.contains(text)) else { return };
+    if let Some((name, Slip::Case)) = spelling::nearest(text, key.examples.iter().copied()) {
+        out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text)))
+            .help(format!("did you mean {}?", quoted(name)))
+            .fix(Fix::safe(format!("write {}", quoted(name)), [Patch::replace(theme, name)]));
+    }
+}
+
+fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Findings) {
+    let (sign, name) = text.split_at(usize::from(text.starts_with(['+', '-', '!'])));
+    if name.contains(['*', '?']) {
+        out.at(item, format!("{} selects no tool: `defaultTools` knows no wildcards", quoted(text)))
+            .help("name each tool");
+        return;
+    }
+    let (meant, safety) = match (sign, spelling::nearest(name, built_in.iter().copied())) {
+        ("!", _) => (format!("-{name}"), Safety::Unsafe),
+        (_, Some((near, slip))) if near != name => (format!("{sign}{near}"), Safety::safe_if(slip == Slip::Case)),
+        _ => return,
+    };
+    out.at(item, format!("{} names no built-in tool, so pi passes over it", quoted(text)))
+        .help(format!("did you mean {}?", quoted(&meant)))
+        .fix(Fix::new(safety, format!("write {}", quoted(&meant)), [Patch::replace(item, meant.as_str())]));
+}
