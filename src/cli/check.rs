@@ -130,7 +130,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     let mut errors = targets.errors;
     for (target, verdict) in targets.list.iter().zip(verdicts) {
         if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {
-            console.print(source.bytes())?;
+            console.print_verbatim(source.bytes())?;
         }
         report.files += usize::from(verdict.is_linted);
         report.findings.extend(verdict.findings);

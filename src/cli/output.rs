@@ -1,11 +1,15 @@
 //! Prints what a run of the linter came to.
 
+use std::env;
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::Console;
-use crate::report::{self, Format, Report};
+use crate::finding::Severity;
+use crate::report::{self, Format, Printer, Report};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -20,6 +24,40 @@ pub struct OutputArgs {
 }
 
 /// The findings are in the order of [`crate::finding::sort`].
-pub fn emit(report: &Report, _args: &OutputArgs, cwd: &Path, console: &Console) -> Result<()> {
-    console.print(report::json(report, cwd))
+pub fn emit(report: &Report, args: &OutputArgs, cwd: &Path, console: &Console) -> Result<()> {
+    let is_in_actions = || env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+    let format = args.format.unwrap_or_else(|| if is_in_actions() { Format::Github } else { Format::Human });
+    console.hide_secrets_of(report::sources(report.findings.iter().chain(&report.fixed)));
+
+    if report.is_preview {
+        console.print_diff(&report.changes, cwd)?;
+        // stdout is the patch, so what would still fail the run is told beside it.
+        let left = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let left = console.with_printer(cwd, |printer| Printer { color: false, ..printer }.concise(left));
+        if !left.is_empty() {
+            console.say(left.trim_end());
+        }
+    } else {
+        console.print_verbatim(console.with_printer(cwd, |printer| printer.findings(report, format)))?;
+    }
+    if format == Format::Github {
+        append_job_summary(report, cwd, console);
+    }
+    if !args.quiet {
+        let mut lines = console.with_printer(cwd, |printer| printer.summary(report));
+        // The log of a workflow has its total already.
+        lines.truncate(lines.len() - usize::from(format == Format::Github && !report.is_preview));
+        lines.into_iter().for_each(|line| console.say(line));
+    }
+    Ok(())
+}
+
+/// The verdict does not depend on the summary, so a failure here is only told.
+fn append_job_summary(report: &Report, cwd: &Path, console: &Console) {
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
+    let summary = console.with_printer(cwd, |printer| printer.job_summary(report));
+    let file = OpenOptions::new().create(true).append(true).open(&path);
+    if let Err(error) = file.and_then(|mut file| file.write_all(summary.as_bytes())) {
+        console.say(format!("pilot-lint: cannot write the job summary to {}: {error}", path.display()));
+    }
 }

@@ -1,9 +1,26 @@
-//! From findings to text, in each format.
+//! From findings to text, in each format. All that came from a file passes through a [`Printer`].
 
+mod diff;
+pub mod escape;
+mod github;
+mod human;
+mod json;
+mod sarif;
+mod snippet;
+mod summary;
+mod table;
+
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
+
+pub use diff::Diff;
+pub use table::table;
 
 use crate::engine::Change;
 use crate::finding::{Finding, Place};
+use crate::secrets::Mask;
+use crate::text::Source;
 use crate::tree;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -35,26 +52,70 @@ pub struct Report {
     pub changes: Vec<Change>,
 }
 
-pub fn json(report: &Report, cwd: &Path) -> String {
-    let place = |place: &Place| {
-        serde_json::json!({
-            "path": tree::slashed(&tree::relative(cwd, &place.source.absolute_path())),
-            "pointer": place.pointer,
-            "start": place.source.position(place.span.start),
-            "end": place.source.position(place.span.end),
+/// Each file that the findings point into, once.
+pub fn sources<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> impl Iterator<Item = &'a Arc<Source>> {
+    let places = |finding: &'a Finding| finding.related.iter().map(|label| &label.place).chain([&finding.place]);
+    let mut seen = HashSet::new();
+    findings.into_iter().flat_map(places).map(|place| &place.source).filter(move |it| seen.insert(Arc::as_ptr(it)))
+}
+
+/// Each format is a method, in a file of its own.
+#[derive(Clone, Copy)]
+pub struct Printer<'a> {
+    /// It has learnt the secrets of the files that are printed from.
+    pub mask: &'a Mask,
+    pub cwd: &'a Path,
+    pub color: bool,
+}
+
+impl Printer<'_> {
+    pub fn findings(&self, report: &Report, format: Format) -> String {
+        match format {
+            Format::Human => self.human(&report.findings),
+            Format::Concise => self.concise(&report.findings),
+            Format::Json => self.json(report),
+            Format::Github => self.github(report),
+            Format::Sarif => self.sarif(report),
+        }
+    }
+
+    /// Masked, and fit to stand in one line of a terminal or a log.
+    fn line(&self, text: &str) -> String {
+        escape::line(&self.mask.text(text)).into_owned()
+    }
+
+    /// As the user would type it here; not yet masked.
+    fn path(&self, source: &Source) -> String {
+        let is_built_in = source.root.as_os_str().is_empty();
+        tree::slashed(&if is_built_in {
+            source.path.clone()
+        } else {
+            tree::relative(self.cwd, &source.absolute_path())
         })
-    };
-    let finding = |finding: &Finding| {
-        let mut json = place(&finding.place);
-        json["rule"] = finding.rule.into();
-        json["severity"] = finding.severity.name().into();
-        json["message"] = finding.message.as_str().into();
-        json["help"] = finding.help.as_deref().into();
-        json["related"] = finding.related.iter().map(|label| place(&label.place)).collect();
-        json["fix"] =
-            finding.fix.as_ref().map(|fix| serde_json::json!({"safety": fix.safety, "title": fix.title})).into();
-        json
-    };
-    let findings: Vec<_> = report.findings.iter().map(finding).collect();
-    format!("{}\n", serde_json::json!({"version": 1, "files": report.files, "findings": findings}))
+    }
+
+    /// `path:line:column`.
+    fn location(&self, path: &str, place: &Place) -> String {
+        let start = place.source.position(place.span.start);
+        format!("{}:{}:{}", self.line(path), start.line, start.column)
+    }
+
+    fn paint(&self, style: anstyle::Style, text: &str) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.into() }
+    }
+}
+
+/// Errors, then warnings, then notes, each in the order given.
+fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
+    let mut sorted: Vec<_> = findings.iter().collect();
+    sorted.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    sorted
+}
+
+fn count_by_rule<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<(&'static str, usize)> {
+    let mut counts = BTreeMap::new();
+    findings.into_iter().for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
 }

@@ -9,6 +9,7 @@ pub mod packages;
 pub mod paths;
 pub mod repository;
 pub mod reserved;
+pub mod secrets;
 pub mod syntax;
 pub mod values;
 

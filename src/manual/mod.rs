@@ -1,0 +1,3 @@
+//! The manual, made from the rules and the schemas.
+
+pub mod rules;

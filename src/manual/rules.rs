@@ -1,0 +1,58 @@
+//! A rule's page: for the terminal, for scripts, and as Markdown for the reference and for SARIF.
+
+use serde_json::{Value, json};
+
+use crate::rules::{self, Rule};
+
+/// The labelled examples, without those that a rule leaves empty.
+fn examples(rule: &Rule) -> impl Iterator<Item = (String, &'static str)> {
+    let files = rule.files.iter().map(|&(path, content)| (format!("With `{path}`"), content));
+    files.chain([("Reported".into(), rule.bad), ("Accepted".into(), rule.good)]).filter(|(_, text)| !text.is_empty())
+}
+
+/// The files that need only be there.
+fn empty_files(rule: &Rule) -> Option<String> {
+    let paths = rule.files.iter().filter(|(_, content)| content.is_empty()).map(|(path, _)| crate::words::code(path));
+    Some(crate::words::all_of(paths))
+        .filter(|paths| !paths.is_empty())
+        .map(|paths| format!("The repository holds {paths}.\n\n"))
+}
+
+pub fn page(rule: &Rule) -> String {
+    let mut out = format!("{} ({}): {}\n\n{}\n\n", rule.id, rule.severity.name(), rule.summary, rule.why);
+    out.extend(empty_files(rule));
+    for (label, text) in examples(rule) {
+        out += &format!("{label}:\n    {}\n\n", text.trim_end().replace('\n', "\n    "));
+    }
+    out + &format!("Source: {}\n", rule.evidence)
+}
+
+pub fn to_json(rule: &Rule) -> Value {
+    let Rule { id, severity, summary, why, evidence, bad, good, .. } = rule;
+    json!({"id": id, "severity": severity, "summary": summary, "why": why, "evidence": evidence, "bad": bad, "good": good})
+}
+
+pub fn markdown_body(rule: &Rule) -> String {
+    let mut out = format!("{}\n\n", rule.why);
+    out.extend(empty_files(rule));
+    for (label, text) in examples(rule) {
+        // Not marked as JSON: pilot-lint would lint the faulty examples.
+        out += &format!("{label}:\n\n```text\n{}\n```\n\n", text.trim_end());
+    }
+    out + &format!("Source: {}\n", rule.evidence)
+}
+
+/// The text of `docs/rules.md`.
+pub fn reference() -> String {
+    let mut out = String::from(
+        "# Rules\n\n<!-- Generated: `BLESS=1 cargo test --test cli manual` rewrites this page. -->\n\n\
+         `pilot-lint explain RULE` prints any of these pages. The level is the rule's usual one: a finding has another \
+         where its effect differs, and `[rules]` in `pilot-lint.toml` overrides both.\n\n\
+         | Rule | Level | Reports that |\n|---|---|---|\n",
+    );
+    for Rule { id, severity, summary, .. } in rules::ALL {
+        out += &format!("| [`{id}`](#{id}) | {} | {} |\n", severity.name(), summary.replace('|', "\\|"));
+    }
+    out.extend(rules::ALL.iter().map(|rule| format!("\n## {}\n\n{}", rule.id, markdown_body(rule))));
+    out
+}

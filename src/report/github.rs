@@ -1,0 +1,108 @@
+//! For GitHub Actions: annotations, a log that people can read, and the job summary.
+
+use super::human::flags;
+use super::{Printer, Report, escape, summary, worst_first};
+use crate::finding::{Finding, Severity};
+use crate::tree;
+use crate::words::counted;
+
+/// The runner cuts a message at 4,096 characters.
+const LONGEST_MESSAGE: usize = 4000;
+
+/// A summary over 1 MiB is refused whole. Each of its two tables gets half.
+const LARGEST_TABLE: usize = 480_000;
+
+impl Printer<'_> {
+    /// The runner shows ten annotations of a level, and logs the rest without their place. Hence the listing.
+    pub fn github(&self, report: &Report) -> String {
+        let findings = worst_first(&report.findings);
+        let mut out: String = findings.iter().map(|finding| self.annotation(finding)).collect();
+        for finding in findings {
+            out += &format!("{}\n", self.one_line(&path(finding), finding));
+        }
+        match report.files + report.unread {
+            0 => out + "::notice title=pilot-lint::no settings files found\n",
+            _ => out + &format!("pilot-lint: {}\n", summary::total(report)),
+        }
+    }
+
+    fn annotation(&self, finding: &Finding) -> String {
+        let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
+        let place = &finding.place;
+        let (start, end) = (place.source.position(place.span.start), place.source.position(place.span.end));
+        let columns =
+            if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { "".into() };
+        let file = data(&self.mask.text(&path(finding))).replace(':', "%3A").replace(',', "%2C");
+
+        let mut lines = vec![self.line(&finding.message)];
+        lines.extend(finding.help.iter().map(|help| format!("help: {}", self.line(help))));
+        lines.extend(finding.fix.iter().map(|fix| format!("fix: {} ({})", self.line(&fix.title), flags(fix))));
+        lines.extend(finding.related.iter().map(|label| {
+            let location = self.location(&tree::slashed(&label.place.source.path), &label.place);
+            format!("see {location}: {}", self.line(&label.message))
+        }));
+        let message: String = lines.join("\n").chars().take(LONGEST_MESSAGE).collect();
+        format!(
+            "::{level} file={},line={},endLine={}{columns},title=pilot-lint ({})::{}\n",
+            escape::line(&file),
+            start.line,
+            end.line,
+            finding.rule,
+            data(&message)
+        )
+    }
+
+    /// Markdown, for the file that `GITHUB_STEP_SUMMARY` names.
+    pub fn job_summary(&self, report: &Report) -> String {
+        let findings = worst_first(&report.findings);
+        let place = |finding: &Finding| self.location(&path(finding), &finding.place);
+        let changes = findings.iter().filter_map(|finding| {
+            let (old, new) = finding.change.as_deref()?.clone();
+            let setting = if finding.place.pointer.is_empty() { &finding.message } else { &finding.place.pointer };
+            Some([setting.clone(), old, new, place(finding)])
+        });
+        let rows = findings.iter().map(|finding| {
+            let help = finding.help.clone().unwrap_or_default();
+            [finding.severity.name().into(), place(finding), finding.rule.into(), finding.message.clone(), help]
+        });
+        format!(
+            "## pilot-lint\n\n{}.\n\n{}{}",
+            summary::total(report),
+            self.markdown_table("Policy changes", ["Guard that got looser", "Old", "New", "Where"], changes),
+            self.markdown_table("Findings", ["Level", "Where", "Rule", "Finding", "Help"], rows)
+        )
+    }
+
+    fn markdown_table<const N: usize>(
+        &self,
+        title: &str,
+        heading: [&str; N],
+        mut rows: impl Iterator<Item = [String; N]>,
+    ) -> String {
+        let mut body = String::new();
+        for row in rows.by_ref() {
+            let cell = |text: String| {
+                escape::markdown(&self.mask.text(&text).chars().take(LONGEST_MESSAGE / 4).collect::<String>())
+            };
+            body += &format!("| {} |\n", row.map(cell).join(" | "));
+            if body.len() > LARGEST_TABLE {
+                break;
+            }
+        }
+        let rest = match rows.count() {
+            _ if body.is_empty() => return body,
+            0 => String::new(),
+            rest => format!("The log has {}.\n\n", counted(rest, "more row")),
+        };
+        format!("### {title}\n\n| {} |\n|{}\n{body}\n{rest}", heading.join(" | "), "---|".repeat(N))
+    }
+}
+
+/// From the root of the repository, wherever the step runs.
+fn path(finding: &Finding) -> String {
+    tree::slashed(&finding.place.source.path)
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}

@@ -1,0 +1,81 @@
+//! The format for scripts.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::{Printer, Report, escape};
+use crate::finding::{Finding, Label, Safety, Severity};
+use crate::text::Position;
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    path: String,
+    rule: &'static str,
+    severity: Severity,
+    pointer: Cow<'a, str>,
+    start: Position,
+    end: Position,
+    message: Cow<'a, str>,
+    help: Option<Cow<'a, str>>,
+    related: Vec<Related<'a>>,
+    fix: Option<Remedy<'a>>,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    path: String,
+    pointer: Cow<'a, str>,
+    start: Position,
+    end: Position,
+    message: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+struct Remedy<'a> {
+    safety: Safety,
+    title: Cow<'a, str>,
+}
+
+impl Printer<'_> {
+    pub fn json(&self, report: &Report) -> String {
+        let findings = array(report.findings.iter().map(|finding| self.entry(finding)));
+        format!("{{\"version\":1,\"files\":{},\"findings\":{findings}}}\n", report.files)
+    }
+
+    fn entry<'a>(&self, finding: &'a Finding) -> Entry<'a> {
+        let Finding { place, rule, severity, .. } = finding;
+        Entry {
+            path: self.mask.text(&self.path(&place.source)).into_owned(),
+            rule,
+            severity: *severity,
+            pointer: self.mask.text(&place.pointer),
+            start: place.source.position(place.span.start),
+            end: place.source.position(place.span.end),
+            message: self.mask.text(&finding.message),
+            help: finding.help.as_ref().map(|help| self.mask.text(help)),
+            related: finding.related.iter().map(|label| self.related(label)).collect(),
+            fix: finding.fix.as_ref().map(|fix| Remedy { safety: fix.safety, title: self.mask.text(&fix.title) }),
+        }
+    }
+
+    fn related<'a>(&self, Label { place, message }: &'a Label) -> Related<'a> {
+        Related {
+            path: self.mask.text(&self.path(&place.source)).into_owned(),
+            pointer: self.mask.text(&place.pointer),
+            start: place.source.position(place.span.start),
+            end: place.source.position(place.span.end),
+            message: self.mask.text(message),
+        }
+    }
+}
+
+/// One item to a line. Each is written as it comes, so that no tree of them all is held.
+pub(super) fn array(items: impl Iterator<Item = impl Serialize>) -> String {
+    let mut out = String::from("[");
+    for item in items {
+        out += if out.len() == 1 { "\n" } else { ",\n" };
+        out += &escape::line(&serde_json::to_string(&item).expect("every key is a string"));
+    }
+    out + "]"
+}

@@ -1,0 +1,87 @@
+//! The last words of a run: what was mended, what is left, and what to run next.
+
+use super::{Printer, Report, count_by_rule};
+use crate::finding::{Finding, Safety, Severity};
+use crate::json::{Document, New, Patch};
+use crate::words::{all_of, counted};
+
+const MOST_FIXES_LISTED: usize = 20;
+
+/// "2 errors and 1 note in 3 files".
+pub(super) fn total(report: &Report) -> String {
+    let level = |severity: Severity| {
+        let count = report.findings.iter().filter(|finding| finding.severity == severity).count();
+        (count > 0).then(|| counted(count, severity.name()))
+    };
+    let levels = all_of([Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(level));
+    let found = if levels.is_empty() { "no findings" } else { &levels };
+    let left = match (report.fixed.is_empty(), report.is_preview) {
+        (true, _) => "",
+        (false, false) => " left",
+        (false, true) => " would be left",
+    };
+    let linted = format!("{found}{left} in {}", counted(report.files, "file"));
+    match (report.files, report.unread) {
+        (0, 0) => "no settings files found".into(),
+        (_, 0) => linted,
+        (0, unread) => format!("{} could not be checked", counted(unread, "file")),
+        (_, unread) => format!("{linted}; {unread} more could not be checked"),
+    }
+}
+
+impl Printer<'_> {
+    /// Lines for stderr.
+    pub fn summary(&self, report: &Report) -> Vec<String> {
+        let mut lines = self.mended(report);
+        let fixable = |safety: Safety| {
+            report.findings.iter().filter(|finding| finding.fix.as_ref().is_some_and(|f| f.safety == safety)).count()
+        };
+        let offer = match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
+            (0, 0) => String::new(),
+            (safe, 0) => format!("; `--fix` mends {safe}"),
+            (0, risky) => format!("; `--fix --unsafe-fixes` mends {risky}"),
+            (safe, risky) => format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {risky} more"),
+        };
+        lines.push(format!("pilot-lint: {}{offer}", total(report)));
+        lines
+    }
+
+    fn mended(&self, report: &Report) -> Vec<String> {
+        let (verb, is) = if report.is_preview { ("would fix", "would be") } else { ("fixed", "is now") };
+        let (listed, rest) = report.fixed.split_at(report.fixed.len().min(MOST_FIXES_LISTED));
+        let fix = |finding: &Finding| {
+            let title = self.line(finding.fix.as_ref().map_or("", |fix| &fix.title));
+            format!("{verb} {}: {title} [{}]", self.line(&self.path(&finding.place.source)), finding.rule)
+        };
+        let mut lines: Vec<_> = listed.iter().map(fix).collect();
+        lines.extend(count_by_rule(rest).iter().map(|(rule, count)| format!("{verb} {count} more [{rule}]")));
+
+        let parses =
+            |source: &std::sync::Arc<_>| Document::parse(Clone::clone(source)).is_ok_and(|it| it.object().is_some());
+        for change in report.changes.iter().filter(|change| !parses(&change.before) && parses(&change.after)) {
+            let path = self.line(&self.path(&change.after));
+            lines.push(format!("note: {path} was ignored whole and {is} read, so all its settings take effect"));
+        }
+        if report.fixed.iter().any(moves_a_setting) {
+            lines.push(format!("note: what was moved or renamed {is} read in its new place, and takes effect"));
+        }
+        lines
+    }
+}
+
+fn moves_a_setting(finding: &Finding) -> bool {
+    fn copies(new: &New) -> bool {
+        match new {
+            New::Copy(_) => true,
+            New::Object(members) => members.iter().any(|(_, member)| copies(member)),
+            New::Raw(_) | New::List(_) => false,
+        }
+    }
+    let moves = |patch: &Patch| match patch {
+        Patch::Rename(..) => true,
+        Patch::Append(_, _, new) | Patch::Replace(_, new) => copies(new),
+        Patch::Remove(_) | Patch::Bytes(_) => false,
+    };
+    // What draws only a note was being read already.
+    finding.severity > Severity::Note && finding.fix.iter().flat_map(|fix| &fix.patches).any(moves)
+}

@@ -1,0 +1,123 @@
+//! Recognises secrets in any text: a settings file, one that does not parse, or a message.
+//!
+//! One pass looks for short anchors, and only the text around an anchor is examined.
+
+mod mask;
+mod names;
+mod tokens;
+mod values;
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+pub use mask::Mask;
+
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    /// Masked, since that costs nothing, but not reported.
+    Doubtful,
+    Likely,
+    Certain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Secret {
+    pub span: Span,
+    /// "a GitHub token".
+    pub what: &'static str,
+    pub confidence: Confidence,
+}
+
+impl Secret {
+    fn new(span: impl Into<Span>, what: &'static str, confidence: Confidence) -> Self {
+        Self { span: span.into(), what, confidence }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Anchor {
+    Token,
+    Name,
+    Login,
+    Escape,
+}
+
+static ANCHORS: LazyLock<(AhoCorasick, Vec<Anchor>)> = LazyLock::new(|| {
+    let tokens = tokens::anchors().map(|text| (text, Anchor::Token));
+    let names = names::ANCHORS.map(|text| (text, Anchor::Name));
+    let logins = ["://", "it:", "-u "].map(|text| (text, Anchor::Login));
+    let escapes = ["\\u0", ":\\/"].map(|text| (text, Anchor::Escape));
+    let (texts, kinds): (Vec<_>, _) = tokens.chain(names).chain(logins).chain(escapes).unzip();
+    // The automaton that is quickest to build: its vectorised prefilter does the searching.
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(0);
+    (builder.build(texts).expect("a few short anchors"), kinds)
+});
+
+/// In order, and no two overlap.
+pub fn find(text: &[u8]) -> Vec<Secret> {
+    let mut found = scan(text, true);
+    found.sort_by_key(|secret| secret.span.start);
+    found.dedup_by(|later, earlier| {
+        let overlaps = later.span.start < earlier.span.end;
+        if overlaps {
+            let span = Span::new(earlier.span.start, earlier.span.end.max(later.span.end));
+            *earlier = Secret { span, ..if later.confidence > earlier.confidence { *later } else { *earlier } };
+        }
+        overlaps
+    });
+    found
+}
+
+fn scan(text: &[u8], decodes: bool) -> Vec<Secret> {
+    let (searcher, kinds) = &*ANCHORS;
+    let mut found = Vec::new();
+    // How far each kind of reader has got. None reads a byte twice, so that time stays linear.
+    let mut done = [0; 4];
+    let mut names = names::Reader::default();
+    for hit in searcher.find_iter(text) {
+        let kind = kinds[hit.pattern()];
+        let done = &mut done[kind as usize];
+        if hit.start() >= *done {
+            *done = match kind {
+                Anchor::Token => tokens::read(text, hit.end(), &mut found),
+                Anchor::Name => names.read(text, hit.start(), &mut found),
+                Anchor::Login => values::read_login(text, hit.end(), &mut found),
+                Anchor::Escape if decodes => read_escaped(text, hit.start(), &mut found),
+                Anchor::Escape => text.len(),
+            };
+        }
+    }
+    found
+}
+
+/// Some programs write `/` or `=` as an escape. A string that hides a secret in that way counts as one, whole.
+fn read_escaped(text: &[u8], at: usize, found: &mut Vec<Secret>) -> usize {
+    let start = memchr::memrchr2(b'"', b'\n', &text[..at]).map_or(0, |quote| quote + 1);
+    let end = memchr::memchr2(b'"', b'\n', &text[at..]).map_or(text.len(), |length| at + length);
+    let written = &text[start..end];
+    let inside = unescaped(written).map(|decoded| scan(decoded.as_bytes(), false)).unwrap_or_default();
+    let worst = inside.into_iter().max_by_key(|secret| secret.confidence);
+    found.extend(worst.map(|secret| Secret { span: Span::new(start, end), ..secret }));
+    end
+}
+
+/// The text that part of a JSON string stands for.
+fn unescaped(written: &[u8]) -> Option<String> {
+    serde_json::from_slice(&[b"\"", written.strip_suffix(b"\\").unwrap_or(written), b"\""].concat()).ok()
+}
+
+/// Where the run of bytes that starts at `start` ends.
+fn run_end(text: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    start + text[start..].iter().take_while(|&&byte| belongs(byte)).count()
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+}
+
+#[cfg(test)]
+mod tests;

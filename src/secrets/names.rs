@@ -1,0 +1,177 @@
+//! Secrets known by the name before them: `"apiKey": "…"`, `TOKEN=…`, `--password …`, `Bearer …`.
+
+use super::{Confidence, Secret, is_word_byte, run_end, values};
+
+/// A piece of each name in [`role_of`], in the letter cases in which it is written.
+pub(super) const ANCHORS: [&str; 17] = [
+    "oke", "OKE", "ecr", "ECR", "ssw", "SSW", "ssp", "ASS", "Key", "KEY", "key", "uth", "UTH", "rer", "tia", "oxy",
+    "OXY",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Token,
+    Password,
+    /// A block in which each value is a secret.
+    Store,
+    Proxy,
+}
+
+/// By its last word, so that `maxTokens`, `tokenFile` and `apiKeyEnv` have none.
+fn role_of(name: &[u8]) -> Option<Role> {
+    let ends = |name: &[u8], end: &str| {
+        let mut letters = name.iter().rev().filter(|byte| byte.is_ascii_alphanumeric());
+        end.bytes().rev().all(|letter| letters.next().is_some_and(|ours| ours.eq_ignore_ascii_case(&letter)))
+    };
+    let ends_in = |endings: &[&str]| endings.iter().any(|end| ends(name, end));
+    let keys = ["apikey", "accesskey", "secretkey", "privatekey", "authkey", "licensekey", "subscriptionkey"];
+    let is_key_variable = name.ends_with(b"_KEY") && !ends_in(&["publickey"]);
+    // pi-stack's override token is a phrase that people type into a prompt.
+    let is_token = ends_in(&["token"]) && !ends_in(&["overridetoken", "pagetoken", "stoptoken"]);
+    if is_token || is_key_variable || ends_in(&keys) || ends_in(&["secret", "credential", "authorization", "auth"]) {
+        Some(Role::Token)
+    } else if ends_in(&["password", "passwd", "passphrase"]) || name.ends_with(b"_PASS") {
+        Some(Role::Password)
+    } else if ends_in(&["apikeys", "secrets", "credentials", "passwords"]) || name == b"tokens" {
+        Some(Role::Store)
+    } else {
+        ends_in(&["proxy"]).then_some(Role::Proxy)
+    }
+}
+
+/// Remembers how far values and blocks were read, since names turn up inside both.
+#[derive(Default)]
+pub(super) struct Reader {
+    value_end: usize,
+    store_end: usize,
+}
+
+impl Reader {
+    /// Reads the name around `at` with its value, and returns the end of the name.
+    pub fn read(&mut self, text: &[u8], at: usize, found: &mut Vec<Secret>) -> usize {
+        let start = at - text[..at].iter().rev().take_while(|&&byte| is_word_byte(byte)).count();
+        let end = run_end(text, at, is_word_byte);
+        let name = &text[start..end];
+        if start < self.value_end {
+            return end;
+        }
+        if name == b"KEY-----" && text[..start].ends_with(b"PRIVATE ") {
+            self.private_key(text, end, found);
+        } else if name.eq_ignore_ascii_case(b"bearer") && text[end..].starts_with(b" ") {
+            self.value(text, end + 1, Role::Token, Confidence::Likely, found);
+        } else if name == b"--key" || role_of(name).is_some() {
+            self.after_name(text, name, end, found);
+        }
+        end
+    }
+
+    fn after_name(&mut self, text: &[u8], name: &[u8], end: usize, found: &mut Vec<Secret>) {
+        let role = role_of(name).unwrap_or(Role::Token);
+        let name_end = run_end(text, end, |byte| byte == b'\\');
+        let name_end = name_end + quote_at(text, name_end).len();
+        let sign = run_end(text, name_end, |byte| byte == b' ' || byte == b'\t');
+        let is_flag = name.starts_with(b"-");
+        let value = match text.get(sign) {
+            Some(b'=') => run_end(text, sign + 1, |byte| byte == b' ' && sign > name_end),
+            Some(b':') => run_end(text, sign + 1, |byte| byte.is_ascii_whitespace()),
+            Some(b',') if is_flag => run_end(text, sign + 1, |byte| byte.is_ascii_whitespace()),
+            // A value whose colon was forgotten.
+            Some(b'"') if name_end > end => sign,
+            Some(_) if is_flag && name_end == end && sign > end => sign,
+            _ => return,
+        };
+        // `token: …` and `--token …` are also how a sentence may go on.
+        let is_prose = name_end == end && text[sign] != b'=' && quote_at(text, value).is_empty();
+        match (role, text.get(value)) {
+            (Role::Proxy, _) => self.value_end = values::read_login(text, value + quote_at(text, value).len(), found),
+            (Role::Store, Some(b'{' | b'[')) => self.store(text, value, found),
+            (_, Some(b'{' | b'[')) => {}
+            _ if is_prose => self.value(text, value, role, Confidence::Likely, found),
+            _ => self.value(text, value, role, Confidence::Doubtful, found),
+        }
+    }
+
+    fn value(&mut self, text: &[u8], at: usize, role: Role, least: Confidence, found: &mut Vec<Secret>) {
+        let at = at + usize::from(text[at..].starts_with(b"\\\""));
+        let quote = quote_at(text, at);
+        let mut start = at + quote.len();
+        let schemes = ["Bearer ", "bearer ", "Basic ", "Token ", "token "];
+        start += schemes.iter().find(|scheme| text[start..].starts_with(scheme.as_bytes())).map_or(0, |s| s.len());
+        let end = match quote {
+            b"\"" if !text[..at].ends_with(b"\\") => string_end(text, start),
+            [] => run_end(text, start, |byte| byte > b' ' && !b"\"'\\&;,}]`".contains(&byte)),
+            _ => run_end(text, start, |byte| !b"\"'\\\n\xE2".contains(&byte)),
+        };
+        let value = &text[start..end];
+        let is_next_flag = quote.is_empty() && value.starts_with(b"-") || value.starts_with(b"--");
+        let confidence = values::confidence(value, role == Role::Password).filter(|_| !is_next_flag);
+        if let Some(confidence) = confidence.filter(|confidence| *confidence >= least) {
+            let what = if role == Role::Password { "a password" } else { "a key or token" };
+            found.push(Secret::new(start..end, what, confidence));
+        }
+        // A command that fetches the secret may hold another, so a long phrase is left open to the next name.
+        if confidence == Some(Confidence::Likely) || quote.is_empty() {
+            self.value_end = end;
+        }
+    }
+
+    /// Each string in the block that opens at `at`, other than the names of members.
+    fn store(&mut self, text: &[u8], mut at: usize, found: &mut Vec<Secret>) {
+        if at < self.store_end {
+            return;
+        }
+        let mut depth = 0;
+        while let Some(&byte) = text.get(at) {
+            match byte {
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' if depth == 1 => break,
+                b'}' | b']' => depth -= 1,
+                b'"' | b'\'' => {
+                    let close = || run_end(text, at + 1, |byte| byte != b'\'' && byte != b'\n');
+                    let end = if byte == b'"' { string_end(text, at + 1) } else { close() };
+                    let next = run_end(text, text.len().min(end + 1), |byte| byte.is_ascii_whitespace());
+                    if text.get(next) != Some(&b':') {
+                        let confidence = values::confidence(&text[at + 1..end], false);
+                        found.extend(confidence.map(|it| Secret::new(at + 1..end, "a key or token", it)));
+                    }
+                    at = end;
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        self.store_end = at;
+    }
+
+    /// From the `BEGIN` line of a PEM block to its `END` line, or as far as it goes.
+    fn private_key(&mut self, text: &[u8], start: usize, found: &mut Vec<Secret>) {
+        let limit = run_end_before(text, start, b"-----");
+        let end = memchr::memchr(b'"', &text[start..limit]).filter(|_| limit == text.len());
+        let end = end.map_or(limit, |length| start + length);
+        let body = &text[start..end];
+        let is_opening = text[start.saturating_sub(40)..start].windows(5).any(|word| word == b"BEGIN")
+            && !text[start.saturating_sub(30)..start].windows(4).any(|word| word == b"-END");
+        if is_opening && body.split(|byte| !byte.is_ascii_alphanumeric()).any(|part| part.len() >= 16) {
+            found.push(Secret::new(start..end, "a private key", Confidence::Certain));
+            self.value_end = end;
+        }
+    }
+}
+
+fn run_end_before(text: &[u8], start: usize, stop: &[u8]) -> usize {
+    memchr::memmem::find(&text[start..], stop).map_or(text.len(), |length| start + length)
+}
+
+/// Straight or curly, since a file that does not parse is masked too.
+fn quote_at(text: &[u8], at: usize) -> &'static [u8] {
+    let quotes = ["\"", "'", "“", "”", "‘", "’"].map(str::as_bytes);
+    quotes.into_iter().find(|quote| text[at..].starts_with(quote)).unwrap_or_default()
+}
+
+/// The closing quote of a JSON string, or else the end of its line.
+fn string_end(text: &[u8], mut at: usize) -> usize {
+    while let Some(&byte) = text.get(at).filter(|byte| !matches!(byte, b'"' | b'\n' | b'\r')) {
+        at += if byte == b'\\' { 2 } else { 1 };
+    }
+    at.min(text.len())
+}

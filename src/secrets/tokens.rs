@@ -1,0 +1,67 @@
+//! Credentials that say what they are by how they start.
+
+use super::{Confidence, Secret, is_word_byte, run_end, values};
+
+/// The prefix, the fewest characters that follow it, and what it is.
+const PREFIXES: [(&str, usize, &str); 24] = [
+    ("sk-", 20, "an API key"),
+    ("sk_live_", 16, "a Stripe key"),
+    ("gsk_", 20, "a Groq key"),
+    ("xai-", 40, "an xAI key"),
+    ("pplx-", 30, "a Perplexity key"),
+    ("tvly-", 20, "a Tavily key"),
+    ("hf_", 30, "a Hugging Face token"),
+    ("AIza", 30, "a Google API key"),
+    ("ya29.", 30, "a Google access token"),
+    ("AKIA", 16, "an AWS access key"),
+    ("ASIA", 16, "an AWS access key"),
+    ("ghp_", 20, "a GitHub token"),
+    ("gho_", 20, "a GitHub token"),
+    ("ghu_", 20, "a GitHub token"),
+    ("ghs_", 20, "a GitHub token"),
+    ("ghr_", 20, "a GitHub token"),
+    ("github_pat_", 20, "a GitHub token"),
+    ("glpat-", 20, "a GitLab token"),
+    ("npm_", 30, "an npm token"),
+    ("pypi-AgE", 30, "a PyPI token"),
+    ("xoxb-", 20, "a Slack token"),
+    ("xoxp-", 20, "a Slack token"),
+    ("hooks.slack.com/services/T", 20, "a Slack webhook"),
+    ("eyJ", 30, "a signed web token"),
+];
+
+/// The end of each prefix, since a start such as `npm` or `git` is in every package entry.
+pub(super) fn anchors() -> impl Iterator<Item = &'static str> {
+    PREFIXES.iter().map(|(prefix, ..)| &prefix[prefix.len() - 3..])
+}
+
+/// Reads the token whose prefix may end at `body`, and says how far it looked.
+pub(super) fn read(text: &[u8], body: usize, found: &mut Vec<Secret>) -> usize {
+    let starts_word = |prefix: &str| text[..body].strip_suffix(prefix.as_bytes()).is_some_and(ends_word);
+    let Some(&(prefix, shortest, what)) = PREFIXES.iter().find(|(prefix, ..)| starts_word(prefix)) else { return body };
+    let joint = match prefix {
+        "eyJ" | "ya29." => b'.',
+        _ if prefix.contains('/') => b'/',
+        _ => b'-',
+    };
+    let end = run_end(text, body, |byte| is_word_byte(byte) || byte == joint);
+    let rest = &text[body..end];
+    let has_three_parts = || rest.split(|&byte| byte == b'.').count() >= 3;
+    if rest.len() >= shortest && is_generated(rest) && (prefix != "eyJ" || has_three_parts()) {
+        let confidence = if values::is_sample(rest) { Confidence::Doubtful } else { Confidence::Certain };
+        found.push(Secret::new(body - prefix.len()..end, what, confidence));
+    }
+    end
+}
+
+/// `\n` and `%20` end a word too, although they end in a letter or a digit.
+fn ends_word(before: &[u8]) -> bool {
+    matches!(before, [.., b'\\', _] | [.., b'%', _, _]) || !before.last().is_some_and(u8::is_ascii_alphanumeric)
+}
+
+/// Not a name made of words, such as `sk-learn-helper-for-notebooks`.
+fn is_generated(text: &[u8]) -> bool {
+    let has = |class: fn(&u8) -> bool| text.iter().any(class);
+    text.split(|byte| !byte.is_ascii_alphanumeric()).any(|part| part.len() >= 16)
+        || (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_digit))
+}
