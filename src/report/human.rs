@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use super::snippet::Windows;
+use super::snippet::{Window, Windows};
 use super::{Printer, count_by_rule, table, worst_first};
 use crate::finding::{Finding, Fix, Place, Safety, Severity};
 use crate::words::counted;
@@ -13,6 +13,10 @@ const MOST_LABELS: usize = 8;
 
 /// Wide enough that no window is trimmed a second time.
 const WIDTH: usize = 2000;
+
+/// The renderer would count a column from the start of the window. It is given this for a path, which no escaped text
+/// can hold, and the true location is put in afterwards.
+const LOCATION: &str = "\u{9f}";
 
 impl Printer<'_> {
     pub fn human(&self, findings: &[Finding]) -> String {
@@ -33,37 +37,27 @@ impl Printer<'_> {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut elements = self.excerpt(&finding.place, None, windows);
-        for label in finding.related.iter().take(MOST_LABELS) {
-            elements.extend(self.excerpt(&label.place, Some(&label.message), windows));
+        let labels = &finding.related[..finding.related.len().min(MOST_LABELS)];
+        let title = level.primary_title(self.line(&finding.message)).id(finding.rule);
+        let mut group = title.element(excerpt(&finding.place, AnnotationKind::Primary, windows));
+        let mut groups = Vec::new();
+        for label in labels {
+            let title = Level::INFO.with_name("see").secondary_title(self.line(&label.message));
+            let next = title.element(excerpt(&label.place, AnnotationKind::Context, windows));
+            groups.push(std::mem::replace(&mut group, next));
         }
-        let unlisted = finding.related.len().saturating_sub(MOST_LABELS);
-        let mut footer = |name: &'static str, text: &str| {
-            elements.push(Level::HELP.with_name(name).message(self.line(text)).into());
-        };
-        if unlisted > 0 {
-            footer("note", &format!("and {}", counted(unlisted, "more place")));
-        }
-        // Help that only repeats the title of the fix is said once.
-        let title = finding.fix.as_ref().map(|fix| &fix.title);
-        finding.help.iter().filter(|help| Some(*help) != title).for_each(|help| footer("help", help));
-        finding.fix.iter().for_each(|fix| footer("fix", &format!("{} ({})", fix.title, flags(fix))));
+        let footer = |(name, text): (&'static str, String)| Level::HELP.with_name(name).message(self.line(&text));
+        groups.push(group.elements(footers(finding).map(footer)));
 
-        let group = level.primary_title(self.line(&finding.message)).id(finding.rule).elements(elements);
         let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(WIDTH).render(&[group]) + "\n\n"
-    }
-
-    /// The position is given apart from the snippet, which knows only its window.
-    fn excerpt<'a>(&self, place: &'a Place, label: Option<&str>, windows: &mut Windows<'a>) -> Vec<Element<'static>> {
-        let start = place.source.position(place.span.start);
-        let origin = Origin::path(self.line(&self.path(&place.source))).line(start.line).char_column(start.column);
-        let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-        let snippet = windows.at(place).map(|window| {
-            let annotation = kind.span(window.marked).label(label.map(|label| self.line(label)));
-            Snippet::source(window.text).line_start(window.line).annotation(annotation).into()
-        });
-        std::iter::once(origin.into()).chain(snippet).collect()
+        let rendered = renderer.term_width(WIDTH).render(&groups);
+        let mut parts = rendered.split(LOCATION);
+        let mut out = parts.next().unwrap_or_default().to_string();
+        for (part, place) in parts.zip([&finding.place].into_iter().chain(labels.iter().map(|label| &label.place))) {
+            out += &self.location(&self.path(&place.source), place);
+            out += part.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
+        }
+        out + "\n\n"
     }
 
     pub fn concise<'a>(&self, findings: impl IntoIterator<Item = &'a Finding>) -> String {
@@ -81,6 +75,23 @@ impl Printer<'_> {
         let fix = finding.fix.as_ref().map(|fix| format!(" ({})", flags(fix))).unwrap_or_default();
         format!("{}: {label}: {}{fix}", self.location(path, &finding.place), self.line(&finding.message))
     }
+}
+
+fn excerpt<'a>(place: &'a Place, kind: AnnotationKind, windows: &mut Windows<'a>) -> Element<'static> {
+    let Some(Window { line, text, marked }) = windows.at(place) else { return Origin::path(LOCATION).into() };
+    Snippet::source(text).path(LOCATION).line_start(line).annotation(kind.span(marked)).into()
+}
+
+fn footers(finding: &Finding) -> impl Iterator<Item = (&'static str, String)> {
+    let unlisted = Some(finding.related.len().saturating_sub(MOST_LABELS)).filter(|&count| count > 0);
+    // Help that only repeats the title of the fix is said once.
+    let help = finding.help.clone().filter(|help| finding.fix.as_ref().is_none_or(|fix| fix.title != *help));
+    let footers = [
+        unlisted.map(|count| ("see", counted(count, "more place"))),
+        help.map(|help| ("help", help)),
+        finding.fix.as_ref().map(|fix| ("fix", format!("{} ({})", fix.title, flags(fix)))),
+    ];
+    footers.into_iter().flatten()
 }
 
 /// What to run to get a fix.
