@@ -49,6 +49,10 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
+    /// Report drift from this profile, or from a team's .json file; may be repeated
+    #[arg(long, value_name = "NAME")]
+    profile: Vec<String>,
+
     /// Which kind of file this is [default: from its path]
     #[arg(long)]
     scope: Option<Scope>,
@@ -119,7 +123,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         args.paths.push(STDIN.into());
     }
     args.refuse_conflicts()?;
-    let session = Session::new(&args.runtime)?;
+    let mut session = Session::new(&args.runtime)?;
+    session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
     let (targets, review) = gather(&args, &session)?;
     let run = Run { session: &session, scope: args.scope, fixer: args.fixer(), review };
     let verdicts = map_in_parallel(&targets.list, |target| run.judge(target));
@@ -140,6 +145,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         errors.extend(verdict.error);
     }
     errors.extend(run.review.as_ref().and_then(|review| review.finish(console).err()));
+    if run.review.is_none() {
+        let searched = if errors.is_empty() { &targets.folders[..] } else { &[] };
+        report.findings.extend(session.configs.findings(session.options.today, searched));
+    }
     report.unread = errors.len();
     // A faulty config fails alike for every file that it governs.
     errors.dedup_by_key(|error| format!("{error:#}"));

@@ -5,11 +5,13 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
+use super::configs::Configs;
 use crate::catalog::{Generation, Version};
-use crate::config::Config;
+use crate::config::{Config, Date};
 use crate::json::Document;
+use crate::profile::Profile;
 use crate::rules::{Options, UserLayer};
 use crate::source::{Workspace, read_limited};
 use crate::text::Source;
@@ -30,6 +32,10 @@ pub struct RuntimeArgs {
     /// The pi-stack to judge for [default: from the config or `packages`]
     #[arg(long, value_name = "0.7|0.8")]
     pub pi_stack_version: Option<Generation>,
+
+    /// Use this config and no other [default: the nearest pilot-lint.toml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
 }
 
 pub struct Session {
@@ -37,15 +43,24 @@ pub struct Session {
     pub options: Options,
     /// Where pi looks for this machine's user settings.
     pub user_file: Option<PathBuf>,
-    default_config: Arc<Config>,
+    pub configs: Configs,
 }
 
 impl Session {
     pub fn new(args: &RuntimeArgs) -> Result<Self> {
         let workspace = Workspace::new(env::current_dir().context("cannot tell the current folder")?);
         let user_file = agent_folder().and_then(|folder| workspace.absolute(&folder.join("settings.json")).ok());
-        let options = Options { pi_version: args.pi_version, pi_stack_version: args.pi_stack_version, user: None };
-        let mut session = Self { workspace, options, user_file, default_config: Arc::default() };
+        let options = Options {
+            pi_version: args.pi_version,
+            pi_stack_version: args.pi_stack_version,
+            today: today(),
+            ..Options::default()
+        };
+        let mut session = Self { configs: Configs::new(&workspace.cwd), workspace, options, user_file };
+        if let Some(path) = &args.config {
+            let source = session.read_argument(path)?;
+            session.configs.choose(&*session.workspace.locate(&source.absolute_path(), false).0, source)?;
+        }
         if args.with_user {
             let file = session.user_file.as_ref().context("--with-user needs a home folder; set HOME")?;
             let (settings, models) = (session.optional(file)?, session.optional(&file.with_file_name("models.json"))?);
@@ -55,8 +70,24 @@ impl Session {
     }
 
     /// The config that governs a settings file.
-    pub fn config(&self, _tree: &dyn Tree, _file: &Path) -> Result<Arc<Config>> {
-        Ok(self.default_config.clone())
+    pub fn config(&self, tree: &dyn Tree, file: &Path) -> Result<Arc<Config>> {
+        self.configs.governing(tree, file)
+    }
+
+    /// A profile that is named on the command line.
+    pub fn profile(&self, name: &str) -> Result<Profile> {
+        if !Profile::is_file_name(name) {
+            return Ok(Profile::built_in(name)?);
+        }
+        let profile = Profile::of_team(name, self.read_argument(Path::new(name))?);
+        profile.map_err(|mistake| anyhow!("{}", mistake.seen_from(&self.workspace.cwd)))
+    }
+
+    fn read_argument(&self, path: &Path) -> Result<Arc<Source>> {
+        let absolute = self.workspace.absolute(path).map_err(ReadError::from);
+        absolute
+            .and_then(|absolute| self.read_named(&absolute))
+            .with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// A path as the user would type it here.
@@ -78,6 +109,12 @@ impl Session {
         };
         document.map(Some).with_context(|| format!("cannot read {}", absolute.display()))
     }
+}
+
+/// In UTC, so that a laptop and CI agree on when an ignore ends.
+fn today() -> Option<Date> {
+    let date = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
+    Some(Date { year: date.year().try_into().ok()?, month: date.month() as u8, day: date.day() as u8 })
 }
 
 fn agent_folder() -> Option<PathBuf> {

@@ -37,7 +37,7 @@ impl Staged {
 
     /// `paths` narrow the choice.
     pub fn targets(&self, session: &Session, paths: &[PathBuf]) -> Targets {
-        let concerned = self.concerned();
+        let concerned = self.concerned(session);
         let mut errors = Vec::new();
         let mut chosen = Vec::new();
         for path in paths {
@@ -70,7 +70,7 @@ impl Staged {
     }
 
     /// The settings files whose findings the commit may alter, deleted ones included.
-    fn concerned(&self) -> BTreeSet<PathBuf> {
+    fn concerned(&self, session: &Session) -> BTreeSet<PathBuf> {
         if self.changes.is_empty() {
             return BTreeSet::new();
         }
@@ -87,7 +87,10 @@ impl Staged {
         let projects = self.changes.keys().flat_map(|path| path.ancestors().find(|folder| folder.ends_with(".pi")));
         let paths = self.changes.keys().chain(&unchanged).map(PathBuf::as_path).chain(projects);
         let files = paths.flat_map(|path| settings_behind(self.tree().root(), path));
-        files.filter(|file| !file.ancestors().any(is_installed)).collect()
+        let may_include = has_config || session.configs.have_includes(self.tree(), Path::new(""));
+        let included = self.changes.keys().filter(|file| may_include && session.configs.include(self.tree(), file));
+        let is_skipped = |file: &Path| file.ancestors().any(is_installed) || session.configs.exclude(self.tree(), file);
+        files.chain(included.cloned()).filter(|file| !is_skipped(file)).collect()
     }
 
     /// False, with the findings replaced by a notice, where git stores what a filter made of the file.

@@ -159,10 +159,6 @@ impl Targets {
             Meaning::Folder(folder) => {
                 let (tree, inside) = session.workspace.locate(&folder, true);
                 let settings = folder.join("settings.json");
-                if folder != absolute {
-                    // A config is checked even where it governs no file yet.
-                    session.config(&*tree, &inside.join(PROJECT_FILE))?;
-                }
                 if (&*tree as &dyn Tree).resolve(&inside) == (inside.clone(), PathKind::Folder) {
                     self.search(session, &tree, &inside);
                 } else if Scope::of_found(&settings).is_some() && settings.exists() {
@@ -178,7 +174,20 @@ impl Targets {
     }
 
     fn search(&mut self, session: &Session, tree: &Arc<Disk>, folder: &Path) {
-        let search = Search::below(tree, folder);
+        let configs = &session.configs;
+        // A config is checked even where it governs no file yet.
+        self.errors.extend(session.config(&**tree, &folder.join(PROJECT_FILE)).err());
+        let mut search = Search::below(tree, folder, &|tree, folder| configs.have_includes(tree, folder));
+        search.found.extend(search.others.extract_if(.., |other| configs.include(&*other.tree, &other.path)));
+        let is_excluded =
+            |absolute: &Path| configs.exclude(&**tree, absolute.strip_prefix(tree.root()).unwrap_or(absolute));
+        let mut left_out = map_in_parallel(&search.found, |found| {
+            configs.exclude(&*found.tree, &found.path)
+                || (found.tree.root() != tree.root() && is_excluded(found.tree.root()))
+        })
+        .into_iter();
+        search.found.retain(|_| left_out.next() == Some(false));
+        search.unreadable.retain(|(folder, _)| !is_excluded(folder));
         let target = |Found { tree, path, is_plain }| Target {
             tree,
             path,

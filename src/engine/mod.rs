@@ -29,11 +29,13 @@ pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
         match (&rule.check, &context) {
             (Check::Text(check), _) => check(job, document, out),
             (Check::Settings(check), Some(context)) => check(context, out),
+            (Check::OnRequest(check), Some(context)) if job.config.level(rule).is_some() => check(context, out),
             _ => {}
         }
     }
     runtime_state_tracked::check(job, document, &mut Findings::new(&runtime_state_tracked::RULE, &mut findings));
     drop_general(&mut findings);
+    job.config.judge(&mut findings, job.options.today);
     fix::hold_back_until_parsed(document, &mut findings);
     finding::sort(&mut findings);
     findings
@@ -47,6 +49,7 @@ pub fn lint_absent(job: &Job, path: &Path) -> Vec<Finding> {
         findings.retain(|finding| finding.place.source.path != path);
     }
     link_not_followed::check(job, path, &mut Findings::new(&link_not_followed::RULE, &mut findings));
+    job.config.judge(&mut findings, job.options.today);
     findings
 }
 
@@ -55,10 +58,15 @@ fn stand_in(job: &Job, path: &Path) -> Document {
     Document::parse(Source::new(job.tree.root().clone(), path, "{}")).expect("an empty object is not too deep")
 }
 
+/// These rules say nothing of what the runtime does with a value, so they take no other finding's place.
+const BESIDE_THE_POINT: [&str; 5] =
+    ["secret", "allowed-providers", "package-unpinned", "profile-drift", "schema-violation"];
+
 /// One mistake, one finding.
 fn drop_general(findings: &mut Vec<Finding>) {
     if findings.iter().any(|finding| finding.is_general) {
-        let precise = findings.iter().filter(|finding| !finding.is_general && finding.rule != "secret");
+        let precise =
+            findings.iter().filter(|finding| !finding.is_general && !BESIDE_THE_POINT.contains(&finding.rule));
         let claimed: HashSet<_> = precise.map(|finding| finding.place.pointer.clone()).collect();
         findings.retain(|finding| !finding.is_general || !claimed.contains(&finding.place.pointer));
     }

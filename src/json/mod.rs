@@ -22,6 +22,11 @@ pub fn pointer_step(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 
+/// The key that a step of a pointer stands for.
+pub fn pointer_name(step: &str) -> String {
+    step.replace("~1", "/").replace("~0", "~")
+}
+
 /// The number that `text` spells, if it is exactly one JSON number.
 pub fn parse_number(text: &str) -> Option<f64> {
     parse::is_number(text.as_bytes()).then(|| text.parse().ok())?

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use crate::catalog::{Generation, Key, KeyScope, Survey, Version};
-use crate::config::Config;
+use crate::config::{Config, Date};
 use crate::json::{Document, Value};
+use crate::profile::Profile;
 use crate::resources::{LocalPackage, Manifest, Package, PackageSource, PathEntry, Standing, Surroundings};
 use crate::settings::{Scope, Setting};
 use crate::tree::Tree;
@@ -20,6 +21,10 @@ pub struct Options {
     pub pi_stack_version: Option<Generation>,
     /// Set by `--with-user`.
     pub user: Option<UserLayer>,
+    /// From `--profile`. They come after those of the config.
+    pub profiles: Vec<Profile>,
+    /// Without it, no ignore expires.
+    pub today: Option<Date>,
 }
 
 /// This machine's own configuration.

@@ -11,6 +11,7 @@ pub mod repository;
 pub mod reserved;
 pub mod secrets;
 pub mod syntax;
+pub mod team;
 pub mod values;
 
 pub use context::{Context, Job, Options, Role, STACK_PACKAGE, StackVersion, UserLayer};

@@ -27,6 +27,8 @@ pub enum Check {
     /// Looks at the text, which may be no object, or no JSON.
     Text(fn(&Job, &Document, &mut Findings)),
     Settings(fn(&Context, &mut Findings)),
+    /// The same, but off until the config gives the rule a level.
+    OnRequest(fn(&Context, &mut Findings)),
     /// Needs more than one file or revision, so the engine reports it.
     Engine,
 }

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::Setting;
 use crate::catalog::{Generation, Key, Matching, Stricter};
 use crate::json;
+use crate::policy::Budget;
 
 /// How the second value stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -60,10 +61,8 @@ impl<'a> Difference<'a> {
         }
     }
 
-    /// The key as people name it: `colonyPilot.budgetPolicy.hardCapUsd`.
     pub fn name(&self) -> String {
-        let steps = self.pointer.strip_prefix("/piStack").unwrap_or(&self.pointer).split('/').skip(1);
-        steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect::<Vec<_>>().join(".")
+        name(&self.pointer)
     }
 
     /// Both values in words, the earlier first.
@@ -84,6 +83,19 @@ pub fn loosened<'a>(before: Setting<'a>, after: Setting<'a>, is_version_known: b
     let mut review = Review { is_version_known, found: Vec::new() };
     review.visit("", before, after);
     review.found
+}
+
+/// A key as people name it: `colonyPilot.budgetPolicy.hardCapUsd`.
+pub fn name(pointer: &str) -> String {
+    let steps = pointer.strip_prefix("/piStack/").or(pointer.strip_prefix('/')).unwrap_or(pointer).split('/');
+    steps.map(json::pointer_name).collect::<Vec<_>>().join(".")
+}
+
+/// The entries of a map, by their names as the runtime reads them.
+pub fn entries_by_name(map: Setting<'_>) -> BTreeMap<String, (&str, Setting<'_>)> {
+    let read =
+        |name: &str| if map.key.matching == Matching::Fold { json::trim(name).to_lowercase() } else { name.into() };
+    map.entries().into_iter().map(|entry| (read(entry.0), entry)).collect()
 }
 
 /// The keys of the gate on reserved models, under their names in either generation.
@@ -131,14 +143,8 @@ impl<'a> Review<'a> {
 
     /// An entry that is added can only add a guard. One that is dropped is one difference, however much it held.
     fn visit_map(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
-        let folded = |name: &str| {
-            if after.key.matching == Matching::Fold { json::trim(name).to_lowercase() } else { name.into() }
-        };
-        let by_name = |map: Setting<'a>| -> BTreeMap<_, _> {
-            map.entries().into_iter().map(|entry| (folded(entry.0), entry)).collect()
-        };
-        let kept = by_name(after);
-        for (folded, (name, old)) in by_name(before) {
+        let kept = entries_by_name(after);
+        for (folded, (name, old)) in entries_by_name(before) {
             let step = |name| format!("{pointer}/{}", json::pointer_step(name));
             if let Some(&(name, new)) = kept.get(&folded) {
                 self.visit(&step(name), old, new);
@@ -174,7 +180,10 @@ fn set(list: Setting) -> BTreeSet<String> {
 
 /// Whether `ours` lets through something that `theirs` stops.
 fn permits_more(ours: Setting, theirs: Setting) -> bool {
-    let figure = |side: Setting| side.number().unwrap_or(f64::INFINITY);
+    let figure = |side: Setting| {
+        let is_cost = side.key.path.starts_with("piStack.colonyPilot.budgetPolicy");
+        (if is_cost { Budget::figure(side) } else { side.number() }).unwrap_or(f64::INFINITY)
+    };
     let rank = |side: Setting| side.key.choices.iter().position(|choice| Some(*choice) == side.plain());
     match ours.key.stricter {
         None => false,
@@ -225,6 +234,7 @@ mod tests {
         assert!(changed(budget(false, 5), budget(true, 60)).is_empty());
         assert!(changed(budget(false, 5), budget(false, 60)).is_empty());
         assert!(changed(budget(true, 60), budget(true, 5)).is_empty());
+        assert_eq!(changed(budget(true, 5), json!({"enabled": true, "hardCapUsd": 1e-5})).len(), 1, "that is no cap");
         let mode = |mode| json!({"enabled": true, "mode": mode});
         assert_eq!(policy("deliveryPolicy", mode("report-only"), mode("patch-artifact")).len(), 1);
         assert!(policy("deliveryPolicy", mode("apply-to-branch"), mode("patch-artifact")).is_empty());

@@ -26,6 +26,8 @@ pub struct Found {
 #[derive(Default)]
 pub struct Search {
     pub found: Vec<Found>,
+    /// The other files in the folders whose config includes more.
+    pub others: Vec<Found>,
     /// Folders that could not be listed, by absolute path.
     pub unreadable: Vec<(PathBuf, io::Error)>,
     pending: Vec<Folder>,
@@ -38,7 +40,11 @@ struct Folder {
     rules: Arc<Rules>,
     /// An ignored `.pi`, which is entered for its settings alone.
     is_ignored: bool,
+    takes_others: bool,
 }
+
+/// Whether the config of a folder includes files other than settings.
+pub type TakesOthers<'a> = &'a (dyn Fn(&Disk, &Path) -> bool + Sync);
 
 /// The settings files that a file or link of the repository is, or may lead to.
 pub fn settings_behind(root: &Path, path: &Path) -> Vec<PathBuf> {
@@ -65,15 +71,22 @@ pub fn is_installed(folder: &Path) -> bool {
 
 impl Search {
     /// `folder` has no link in it, and is searched even if it is ignored.
-    pub fn below(tree: &Arc<Disk>, folder: &Path) -> Self {
+    pub fn below(tree: &Arc<Disk>, folder: &Path, takes_others: TakesOthers) -> Self {
         let parents: Vec<_> = folder.ancestors().skip(1).collect();
         let rules = parents.iter().rev().fold(Rules::outside_work_tree(tree), |rules, parent| rules.with(tree, parent));
         let mut all = Self::default();
-        let mut level = vec![Folder { tree: tree.clone(), path: folder.into(), rules, is_ignored: false }];
+        let mut level = vec![Folder {
+            tree: tree.clone(),
+            path: folder.into(),
+            rules,
+            is_ignored: false,
+            takes_others: takes_others(tree, folder),
+        }];
         while !level.is_empty() {
-            for seen in map_in_parallel(&std::mem::take(&mut level), Self::visit) {
+            for seen in map_in_parallel(&std::mem::take(&mut level), |folder| Self::visit(folder, takes_others)) {
                 level.extend(seen.pending);
                 all.found.extend(seen.found);
+                all.others.extend(seen.others);
                 all.unreadable.extend(seen.unreadable);
                 all.ignored.extend(seen.ignored);
             }
@@ -82,7 +95,7 @@ impl Search {
         all
     }
 
-    fn visit(folder: &Folder) -> Self {
+    fn visit(folder: &Folder, takes_others: TakesOthers) -> Self {
         let mut seen = Self::default();
         let Folder { tree, path, rules, .. } = folder;
         let absolute = tree.root().join(path);
@@ -96,7 +109,14 @@ impl Search {
         if listing.has_git && path.file_name().is_some() && holds_settings.is_none() {
             let tree = Arc::new(Disk::work_tree(absolute));
             let rules = Rules::outside_work_tree(&tree);
-            return Self::visit(&Folder { tree, path: PathBuf::new(), rules, is_ignored: false });
+            let folder = Folder {
+                takes_others: takes_others(&tree, Path::new("")),
+                tree,
+                path: PathBuf::new(),
+                rules,
+                is_ignored: false,
+            };
+            return Self::visit(&folder, takes_others);
         }
 
         let mut found = |path, is_plain| seen.found.push(Found { tree: tree.clone(), path, is_plain });
@@ -110,6 +130,14 @@ impl Search {
         }
 
         let rules = if listing.has_gitignore { rules.clone().with(tree, path) } else { rules.clone() };
+        let takes_others = if listing.has_config { takes_others(tree, path) } else { folder.takes_others };
+        if takes_others {
+            // It was listed a moment ago, and a failure was reported then.
+            _ = list(&absolute, |name, kind| {
+                let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.ignores(file));
+                seen.others.extend(file.map(|path| Found { tree: tree.clone(), path, is_plain: true }));
+            });
+        }
         for name in listing.folders {
             let path = path.join(&name);
             if is_installed(&path) {
@@ -120,7 +148,7 @@ impl Search {
                 seen.ignored.push((tree.clone(), path));
             } else {
                 let is_ignored = is_ignored || folder.is_ignored;
-                seen.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored });
+                seen.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored, takes_others });
             }
         }
         seen
@@ -150,6 +178,7 @@ struct Listing {
     /// Every name, in a folder that may hold settings.
     names: Vec<OsString>,
     settings_is_file: Option<bool>,
+    has_config: bool,
     has_git: bool,
     has_gitignore: bool,
 }
@@ -160,6 +189,7 @@ impl Listing {
             self.names.push(name.into());
         }
         match name.as_encoded_bytes() {
+            b"pilot-lint.toml" if !kind.is_dir() => self.has_config = true,
             b".git" => self.has_git = true,
             b".gitignore" if kind.is_file() => self.has_gitignore = true,
             b"settings.json" if keeps_names => self.settings_is_file = Some(kind.is_file()),

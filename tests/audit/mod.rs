@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use pilot_lint::config::Config;
+use pilot_lint::config::{self, Config};
 use pilot_lint::engine;
 use pilot_lint::finding::{Finding, Safety};
 use pilot_lint::json::{Batch, Document, Kind};
@@ -25,7 +25,9 @@ impl Repository {
         let mut tree = Overlay::empty(Path::new("/repository"));
         files.into_iter().for_each(|(path, content)| tree.insert(path, content));
         tree.insert(settings_path(scope), "");
-        Self { tree, config: Config::default(), options: Options::default(), scope }
+        let file = (&tree as &dyn Tree).read(Path::new(config::FILE_NAME));
+        let config = file.map(|source| Config::read(&tree, source).unwrap()).unwrap_or_default();
+        Self { tree, config, options: Options::default(), scope }
     }
 
     fn job(&self) -> Job<'_> {

@@ -34,7 +34,8 @@ fn safety(fault: Fault) -> Safety {
     ))
 }
 
-fn explain(fault: Fault) -> (String, String) {
+/// The cause, and the cure.
+pub fn explain(fault: Fault) -> (String, String) {
     let (cause, help) = match fault {
         Fault::Comment => ("JSON has no comments", "delete the comment"),
         Fault::TrailingComma => ("JSON allows no trailing comma", "remove the comma"),

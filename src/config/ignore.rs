@@ -1,0 +1,136 @@
+//! `[[ignore]]`: which findings an entry covers, and which entries have outlived their use.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::Value as Json;
+
+use super::{Date, PathGlob};
+use crate::finding::{Finding, Place};
+use crate::rules::team::{expired_ignore, unused_ignore};
+use crate::rules::{Findings, Rule};
+use crate::tree;
+use crate::words::quoted;
+
+pub const HASH_DIGITS: usize = 16;
+
+#[derive(Debug)]
+pub struct Ignore {
+    pub place: Place,
+    pub rule: &'static Rule,
+    pub reason: String,
+    pub path: Option<PathGlob>,
+    /// Empty covers the whole file.
+    pub pointer: String,
+    /// Of `value`, or as `value-hash` gives it.
+    pub hash: Option<String>,
+    /// The last day on which it holds.
+    pub until: Option<Date>,
+    pub is_used: AtomicBool,
+}
+
+impl Ignore {
+    fn has_expired(&self, today: Option<Date>) -> bool {
+        self.until.zip(today).is_some_and(|(until, today)| until < today)
+    }
+
+    fn reaches(&self, pointer: &str) -> bool {
+        pointer.strip_prefix(&self.pointer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    /// What it covers, in words. Being the same wherever the entry stands, this also identifies it.
+    pub fn scope(&self) -> String {
+        let parts = [
+            self.path.as_ref().map(|path| format!(" in {}", path.as_str())),
+            Some(&self.pointer).filter(|pointer| !pointer.is_empty()).map(|pointer| format!(" at {pointer}")),
+        ];
+        format!("`{}`{}", self.rule.id, parts.into_iter().flatten().collect::<String>())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Ignores {
+    pub all: Vec<Ignore>,
+    /// By plain path and by hash, each empty where an entry has none: `init --accept` may write thousands.
+    index: HashMap<(String, String), Vec<usize>>,
+}
+
+impl Ignores {
+    pub fn push(&mut self, ignore: Ignore) {
+        let path = ignore.path.as_ref().and_then(PathGlob::literal).unwrap_or_default();
+        self.index.entry((path.into(), ignore.hash.clone().unwrap_or_default())).or_default().push(self.all.len());
+        self.all.push(ignore);
+    }
+
+    /// The entries that may cover something with this path and hash.
+    fn near(&self, path: &Path, hash: &str) -> impl Iterator<Item = &Ignore> {
+        let keys = path.ancestors().flat_map(move |part| [hash, ""].map(|hash| (tree::slashed(part), hash.into())));
+        keys.filter_map(|key| self.index.get(&key)).flatten().map(|&index| &self.all[index])
+    }
+
+    /// Whether an entry hides the finding. Each that does is marked as used.
+    pub fn cover(&self, finding: &Finding, path: &Path, today: Option<Date>) -> bool {
+        if self.all.is_empty() {
+            return false;
+        }
+        let covers = |ignore: &&Ignore| {
+            ignore.rule.id == finding.rule
+                && ignore.reaches(&finding.place.pointer)
+                && !ignore.has_expired(today)
+                && ignore.path.as_ref().is_none_or(|glob| glob.covers(path))
+        };
+        let hash = hash(value_of(finding));
+        self.near(path, &hash).filter(covers).inspect(|ignore| ignore.is_used.store(true, Ordering::Relaxed)).count()
+            > 0
+    }
+
+    /// Whether one entry here hides all that `other` does, for as long.
+    pub fn have_as_wide_as(&self, other: &Ignore) -> bool {
+        let path = Path::new(other.path.as_ref().map_or("", PathGlob::as_str));
+        self.near(path, other.hash.as_deref().unwrap_or_default()).any(|ours| {
+            ours.rule.id == other.rule.id
+                && ours.reaches(&other.pointer)
+                && ours.until.is_none_or(|ours| other.until.is_some_and(|theirs| theirs <= ours))
+                && ours
+                    .path
+                    .as_ref()
+                    .is_none_or(|ours| other.path.as_ref().is_some_and(|path| ours.is_as_wide_as(path)))
+        })
+    }
+
+    pub fn stale(&self, today: Option<Date>, is_all_judged: bool) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for ignore in &self.all {
+            let (place, scope) = (|| ignore.place.clone(), || ignore.scope());
+            if let Some(until) = ignore.until.filter(|_| ignore.has_expired(today)) {
+                Findings::new(&expired_ignore::RULE, &mut findings)
+                    .at_place(place(), quoted(&scope()), format!("the ignore of {} ended on {until}", scope()))
+                    .help(format!("remove it, or move `until` if its reason still holds: {}", quoted(&ignore.reason)));
+            } else if is_all_judged && !ignore.is_used.load(Ordering::Relaxed) && !needs_a_base(ignore.rule) {
+                Findings::new(&unused_ignore::RULE, &mut findings)
+                    .at_place(place(), quoted(&scope()), format!("the ignore of {} hides nothing", scope()))
+                    .help("remove it, so that it does not hide the next mistake");
+            }
+        }
+        findings
+    }
+}
+
+/// Such a rule reports only beside another revision, so a plain run says nothing about its ignores.
+fn needs_a_base(rule: &Rule) -> bool {
+    ["guard-loosened", "new-remote-code"].contains(&rule.id)
+}
+
+/// What a finding is about, as an ignore's `value` would say it.
+pub fn value_of(finding: &Finding) -> Json {
+    serde_json::from_str(&finding.value).unwrap_or_else(|_| finding.value.as_str().into())
+}
+
+/// The start of the SHA-256 of a value as compact JSON with sorted keys.
+pub fn hash(mut value: Json) -> String {
+    value.sort_all_objects();
+    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha256);
+    hasher.update(value.to_string().as_bytes());
+    hasher.try_finalize().expect("only SHA-1 reports collisions").to_hex_with_len(HASH_DIGITS).to_string()
+}

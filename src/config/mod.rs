@@ -1,0 +1,105 @@
+//! `pilot-lint.toml`: a team's policy, and how it changes what is searched and what is reported.
+
+mod ignore;
+mod paths;
+mod read;
+mod schema;
+mod weaker;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use schema::Schema;
+pub use toml::value::Date;
+pub use weaker::{Weakening, weakenings};
+
+use crate::catalog::{Generation, Version};
+use crate::finding::{Finding, Place, Severity};
+use crate::profile::Profile;
+use crate::rules::{Check, Rule};
+use crate::text::{Source, Span};
+use ignore::Ignores;
+use paths::PathGlob;
+
+pub const FILE_NAME: &str = "pilot-lint.toml";
+
+#[derive(Debug, Default)]
+pub struct Config {
+    /// None where there is no file.
+    pub source: Option<Arc<Source>>,
+    pub pi_version: Option<Version>,
+    pub pi_stack_version: Option<Generation>,
+    /// Empty permits any.
+    pub allowed_providers: Vec<String>,
+    /// Globs of `provider/model` for models that pi's catalog does not list.
+    pub models: Vec<String>,
+    pub profiles: Vec<Profile>,
+    pub schemas: Vec<Schema>,
+    include: Vec<PathGlob>,
+    exclude: Vec<PathGlob>,
+    /// By rule id; None is off.
+    levels: BTreeMap<&'static str, Option<Severity>>,
+    ignores: Ignores,
+    /// Where each top-level key, and each rule id, is written.
+    spans: BTreeMap<&'static str, Span>,
+}
+
+impl Config {
+    /// The level of a rule here; None if it is off.
+    pub fn level(&self, rule: &Rule) -> Option<Severity> {
+        let usual = (!matches!(rule.check, Check::OnRequest(_))).then_some(rule.severity);
+        self.levels.get(rule.id).copied().unwrap_or(usual)
+    }
+
+    /// Gives findings the levels set here, and drops those that are off or ignored.
+    pub fn judge(&self, findings: &mut Vec<Finding>, today: Option<Date>) {
+        findings.retain_mut(|finding| {
+            let Some(level) = self.levels.get(finding.rule).copied().unwrap_or(Some(finding.severity)) else {
+                return false;
+            };
+            finding.severity = level;
+            let source = &finding.place.source;
+            !self.ignores.cover(finding, self.own_path(&source.root, &source.path), today)
+        });
+    }
+
+    /// Findings in the config itself. An ignore is known to be unused only after the whole repository is judged.
+    pub fn findings(&self, today: Option<Date>, is_all_judged: bool) -> Vec<Finding> {
+        let mut findings = self.ignores.stale(today, is_all_judged);
+        self.judge(&mut findings, today);
+        findings
+    }
+
+    pub fn has_includes(&self) -> bool {
+        !self.include.is_empty()
+    }
+
+    /// Whether a search takes this file as well. `path` starts at the repository's `root`.
+    pub fn includes(&self, root: &Path, path: &Path) -> bool {
+        self.include.iter().any(|glob| glob.matches(self.own_path(root, path)))
+    }
+
+    /// Whether a search leaves out this file or folder.
+    pub fn excludes(&self, root: &Path, path: &Path) -> bool {
+        self.exclude.iter().any(|glob| glob.covers(self.own_path(root, path)))
+    }
+
+    /// Where a top-level key, or the level of a rule, is written.
+    pub fn place_of(&self, key: &str) -> Option<Place> {
+        Some(Place::in_text(self.source.as_ref()?, *self.spans.get(key)?))
+    }
+
+    /// Globs start at the config's folder. For a file that is not below it, as under `--config`, at the repository's.
+    fn own_path<'a>(&self, root: &Path, path: &'a Path) -> &'a Path {
+        let folder =
+            self.source.as_ref().filter(|source| *source.root == *root).and_then(|source| source.path.parent());
+        folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
+    }
+}
+
+/// Where the search for a file's config starts: its project's folder, or else its own.
+pub fn nearest_folder(file: &Path) -> &Path {
+    let inside = file.ancestors().skip(1).take(2).find(|folder| folder.ends_with(".pi")).unwrap_or(file);
+    inside.parent().unwrap_or(inside)
+}

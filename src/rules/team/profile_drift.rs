@@ -1,0 +1,51 @@
+use crate::profile;
+use crate::rules::prelude::*;
+use crate::settings::Origin;
+use crate::settings::compare::Direction;
+
+pub const RULE: Rule = Rule {
+    id: "profile-drift",
+    severity: Severity::Error,
+    summary: "a value in force differs from a pinned profile",
+    why: "`profiles` in `pilot-lint.toml`, and `--profile`, hold a project to a baseline. The values in force are \
+          compared, so a default that equals the profile is no drift, and a key that is missing can be. Where the file \
+          is stricter than the profile, this is only a note. Of several profiles, the later wins on each key.",
+    evidence: "pilot-lint.toml: profiles",
+    bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"]}}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {
+  "allowedProviders": ["openai-codex"], "allowMixedProviders": false}}}}"#,
+    files: &[("pilot-lint.toml", "profiles = [\"codex\"]\n")],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let (pinned, chosen) = (&cx.job.config.profiles, &cx.job.options.profiles);
+    if (pinned.is_empty() && chosen.is_empty()) || cx.job.scope == Scope::User || cx.job.role == Role::Example {
+        return;
+    }
+    for drift in profile::drift(pinned.iter().chain(chosen), cx.settings()) {
+        let (profile, [expected, actual]) = (drift.pin.profile.name(), &drift.values);
+        let origin = match drift.origin {
+            Origin::Default if !drift.actual.is_null() => " by default",
+            Origin::User => " in the user file",
+            _ => "",
+        };
+        let relation = match drift.direction {
+            Direction::Different => "but it is".into(),
+            direction => format!("which is {} than", direction.name()),
+        };
+        let message =
+            format!("{} is {actual}{origin}, {relation} {expected} in the profile `{profile}`", code(drift.pin.name()));
+        let anchor = drift.anchor.filter(|_| drift.origin != Origin::User).unwrap_or(cx.root);
+        let place = Place { pointer: drift.pin.pointer.clone(), ..anchor.into() };
+        let finding = out.at_place(place, drift.actual.to_string(), message);
+        if let Some(place) = drift.pin.place() {
+            finding.related(place, "the profile's value");
+        }
+        if drift.direction == Direction::Stricter {
+            finding.severity(Severity::Note);
+        } else {
+            finding.help("write the profile's value, or adopt all of it with `pilot-lint profile apply`");
+        }
+    }
+}
