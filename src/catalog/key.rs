@@ -103,6 +103,8 @@ pub enum OnBad {
     CrashIfTruthy,
     /// pi starts, and fails when it comes to use the value.
     Throws,
+    /// pi spreads it into a list: a string falls into characters, and any other truthy value throws.
+    Spread,
     Truthy,
     Misread,
     Unchecked,

@@ -19,25 +19,32 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let packages = cx.packages();
-    if packages.len() < 2 {
-        return;
-    }
-    let last_wins = cx.job.scope == Scope::Project;
-    let mut winners = HashMap::with_capacity_and_hasher(packages.len(), rustc_hash::FxBuildHasher);
-    for turn in 0..packages.len() {
-        let package = &packages[if last_wins { packages.len() - 1 - turn } else { turn }];
-        let winner: &Package = winners.entry(identity(cx, package)).or_insert(package);
-        if winner.entry == package.entry {
-            continue;
-        }
+    let place = match cx.job.scope {
+        Scope::Project => "the last entry for it wins",
+        Scope::User => "in a user file the first entry for it wins",
+    };
+    for (package, winner) in dropped(cx) {
         let is_same = package.entry.same_as(winner.entry) && !package.entry.hides_duplicates();
-        let place = if last_wins { "the last entry for it wins" } else { "in a user file the first entry for it wins" };
         out.at(package.entry, format!("pi drops this entry: the package is listed twice, and {place}"))
             .related(winner.entry, "this one counts")
             .help("keep one entry, with the version and the filters that you want")
             .fix(Fix::new(Safety::safe_if(is_same), "remove the entry that pi drops", [Patch::remove(package.entry)]));
     }
+}
+
+/// Each entry that pi drops, with the one that it keeps instead.
+pub(super) fn dropped<'c, 'a>(cx: &'c Context<'a>) -> Vec<(&'c Package<'a>, &'c Package<'a>)> {
+    let packages = cx.packages();
+    if packages.len() < 2 {
+        return Vec::new();
+    }
+    let last_wins = cx.job.scope == Scope::Project;
+    let mut winners = HashMap::with_capacity_and_hasher(packages.len(), rustc_hash::FxBuildHasher);
+    (0..packages.len())
+        .map(|turn| &packages[if last_wins { packages.len() - 1 - turn } else { turn }])
+        .map(|package| (package, *winners.entry(identity(cx, package)).or_insert(package)))
+        .filter(|(package, winner)| winner.entry != package.entry)
+        .collect()
 }
 
 /// The kind of source, or the git host; and the name within it.

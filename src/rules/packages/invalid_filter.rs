@@ -1,3 +1,7 @@
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
+use super::duplicate_package::dropped;
 use crate::catalog::Misfit;
 use crate::resources::{Package, Resource};
 use crate::rules::prelude::*;
@@ -17,6 +21,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
+    let unread: LazyCell<HashSet<_>, _> =
+        LazyCell::new(|| dropped(cx).iter().map(|(package, _)| package.entry.bytes()).collect());
     for misfit @ &Misfit { key, written, .. } in &cx.survey.misfits {
         let Some(name) = key.path.strip_prefix("packages[].").map(|name| name.trim_end_matches("[]")) else { continue };
         if !Resource::ALL.iter().any(|resource| resource.name() == name) {
@@ -25,6 +31,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let package = written.ancestry().skip(1).find(|around| around.is_object()).and_then(Package::parse);
         let fact = format!("{} is {}", subject(written), written.kind().noun());
         let (severity, message) = match package {
+            Some(package) if unread.contains(&package.entry.bytes()) => {
+                (Severity::Warning, format!("{fact}, which does no harm only because pi drops this entry"))
+            }
             Some(package) if written.is_null() && written.key().is_some() && !package.autoloads() => {
                 (Severity::Note, format!("{fact}, which here selects nothing"))
             }
@@ -34,7 +43,7 @@ fn check(cx: &Context, out: &mut Findings) {
             Some(package) if !package.source.is_remote() => {
                 (Severity::Error, format!("{fact}, so pi stops loading this package without a word"))
             }
-            _ => (Severity::Error, format!("pi throws once this package is installed, and does not start: {fact}")),
+            _ => (Severity::Error, format!("pi will not start once this package is installed: {fact}")),
         };
         out.at(written, message)
             .severity(severity)

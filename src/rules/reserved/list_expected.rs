@@ -24,8 +24,11 @@ fn check(cx: &Context, out: &mut Findings) {
         let holds_config = written.members().any(|(member, _)| first_party(member).is_some());
         let fact = format!("`{name}` is {}, not a list", written.kind().noun());
         let message = match written.as_str() {
-            Some(text) if name != "extensions" && !(name == "packages" && text.contains('/')) => {
+            Some(text) if name == "packages" && !text.contains('/') => {
                 format!("pi takes each character for a path: {fact}")
+            }
+            Some(_) if !matches!(name, "extensions" | "packages") => {
+                format!("pi takes each character for a path, and fails to start if it discovers any {name}: {fact}")
             }
             // pi still knows an old form of `skills`, which `legacy-skills` is about.
             None if name == "skills" && written.is_object() && !holds_config => continue,

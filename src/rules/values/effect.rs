@@ -58,7 +58,13 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
         }
         (OnBad::Crash, _) => (Severity::Error, format!("pi will not start: {fact}")),
         (OnBad::CrashIfTruthy, _) if written.is_truthy() => (Severity::Error, format!("pi will not start: {fact}")),
-        (OnBad::Throws, _) => (Severity::Error, format!("pi throws whenever it needs this setting: {fact}")),
+        (OnBad::Spread, _) if !written.is_truthy() => return discarded(cx, misfit, &fact, as_meant),
+        (OnBad::Spread, _) if written.kind() == Kind::String => {
+            (Severity::Error, format!("{fact}, so pi takes each character for an item"))
+        }
+        (OnBad::Throws | OnBad::Spread, _) => {
+            (Severity::Error, format!("pi throws whenever it needs this setting: {fact}"))
+        }
         (OnBad::Misread, _) => (Severity::Error, format!("{fact}, so pi {}", key.effect.unwrap_or("misreads it"))),
         (OnBad::Unchecked, _) => {
             (Severity::Warning, format!("{fact}, which {reader} does not expect and passes on unchecked"))
