@@ -15,6 +15,8 @@ import { isUnreadable, loadPi } from "./oracle.mjs";
 
 /** The words in which a finding says that pi does not cope. */
 const CLAIMS = { drops: "pi ignores this whole file", crashes: "pi will not start", throws: "pi throws" };
+/** For a crash that depends on files which the repository may not hold. */
+const MAY_CRASH = "fails to start if";
 const FILES_PER_CALL = 500;
 const FILES_PER_PROGRAM_START = 50;
 const DAMAGED_TEXTS_PER_FILE = 10;
@@ -76,9 +78,10 @@ function lint(paths, flags = []) {
 function disagreement({ outcome, detail }, findings = []) {
   /** @param {string} words */
   const saying = (words) => findings.filter(({ message }) => message.includes(words));
-  if (outcome !== "starts" && !saying(CLAIMS[outcome]).some(({ severity }) => severity === "error")) {
+  const told = outcome === "starts" ? [] : [CLAIMS[outcome], ...(outcome === "crashes" ? [MAY_CRASH] : [])];
+  if (told.length && !told.flatMap(saying).some(({ severity }) => severity === "error")) {
     const said = findings.map(({ severity, message }) => `${severity}: ${message}`).join("; ");
-    return `pi ${outcome} (${detail}), but no error says so: ${said || "no finding"}`;
+    return `pi ${outcome}${detail ? ` (${detail})` : ""}, but no error says so: ${said || "no finding"}`;
   }
   // Each outcome hides the later ones, so a claim of a later one cannot be judged. The fixed file will show.
   for (const [claimed, words] of Object.entries(CLAIMS)) {
@@ -125,8 +128,9 @@ async function compareVerdicts(places) {
       if (before?.bytes.equals(bytes)) continue;
       const verdict = await pi.ask(place);
       const starts = verdict.outcome === "starts";
-      const broken = before?.outcome === "starts" && !starts ? `after ${flags.join(" ")}, pi ${verdict.outcome}` : "";
-      record(broken || disagreement(verdict, findings.get(place.path)), place.path);
+      // An unsafe fix may switch on a package whose own mistake then shows, and is reported.
+      const broken = flags.at(-1) === "--fix" && before?.outcome === "starts" && !starts;
+      record(broken ? `after a safe fix, pi ${verdict.outcome}` : disagreement(verdict, findings.get(place.path)), place.path);
       if (before && before.outcome !== "starts" && starts) repaired++;
       outcomes.push(verdict.outcome);
       seen.set(place.path, { bytes, outcome: verdict.outcome });

@@ -47,6 +47,7 @@ export async function loadPi(modules, home) {
   const load = (file) => import(pathToFileURL(join(folder, "dist", file)).href);
   const pi = await load("index.js");
   const http = await load("core/http-dispatcher.js");
+  const { builtInExtensions: extensionFactories } = await load("extensions/index.js");
   const changelog = await load("utils/changelog.js");
   const releases = changelog.parseChangelog(join(folder, "CHANGELOG.md"));
   const modelRuntime = await pi.ModelRuntime.create();
@@ -59,7 +60,7 @@ export async function loadPi(modules, home) {
    */
   async function start({ cwd, agentDir }, settingsManager) {
     settingsManager.getSessionDir();
-    const resourceLoader = new pi.DefaultResourceLoader({ cwd, agentDir, settingsManager });
+    const resourceLoader = new pi.DefaultResourceLoader({ cwd, agentDir, settingsManager, extensionFactories });
     await resourceLoader.reload();
     const [unloaded] = resourceLoader.getExtensions().errors;
     if (unloaded) throw new Error(`Failed to load extension ${unloaded.path}`);
@@ -97,10 +98,9 @@ export async function loadPi(modules, home) {
      */
     async ask(place) {
       const settings = pi.SettingsManager.create(place.cwd, place.agentDir);
-      const [refused] = settings.drainErrors();
+      const refused = settings.drainErrors().length > 0;
       // pi passes over a list at the root without a word.
-      if (refused || isUnreadable(readFileSync(place.path)))
-        return { outcome: "drops", detail: refused?.error.message };
+      if (refused || isUnreadable(readFileSync(place.path))) return { outcome: "drops" };
       let detail = await failureOf(() => start(place, settings));
       if (detail) return { outcome: "crashes", detail };
       detail = await failureOf(() => showChangelog(settings));
