@@ -101,6 +101,14 @@ pub struct Label {
     pub message: String,
 }
 
+/// Where two rules see one mistake at one pointer, the precise finding takes the place of the general one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    General,
+    Plain,
+    Precise,
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static str,
@@ -114,8 +122,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// For a guard that got looser: its old value and its new, as people should read them.
     pub change: Option<Box<(String, String)>>,
-    /// Dropped when another rule has something more precise to say at the same pointer.
-    pub is_general: bool,
+    pub precision: Precision,
 }
 
 impl Finding {
@@ -130,7 +137,7 @@ impl Finding {
             related: Vec::new(),
             fix: None,
             change: None,
-            is_general: false,
+            precision: Precision::Plain,
         }
     }
 
@@ -167,7 +174,12 @@ impl Finding {
     }
 
     pub fn general(&mut self) -> &mut Self {
-        self.is_general = true;
+        self.precision = Precision::General;
+        self
+    }
+
+    pub fn precise(&mut self) -> &mut Self {
+        self.precision = Precision::Precise;
         self
     }
 }

@@ -98,6 +98,9 @@ impl Target {
     /// `chosen` is `--scope`.
     pub fn scope_and_role(&self, session: &Session, chosen: Option<Scope>) -> (Scope, Role) {
         let absolute = self.absolute_path();
+        if absolute.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) {
+            return (chosen.unwrap_or(Scope::Project), Role::Example);
+        }
         let is_live = session.user_file.as_ref() == Some(&absolute);
         let chosen = chosen.filter(|_| self.origin != Origin::UserLayer);
         let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&absolute) });

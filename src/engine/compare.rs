@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::finding::Finding;
 use crate::json::Document;
 use crate::rules::repository::{guard_loosened, new_remote_code};
-use crate::rules::{Context, Findings, Job};
+use crate::rules::{Context, Findings, Job, Role};
 use crate::text::Source;
 
 /// A settings file at one revision.
@@ -25,6 +25,7 @@ impl<'a> Side<'a> {
 
     fn findings(&self) -> Vec<Finding> {
         match &self.document {
+            Some(document) if self.job.role == Role::Example => super::lint(&self.job, document.source().clone()).unwrap_or_default(),
             Some(document) => super::lint_document(&self.job, document),
             None => super::lint_absent(&self.job, self.path),
         }

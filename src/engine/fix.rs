@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::finding::{Finding, Safety};
 use crate::json::{Batch, Document, Patch, TooDeep};
-use crate::rules::Job;
+use crate::rules::{Job, Role};
 use crate::text::Source;
 use crate::tree::Overlay;
 
@@ -38,6 +38,9 @@ pub enum FixError {
 
 /// Applies every fix that is no riskier than `allowed`.
 pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, FixError> {
+    if job.role == Role::Example {
+        return Ok(Fixed { changes: Vec::new(), applied: Vec::new(), remaining: super::lint(job, source)? });
+    }
     let mut document = Document::parse(source)?;
     let mut changes: BTreeMap<PathBuf, Change> = BTreeMap::new();
     let mut applied: Vec<Finding> = Vec::new();

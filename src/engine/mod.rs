@@ -1,6 +1,7 @@
 //! From a settings file and its repository to findings, and from findings to a mended file.
 
 mod compare;
+mod examples;
 mod fix;
 
 use std::collections::HashSet;
@@ -10,14 +11,17 @@ use std::sync::Arc;
 pub use compare::{Side, compare};
 pub use fix::{Change, FixError, Fixed, fix};
 
-use crate::finding::{self, Finding};
+use crate::finding::{self, Finding, Precision};
 use crate::json::{Document, TooDeep};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
-use crate::rules::{self, Check, Context, Findings, Job};
+use crate::rules::{self, Check, Context, Findings, Job, Role};
 use crate::text::Source;
 use crate::tree::PathKind;
 
 pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
+    if job.role == Role::Example {
+        return examples::lint(job, &source);
+    }
     Ok(lint_document(job, &Document::parse(source)?))
 }
 
@@ -58,16 +62,11 @@ fn stand_in(job: &Job, path: &Path) -> Document {
     Document::parse(Source::new(job.tree.root().clone(), path, "{}")).expect("an empty object is not too deep")
 }
 
-/// These rules say nothing of what the runtime does with a value, so they take no other finding's place.
-const BESIDE_THE_POINT: [&str; 5] =
-    ["secret", "allowed-providers", "package-unpinned", "profile-drift", "schema-violation"];
-
 /// One mistake, one finding.
 fn drop_general(findings: &mut Vec<Finding>) {
-    if findings.iter().any(|finding| finding.is_general) {
-        let precise =
-            findings.iter().filter(|finding| !finding.is_general && !BESIDE_THE_POINT.contains(&finding.rule));
+    if findings.iter().any(|finding| finding.precision == Precision::Precise) {
+        let precise = findings.iter().filter(|finding| finding.precision == Precision::Precise);
         let claimed: HashSet<_> = precise.map(|finding| finding.place.pointer.clone()).collect();
-        findings.retain(|finding| !finding.is_general || !claimed.contains(&finding.place.pointer));
+        findings.retain(|finding| finding.precision != Precision::General || !claimed.contains(&finding.place.pointer));
     }
 }

@@ -148,7 +148,10 @@ impl<'a> Context<'a> {
     pub fn path_entries(&self) -> &[PathEntry<'a>] {
         self.path_entries.get_or_init(|| {
             let around = Surroundings { tree: self.tree(), folder: self.folder(), scope: self.job.scope };
-            around.entries(self.root, self.packages())
+            let mut entries = around.entries(self.root, self.packages());
+            // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
+            entries.retain(|entry| self.job.role != Role::Example || matches!(entry.standing, Standing::Remote(_)));
+            entries
         })
     }
 

@@ -1,5 +1,6 @@
 //! Runs the built program as a user would. One module for each subject, linked as one test program.
 
 mod check;
+mod examples;
 mod search;
 mod support;

@@ -32,8 +32,8 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
     let name = member.key()?;
     // Where other names are normal, a value of another type shows that the key is someone else's.
     let suits = |key: &'static Key| !is_open(block) || is_plausible(key, member);
-    let siblings = block.children.iter().filter(|key| is_current(key));
-    if let Some((near, slip)) = spelling::nearest(name, siblings.map(|key| key.name))
+    
+    if let Some((near, slip)) = spelling::nearest(name, keys_of(block).map(|key| key.name))
         && let Some(key) = block.member(near).filter(|key| slip <= Slip::Separators || suits(key))
     {
         return Some(Suggestion::Respell(key, slip));
@@ -73,7 +73,7 @@ fn split_name<'a>(outer: &str, member: Value<'a>) -> Option<Suggestion<'a>> {
     let holds_outer = |key: &&Key| {
         key.name.as_bytes().windows(outer.len().max(1)).any(|part| part.eq_ignore_ascii_case(outer.as_bytes()))
     };
-    ROOT.children.iter().filter(|key| is_current(key)).filter(holds_outer).find_map(|key| {
+    keys_of(&ROOT).filter(holds_outer).find_map(|key| {
         let joins = |inner: &str| {
             [format!("{outer}{inner}"), format!("{inner}{outer}")]
                 .iter()
@@ -92,6 +92,10 @@ static KEYS_BY_NAME: LazyLock<HashMap<&str, Vec<&Key>, rustc_hash::FxBuildHasher
     }
     index
 });
+
+pub fn keys_of(block: &Key) -> impl Iterator<Item = &'static Key> + use<> {
+ block.children.iter().filter(|key| is_current(key))
+}
 
 fn is_current(key: &Key) -> bool {
     key.removed.is_none() && key.stack != Stack::Between && key.alias_of.is_none()

@@ -2,7 +2,7 @@ use super::suggestion::{self, Suggestion, is_comment, is_open};
 use crate::catalog::Survey;
 use crate::catalog::spelling::Slip;
 use crate::rules::prelude::*;
-use crate::rules::reserved::moves::Move;
+use crate::rules::reserved::moves::{Move, with_emptied_holder};
 
 pub const RULE: Rule = Rule {
     id: "unknown-key",
@@ -50,15 +50,12 @@ fn check(cx: &Context, out: &mut Findings) {
                     }
                     _ => (cx.root, key.steps()),
                 };
-                finding.help(format!("did you mean `{}`?", path.join("."))).fix(Move::fix(
-                    base,
-                    value,
-                    &path,
-                    Safety::Unsafe,
-                ));
+                let fix = Move::fix(base, value, &path, Safety::Unsafe).map(|fix| with_emptied_holder(fix, value, value != member));
+finding.help(format!("did you mean `{}`?", path.join("."))).fix(fix);
             }
             Some(Suggestion::Move(keys)) => {
-                finding.help(format!("it belongs at {}", either(keys.iter().map(|key| code(key.path)))));
+                let nested = if name.contains('.') { ", written as objects inside one another" } else { "" };
+                finding.help(format!("it belongs at {}{nested}", either(keys.iter().map(|key| code(key.path)))));
                 if let [key] = keys[..] {
                     // A lone value among other extensions' keys may be theirs.
                     let is_sure = !is_open(block) || name.contains('.') || (key.is_stack() && member.is_object());
@@ -68,7 +65,10 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             Some(Suggestion::Elsewhere(place)) => _ = finding.help(format!("this belongs {place}")),
             None => {
-                finding.help(format!("the keys here are {}", all_of(block.children.iter().map(|key| code(key.name)))));
+                finding.help(format!(
+                    "the keys here are {}",
+                    all_of(suggestion::keys_of(block).map(|key| code(key.name)))
+                ));
                 // Extensions do add keys of their own to pi's blocks.
                 if !block.is_stack() && !block.path.ends_with("[]") && cx.loads_extensions() {
                     finding.severity(Severity::Note);

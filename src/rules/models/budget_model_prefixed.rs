@@ -33,7 +33,8 @@ fn check(cx: &Context, out: &mut Findings) {
             )
             .severity(if is_certain { Severity::Error } else { Severity::Warning })
             .help(format!("write {}", quoted(split.id)))
-            .fix(respell(named, split.id, Safety::safe_if(is_certain)));
+            .fix(respell(named, split.id, Safety::safe_if(is_certain)))
+            .precise();
         }
     }
 }

@@ -60,7 +60,8 @@ fn check(cx: &Context, out: &mut Findings) {
         )
         .severity(if is_certain { Severity::Error } else { Severity::Warning })
         .help(format!("write {}", quoted(split.id)))
-        .fix(Fix::new(Safety::safe_if(is_certain), format!("write {}", quoted(split.id)), [bare()]));
+        .fix(Fix::new(Safety::safe_if(is_certain), format!("write {}", quoted(split.id)), [bare()]))
+        .precise();
     } else if whole == Standing::Unknown && is_other_provider(session.provider, split) {
         let finding = out.at(
             written,
@@ -70,7 +71,10 @@ fn check(cx: &Context, out: &mut Findings) {
                 quoted(session.id)
             ),
         );
-        finding.severity(Severity::Warning).help(format!("{pair}, or choose one of {}'s models", session.provider));
+        finding
+            .precise()
+            .severity(Severity::Warning)
+            .help(format!("{pair}, or choose one of {}'s models", session.provider));
         if let Some(provider) = cx.pi_settings().at("defaultProvider").written() {
             finding.related(provider, "the provider that pi asks");
         }

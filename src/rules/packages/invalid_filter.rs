@@ -50,6 +50,7 @@ fn check(cx: &Context, out: &mut Findings) {
             .help(format!(
                 "write a list of patterns; `[]` loads none of the {name}, and leaving the key out loads them all"
             ))
-            .fix(repair::for_misfit(misfit));
+            .fix(repair::for_misfit(misfit))
+            .precise();
     }
 }

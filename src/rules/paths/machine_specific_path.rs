@@ -28,9 +28,16 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             Standing::Backslashes { meant, exists } => {
                 let title = format!("write {}", quoted(meant));
-                out.at(entry.written, "pi skips this entry except on Windows, where alone a backslash divides a path")
-                    .help(title.as_str())
-                    .fix(Fix::new(Safety::safe_if(*exists), title, [Patch::replace(entry.written, meant.as_str())]));
+                out.at(
+                    entry.written,
+                    "pi skips this entry on Linux and macOS, where a backslash does not divide a path",
+                )
+                .help(title.as_str())
+                .fix(Fix::new(
+                    Safety::safe_if(*exists),
+                    title,
+                    [Patch::replace(entry.written, meant.as_str())],
+                ));
             }
             _ => {}
         }

@@ -22,7 +22,7 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for resource in Resource::ALL {
         let patterns = patterns_in(cx.root, resource);
-        if patterns.is_empty() {
+        if patterns.is_empty() || cx.job.role == Role::Example {
             continue;
         }
         let has_plain_entry = cx.path_entries().iter().any(|entry| entry.resource == Some(resource));

@@ -1,4 +1,4 @@
-use super::moves::{Move, first_party};
+use super::moves::{Move, first_party, with_emptied_holder};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -21,18 +21,12 @@ fn check(cx: &Context, out: &mut Findings) {
         let Some(key) = block.key().filter(|_| block.is_object()).and_then(first_party) else { continue };
         // Another extension may have chosen the same name for a block of its own.
         let is_ours = block.members().next().is_none() || block.members().any(|(name, _)| key.member(name).is_some());
-        let mut fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours));
-        if let (Some(fix), Some(item)) = (&mut fix, block.parent().filter(|item| is_only_in_list_item(block, *item))) {
-            fix.patches.pop();
-            fix.patches.push(Patch::remove(item));
-        }
+        let is_in_item = block.parent().and_then(Value::parent).is_some_and(Value::is_list);
+        let fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours)).map(|fix| with_emptied_holder(fix, block, is_in_item));
         out.at_key(block, format!("pi-stack never reads `{}` here, so none of it is in force", key.name))
             .severity(if is_ours { Severity::Error } else { Severity::Warning })
             .help(format!("move it to `{}`", key.path))
-            .fix(fix);
+            .fix(fix)
+            .precise();
     }
-}
-
-fn is_only_in_list_item(block: Value, parent: Value) -> bool {
-    parent.parent().is_some_and(Value::is_list) && parent.children().all(|child| child == block)
 }

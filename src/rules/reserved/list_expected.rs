@@ -35,7 +35,7 @@ fn check(cx: &Context, out: &mut Findings) {
             None if name == "skills" && written.is_object() => format!("pi drops this: {fact}"),
             _ => format!("pi will not start: {fact}"),
         };
-        let finding = out.at(written, message);
+        let finding = out.at(written, message).precise();
         let blocks: Vec<_> =
             written.members().filter(|(member, _)| name == "extensions" || first_party(member).is_some()).collect();
         if blocks.is_empty() {

@@ -22,9 +22,12 @@ fn check(cx: &Context, out: &mut Findings) {
         if (!has_wildcard && ModelRef::parse(named.text).is_some()) || is_placeholder(cx, named.text) {
             continue;
         }
-        let fault =
-            if has_wildcard { "wildcards are not expanded here" } else { "it is not in the form `provider/model`" };
-        let message = format!("{} {}: {fault}", quoted(named.text), consequence(named));
+        let fault = if has_wildcard {
+            "holds a wildcard, which is not expanded here"
+        } else {
+            "is not a full `provider/model`"
+        };
+        let message = format!("{} {fault}, so {}", quoted(named.text), consequence(named));
         let finding = out.at_place(place_of(named), quoted(named.text), message);
         if has_wildcard {
             finding.help("name each model in full, as `provider/model`");
@@ -43,10 +46,10 @@ fn check(cx: &Context, out: &mut Findings) {
 
 fn consequence(named: &Named) -> &'static str {
     match named.key.path {
-        _ if named.is_map_name() => "matches no model, so this entry never applies",
-        path if path.contains(".roleModels.") => "gets every launch that relies on it refused",
-        path if path.contains(".gatedModelRefs") => "gates no model",
-        _ => "is no model to pi-stack",
+        _ if named.is_map_name() => "this entry never applies",
+        path if path.contains(".roleModels.") => "a launch that relies on it is refused",
+        path if path.contains(".gatedModelRefs") => "it gates no model",
+        _ => "pi-stack cannot use it",
     }
 }
 

@@ -43,6 +43,15 @@ impl Move {
     }
 }
 
+/// Takes the object that held `member` away too, if it `is_stray` and would be left empty.
+pub fn with_emptied_holder(mut fix: Fix, member: Value, is_stray: bool) -> Fix {
+    let holder = member.parent().filter(|holder| is_stray && holder.children().all(|child| child == member));
+    if let (Some(holder), Some(removal @ Patch::Remove(_))) = (holder, fix.patches.last_mut()) {
+        *removal = Patch::remove(holder);
+    }
+    fix
+}
+
 /// At every depth what is in place wins, and lists are not joined.
 fn merge(from: Value, into: Value, patches: &mut Vec<Patch>) {
     let present: std::collections::HashMap<_, _> = into.members().collect();

@@ -91,6 +91,7 @@ fn discarded(
         _ => Severity::Error,
     };
     let instead = match default {
+        Some(Plain::Flag(on)) => format!(" and it stays {}", if on { "on" } else { "off" }),
         Some(Plain::Texts([])) => " and uses an empty list".into(),
         Some(default) => format!(" and uses {default}"),
         None if !key.children.is_empty() && !is_item => " and uses the defaults for all that belongs in it".into(),
