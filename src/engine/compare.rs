@@ -25,7 +25,9 @@ impl<'a> Side<'a> {
 
     fn findings(&self) -> Vec<Finding> {
         match &self.document {
-            Some(document) if self.job.role == Role::Example => super::lint(&self.job, document.source().clone()).unwrap_or_default(),
+            Some(document) if self.job.role == Role::Example => {
+                super::lint(&self.job, document.source().clone()).unwrap_or_default()
+            }
             Some(document) => super::lint_document(&self.job, document),
             None => super::lint_absent(&self.job, self.path),
         }

@@ -1,6 +1,5 @@
 //! The reader: one pass that lays the values out in a flat list, and reads on past the common slips.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -21,6 +20,8 @@ pub struct Document {
     pub(super) nodes: Vec<Node>,
     /// Strings whose text differs from their bytes, by the offset of their opening quote.
     pub(super) decoded: FxHashMap<u32, Box<str>>,
+    /// For each object that is indexed, the members that count, sorted by name.
+    pub(super) by_name: FxHashMap<u32, Vec<u32>>,
     duplicates: Vec<(u32, u32)>,
     errors: Vec<SyntaxError>,
 }
@@ -33,6 +34,7 @@ impl Document {
             at: if source.has_bom() { BOM.len() } else { 0 },
             nodes: Vec::with_capacity(source.bytes().len() / 24 + 8),
             decoded: FxHashMap::default(),
+            by_name: FxHashMap::default(),
             duplicates: Vec::new(),
             errors: Vec::new(),
         };
@@ -46,8 +48,8 @@ impl Document {
                 parser.errors.iter_mut().for_each(|error| error.repair = None);
             }
         }
-        let Parser { nodes, decoded, duplicates, errors, .. } = parser;
-        Ok(Self { source, nodes, decoded, duplicates, errors })
+        let Parser { nodes, decoded, by_name, duplicates, errors, .. } = parser;
+        Ok(Self { source, nodes, decoded, by_name, duplicates, errors })
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -91,6 +93,7 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     nodes: Vec<Node>,
     pub decoded: FxHashMap<u32, Box<str>>,
+    by_name: FxHashMap<u32, Vec<u32>>,
     duplicates: Vec<(u32, u32)>,
     pub errors: Vec<SyntaxError>,
 }
@@ -122,7 +125,7 @@ impl Parser<'_> {
                 None => self.literal()?,
             },
         };
-        self.nodes.push(Node { kind, hidden: false, text, key, parent, after: index as u32 + 1 });
+        self.nodes.push(Node { kind, hidden: false, is_indexed: false, text, key, parent, after: index as u32 + 1 });
         Ok(())
     }
 
@@ -132,7 +135,7 @@ impl Parser<'_> {
         }
         let (start, index) = (self.at, self.nodes.len());
         let (kind, close) = if open == b'{' { (Kind::Object, b'}') } else { (Kind::List, b']') };
-        self.nodes.push(Node { kind, hidden: false, text: Slice::default(), key, parent, after: 0 });
+        self.nodes.push(Node { kind, hidden: false, is_indexed: false, text: Slice::default(), key, parent, after: 0 });
         self.at += 1;
 
         let (mut count, mut last_end, mut comma) = (0, start, None);
@@ -166,7 +169,7 @@ impl Parser<'_> {
         self.nodes[index].text = Slice::new(start, self.at);
         self.nodes[index].after = self.nodes.len() as u32;
         if names_clash {
-            self.hide_duplicates(index);
+            self.index(index);
         }
         Ok(())
     }
@@ -299,18 +302,23 @@ impl Parser<'_> {
         }
     }
 
-    fn hide_duplicates(&mut self, object: usize) {
+    /// Sorts the members by name, which shows the duplicates and lets a large object be searched.
+    fn index(&mut self, object: usize) {
         let next = |&member: &u32| Some(self.nodes.get(member as usize)?.after);
         let end = self.nodes.len() as u32;
-        let members: Vec<u32> = std::iter::successors(Some(object as u32 + 1), next).take_while(|&m| m < end).collect();
-        let mut winners = HashMap::with_capacity(members.len());
-        let mut found = Vec::new();
-        for &member in members.iter().rev() {
-            let winner = *winners.entry(self.name(self.nodes[member as usize].key)).or_insert(member);
-            found.extend((winner != member).then_some((member, winner)));
+        let members = std::iter::successors(Some(object as u32 + 1), next).take_while(|&member| member < end);
+        let mut members: Vec<_> = members.map(|member| (self.name(self.nodes[member as usize].key), member)).collect();
+        members.sort_unstable();
+        let (mut winners, mut hidden) = (Vec::with_capacity(members.len()), Vec::new());
+        for twins in members.chunk_by(|a, b| a.0 == b.0) {
+            let winner = twins[twins.len() - 1].1;
+            winners.push(winner);
+            hidden.extend(twins.iter().filter(|twin| twin.1 != winner).map(|twin| (twin.1, winner)));
         }
-        found.iter().for_each(|&(hidden, _)| self.nodes[hidden as usize].hidden = true);
-        self.duplicates.extend(found);
+        hidden.iter().for_each(|&(member, _)| self.nodes[member as usize].hidden = true);
+        self.duplicates.extend(hidden);
+        self.nodes[object].is_indexed = true;
+        self.by_name.insert(object as u32, winners);
     }
 
     fn name(&self, key: Slice) -> &[u8] {
@@ -349,7 +357,7 @@ impl Parser<'_> {
     }
 }
 
-/// Spares most objects the search for duplicates: names that differ seldom share a bit.
+/// Spares most small objects the index, since a few different names seldom share a bit. A large one always does.
 #[derive(Default)]
 struct NameFilter([u64; 16]);
 

@@ -87,11 +87,13 @@ pub struct Batch<'a> {
     /// Start and end of the bytes that the fixes so far depend on. No two overlap.
     claimed: BTreeMap<usize, usize>,
     claimed_names: HashSet<(NodeId, &'a str)>,
+    /// Containers that are being added to. Any number of fixes may do that, under different names.
+    growing: HashSet<NodeId>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, patches: Vec::new(), claimed: BTreeMap::new(), claimed_names: HashSet::new() }
+        Self { document, patches: Vec::new(), claimed: BTreeMap::new(), claimed_names: HashSet::new(), growing: HashSet::new() }
     }
 
     /// The edits of one fix on its own.
@@ -105,13 +107,15 @@ impl<'a> Batch<'a> {
     pub fn add(&mut self, fix: &'a [Patch]) -> bool {
         let names = || fix.iter().filter_map(|patch| self.new_name(patch));
         let taken = |span: Span| self.claimed.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
-        if fix.iter().any(|patch| taken(self.claim(patch))) || names().any(|name| self.claimed_names.contains(&name)) {
+        let joins_in = |patch: &Patch| matches!(patch, Patch::Append(id, ..) if self.growing.contains(id));
+        if fix.iter().any(|patch| !joins_in(patch) && taken(self.claim(patch))) || names().any(|name| self.claimed_names.contains(&name)) {
             return false;
         }
         self.claimed_names.extend(names().collect::<Vec<_>>());
         for patch in fix {
             let span = self.claim(patch);
             self.claimed.insert(span.start, span.end);
+ if let Patch::Append(id, ..) = patch { self.growing.insert(*id); }
         }
         self.patches.extend(fix);
         true
@@ -179,7 +183,7 @@ struct Rearranged {
 
 impl Rearranged {
     fn edit(self, container: Value, layout: &Layout, edits: &mut Vec<Edit>) {
-        let added = joined(self.added);
+        let added = if container.is_object() { joined(self.added) } else { self.added };
         let mut backwards = std::iter::successors(container.last_child(), |child| child.previous_sibling());
         let Some(last_kept) = backwards.find(|child| !self.removed.contains(&child.id())) else {
             let Span { start, end } = container.span();

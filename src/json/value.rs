@@ -1,6 +1,5 @@
 //! A handle on one value of a document: what it is, where it stands, and its neighbours.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -68,6 +67,7 @@ pub(super) struct Node {
     pub kind: Kind,
     /// A later member has the same name.
     pub hidden: bool,
+    pub is_indexed: bool,
     pub text: Slice,
     /// The name of a member. For a list item it is empty, and starts at the item's index.
     pub key: Slice,
@@ -160,10 +160,15 @@ impl<'a> Value<'a> {
 
     /// The member of that name that counts: the last.
     pub fn get(self, key: &str) -> Option<Self> {
+        if self.node().is_indexed {
+            let members = &self.document.by_name[&self.index];
+            let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
+            return found.ok().map(|place| Self::new(self.document, members[place]));
+        }
         let may_be = |name: Slice| name.is_decoded() || name.inside_quotes().len() == key.len();
         let mut members = self.children().take_while(|_| self.is_object());
-        members.find(|member| may_be(member.node().key) && member.key() == Some(key) && !member.node().hidden)
-    }
+        members.find(|member| may_be(member.node().key) && member.key() == Some(key)
+)    }
 
     /// Follows a path such as `retry.provider`.
     pub fn at(self, dotted: &str) -> Option<Self> {
@@ -266,15 +271,17 @@ impl<'a> Value<'a> {
 
     /// Equal once parsed, whatever the layout and the order of keys.
     pub fn same_as(self, other: Value) -> bool {
+        // Stops at the end of ours, since one large value may be compared with thousands of small ones.
+        fn has_length(values: impl Iterator, length: usize) -> bool {
+            values.take(length + 1).count() == length
+        }
         match (self.kind(), other.kind()) {
             (Kind::Object, Kind::Object) => {
-                let theirs: HashMap<_, _> = other.members().collect();
-                let has_twin = |(key, ours): (&str, Self)| theirs.get(key).is_some_and(|twin| ours.same_as(*twin));
-                self.members().count() == theirs.len() && self.members().all(has_twin)
+                let has_twin = |(key, ours): (&str, Self)| other.get(key).is_some_and(|twin| ours.same_as(twin));
+                has_length(other.members(), self.members().count()) && self.members().all(has_twin)
             }
             (Kind::List, Kind::List) => {
-                self.items().count() == other.items().count()
-                    && self.items().zip(other.items()).all(|(a, b)| a.same_as(b))
+                has_length(other.items(), self.items().count()) && self.items().zip(other.items()).all(|(a, b)| a.same_as(b))
             }
             (ours, theirs) => ours == theirs && self.as_str() == other.as_str() && self.as_f64() == other.as_f64(),
         }

@@ -2,5 +2,9 @@
 
 mod check;
 mod examples;
+mod limits;
+mod saved_forms;
+#[cfg(unix)]
+mod writing;
 mod search;
 mod support;

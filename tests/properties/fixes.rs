@@ -43,7 +43,11 @@ fn damaged_files_are_mended_or_left_alone() {
 /// A fix may bring to light a fault in what was not read before. It may not stop a pi that starts.
 #[test]
 fn safe_fixes_add_no_error_to_what_was_in_force() {
-    let stops_pi = |findings: Vec<Finding>| findings.iter().any(|finding| ["pi will not start", "pi throws"].iter().any(|words| finding.message.contains(words)));
+    let stops_pi = |findings: Vec<Finding>| {
+        findings
+            .iter()
+            .any(|finding| ["pi will not start", "pi throws"].iter().any(|words| finding.message.contains(words)))
+    };
     for_each_seed(1500, |rng| {
         let repository = repository(rng);
         let before = Layout::random(rng).write(&generate::settings(rng), None);
@@ -67,7 +71,11 @@ fn layout_never_changes_the_findings() {
 fn summary(findings: &[Finding]) -> Vec<String> {
     let line = |finding: &Finding| {
         let Finding { severity, rule, place, value, message, help, fix, .. } = finding;
-        format!("{severity:?} {rule} {} {value} {message} {help:?} {:?}", place.pointer, fix.as_ref().map(|fix| (fix.safety, &fix.title)))
+        format!(
+            "{severity:?} {rule} {} {value} {message} {help:?} {:?}",
+            place.pointer,
+            fix.as_ref().map(|fix| (fix.safety, &fix.title))
+        )
     };
     findings.iter().map(line).collect()
 }

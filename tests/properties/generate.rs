@@ -32,7 +32,10 @@ pub fn settings(rng: &mut Rng) -> Value {
     let stack = object(rng, Key::find("piStack").unwrap());
     match rng.u8(..8) {
         0 => root["extensions"] = stack.clone(),
-        1 => root.as_object_mut().unwrap().extend(object(rng, Key::find("piStack").unwrap()).as_object().unwrap().clone()),
+        1 => root
+            .as_object_mut()
+            .unwrap()
+            .extend(object(rng, Key::find("piStack").unwrap()).as_object().unwrap().clone()),
         _ => {}
     }
     if rng.u8(..4) > 0 {
@@ -75,7 +78,20 @@ fn object(rng: &mut Rng, key: &'static Key) -> Value {
 pub fn value(rng: &mut Rng, key: &'static Key) -> Value {
     if rng.u8(..6) == 0 {
         let text = text(rng);
-        return pick(rng, &[json!(null), json!(true), json!(0), json!(-1.5), json!(text), json!([text]), json!([]), json!({}), json!({"a": 1})]);
+        return pick(
+            rng,
+            &[
+                json!(null),
+                json!(true),
+                json!(0),
+                json!(-1.5),
+                json!(text),
+                json!([text]),
+                json!([]),
+                json!({}),
+                json!({"a": 1}),
+            ],
+        );
     }
     if !key.choices.is_empty() && (key.types.is_empty() || rng.bool()) {
         return match (pick(rng, key.choices).to_json(), rng.u8(..8)) {
@@ -128,7 +144,11 @@ impl Layout {
             Value::Array(items) => ('[', items.iter().map(inner).collect(), ']'),
             Value::Object(members) => {
                 let all = members.iter().chain(members.iter().filter(|(name, _)| Some(name.as_str()) == twice));
-                ('{', all.map(|(name, value)| format!("{}:{}{}", self.string(name), self.space, inner(value))).collect(), '}')
+                (
+                    '{',
+                    all.map(|(name, value)| format!("{}:{}{}", self.string(name), self.space, inner(value))).collect(),
+                    '}',
+                )
             }
             Value::String(text) => return self.string(text),
             scalar => return scalar.to_string(),

@@ -34,7 +34,10 @@ fn damaged_files_are_accepted_and_read_exactly_as_by_a_strict_parser() {
                 assert!(document.errors().is_empty(), "{lossy}");
                 assert_eq!(document.root().unwrap().to_json(), as_javascript(value), "{lossy}");
             }
-            Err(error) if ["surrogate", "hex escape", "out of range"].iter().any(|cause| error.to_string().contains(cause)) => {}
+            Err(error)
+                if ["surrogate", "hex escape", "out of range"]
+                    .iter()
+                    .any(|cause| error.to_string().contains(cause)) => {}
             Err(_) => assert!(!document.errors().is_empty() || bytes.is_empty(), "{lossy}"),
         }
     });
@@ -45,7 +48,8 @@ fn what_only_javascript_accepts_is_accepted() {
     let document = parse(b"{\"\\ud800\": 1e999, \"\\ud801\": \"\xff\", \"\\udc00\\ud83d\\udc1c\": -0}".as_slice());
     assert!(document.errors().is_empty());
     assert_eq!(document.duplicates().count(), 0);
-    let values: Vec<_> = document.root().unwrap().members().map(|(_, value)| (value.as_f64(), value.as_str())).collect();
+    let values: Vec<_> =
+        document.root().unwrap().members().map(|(_, value)| (value.as_f64(), value.as_str())).collect();
     assert_eq!(values, [(Some(f64::INFINITY), None), (None, Some("\u{fffd}")), (Some(0.0), None)]);
 }
 

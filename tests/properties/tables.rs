@@ -18,14 +18,16 @@ fn validators() -> Vec<jsonschema::Validator> {
 fn assert_agreement(validators: &[jsonschema::Validator], settings: &Value) {
     let document = Document::parse(Source::named("settings.json", settings.to_string())).unwrap();
     let survey = Survey::of(document.root().unwrap());
-    let faulty = survey.misfits.iter().map(|misfit| misfit.written).chain(survey.incomplete.iter().map(|(_, object)| *object));
+    let faulty =
+        survey.misfits.iter().map(|misfit| misfit.written).chain(survey.incomplete.iter().map(|(_, object)| *object));
     let ours: BTreeSet<_> = faulty.map(|value| value.pointer()).collect();
     let errors = validators.iter().flat_map(|validator| validator.iter_errors(settings));
     let theirs: BTreeSet<_> = errors.map(|error| error.instance_path().to_string()).collect();
 
     // The tables do not look inside a value that is wrong as a whole, and do look inside a key's second spelling.
     let is_inside = |pointer: &str, outer: &str| pointer.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
-    let aliases: Vec<_> = survey.known.iter().filter(|(key, _)| key.alias_of.is_some()).map(|(_, value)| value.pointer()).collect();
+    let aliases: Vec<_> =
+        survey.known.iter().filter(|(key, _)| key.alias_of.is_some()).map(|(_, value)| value.pointer()).collect();
     let outermost = |pointers: &BTreeSet<String>| -> Vec<String> {
         let is_outermost = |pointer: &&String| !pointers.iter().chain(&aliases).any(|outer| is_inside(pointer, outer));
         pointers.iter().filter(is_outermost).cloned().collect()
@@ -62,7 +64,11 @@ fn every_key_is_described_and_its_references_lead_somewhere() {
         }
         if let Some(default) = key.default {
             let document = Document::parse(Source::named("default", default.to_string())).unwrap();
-            assert!(Survey::as_if(key, document.root().unwrap()).misfits.is_empty(), "{}'s default does not fit", key.path);
+            assert!(
+                Survey::as_if(key, document.root().unwrap()).misfits.is_empty(),
+                "{}'s default does not fit",
+                key.path
+            );
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
     let name = member.key()?;
     // Where other names are normal, a value of another type shows that the key is someone else's.
     let suits = |key: &'static Key| !is_open(block) || is_plausible(key, member);
-    
+
     if let Some((near, slip)) = spelling::nearest(name, keys_of(block).map(|key| key.name))
         && let Some(key) = block.member(near).filter(|key| slip <= Slip::Separators || suits(key))
     {
@@ -94,7 +94,7 @@ static KEYS_BY_NAME: LazyLock<HashMap<&str, Vec<&Key>, rustc_hash::FxBuildHasher
 });
 
 pub fn keys_of(block: &Key) -> impl Iterator<Item = &'static Key> + use<> {
- block.children.iter().filter(|key| is_current(key))
+    block.children.iter().filter(|key| is_current(key))
 }
 
 fn is_current(key: &Key) -> bool {

@@ -50,8 +50,9 @@ fn check(cx: &Context, out: &mut Findings) {
                     }
                     _ => (cx.root, key.steps()),
                 };
-                let fix = Move::fix(base, value, &path, Safety::Unsafe).map(|fix| with_emptied_holder(fix, value, value != member));
-finding.help(format!("did you mean `{}`?", path.join("."))).fix(fix);
+                let fix = Move::fix(base, value, &path, Safety::Unsafe)
+                    .map(|fix| with_emptied_holder(fix, value, value != member));
+                finding.help(format!("did you mean `{}`?", path.join("."))).fix(fix);
             }
             Some(Suggestion::Move(keys)) => {
                 let nested = if name.contains('.') { ", written as objects inside one another" } else { "" };

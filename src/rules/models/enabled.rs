@@ -52,6 +52,12 @@ impl<'a> Entry<'a> {
 
     pub fn selects_any_of(self, provider: &'static Provider) -> bool {
         if self.is_glob() {
+            // Each run of plain letters must occur somewhere, which rules out most providers at once.
+            let is_simple = !self.pattern.contains(['[', '{', '(', '!', '\\']);
+            let occurs = |part: &str| provider.has_part(part) || letters(provider.name).contains(part);
+            if is_simple && !letters(self.pattern).split(['*', '?', '/']).all(occurs) {
+                return false;
+            }
             return provider.models().any(|id| self.selects(ModelRef { provider: provider.name, id }));
         }
         let own_part = self.exact().filter(|split| split.provider.eq_ignore_ascii_case(provider.name));

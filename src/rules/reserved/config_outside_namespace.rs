@@ -22,7 +22,8 @@ fn check(cx: &Context, out: &mut Findings) {
         // Another extension may have chosen the same name for a block of its own.
         let is_ours = block.members().next().is_none() || block.members().any(|(name, _)| key.member(name).is_some());
         let is_in_item = block.parent().and_then(Value::parent).is_some_and(Value::is_list);
-        let fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours)).map(|fix| with_emptied_holder(fix, block, is_in_item));
+        let fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours))
+            .map(|fix| with_emptied_holder(fix, block, is_in_item));
         out.at_key(block, format!("pi-stack never reads `{}` here, so none of it is in force", key.name))
             .severity(if is_ours { Severity::Error } else { Severity::Warning })
             .help(format!("move it to `{}`", key.path))

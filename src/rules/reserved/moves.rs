@@ -54,10 +54,9 @@ pub fn with_emptied_holder(mut fix: Fix, member: Value, is_stray: bool) -> Fix {
 
 /// At every depth what is in place wins, and lists are not joined.
 fn merge(from: Value, into: Value, patches: &mut Vec<Patch>) {
-    let present: std::collections::HashMap<_, _> = into.members().collect();
     for (name, member) in from.members().filter(|_| into.is_object()) {
-        match present.get(name) {
-            Some(twin) => merge(member, *twin, patches),
+        match into.get(name) {
+            Some(twin) => merge(member, twin, patches),
             None => patches.push(Patch::Append(into.id(), Some(name.into()), New::copy(member))),
         }
     }

@@ -25,13 +25,13 @@ pub fn subject(written: Value) -> String {
 }
 
 fn fact(Misfit { written, flaw, key, .. }: &Misfit) -> String {
-    let text = || written.source().text(written.span());
+    let text = || written.as_str().map_or_else(|| written.source().text(written.span()).into_owned(), quoted);
     let what = match written.kind() {
         Kind::List | Kind::Object => written.kind().noun().into(),
-        _ if written.bytes().len() > 60 => written.kind().noun().into(),
+        _ if written.as_str().map_or(written.bytes().len(), str::len) > 60 => written.kind().noun().into(),
         Kind::String if *flaw == Flaw::Blank => "blank".into(),
         Kind::String if *flaw != Flaw::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
-        _ => text().into_owned(),
+        _ => text(),
     };
     format!("{} is {what}", subject(*written))
 }

@@ -1,0 +1,41 @@
+//! Files past the limits are refused, and very full files below them are served whole.
+
+use crate::support::{Output, SETTINGS, Sandbox};
+
+/// Linux is the platform on which a shell can cap memory.
+fn run_capped(sandbox: &Sandbox, arguments: &str) -> Output {
+    let cap = if cfg!(target_os = "linux") { "ulimit -v 524288;" } else { "" };
+    Output::of(&mut sandbox.command("sh", &["-c", &format!("{cap} exec pilot-lint {arguments}")]), "")
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused_within_512_mib() {
+    let sandbox = Sandbox::with_settings("[".repeat(1_000_000));
+    for arguments in ["", "--fix", "show"] {
+        let output = run_capped(&sandbox, arguments);
+        assert!(output.status == 2 && output.stderr.contains("512") && output.stderr.contains(SETTINGS), "{output:#?}");
+    }
+    std::fs::File::create(sandbox.root.join(SETTINGS)).unwrap().set_len(2 << 30).unwrap();
+    for arguments in ["", SETTINGS, "- < .pi/settings.json", "show"] {
+        let output = run_capped(&sandbox, arguments);
+        assert!(output.status == 2 && output.stderr.contains("16 MiB"), "{output:#?}");
+    }
+}
+
+#[test]
+fn thousands_of_fixes_on_one_line_settle_in_one_run() {
+    let many = |item: fn(usize) -> String| (0..3000).map(item).collect::<Vec<_>>().join(",");
+    let sandbox = Sandbox::with_settings(format!(
+        r#"{{"modelThinkingLevels":{{{}}},"packages":[{}],"extensions":[{}]}}"#,
+        many(|n| format!(r#""own/m{n}":"High""#)),
+        many(|_| r#""npm:pi-same""#.into()),
+        many(|n| format!(r#""npm:pi-{n}""#)),
+    ));
+    assert_eq!(sandbox.findings(&["--fix", "--unsafe-fixes"]), [""; 0]);
+    let expected = format!(
+        r#"{{"modelThinkingLevels":{{{}}},"packages":["npm:pi-same",{}],"extensions":[]}}"#,
+        many(|n| format!(r#""own/m{n}":"high""#)),
+        many(|n| format!(r#""npm:pi-{n}""#)),
+    );
+    assert!(sandbox.read(SETTINGS) == expected);
+}
