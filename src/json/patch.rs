@@ -93,7 +93,13 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, patches: Vec::new(), claimed: BTreeMap::new(), claimed_names: HashSet::new(), growing: HashSet::new() }
+        Self {
+            document,
+            patches: Vec::new(),
+            claimed: BTreeMap::new(),
+            claimed_names: HashSet::new(),
+            growing: HashSet::new(),
+        }
     }
 
     /// The edits of one fix on its own.
@@ -108,14 +114,18 @@ impl<'a> Batch<'a> {
         let names = || fix.iter().filter_map(|patch| self.new_name(patch));
         let taken = |span: Span| self.claimed.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
         let joins_in = |patch: &Patch| matches!(patch, Patch::Append(id, ..) if self.growing.contains(id));
-        if fix.iter().any(|patch| !joins_in(patch) && taken(self.claim(patch))) || names().any(|name| self.claimed_names.contains(&name)) {
+        if fix.iter().any(|patch| !joins_in(patch) && taken(self.claim(patch)))
+            || names().any(|name| self.claimed_names.contains(&name))
+        {
             return false;
         }
         self.claimed_names.extend(names().collect::<Vec<_>>());
         for patch in fix {
             let span = self.claim(patch);
             self.claimed.insert(span.start, span.end);
- if let Patch::Append(id, ..) = patch { self.growing.insert(*id); }
+            if let Patch::Append(id, ..) = patch {
+                self.growing.insert(*id);
+            }
         }
         self.patches.extend(fix);
         true

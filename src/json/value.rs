@@ -167,8 +167,8 @@ impl<'a> Value<'a> {
         }
         let may_be = |name: Slice| name.is_decoded() || name.inside_quotes().len() == key.len();
         let mut members = self.children().take_while(|_| self.is_object());
-        members.find(|member| may_be(member.node().key) && member.key() == Some(key)
-)    }
+        members.find(|member| may_be(member.node().key) && member.key() == Some(key))
+    }
 
     /// Follows a path such as `retry.provider`.
     pub fn at(self, dotted: &str) -> Option<Self> {
@@ -281,7 +281,8 @@ impl<'a> Value<'a> {
                 has_length(other.members(), self.members().count()) && self.members().all(has_twin)
             }
             (Kind::List, Kind::List) => {
-                has_length(other.items(), self.items().count()) && self.items().zip(other.items()).all(|(a, b)| a.same_as(b))
+                has_length(other.items(), self.items().count())
+                    && self.items().zip(other.items()).all(|(a, b)| a.same_as(b))
             }
             (ours, theirs) => ours == theirs && self.as_str() == other.as_str() && self.as_f64() == other.as_f64(),
         }

@@ -4,7 +4,7 @@ mod check;
 mod examples;
 mod limits;
 mod saved_forms;
-#[cfg(unix)]
-mod writing;
 mod search;
 mod support;
+#[cfg(unix)]
+mod writing;

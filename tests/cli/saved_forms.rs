@@ -35,7 +35,8 @@ fn line_ends_indents_and_a_mark_change_nothing() {
 
 #[test]
 fn what_pi_refuses_is_named() {
-    let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| format!("{mark}{CLEAN}").encode_utf16().flat_map(order).collect();
+    let utf16 =
+        |mark: &str, order: fn(u16) -> [u8; 2]| format!("{mark}{CLEAN}").encode_utf16().flat_map(order).collect();
     let cases: [(Vec<u8>, _); 7] = [
         (utf16("\u{feff}", u16::to_le_bytes), "UTF-16"),
         (utf16("\u{feff}", u16::to_be_bytes), "UTF-16"),
@@ -47,6 +48,9 @@ fn what_pi_refuses_is_named() {
     ];
     for (bytes, cause) in cases {
         let output = Sandbox::with_settings(bytes).run(&["--format", "concise"]);
-        assert!(output.status == 1 && output.stdout.contains("pi ignores this whole file") && output.stdout.contains(cause), "{output:#?}");
+        assert!(
+            output.status == 1 && output.stdout.contains("pi ignores this whole file") && output.stdout.contains(cause),
+            "{output:#?}"
+        );
     }
 }

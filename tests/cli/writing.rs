@@ -74,7 +74,8 @@ fn a_file_that_changed_meanwhile_is_left_alone() {
 #[test]
 fn a_write_that_finds_no_room_changes_nothing() {
     let sandbox = Sandbox::with_settings(OLD);
-    let output = Output::of(&mut sandbox.command("sh", &["-c", "trap '' XFSZ; ulimit -f 0; exec pilot-lint --fix"]), "");
+    let output =
+        Output::of(&mut sandbox.command("sh", &["-c", "trap '' XFSZ; ulimit -f 0; exec pilot-lint --fix"]), "");
     assert_refused(&sandbox, &output, "the disk has room");
 }
 
@@ -103,14 +104,16 @@ fn a_read_only_file_or_folder_is_left_alone() {
 
 #[test]
 fn a_kill_at_any_moment_leaves_the_old_file_or_the_new() {
-    let padded = |text: &str| format!("{}, \"filler\": \"{}\"}}", text.trim_end_matches(['}', '\n']), "x".repeat(300_000));
+    let padded =
+        |text: &str| format!("{}, \"filler\": \"{}\"}}", text.trim_end_matches(['}', '\n']), "x".repeat(300_000));
     let (old, new) = (padded(OLD), padded(NEW));
     let sandbox = Sandbox::folder();
     for pause in 0..40 {
         sandbox.write(SETTINGS, &old);
         _ = fs::remove_dir(sandbox.root.join(LOCK));
         let drafts = names_beside(&sandbox).len();
-        let mut child = sandbox.command(BINARY, &["--fix", SETTINGS]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            sandbox.command(BINARY, &["--fix", SETTINGS]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         // The kills are spread over the write itself, which starts when its draft appears.
         while names_beside(&sandbox).len() == drafts && child.try_wait().unwrap().is_none() {
             std::thread::yield_now();

@@ -1,5 +1,6 @@
 //! Keys that the runtime does not read: misspelt, misplaced, renamed, retired, or in the wrong file.
 
+pub mod key_too_new;
 pub mod legacy_skills;
 pub mod name_not_lower_case;
 pub mod prototype_key;
