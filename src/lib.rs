@@ -7,6 +7,7 @@ pub mod engine;
 pub mod finding;
 pub mod glob;
 pub mod json;
+pub mod lsp;
 pub mod manual;
 pub mod mistake;
 pub mod policy;

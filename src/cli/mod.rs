@@ -4,6 +4,8 @@ mod check;
 mod configs;
 mod console;
 mod fixing;
+mod lsp;
+mod manual;
 mod output;
 pub mod project;
 mod review;
@@ -47,10 +49,24 @@ struct Cli {
     color: clap::ColorChoice,
 }
 
+// Deferred, so that a plain lint does not pay for the arguments of every other command.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Lint settings files; this is also what runs without a command
     Check(check::Args),
+    /// Explain a rule or a settings key
+    Explain(manual::ExplainArgs),
+    /// List the rules
+    Rules(manual::FormatArgs),
+    /// Print a JSON Schema of the settings, for editors
+    Schema,
+    /// Serve findings, fixes and hover to an editor, over stdin and stdout
+    Lsp(lsp::Args),
+    /// Print a completion script for a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the manual page, in roff
+    Man,
 }
 
 pub fn run() -> Outcome {
@@ -58,6 +74,12 @@ pub fn run() -> Outcome {
     let console = Console::new(cli.color);
     let outcome = match cli.command.unwrap_or(Command::Check(cli.check)) {
         Command::Check(args) => check::run(args, &console),
+        Command::Explain(args) => manual::explain(args, &console),
+        Command::Rules(args) => manual::rules(args, &console),
+        Command::Schema => manual::schema(&console),
+        Command::Lsp(args) => lsp::run(args),
+        Command::Completions(args) => manual::completions(args, &console),
+        Command::Man => manual::man(&console),
     };
     outcome.unwrap_or_else(|error| {
         console.error(&error);

@@ -31,8 +31,8 @@ pub fn emit(report: &Report, args: &OutputArgs, cwd: &Path, console: &Console) -
 
     if report.is_preview {
         console.print_diff(&report.changes, cwd)?;
-        // stdout is the patch, so what would still fail the run is told beside it.
-        let left = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        // stdout is the patch, so what would be left is told beside it.
+        let left = report.findings.iter().filter(|finding| finding.severity > Severity::Note);
         let left = console.with_printer(cwd, |printer| Printer { color: false, ..printer }.concise(left));
         if !left.is_empty() {
             console.say(left.trim_end());

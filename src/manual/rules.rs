@@ -19,7 +19,8 @@ fn empty_files(rule: &Rule) -> Option<String> {
 }
 
 pub fn page(rule: &Rule) -> String {
-    let mut out = format!("{} ({}): {}\n\n{}\n\n", rule.id, rule.severity.name(), rule.summary, rule.why);
+    let mut out =
+        format!("{} ({}): {}\n\n{}\n\n", rule.id, rule.severity.name(), rule.summary, super::wrapped(rule.why));
     out.extend(empty_files(rule));
     for (label, text) in examples(rule) {
         out += &format!("{label}:\n    {}\n\n", text.trim_end().replace('\n', "\n    "));

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use similar::udiff::UnifiedHunkHeader;
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::{Printer, escape};
 use crate::engine::Change;
+use crate::text::Edit;
 
 const CONTEXT_LINES: usize = 3;
 
@@ -38,9 +39,7 @@ impl Printer<'_> {
         let texts = [change.before.bytes(), change.after.bytes()];
         let masked = texts.map(|text| self.mask.bytes(text));
         let (written, shown) = (texts.map(lines), [lines(&masked[0]), lines(&masked[1])]);
-        let deadline = Some(Instant::now() + PATIENCE);
-        let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &written[0], &written[1], deadline);
-        for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
+        for hunk in similar::group_diff_ops(operations(&written), CONTEXT_LINES) {
             let header = self.paint(AnsiColor::Cyan.on_default(), &UnifiedHunkHeader::new(&hunk).to_string());
             diff.text.extend(header.bytes().chain([b'\n']));
             for (tag, old, new) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
@@ -72,6 +71,22 @@ impl Printer<'_> {
             out.extend(b"\\ No newline at end of file\n");
         }
     }
+}
+
+/// The change as edits of whole lines, so that an editor leaves the others, and the cursor on them, alone.
+pub fn line_edits(change: &Change) -> Vec<Edit> {
+    let written = [change.before.bytes(), change.after.bytes()].map(lines);
+    let (mut edits, mut start) = (Vec::new(), 0);
+    for (tag, old, new) in operations(&written).iter().map(DiffOp::as_tag_tuple) {
+        let end = start + written[0][old].iter().map(|line| line.len()).sum::<usize>();
+        edits.extend((tag != DiffTag::Equal).then(|| Edit::new(start..end, written[1][new].concat())));
+        start = end;
+    }
+    edits
+}
+
+fn operations([old, new]: &[Vec<&[u8]>; 2]) -> Vec<DiffOp> {
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
 }
 
 /// As git splits them: a lone CR ends no line.

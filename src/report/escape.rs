@@ -5,6 +5,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 /// Controls, line separators, and the marks that reorder text.
 fn acts(c: char) -> bool {
     c.is_control()
@@ -48,6 +50,11 @@ pub fn markdown(text: &str) -> String {
         }
     }
     out.replace("www.", "www&#46;")
+}
+
+pub fn uri_path(path: &str) -> String {
+    const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, NOT_IN_A_PATH).to_string()
 }
 
 #[cfg(test)]

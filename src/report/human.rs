@@ -39,15 +39,13 @@ impl Printer<'_> {
         };
         let labels = &finding.related[..finding.related.len().min(MOST_LABELS)];
         let title = level.primary_title(self.line(&finding.message)).id(finding.rule);
-        let mut group = title.element(excerpt(&finding.place, AnnotationKind::Primary, windows));
-        let mut groups = Vec::new();
-        for label in labels {
-            let title = Level::INFO.with_name("see").secondary_title(self.line(&label.message));
-            let next = title.element(excerpt(&label.place, AnnotationKind::Context, windows));
-            groups.push(std::mem::replace(&mut group, next));
-        }
         let footer = |(name, text): (&'static str, String)| Level::HELP.with_name(name).message(self.line(&text));
-        groups.push(group.elements(footers(finding).map(footer)));
+        let primary = title.element(excerpt(&finding.place, AnnotationKind::Primary, windows));
+        let mut groups = vec![primary.elements(footers(finding).map(footer))];
+        groups.extend(labels.iter().map(|label| {
+            let title = Level::INFO.with_name("see").secondary_title(self.line(&label.message));
+            title.element(excerpt(&label.place, AnnotationKind::Context, windows))
+        }));
 
         let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
         let rendered = renderer.term_width(WIDTH).render(&groups);
@@ -87,7 +85,7 @@ fn footers(finding: &Finding) -> impl Iterator<Item = (&'static str, String)> {
     // Help that only repeats the title of the fix is said once.
     let help = finding.help.clone().filter(|help| finding.fix.as_ref().is_none_or(|fix| fix.title != *help));
     let footers = [
-        unlisted.map(|count| ("see", counted(count, "more place"))),
+        unlisted.map(|count| ("note", format!("{} not shown", counted(count, "related place")))),
         help.map(|help| ("help", help)),
         finding.fix.as_ref().map(|fix| ("fix", format!("{} ({})", fix.title, flags(fix)))),
     ];

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use diff::Diff;
+pub use diff::{Diff, line_edits};
 pub use table::table;
 
 use crate::engine::Change;
@@ -106,7 +106,7 @@ impl Printer<'_> {
 }
 
 /// Errors, then warnings, then notes, each in the order given.
-fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
+pub fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
     let mut sorted: Vec<_> = findings.iter().collect();
     sorted.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     sorted

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::json::array;
-use super::{Printer, Report, count_by_rule};
+use super::{Printer, Report, count_by_rule, escape};
 use crate::finding::{Finding, Place};
 use crate::json::{Batch, Document};
 use crate::rules::{self, Rule};
@@ -14,7 +13,6 @@ use crate::text::{Edit, Source, Span, Unit};
 use crate::tree;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 const LONGEST_DESCRIPTION: usize = 1024;
 
 impl Printer<'_> {
@@ -64,7 +62,7 @@ impl Printer<'_> {
     }
 
     fn artifact(&self, source: &Source) -> Value {
-        json!({"uri": utf8_percent_encode(&self.mask.text(&tree::slashed(&source.path)), NOT_IN_A_PATH).to_string()})
+        json!({"uri": escape::uri_path(&self.mask.text(&tree::slashed(&source.path)))})
     }
 
     /// None if it would write a secret: masked, it would put stars in the file. `document` is the last one read.

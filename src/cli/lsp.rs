@@ -1,0 +1,39 @@
+//! `pilot-lint lsp`: the language server, judging each buffer as `check` would judge its file.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Outcome;
+use super::session::{RuntimeArgs, Session};
+use super::targets::Target;
+use crate::lsp::{self, Setup};
+use crate::settings::Scope;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Accepted because some editors always pass it; stdio is the only transport
+    #[arg(long)]
+    stdio: bool,
+
+    #[command(flatten)]
+    runtime: RuntimeArgs,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let was_shut_down = lsp::serve(&|path| setup(&args.runtime, path))?;
+    Ok(Outcome::failed_if(!was_shut_down))
+}
+
+/// A session remembers what it has read, so each look at a buffer gets a new one.
+fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
+    let session = Session::new(args)?;
+    if Scope::of_found(absolute).is_none() && session.user_file.as_deref() != Some(absolute) {
+        return Ok(None);
+    }
+    let (tree, path) = session.workspace.locate(absolute, false);
+    let config = session.config(&*tree, &path)?;
+    let target = Target::expected(tree, path);
+    let (scope, role) = target.scope_and_role(&session, None);
+    Ok(Some(Setup { tree: target.tree, path: target.path, config, options: session.options, scope, role }))
+}

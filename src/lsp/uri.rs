@@ -1,0 +1,21 @@
+//! Between `file:` URIs and paths.
+
+use std::path::{Path, PathBuf};
+
+use gen_lsp_types::Uri;
+use percent_encoding::percent_decode_str;
+
+use crate::report::escape;
+use crate::tree;
+
+/// None for what is not a local file, such as the old side of a diff.
+pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+    let path = percent_decode_str(uri.0.strip_prefix("file://")?).decode_utf8().ok()?;
+    // `/C:/project` names a drive.
+    let path = if cfg!(windows) { path.strip_prefix('/')? } else { &path };
+    Some(PathBuf::from(path)).filter(|path| path.is_absolute())
+}
+
+pub fn of_path(absolute: &Path) -> Uri {
+    Uri(format!("file:///{}", escape::uri_path(tree::slashed(absolute).trim_start_matches('/'))))
+}

@@ -1,0 +1,163 @@
+//! A key's page, for `explain` and for an editor's hover.
+
+use serde_json::{Value, json};
+
+use crate::catalog::{Converts, Holds, Key, KeyScope, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type, spelling};
+use crate::json::number;
+use crate::report::table;
+use crate::words::{all_of, code};
+
+/// The keys that a dotted path, a pointer or the end of a path may mean.
+pub fn find(name: &str) -> Vec<&'static Key> {
+    let steps: Vec<String> = match name.strip_prefix('/') {
+        Some(pointer) => pointer.split('/').map(String::from).collect(),
+        None => name.replace('[', ".[").split('.').map(String::from).collect(),
+    };
+    if let Some(key) = steps.iter().try_fold(&ROOT, |key, step| step_into(key, step)) {
+        return vec![key];
+    }
+    let ending = format!(".{}", steps.join(".").replace(".[", "["));
+    ROOT.descendants().into_iter().filter(|key| key.path.ends_with(&ending)).collect()
+}
+
+fn step_into(key: &'static Key, step: &str) -> Option<&'static Key> {
+    let is_index = step.trim_matches(['[', ']']).bytes().all(|byte| byte.is_ascii_digit());
+    key.shape().items.filter(|_| is_index).or_else(|| key.member(step))
+}
+
+/// The path of the key whose path or last name is most like `name`.
+pub fn nearest(name: &str) -> Option<&'static str> {
+    let (keys, dotted) = (ROOT.descendants(), name.trim_start_matches('/').replace('/', "."));
+    let last = dotted.rsplit('.').next()?;
+    let name = spelling::closest(last, keys.iter().map(|key| key.name))?;
+    spelling::closest(&dotted, keys.iter().filter(|key| key.name == name).map(|key| key.path))
+}
+
+/// Each with its label. Those that do not apply are left out.
+pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
+    let old_default = key.default_in_0_7.map(|old| format!(" ({old} in pi-stack 0.7)")).unwrap_or_default();
+    let replacement = |new| format!("{}{}", code(new), if key.migrated { "; pi still reads the old key" } else { "" });
+    let facts = [
+        ("takes", Some(key.expectation() + holds(key) + conversions(key))),
+        ("default", key.default.map(|default| format!("{default}{old_default}"))),
+        ("read from", Some(scope(key.scope).into())),
+        ("versions", Some(versions(key))),
+        ("replaced by", key.replaced_by.map(replacement)),
+        ("same as", key.alias_of.map(code)),
+        ("a bad value", Some(bad_value(key))),
+        ("out of range", out_of_range(key)),
+        ("guard", key.stricter.map(|way| stricter(way).into())),
+        ("note", key.runs_code.then(|| "it decides what code runs on this machine".into())),
+        ("note", key.state.then(|| "pi writes it for its own use".into())),
+    ];
+    facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+}
+
+pub fn page(key: &'static Key) -> String {
+    let facts = table(facts(key).into_iter().map(|(label, fact)| [format!("  {label}"), fact]));
+    let inside = super::wrapped(&inner_names(key).join(", "));
+    let inside = if inside.is_empty() { inside } else { format!("\nKeys inside:\n{inside}\n") };
+    format!("{}\n\n{}\n\n{facts}{inside}", key.path, super::wrapped(key.description))
+}
+
+pub fn to_json(key: &'static Key) -> Value {
+    json!({
+        "path": key.path,
+        "description": key.description,
+        "type": Value::from_iter(key.types.iter().map(|&it| type_name(it))),
+        "choices": Value::from_iter(key.choices.iter().copied().map(Plain::to_json)),
+        "default": key.default.map(Plain::to_json),
+        "minimum": key.minimum.map(number),
+        "minimum_excluded": key.minimum_excluded,
+        "maximum": key.maximum.map(number),
+        "scope": scope(key.scope),
+        "versions": versions(key),
+        "replaced_by": key.replaced_by,
+        "bad_value": bad_value(key),
+        "out_of_range": out_of_range(key),
+        "keys": inner_names(key),
+    })
+}
+
+pub(super) fn type_name(accepted: Type) -> String {
+    format!("{accepted:?}").to_lowercase()
+}
+
+fn inner_names(key: &'static Key) -> Vec<&'static str> {
+    let shape = key.shape();
+    let holder = shape.entries.or(shape.items).filter(|inner| !inner.children.is_empty()).unwrap_or(shape);
+    holder.children.iter().map(|child| child.name).collect()
+}
+
+fn holds(key: &Key) -> &'static str {
+    match key.holds.or(key.items.and_then(|item| item.holds)) {
+        Some(Holds::Model) => ", as `provider/model`",
+        Some(Holds::BareModel) => ": a model's id, without its provider",
+        Some(Holds::Provider) => ", naming a provider",
+        Some(Holds::Budget | Holds::Path) | None => "",
+    }
+}
+
+fn conversions(key: &Key) -> &'static str {
+    if key.strings == Converts::Nothing { "" } else { "; it also works in quotes" }
+}
+
+fn scope(scope: KeyScope) -> &'static str {
+    match scope {
+        KeyScope::Both => "the project file, over the user file",
+        KeyScope::User => "the user file only",
+        KeyScope::Project => "the project file only",
+        KeyScope::PerKey => "the project file; the user file supplies each key that it lacks",
+        KeyScope::PerBlock => "the project file; the user file only if the project lacks the whole block",
+        KeyScope::FirstFile => "the project file; the user file only where there is no project file",
+    }
+}
+
+fn versions(key: &Key) -> String {
+    match (key.stack, key.since, key.removed) {
+        (Stack::Only07, ..) => "pi-stack 0.7 only".into(),
+        (Stack::Only08, ..) => "pi-stack 0.8 and later".into(),
+        (Stack::Between, ..) => "only builds of pi-stack between 0.7 and 0.8".into(),
+        _ if key.is_stack() => "pi-stack 0.7 and later".into(),
+        (_, Some(since), Some(removed)) => format!("pi {since} and later; retired in {removed}"),
+        (_, Some(since), None) => format!("pi {since} and later"),
+        (_, None, Some(removed)) => format!("retired in pi {removed}"),
+        (_, None, None) => "current pi".into(),
+    }
+}
+
+fn bad_value(key: &Key) -> String {
+    match key.on_bad {
+        OnBad::Default if key.default.is_some() => "is ignored without a word, and the default is used".into(),
+        OnBad::Default => "is ignored without a word".into(),
+        OnBad::Crash => "keeps pi from starting".into(),
+        OnBad::CrashIfTruthy => "keeps pi from starting, unless it is false, 0 or null".into(),
+        OnBad::Throws => "makes pi throw when it needs the setting".into(),
+        OnBad::Truthy => r#"counts as true unless it is 0 or "", so "false" in quotes is true"#.into(),
+        OnBad::Misread => format!("is misread: pi {}", key.effect.unwrap_or("uses it as it is")),
+        OnBad::Unchecked => "is passed on unchecked".into(),
+        OnBad::Unread => "does nothing, since the key is not read".into(),
+    }
+}
+
+fn out_of_range(key: &Key) -> Option<String> {
+    let low = key.minimum.and_then(|low| match key.below {
+        OutOfRange::Reject => None,
+        OutOfRange::Clamp => Some(format!("a lower number is raised to {low}")),
+        OutOfRange::ClampIfPositive => Some(format!("a lower number above 0 is raised to {low}")),
+    });
+    let high = key.maximum.filter(|_| key.above == OutOfRange::Clamp);
+    let high = high.map(|high| format!("a higher number is lowered to {high}"));
+    Some(all_of(low.into_iter().chain(high))).filter(|text| !text.is_empty())
+}
+
+fn stricter(way: Stricter) -> &'static str {
+    match way {
+        Stricter::On => "true is stricter",
+        Stricter::Off => "false is stricter",
+        Stricter::Lower => "lower is stricter",
+        Stricter::More => "more items are stricter",
+        Stricter::Fewer => "fewer items are stricter, but an empty list permits anything",
+        Stricter::Earlier => "an earlier choice is stricter",
+    }
+}

@@ -1,0 +1,103 @@
+//! One JSON Schema of the whole file for editors, in standard keywords.
+//!
+//! It allows what the runtime takes without harm, and any unknown key, since extensions add their own.
+
+use serde_json::{Map, Value, json};
+
+use super::keys::type_name;
+use crate::catalog::{Converts, KNOWN_PI, Key, Matching, OnBad, Plain, ROOT, Type};
+use crate::json::number;
+
+const QUOTED_NUMBER: &str = r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*$";
+const QUOTED_FLAGS: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "1", "0"];
+
+pub fn for_editors() -> Value {
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "pi and pi-stack settings",
+        "description": format!("settings.json of pi {KNOWN_PI}, with the piStack blocks of pi-stack 0.7 and 0.8."),
+        "type": "object",
+        "properties": properties(&ROOT),
+    })
+}
+
+fn properties(key: &'static Key) -> Value {
+    key.children.iter().map(|child| (child.name, schema(child))).collect()
+}
+
+fn schema(key: &'static Key) -> Value {
+    let shape = key.shape();
+    let forms = forms(key);
+    let mut schema = match &forms[..] {
+        _ if key.on_bad == OnBad::Unread => Map::new(),
+        [Value::Object(only)] => only.clone(),
+        _ => present([("anyOf", Some(forms.into()))]),
+    };
+    schema.extend(present([
+        ("description", Some(key.description.into()).filter(|text| text != "")),
+        ("default", key.default.map(Plain::to_json)),
+        ("deprecated", (key.removed.is_some() || key.replaced_by.is_some()).then_some(true.into())),
+        ("properties", (!shape.children.is_empty()).then(|| properties(shape))),
+        ("required", (!shape.required.is_empty()).then(|| shape.required.into())),
+        ("additionalProperties", shape.entries.map(self::schema)),
+        ("items", shape.items.map(self::schema)),
+    ]));
+    schema.into()
+}
+
+/// The ways in which the value itself may be written, the proper ones first.
+fn forms(key: &'static Key) -> Vec<Value> {
+    let mut types: Vec<_> = key.types.iter().map(|&accepted| type_name(accepted)).collect();
+    // An old form that pi migrates.
+    if !key.children.is_empty() && !key.types.contains(&Type::Object) {
+        types.push("object".into());
+    }
+    if takes_null(key) {
+        types.push("null".into());
+    }
+    let typed = present([
+        ("type", Some(if let [only] = &types[..] { only.as_str().into() } else { types.clone().into() })),
+        ("pattern", key.pattern.map(Value::from)),
+        (if key.minimum_excluded { "exclusiveMinimum" } else { "minimum" }, key.minimum.map(number)),
+        ("maximum", key.maximum.map(number)),
+    ]);
+    let quoted = match key.strings {
+        Converts::Nothing => None,
+        Converts::Numbers | Converts::Anything => Some(QUOTED_NUMBER.into()),
+        Converts::Booleans => Some(loose_pattern(QUOTED_FLAGS, Matching::Fold)),
+    };
+    let texts = key.choices.iter().filter_map(|choice| if let Plain::Text(text) = choice { Some(*text) } else { None });
+    let loose =
+        (key.matching != Matching::Exact && !key.choices.is_empty()).then(|| loose_pattern(texts, key.matching));
+    // A blank asks for the default.
+    let blank = (key.pattern.is_some() && key.on_bad == OnBad::Default && !is_item(key)).then(|| r"^\s*$".into());
+
+    let choices = key.choices.iter().copied().map(Plain::to_json);
+    let choices = (!key.choices.is_empty()).then(|| json!({"enum": Value::from_iter(choices)}));
+    let strings = [quoted, loose, blank].into_iter().flatten().map(|it| json!({"type": "string", "pattern": it}));
+    choices.into_iter().chain((!types.is_empty()).then(|| typed.into())).chain(strings).collect()
+}
+
+fn takes_null(key: &Key) -> bool {
+    let is_harmful = matches!(key.on_null, OnBad::Crash | OnBad::Throws | OnBad::Misread);
+    !is_harmful && key.strings != Converts::Anything && !is_item(key)
+}
+
+fn is_item(key: &Key) -> bool {
+    key.path.ends_with("[]")
+}
+
+/// Any of the words between blanks. A pattern has no flag for letter case, so each letter is spelt both ways.
+fn loose_pattern<'a>(words: impl IntoIterator<Item = &'a str>, matching: Matching) -> String {
+    let letter = |c: char| match matching {
+        Matching::Fold if c.is_ascii_alphabetic() => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
+        _ if c == '-' => c.into(),
+        _ => regex_lite::escape(&c.to_string()),
+    };
+    let words: Vec<String> = words.into_iter().map(|word| word.chars().map(letter).collect()).collect();
+    format!(r"^\s*({})\s*$", words.join("|"))
+}
+
+fn present<const N: usize>(keywords: [(&str, Option<Value>); N]) -> Map<String, Value> {
+    keywords.into_iter().filter_map(|(keyword, value)| Some((keyword.into(), value?))).collect()
+}
