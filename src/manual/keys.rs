@@ -22,7 +22,7 @@ pub fn find(name: &str) -> Vec<&'static Key> {
 
 fn step_into(key: &'static Key, step: &str) -> Option<&'static Key> {
     let is_index = step.trim_matches(['[', ']']).bytes().all(|byte| byte.is_ascii_digit());
-    key.shape().items.filter(|_| is_index).or_else(|| key.member(step))
+    key.items.or(key.shape().items).filter(|_| is_index).or_else(|| key.member(step))
 }
 
 /// The path of the key whose path or last name is most like `name`.

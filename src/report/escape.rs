@@ -43,13 +43,13 @@ pub fn markdown(text: &str) -> String {
     let mut out = String::new();
     for c in line(text).chars() {
         match c {
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' | '@' | '#' | ':' | '!' => {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' | '@' | '#' | '!' => {
                 _ = write!(out, "&#{};", u32::from(c));
             }
             _ => out.push(c),
         }
     }
-    out.replace("www.", "www&#46;")
+    out.replace("://", "&#58;//").replace("www.", "www&#46;")
 }
 
 pub fn uri_path(path: &str) -> String {

@@ -149,12 +149,16 @@ fn half_typed_text_and_bad_requests_are_survived() {
 #[test]
 fn other_json_files_are_left_alone() {
     let mut editor = Editor::open(".vscode/settings.json", r#"{"theme": 1,}"#);
-    assert_eq!((editor.diagnostics(), editor.hover(0, 3), editor.actions("quickfix")), (Value::Null, "".into(), json!([])));
+    assert_eq!(
+        (editor.diagnostics(), editor.hover(0, 3), editor.actions("quickfix")),
+        (Value::Null, "".into(), json!([]))
+    );
 }
 
 #[test]
 fn secrets_are_masked_in_diagnostics_and_hover() {
-    let mut editor = Editor::open(SETTINGS, r#"{"httpProxy": "http://me:h0rse-battery@host", "skills": ["h0rse-battery"]}"#);
+    let mut editor =
+        Editor::open(SETTINGS, r#"{"httpProxy": "http://me:h0rse-battery@host", "skills": ["h0rse-battery"]}"#);
     let shown = editor.diagnostics().to_string() + &editor.hover(0, 3) + &editor.hover(0, 49);
     assert!(shown.contains("secret") && shown.contains("*****") && !shown.contains("h0rse"), "{shown}");
 }

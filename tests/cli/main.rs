@@ -2,7 +2,10 @@
 
 mod check;
 mod examples;
+mod formats;
 mod limits;
+mod lsp;
+mod manual;
 mod saved_forms;
 mod search;
 mod support;
