@@ -84,14 +84,16 @@ pub fn man(console: &Console) -> Result<Outcome> {
     manual.render_options_section(&mut page)?;
     page.extend(b".SH COMMANDS\n");
     describe_commands(&command, &mut page)?;
-    manual.render_extra_section(&mut page)?;
+    page.extend(format!(".SH \"EXIT STATUS\"\n{}\n", command.get_after_help().cloned().unwrap_or_default()).bytes());
     manual.render_version_section(&mut page)?;
     print(console, page)
 }
 
 fn describe_commands(parent: &clap::Command, page: &mut Vec<u8>) -> Result<()> {
     for command in parent.get_subcommands() {
-        let (manual, mut part) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        let is_everywhere = |arg: &clap::Arg| arg.is_global_set() || arg.get_id() == "help";
+        let own = command.clone().mut_args(|arg| if is_everywhere(&arg) { arg.hide(true) } else { arg });
+        let (manual, mut part) = (clap_mangen::Man::new(own), Vec::new());
         manual.render_description_section(&mut part)?;
         // The options of `check` are those of the program.
         if command.get_name() != "check" && !command.has_subcommands() {

@@ -17,7 +17,7 @@ use crate::source::{Workspace, read_limited};
 use crate::text::Source;
 use crate::tree::{self, ReadError, Tree};
 
-/// Shared by every command that judges settings.
+// Shared by every command that judges settings. A doc comment would replace the first line of their help.
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Runtime")]
 pub struct RuntimeArgs {

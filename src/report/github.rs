@@ -3,6 +3,7 @@
 use super::human::flags;
 use super::{Printer, Report, escape, summary, worst_first};
 use crate::finding::{Finding, Severity};
+use crate::rules::repository::guard_loosened;
 use crate::tree;
 use crate::words::counted;
 
@@ -56,10 +57,10 @@ impl Printer<'_> {
     pub fn job_summary(&self, report: &Report) -> String {
         let findings = worst_first(&report.findings);
         let place = |finding: &Finding| self.location(&path(finding), &finding.place);
-        let changes = findings.iter().filter_map(|finding| {
-            let (old, new) = finding.change.as_deref()?.clone();
+        let changes = findings.iter().filter(|finding| finding.rule == guard_loosened::RULE.id).map(|finding| {
+            let (old, new) = finding.change.as_deref().cloned().unwrap_or_default();
             let setting = if finding.place.pointer.is_empty() { &finding.message } else { &finding.place.pointer };
-            Some([setting.clone(), old, new, place(finding)])
+            [setting.clone(), old, new, place(finding)]
         });
         let rows = findings.iter().map(|finding| {
             let help = finding.help.clone().unwrap_or_default();

@@ -73,3 +73,15 @@ fn completions_and_the_man_page_know_the_flags_of_subcommands() {
     let page = sandbox.run(&["man"]).stdout;
     assert!(page.contains(".TH pilot-lint 1") && page.contains(r"\-\-stdio") && page.contains("Exit status"), "{page}");
 }
+
+#[test]
+fn the_help_of_each_command_opens_with_the_line_that_lists_it() {
+    let sandbox = Sandbox::folder();
+    let help = sandbox.run(&["-h"]).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 5, "{help}");
+    for (name, summary) in commands.into_iter().filter(|(name, _)| *name != "help") {
+        assert_eq!(sandbox.run(&[name, "-h"]).stdout.lines().next(), Some(summary.trim()));
+    }
+}

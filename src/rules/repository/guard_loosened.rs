@@ -38,7 +38,7 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
         let place = Place { pointer: difference.pointer.clone(), ..in_this_file.unwrap_or(head.root).into() };
         let [old, new] = difference.values();
         let message = format!("{} is loosened from {old} to {new}{cause}", code(difference.name()));
-        out.at_place(place, difference.after.to_json().to_string(), message).help(HELP);
+        out.at_place(place, difference.after.to_json().to_string(), message).help(HELP).change(old, new);
     }
 
     let (before, after) = (stack_entries(base), stack_entries(head));
@@ -47,14 +47,17 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
         (Some(package), _) => lost.for_each(|(file, duty)| {
             let filter = package.filter(Resource::Extensions).unwrap_or(package.entry);
             let message = format!("{} is now filtered out, so nothing enforces {duty}", code(file));
-            out.at_place(filter.into(), quoted(file), message).help(HELP);
+            out.at_place(filter.into(), quoted(file), message)
+                .help(HELP)
+                .change(format!("loads {file}"), "filtered out");
         }),
         (None, Some(package)) if lost.count() > 0 => {
             let place = if loss.is_some() { package.written } else { head.root.get("packages").unwrap_or(head.root) };
             let message =
                 format!("pi-stack is no longer in `packages`{cause}, so this project loads none of its guards");
             out.at_place(Place { pointer: "/packages".into(), ..place.into() }, quoted(STACK_PACKAGE), message)
-                .help(HELP);
+                .help(HELP)
+                .change("loads pi-stack", "without it");
         }
         _ => {}
     }
