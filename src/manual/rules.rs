@@ -2,7 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::rules::{self, Rule};
+use crate::rules::{self, Check, Rule};
+
+/// The level that a rule has unless the config gives it one.
+pub fn level(rule: &Rule) -> &'static str {
+    if matches!(rule.check, Check::OnRequest(_)) { "off" } else { rule.severity.name() }
+}
 
 /// The labelled examples, without those that a rule leaves empty.
 fn examples(rule: &Rule) -> impl Iterator<Item = (String, &'static str)> {
@@ -19,8 +24,7 @@ fn empty_files(rule: &Rule) -> Option<String> {
 }
 
 pub fn page(rule: &Rule) -> String {
-    let mut out =
-        format!("{} ({}): {}\n\n{}\n\n", rule.id, rule.severity.name(), rule.summary, super::wrapped(rule.why));
+    let mut out = format!("{} ({}): {}\n\n{}\n\n", rule.id, level(rule), rule.summary, super::wrapped(rule.why));
     out.extend(empty_files(rule));
     for (label, text) in examples(rule) {
         out += &format!("{label}:\n    {}\n\n", text.trim_end().replace('\n', "\n    "));
@@ -29,8 +33,8 @@ pub fn page(rule: &Rule) -> String {
 }
 
 pub fn to_json(rule: &Rule) -> Value {
-    let Rule { id, severity, summary, why, evidence, bad, good, .. } = rule;
-    json!({"id": id, "severity": severity, "summary": summary, "why": why, "evidence": evidence, "bad": bad, "good": good})
+    let Rule { id, summary, why, evidence, bad, good, .. } = rule;
+    json!({"id": id, "severity": level(rule), "summary": summary, "why": why, "evidence": evidence, "bad": bad, "good": good})
 }
 
 pub fn markdown_body(rule: &Rule) -> String {
@@ -51,8 +55,8 @@ pub fn reference() -> String {
          where its effect differs, and `[rules]` in `pilot-lint.toml` overrides both.\n\n\
          | Rule | Level | Reports that |\n|---|---|---|\n",
     );
-    for Rule { id, severity, summary, .. } in rules::ALL {
-        out += &format!("| [`{id}`](#{id}) | {} | {} |\n", severity.name(), summary.replace('|', "\\|"));
+    for rule @ Rule { id, summary, .. } in rules::ALL {
+        out += &format!("| [`{id}`](#{id}) | {} | {} |\n", level(rule), summary.replace('|', "\\|"));
     }
     out.extend(rules::ALL.iter().map(|rule| format!("\n## {}\n\n{}", rule.id, markdown_body(rule))));
     out
