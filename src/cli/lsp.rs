@@ -9,6 +9,7 @@ use super::session::{RuntimeArgs, Session};
 use super::targets::Target;
 use crate::lsp::{self, Setup};
 use crate::settings::Scope;
+use crate::tree::Tree;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +34,9 @@ fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
     }
     let (tree, path) = session.workspace.locate(absolute, false);
     let config = session.config(&*tree, &path)?;
+    if config.excludes(tree.root(), &path) {
+        return Ok(None);
+    }
     let target = Target::expected(tree, path);
     let (scope, role) = target.scope_and_role(&session, None);
     Ok(Some(Setup { tree: target.tree, path: target.path, config, options: session.options, scope, role }))

@@ -132,7 +132,7 @@ fn bad_value(key: &Key) -> String {
         OnBad::Default => "is ignored without a word".into(),
         OnBad::Crash => "keeps pi from starting".into(),
         OnBad::CrashIfTruthy => "keeps pi from starting, unless it is false, 0 or null".into(),
-        OnBad::Spread => "keeps pi from starting, except that a string is taken letter by letter".into(),
+        OnBad::Spread => "makes pi throw when it needs the setting; a string is taken letter by letter".into(),
         OnBad::Throws => "makes pi throw when it needs the setting".into(),
         OnBad::Truthy => r#"counts as true unless it is 0 or "", so "false" in quotes is true"#.into(),
         OnBad::Misread => format!("is misread: pi {}", key.effect.unwrap_or("uses it as it is")),

@@ -79,7 +79,7 @@ fn forms(key: &'static Key) -> Vec<Value> {
 }
 
 fn takes_null(key: &Key) -> bool {
-    let is_harmful = matches!(key.on_null, OnBad::Crash | OnBad::Spread | OnBad::Throws | OnBad::Misread);
+    let is_harmful = matches!(key.on_null, OnBad::Crash | OnBad::Throws | OnBad::Misread);
     !is_harmful && key.strings != Converts::Anything && !is_item(key)
 }
 
