@@ -259,7 +259,7 @@ impl Parser<'_> {
         let (start, rest) = (self.at, &self.bytes[self.at..]);
         let length = match rest {
             [b'/', b'/', ..] | [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-            [b'/', b'*', body @ ..] => memchr::memmem::find(body, b"*/").map_or(rest.len(), |end| end + 4),
+            [b'/', b'*', body @ ..] if let Some(end) = memchr::memmem::find(body, b"*/") => end + 4,
             _ => {
                 let invisible = |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
                 let Some(space) = self.char_here().filter(|c| c.is_whitespace() || invisible(c)) else { return false };

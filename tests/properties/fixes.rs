@@ -54,7 +54,7 @@ fn safe_fixes_add_no_error_to_what_was_in_force() {
         let after = repository.audited_fix(&before, Safety::Safe);
         let (old, new) = (repository.lint(&before), repository.lint(&after));
         let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
-        assert!(has_error(&old) || !has_error(&new), "{before}\n{:?}", summary(&new));
+        assert!(has_error(&old) || !has_error(&new), "{:?}\n{before}", summary(&new));
         assert!(stops_pi(old) || !stops_pi(new), "{before}");
     });
 }
