@@ -41,6 +41,8 @@ pub(super) fn is_reference(value: &[u8]) -> bool {
 
 /// For a value whose name calls it a secret. People choose passwords; machines make the rest.
 pub(super) fn confidence(value: &[u8], is_password: bool) -> Option<Confidence> {
+    let decoded = value.contains(&b'\\').then(|| super::unescaped(value)).flatten();
+    let value = decoded.as_ref().map_or(value, String::as_bytes);
     let has = |class: fn(&u8) -> bool| value.iter().any(class);
     let is_switch = [&b"true"[..], b"false", b"null", b"none"].contains(&value);
     if is_reference(value) || is_switch || (!is_password && value.iter().all(u8::is_ascii_digit) && value.len() < 12) {

@@ -55,7 +55,7 @@ fn safe_fixes_add_no_error_to_what_was_in_force() {
         let (old, new) = (repository.lint(&before), repository.lint(&after));
         let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
         assert!(has_error(&old) || !has_error(&new), "{:?}\n{before}", summary(&new));
-        assert!(stops_pi(old) || !stops_pi(new), "{before}");
+        assert!(stops_pi(old) || !stops_pi(new), "{before}\n{}", String::from_utf8_lossy(&after));
     });
 }
 

@@ -164,7 +164,10 @@ impl Layout {
         if !self.escapes {
             return Value::from(text).to_string();
         }
-        format!("\"{}\"", text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect::<String>())
+        // What serialisers escape by choice, and two letters besides, so that names are seen to be decoded.
+        let plain = |unit: u16| char::from_u32(unit.into()).filter(|c| c.is_ascii() && !"/\\MT".contains(*c));
+        let units = text.encode_utf16().map(|unit| plain(unit).map_or_else(|| format!("\\u{unit:04x}"), String::from));
+        format!("\"{}\"", units.collect::<String>())
     }
 }
 

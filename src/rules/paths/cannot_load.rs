@@ -1,8 +1,8 @@
 use std::path::Path;
 
-use crate::resources::{LocalPackage, Pattern, Resource, Standing, is_enabled};
+use crate::resources::{LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
 use crate::rules::prelude::*;
-use crate::tree;
+use crate::tree::{self, PathKind};
 
 pub const RULE: Rule = Rule {
     id: "cannot-load",
@@ -24,7 +24,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let patterns = std::cell::LazyCell::new(|| super::matching::patterns_in(cx.root, Resource::Extensions));
     for entry in cx.path_entries().iter().filter(|entry| matches!(entry.resource, None | Some(Resource::Extensions))) {
         let Standing::File(file) = &entry.standing else { continue };
-        if file.extension().is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script)) {
+        if may_be_script(file) {
             continue;
         }
         let is_on = || {
@@ -39,8 +39,7 @@ fn check(cx: &Context, out: &mut Findings) {
             .help("name a .ts or .js file here; Markdown belongs in `prompts` or `skills`, and JSON in `themes`");
         }
     }
-    // With filters, pi loads only what they select.
-    for local in cx.local_packages().iter().filter(|local| !local.package.entry.is_object()) {
+    for local in cx.local_packages() {
         if offers_nothing(cx, local) && !tree.is_ignored(&local.folder) {
             // Git keeps no empty folder, so this one is not what others get.
             let is_certain = !tree.list(&local.folder).is_empty();
@@ -56,14 +55,32 @@ fn check(cx: &Context, out: &mut Findings) {
     }
 }
 
+/// The fix that points a dead entry at `meant`. It is not safe if pi would then fail to start.
+pub fn repointed(cx: &Context, entry: &PathEntry, meant: &str, is_sure: bool) -> Fix {
+    let path = tree::join(cx.folder(), meant).unwrap_or_default();
+    let would_fail = match (cx.job.tree.kind(&path), &entry.package) {
+        (PathKind::File, _) => matches!(entry.resource, None | Some(Resource::Extensions)) && !may_be_script(&path),
+        (_, Some(package)) => offers_nothing(cx, &LocalPackage::new(package.clone(), path, cx.job.tree)),
+        _ => false,
+    };
+    let title = format!("write {}, which pi then loads", quoted(meant));
+    Fix::new(Safety::safe_if(is_sure && !would_fail), title, [Patch::replace(entry.written, meant)])
+}
+
+fn may_be_script(file: &Path) -> bool {
+    file.extension().is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script))
+}
+
 fn offers_nothing(cx: &Context, local: &LocalPackage) -> bool {
     let is_declared = local.manifest().is_some_and(|manifest| {
         Resource::ALL.iter().any(|resource| manifest.entries(*resource).is_some()) || manifest.text(&["main"]).is_some()
     });
     let is_offer = |name: &Path| {
-        let is_index = name.file_stem().is_some_and(|stem| stem == "index")
-            && SCRIPT_ENDINGS.iter().any(|ending| name.extension().is_some_and(|it| it == *ending));
+        let is_index = name.file_stem().is_some_and(|stem| stem == "index") && may_be_script(name);
         is_index || Resource::ALL.iter().any(|resource| name == resource.name())
     };
-    !is_declared && !cx.job.tree.list(&local.folder).iter().any(|name| is_offer(Path::new(name)))
+    // With filters, pi loads only what they select.
+    !local.package.entry.is_object()
+        && !is_declared
+        && !cx.job.tree.list(&local.folder).iter().any(|name| is_offer(Path::new(name)))
 }

@@ -1,3 +1,4 @@
+use super::cannot_load::repointed;
 use crate::catalog::Holds;
 use crate::resources::Standing;
 use crate::rules::prelude::*;
@@ -27,17 +28,12 @@ fn check(cx: &Context, out: &mut Findings) {
                 );
             }
             Standing::Backslashes { meant, exists } => {
-                let title = format!("write {}", quoted(meant));
                 out.at(
                     entry.written,
                     "pi skips this entry on Linux and macOS, where a backslash does not divide a path",
                 )
-                .help(title.as_str())
-                .fix(Fix::new(
-                    Safety::safe_if(*exists),
-                    title,
-                    [Patch::replace(entry.written, meant.as_str())],
-                ));
+                .help(format!("write {}", quoted(meant)))
+                .fix(repointed(cx, entry, meant, *exists));
             }
             _ => {}
         }

@@ -1,3 +1,4 @@
+use super::cannot_load::repointed;
 use crate::catalog::spelling::{self, Slip};
 use crate::resources::{PathEntry, Standing};
 use crate::rules::prelude::*;
@@ -27,10 +28,11 @@ fn check(cx: &Context, out: &mut Findings) {
                 let path = tree::join(cx.folder(), json::trim(text)).unwrap_or_default();
                 let finding = out.at(*written, format!("pi skips this entry: there is no {}", tree::slashed(&path)));
                 match guesses.next().and_then(|_| neighbour(cx, json::trim(text), &path)) {
-                    Some((meant, slip)) => finding.help(format!("did you mean {}?", quoted(&meant))).fix(Fix::new(
-                        Safety::safe_if(slip == Slip::Case),
-                        format!("write {}", quoted(&meant)),
-                        [Patch::replace(*written, meant.as_str())],
+                    Some((meant, slip)) => finding.help(format!("did you mean {}?", quoted(&meant))).fix(repointed(
+                        cx,
+                        entry,
+                        &meant,
+                        slip == Slip::Case,
                     )),
                     None => finding.help("correct the path, which starts at the settings folder, or remove the entry"),
                 };

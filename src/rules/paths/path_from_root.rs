@@ -1,3 +1,4 @@
+use super::cannot_load::repointed;
 use crate::resources::Standing;
 use crate::rules::prelude::*;
 use crate::tree;
@@ -26,13 +27,10 @@ fn check(cx: &Context, out: &mut Findings) {
             tree::slashed(&looked_at)
         );
         let aside = if loads_anyway { ", or remove the entry: pi searches that folder anyway" } else { "" };
-        let fix = Fix::safe(
-            format!("write {}, which pi loads", quoted(meant)),
-            [Patch::replace(entry.written, meant.as_str())],
-        );
+
         out.at(entry.written, message)
             .severity(if target.is_none() || loads_anyway { Severity::Warning } else { Severity::Error })
             .help(format!("write {}{aside}", quoted(meant)))
-            .fix(target.as_ref().map(|_| fix));
+            .fix(target.as_ref().map(|_| repointed(cx, entry, meant, true)));
     }
 }
