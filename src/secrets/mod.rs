@@ -2,15 +2,13 @@
 //!
 //! One pass looks for short anchors, and only the text around an anchor is examined.
 
+mod anchors;
 mod mask;
 mod names;
 mod tokens;
 mod values;
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-
+use anchors::Anchor;
 pub use mask::Mask;
 
 use crate::text::Span;
@@ -37,26 +35,6 @@ impl Secret {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Anchor {
-    Token,
-    Name,
-    Login,
-    Escape,
-}
-
-static ANCHORS: LazyLock<(AhoCorasick, Vec<Anchor>)> = LazyLock::new(|| {
-    let tokens = tokens::anchors().map(|text| (text, Anchor::Token));
-    let names = names::ANCHORS.map(|text| (text, Anchor::Name));
-    let logins = ["://", "it:", "-u "].map(|text| (text, Anchor::Login));
-    let escapes = ["\\u0", ":\\/"].map(|text| (text, Anchor::Escape));
-    let (texts, kinds): (Vec<_>, _) = tokens.chain(names).chain(logins).chain(escapes).unzip();
-    // The automaton that is quickest to build: its vectorised prefilter does the searching.
-    let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(0);
-    (builder.build(texts).expect("a few short anchors"), kinds)
-});
-
 /// In order, and no two overlap.
 pub fn find(text: &[u8]) -> Vec<Secret> {
     let mut found = scan(text, true);
@@ -73,24 +51,28 @@ pub fn find(text: &[u8]) -> Vec<Secret> {
 }
 
 fn scan(text: &[u8], decodes: bool) -> Vec<Secret> {
-    let (searcher, kinds) = &*ANCHORS;
     let mut found = Vec::new();
     // How far each kind of reader has got. None reads a byte twice, so that time stays linear.
     let mut done = [0; 4];
     let mut names = names::Reader::default();
-    for hit in searcher.find_iter(text) {
-        let kind = kinds[hit.pattern()];
-        let done = &mut done[kind as usize];
-        if hit.start() >= *done {
-            *done = match kind {
-                Anchor::Token => tokens::read(text, hit.end(), &mut found),
-                Anchor::Name => names.read(text, hit.start(), &mut found),
-                Anchor::Login => values::read_login(text, hit.end(), &mut found),
-                Anchor::Escape if decodes => read_escaped(text, hit.start(), &mut found),
-                Anchor::Escape => text.len(),
-            };
-        }
-    }
+    anchors::each(text, |anchor, at| {
+        let (done, rest) = (&mut done[anchor as usize], &text[at..]);
+        *done = match (anchor, rest) {
+            _ if at + 3 <= *done => return,
+            (Anchor::Token, _) => tokens::read(text, at, &mut found),
+            (Anchor::Name, _) if names::starts_with_anchor(rest) => names.read(text, at + 1, &mut found),
+            (Anchor::Login, [b':', b'/', b'/', ..]) => values::read_login(text, at + 3, &mut found),
+            (Anchor::Login, [b'g', b'i', b't', b':', ..]) => values::read_login(text, at + 4, &mut found),
+            (Anchor::Login, _) => match rest.strip_prefix(b" -u ").or(rest.strip_prefix(b"--user ")) {
+                Some(login) => values::read_user_argument(text, text.len() - login.len(), &mut found),
+                None => return,
+            },
+            (Anchor::Escape, _) if decodes && (rest.starts_with(br"\u00") || rest.starts_with(br":\/")) => {
+                read_escaped(text, at, &mut found)
+            }
+            _ => return,
+        };
+    });
     found
 }
 

@@ -2,11 +2,16 @@
 
 use super::{Confidence, Secret, is_word_byte, run_end, values};
 
-/// A piece of each name in [`role_of`], in the letter cases in which it is written.
-pub(super) const ANCHORS: [&str; 17] = [
-    "oke", "OKE", "ecr", "ECR", "ssw", "SSW", "ssp", "ASS", "Key", "KEY", "key", "uth", "UTH", "rer", "tia", "oxy",
-    "OXY",
+/// A piece of each name in [`role_of`].
+pub(super) const ANCHORS: [&str; 16] = [
+    "oken", "ecre", "pass", "auth", "arer", "ntia", "roxy", "ikey", "skey", "tkey", "ekey", "hkey", "nkey", "_key",
+    "-key", " key",
 ];
+
+pub(super) fn starts_with_anchor(text: &[u8]) -> bool {
+    let start = text.first_chunk::<4>().map(|start| start.map(|byte| byte.to_ascii_lowercase()));
+    start.is_some_and(|start| ANCHORS.iter().any(|anchor| anchor.as_bytes() == start))
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {

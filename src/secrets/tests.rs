@@ -11,6 +11,10 @@ fn worst(text: &str) -> Option<Confidence> {
 #[test]
 fn secrets_are_found_and_masked_wherever_they_stand() {
     let cases = [
+        ("sk-§", Certain),
+        ("npm_§", Certain),
+        ("curl --user 'me:§'", Likely),
+        ("“hf_§”", Certain),
         (r#"{"a": "ghp_§"}"#, Certain),
         (r#"// was sk-ant-api03-§"#, Certain),
         (r#"{"a": "x\ngithub_pat_§"}"#, Certain),
@@ -39,7 +43,9 @@ fn secrets_are_found_and_masked_wherever_they_stand() {
         (r#"{"token" "§"#, Likely),
         (r#"{"token": "your-§"}"#, Doubtful),
     ];
-    for (text, confidence) in cases {
+    // The quick pass steps two bytes at a time, in blocks.
+    for (shift, (text, confidence)) in (0..18).flat_map(|shift| cases.map(|case| (shift, case))) {
+        let text = &(" ".repeat(shift) + text);
         assert_eq!(worst(text), Some(confidence), "{text}");
         let text = text.replace('§', BODY);
         let masked = Mask::default().text(&text);

@@ -3,7 +3,7 @@
 use super::{Confidence, Secret, is_word_byte, run_end, values};
 
 /// The prefix, the fewest characters that follow it, and what it is.
-const PREFIXES: [(&str, usize, &str); 24] = [
+pub(super) const PREFIXES: [(&str, usize, &str); 24] = [
     ("sk-", 20, "an API key"),
     ("sk_live_", 16, "a Stripe key"),
     ("gsk_", 20, "a Groq key"),
@@ -30,15 +30,22 @@ const PREFIXES: [(&str, usize, &str); 24] = [
     ("eyJ", 30, "a signed web token"),
 ];
 
-/// The end of each prefix, since a start such as `npm` or `git` is in every package entry.
-pub(super) fn anchors() -> impl Iterator<Item = &'static str> {
-    PREFIXES.iter().map(|(prefix, ..)| &prefix[prefix.len() - 3..])
+/// The end of a prefix. Most package entries start with `npm`, so there it is one byte shorter.
+pub(super) const fn anchor(prefix: &str) -> &str {
+    let length = if matches!(prefix.as_bytes(), b"npm_" | [_, _, _]) { 3 } else { 4 };
+    prefix.split_at(prefix.len() - length).1
 }
 
-/// Reads the token whose prefix may end at `body`, and says how far it looked.
-pub(super) fn read(text: &[u8], body: usize, found: &mut Vec<Secret>) -> usize {
-    let starts_word = |prefix: &str| text[..body].strip_suffix(prefix.as_bytes()).is_some_and(ends_word);
-    let Some(&(prefix, shortest, what)) = PREFIXES.iter().find(|(prefix, ..)| starts_word(prefix)) else { return body };
+/// Reads the token whose anchor may start at `at`, and says how far it looked.
+pub(super) fn read(text: &[u8], at: usize, found: &mut Vec<Secret>) -> usize {
+    let start = PREFIXES.iter().find_map(|token @ (prefix, ..)| {
+        let body = at + anchor(prefix).len();
+        // The first test is only the quickest way to say no.
+        let fits = text.get(body - 1) == prefix.as_bytes().last()
+            && text[..body].strip_suffix(prefix.as_bytes()).is_some_and(ends_word);
+        fits.then_some((body, *token))
+    });
+    let Some((body, (prefix, shortest, what))) = start else { return at };
     let joint = match prefix {
         "eyJ" | "ya29." => b'.',
         _ if prefix.contains('/') => b'/',

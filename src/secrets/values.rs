@@ -55,30 +55,35 @@ pub(super) fn confidence(value: &[u8], is_password: bool) -> Option<Confidence> 
     Some(if is_likely { Confidence::Likely } else { Confidence::Doubtful })
 }
 
-/// Reads the `user:password@` or `token@` that may start at `start`, or the `user:password` of curl's `-u`.
+/// Reads the `user:password@` or `token@` that may start at `start`, and says how far it looked.
 pub(super) fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) -> usize {
-    let end = run_end(text, start, |byte| byte > b' ' && !matches!(byte, b'/' | b'"' | b'\'' | b'\\'));
-    let is_argument = text[..start].ends_with(b" -u ") || text[..start].ends_with(b"--user ");
-    let login_end = if is_argument { Some(end - start) } else { text[start..end].iter().rposition(|&b| b == b'@') };
-    // Short of the `://` that may follow `git:https`.
-    let looked_at = end.saturating_sub(1);
-    let Some(login) = login_end.map(|length| &text[start..start + length]) else { return looked_at };
-    let (user, password) = match login.iter().position(|&byte| byte == b':') {
-        Some(colon) => (&login[..colon], &login[colon + 1..]),
-        None => (login, &[][..]),
-    };
-    if !is_argument && user.len() >= 20 && confidence(user, false) == Some(Confidence::Likely) && !user.contains(&b'@')
-    {
+    let end = run_end(text, start, |byte| byte != b'/' && is_in_word(byte));
+    let Some(length) = text[start..end].iter().rposition(|&byte| byte == b'@') else { return end };
+    let (user, password) = split_login(&text[start..start + length]);
+    if user.len() >= 20 && !user.contains(&b'@') && confidence(user, false) == Some(Confidence::Likely) {
         found.push(Secret::new(start..start + user.len(), "a token in a URL", Confidence::Likely));
     }
     if !is_reference(password) && password != b"x-oauth-basic" {
-        let is_ids = is_argument && password.iter().all(u8::is_ascii_digit);
-        let (what, confidence) = match is_argument {
-            _ if is_ids || is_sample(password) => ("a password", Confidence::Doubtful),
-            true => ("a password", Confidence::Likely),
-            false => ("a password in a URL", Confidence::Certain),
-        };
-        found.push(Secret::new(start + user.len() + 1..start + login.len(), what, confidence));
+        let confidence = if is_sample(password) { Confidence::Doubtful } else { Confidence::Certain };
+        found.push(Secret::new(start + user.len() + 1..start + length, "a password in a URL", confidence));
     }
-    looked_at
+    end
+}
+
+/// The same for the `user:password` after curl's `-u`. Other programs take a user and a group there.
+pub(super) fn read_user_argument(text: &[u8], start: usize, found: &mut Vec<Secret>) -> usize {
+    let start = run_end(text, start, |byte| b"\\\"'".contains(&byte));
+    let end = run_end(text, start, is_in_word);
+    let password = split_login(&text[start..end]).1;
+    let confidence = confidence(password, false).filter(|_| !password.starts_with(b"//"));
+    found.extend(confidence.map(|confidence| Secret::new(end - password.len()..end, "a password", confidence)));
+    start
+}
+
+fn split_login(login: &[u8]) -> (&[u8], &[u8]) {
+    login.iter().position(|&byte| byte == b':').map_or((login, &[]), |colon| (&login[..colon], &login[colon + 1..]))
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte > b' ' && !matches!(byte, b'"' | b'\'' | b'\\')
 }
