@@ -8,18 +8,9 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 
 use crate::engine::Change;
-use crate::finding::Finding;
-use crate::report::{self, Format, Printer, Report, escape};
+use crate::report::{Printer, escape};
 use crate::secrets::Mask;
 use crate::text::Source;
-
-/// `--format` of the commands other than `check`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum PlainFormat {
-    #[default]
-    Human,
-    Json,
-}
 
 pub struct Console {
     /// Whether results may be coloured.
@@ -56,7 +47,7 @@ impl Console {
         work(Printer { mask: &self.mask(), cwd, color: self.color })
     }
 
-    /// Plain text, such as a [`report::table`].
+    /// Plain text, such as a [`crate::report::table`].
     pub fn print(&self, text: impl AsRef<str>) -> Result<()> {
         self.print_verbatim(escape::lines(&self.mask().text(text.as_ref())).as_bytes())
     }
@@ -65,14 +56,6 @@ impl Console {
         let mut value = serde_json::to_value(value)?;
         self.mask().json(&mut value);
         self.print_verbatim(escape::lines(&format!("{value:#}\n")).as_bytes())
-    }
-
-    /// The findings of one file, as `check` prints them.
-    pub fn print_findings(&self, findings: Vec<Finding>, format: PlainFormat, cwd: &Path) -> Result<()> {
-        self.hide_secrets_of(report::sources(&findings));
-        let format = if format == PlainFormat::Json { Format::Json } else { Format::Human };
-        let report = Report { files: 1, findings, ..Report::default() };
-        self.print_verbatim(self.with_printer(cwd, |printer| printer.findings(&report, format)))
     }
 
     pub fn print_diff(&self, changes: &[Change], cwd: &Path) -> Result<()> {

@@ -28,6 +28,9 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 /// A session remembers what it has read, so each look at a buffer gets a new one.
 fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
+    if !absolute.ends_with("settings.json") {
+        return Ok(None);
+    }
     let session = Session::new(args)?;
     if Scope::of_found(absolute).is_none() && session.user_file.as_deref() != Some(absolute) {
         return Ok(None);

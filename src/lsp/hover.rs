@@ -49,7 +49,7 @@ fn in_force(buffer: &Buffer, setting: Setting) -> Option<String> {
     let origin = match setting.origin() {
         Origin::User if buffer.setup.scope == Scope::Project => "from the user file",
         Origin::Written | Origin::User if setting.written().is_some_and(|it| it.to_json() != setting.to_json()) => {
-            "which is not quite what is written"
+            "which is how the runtime reads what is written"
         }
         Origin::Written | Origin::User => "as written",
         Origin::Default => "since what is written here is not used",

@@ -6,7 +6,7 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use rustc_hash::FxHashSet;
 
-use super::{Confidence, find, unescaped};
+use super::{Confidence, Secret, find, unescaped};
 use crate::text::Span;
 
 /// Anything shorter would be found in ordinary words.
@@ -26,7 +26,9 @@ pub struct Mask {
 impl Mask {
     /// Notes the secrets in a file.
     pub fn learn(&mut self, text: &[u8]) {
-        for secret in find(text).into_iter().filter(|secret| secret.confidence > Confidence::Doubtful) {
+        // A short and doubtful one, such as the key `ollama`, is often also the name of something else.
+        let is_worth_it = |secret: &Secret| secret.confidence > Confidence::Doubtful || secret.span.range().len() >= 10;
+        for secret in find(text).into_iter().filter(is_worth_it) {
             let written = &text[secret.span.range()];
             let decoded = written.contains(&b'\\').then(|| unescaped(written)).flatten();
             for form in std::iter::once(written).chain(decoded.as_deref().map(str::as_bytes)) {
