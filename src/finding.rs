@@ -1,5 +1,6 @@
 //! What a rule reports: where, how serious, what will happen, and how to mend it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::json::{Kind, Patch, Value};
@@ -166,13 +167,6 @@ impl Finding {
         self
     }
 
-    /// Projects that share a config or a user file each report what is wrong with it.
-    pub fn repeats(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.place, &other.place);
-        (self.rule, ours.span, &self.message) == (other.rule, theirs.span, &other.message)
-            && (&ours.source.root, &ours.source.path) == (&theirs.source.root, &theirs.source.path)
-    }
-
     pub fn general(&mut self) -> &mut Self {
         self.precision = Precision::General;
         self
@@ -192,4 +186,15 @@ pub fn sort(findings: &mut [Finding]) {
         let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { paths() };
         by_path.then((a.place.span.start, b.severity, a.rule).cmp(&(b.place.span.start, a.severity, b.rule)))
     });
+}
+
+/// Projects that share a config or a user file each report what is wrong with it.
+pub fn remove_repeats(findings: &mut Vec<Finding>) {
+    let mut seen = HashSet::new();
+    let is_first = |index: usize| {
+        let Finding { rule, place: Place { source, span, .. }, message, .. } = &findings[index];
+        seen.insert((source.root.as_os_str(), source.path.as_os_str(), span, rule, message))
+    };
+    let mut keep = (0..findings.len()).map(is_first).collect::<Vec<_>>().into_iter();
+    findings.retain(|_| keep.next() == Some(true));
 }

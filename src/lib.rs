@@ -6,6 +6,7 @@ pub mod config;
 pub mod engine;
 pub mod finding;
 pub mod glob;
+pub mod hook;
 pub mod json;
 pub mod lsp;
 pub mod manual;

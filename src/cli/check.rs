@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::fixing::{Fixer, Mode};
 use super::output::{self, OutputArgs};
-use super::review::Review;
+use super::review::{self, Review};
 use super::session::{RuntimeArgs, Session};
 use super::targets::{Origin, STDIN, Target, Targets};
 use super::{Console, Outcome};
@@ -144,7 +144,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         verdict.notice.into_iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
         errors.extend(verdict.error);
     }
-    errors.extend(run.review.as_ref().and_then(|review| review.finish(console).err()));
+    errors.extend(run.review.as_ref().and_then(|review| review.finish(console).err()).filter(|_| errors.is_empty()));
     if run.review.is_none() {
         let searched = if errors.is_empty() { &targets.folders[..] } else { &[] };
         report.findings.extend(session.configs.findings(session.options.today, searched));
@@ -154,8 +154,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     errors.dedup_by_key(|error| format!("{error:#}"));
     errors.iter().for_each(|error| console.error(error));
 
+    finding::remove_repeats(&mut report.findings);
     finding::sort(&mut report.findings);
-    report.findings.dedup_by(|a, b| a.repeats(b));
     output::emit(&report, &args.output, &session.workspace.cwd, &console.aside_if(is_filter))?;
 
     let failing = if args.strict { Severity::Warning } else { Severity::Error };
@@ -179,7 +179,7 @@ fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
 impl Run<'_> {
     fn judge(&self, target: &Target) -> Verdict {
         self.try_judge(target).unwrap_or_else(|error| {
-            let is_excused = self.review.as_ref().is_some_and(|review| review.excuses(target, &error));
+            let is_excused = self.review.as_ref().is_some_and(|review| review.excuses(self.session, target, &error));
             Verdict { error: Some(error).filter(|_| !is_excused), ..Verdict::default() }
         })
     }
@@ -191,7 +191,8 @@ impl Run<'_> {
         let (scope, role) = target.scope_and_role(session, self.scope);
         let job = Job { tree: &*target.tree, config: &config, options: &session.options, scope, role };
 
-        let fixer = self.fixer.as_ref().filter(|_| target.origin != Origin::UserLayer);
+        let is_excluded = || self.review.is_some() && review::is_excluded(session, target);
+        let fixer = self.fixer.as_ref().filter(|_| target.origin != Origin::UserLayer && !is_excluded());
         let mut verdict = match (target.read().with_context(|| failed_to("read"))?, fixer) {
             (None, _) => Verdict { findings: engine::lint_absent(&job, &target.path), ..Verdict::default() },
             (Some(source), Some(fixer)) => {

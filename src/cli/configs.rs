@@ -44,6 +44,11 @@ impl Configs {
         Ok(())
     }
 
+    /// The file that `--config` named.
+    pub fn chosen(&self) -> Option<&Arc<Source>> {
+        self.chosen.as_ref()?.config.as_ref().ok()?.source.as_ref()
+    }
+
     pub fn governing(&self, tree: &dyn Tree, file: &Path) -> Result<Arc<Config>> {
         match self.nearest(tree, config::nearest_folder(file)) {
             Some(found) => {

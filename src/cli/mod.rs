@@ -6,6 +6,7 @@ mod console;
 mod fixing;
 mod lsp;
 mod manual;
+mod hook;
 mod output;
 pub mod project;
 mod review;
@@ -67,6 +68,9 @@ enum Command {
     Completions(manual::CompletionsArgs),
     /// Print the manual page, in roff
     Man,
+    /// Install or remove the git hook
+    #[command(subcommand)]
+    Hook(hook::Action),
 }
 
 pub fn run() -> Outcome {
@@ -80,6 +84,7 @@ pub fn run() -> Outcome {
         Command::Lsp(args) => lsp::run(args),
         Command::Completions(args) => manual::completions(args, &console),
         Command::Man => manual::man(&console),
+        Command::Hook(action) => hook::run(action, &console),
     };
     outcome.unwrap_or_else(|error| {
         console.error(&error);

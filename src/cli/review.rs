@@ -1,7 +1,7 @@
 //! `--staged` and `--since`: which files to look at, and how each stands to the base revision.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
@@ -10,68 +10,84 @@ use super::Console;
 use super::check::Verdict;
 use super::session::Session;
 use super::staged::Staged;
-use super::targets::{Origin, Target, Targets};
-use crate::config::Config;
+use super::targets::{Origin, PROJECT_FILE, Target, Targets};
+use crate::config::{Config, FILE_NAME};
 use crate::engine::{self, Side};
 use crate::json::TooDeep;
 use crate::rules::Job;
 use crate::source::git::{Repository, Snapshot};
 use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
-use crate::tree::{PathKind, ReadError, Tree};
+use crate::tree::{ReadError, Tree};
 
 pub struct Review {
-    base: Snapshot,
+    /// Boxed, because the session knows a tree by its address.
+    base: Box<Snapshot>,
     staged: Option<Staged>,
+    /// The base's version of `--config`, where the repository holds that file.
+    chosen_config: Option<Arc<Config>>,
+    /// The pairs of configs that have been compared, by address; many projects may share one.
+    compared: Mutex<FxHashSet<[usize; 2]>>,
+    faulty_config: Arc<Config>,
 }
 
 impl Review {
+    fn new(session: &Session, base: Snapshot, staged: Option<Staged>) -> Self {
+        let tree: &dyn Tree = &base;
+        let chosen = session.configs.chosen().filter(|chosen| chosen.root == *tree.root());
+        let chosen_config = chosen.and_then(|chosen| Config::read(tree, tree.read(&chosen.path).ok()?).ok());
+        let (compared, faulty_config) = Default::default();
+        Self { base: base.into(), staged, chosen_config: chosen_config.map(Arc::new), compared, faulty_config }
+    }
+
     pub fn staged(session: &Session, paths: &[PathBuf]) -> Result<(Targets, Self)> {
-        let repository = Repository::current(&session.workspace.cwd).context("--staged reads git's index")?;
-        let base = Snapshot::head(&repository);
-        let staged = Staged::new(Snapshot::index(&repository)?, &base);
-        Ok((staged.targets(session, paths), Self { base, staged: Some(staged) }))
+        let repository = Repository::current(&session.workspace.cwd).context("--staged needs git")?;
+        let review = Self::new(session, Snapshot::head(&repository), None);
+        let staged = Staged::new(Snapshot::index(&repository)?, &review.base);
+        Ok((staged.targets(session, &*review.base, paths), Self { staged: Some(staged), ..review }))
     }
 
     pub fn since(session: &Session, revision: &str, on_disk: impl FnOnce() -> Targets) -> Result<(Targets, Self)> {
-        let repository = Repository::current(&session.workspace.cwd).context("--since reads git's history")?;
-        let review = Self { base: Snapshot::merge_base(&repository, revision)?, staged: None };
+        let repository = Repository::current(&session.workspace.cwd).context("--since needs git")?;
+        let review = Self::new(session, Snapshot::merge_base(&repository, revision)?, None);
         let mut targets = on_disk();
         // A repository inside this one has a history of its own.
-        targets
-            .list
-            .retain(|target| review.covers(target) || !matches!(target.origin, Origin::Seen | Origin::Expected));
+        targets.list.retain(|target| review.covers(target) || !target.was_found());
         if !targets.folders.is_empty() {
-            let deleted = review.deleted(session, &repository, &targets)?;
-            targets.list.extend(deleted);
+            let missed = review.missed_by_search(session, &repository, &targets)?;
+            targets.list.extend(missed);
         }
         Ok((targets, review))
     }
 
-    /// The base's settings files that the search did not find. The index leads to them without reading every tree.
-    fn deleted(&self, session: &Session, repository: &Arc<Repository>, targets: &Targets) -> Result<Vec<Target>> {
-        let (index, base): (_, &dyn Tree) = (Snapshot::index(repository)?, &self.base);
-        let paths = index.staged_paths(|path, _| may_lead_to_settings(path));
-        let paths = paths.into_iter().chain(index.changes_since(&self.base).into_keys());
+    /// The projects that were deleted or excluded since the base. The index leads to them without reading every tree.
+    fn missed_by_search(
+        &self,
+        session: &Session,
+        repository: &Arc<Repository>,
+        targets: &Targets,
+    ) -> Result<Vec<Target>> {
+        let (index, root) = (Snapshot::index(repository)?, self.base.root());
+        let paths = index.staged_paths(leads_to_a_project).into_iter().map(|(path, _)| path);
+        let paths = paths.chain(index.changes_since(&self.base).into_keys());
         let found: FxHashSet<_> = targets.list.iter().map(|target| target.path.as_os_str()).collect();
-        let is_searched = |path: &Path| {
-            let is_below = |folder| base.root().join(path).starts_with(folder);
-            targets.folders.iter().any(is_below) && !path.ancestors().any(is_installed)
-        };
-        let gone = paths
-            .flat_map(|path| settings_behind(base.root(), &path))
-            .filter(|path| !found.contains(path.as_os_str()) && is_searched(path) && base.kind(path) == PathKind::File);
-        let disk = session.workspace.locate(base.root(), true).0;
-        Ok(gone.map(|path| Target::expected(disk.clone(), path)).collect())
+        let disk = session.workspace.locate(root, true).0;
+        let missed = paths.flat_map(|path| projects_of(root, &path)).filter(|path| {
+            !found.contains(path.as_os_str())
+                && targets.folders.iter().any(|folder| root.join(path).starts_with(folder))
+                && !is_left_out(session, &*self.base, &*disk, path)
+        });
+        Ok(missed.map(|path| Target::expected(disk.clone(), path)).collect())
     }
 
     fn covers(&self, target: &Target) -> bool {
         target.tree.root() == self.base.root() && target.origin != Origin::UserLayer
     }
 
-    /// A file beyond our limits does not stop the commits that leave it alone.
-    pub fn excuses(&self, target: &Target, error: &anyhow::Error) -> bool {
+    /// A file beyond our limits does not stop a commit that leaves it alone, or that excludes it.
+    pub fn excuses(&self, session: &Session, target: &Target, error: &anyhow::Error) -> bool {
         let is_about_the_file = error.is::<ReadError>() || error.is::<TooDeep>();
-        is_about_the_file && self.staged.as_ref().is_some_and(|staged| !staged.changes_file(&target.path))
+        let is_untouched = self.staged.as_ref().is_some_and(|staged| !staged.changes_file(&target.path));
+        self.covers(target) && (is_excluded(session, target) || (is_about_the_file && is_untouched))
     }
 
     /// Leaves the findings that are to be reported, and adds what the change itself gives reason for.
@@ -84,18 +100,33 @@ impl Review {
         if is_changed && !Staged::is_judged_as_stored(session, verdict) {
             return;
         }
-        // A commit must be able to mend a faulty config.
-        let config = session.config(&self.base, &target.path).unwrap_or_else(|_| Arc::new(Config::default()));
-        let base_job = Job { tree: &self.base, config: &config, ..*job };
-        let base = Side::new(base_job, &target.path, base_job.tree.read(&target.path).ok());
+        let config = self.base_config(session, &target.path);
+        let base_job = Job { tree: &*self.base, config: &config, ..*job };
+        let before = base_job.tree.read(&target.path).ok();
+        // The change that excludes a file still answers for the guards that it loosens there.
+        if is_excluded(session, target) {
+            let source = verdict.source.take().filter(|_| before.is_some());
+            *verdict = Verdict { source, ..Verdict::default() };
+        }
+        let base = Side::new(base_job, &target.path, before);
         let head = Side::new(*job, &target.path, verdict.source.clone());
         let findings = std::mem::take(&mut verdict.findings);
         verdict.findings = engine::compare(&base, &head, findings, |path| is_changed || is_staged(path));
-
         if self.staged.is_some() {
             verdict.is_linted &= is_changed || !verdict.findings.is_empty();
             Staged::note_unstaged_edits(session, verdict);
         }
+
+        let pair = [&*config, job.config].map(|config| std::ptr::from_ref(config).addr());
+        if self.compared.lock().expect("no holder panics").insert(pair) {
+            verdict.findings.extend(engine::compare_configs(&config, job.config, job.options.today));
+        }
+    }
+
+    /// One that cannot be read counts as none, so that a commit can mend it.
+    fn base_config(&self, session: &Session, file: &Path) -> Arc<Config> {
+        let config = self.chosen_config.clone().or_else(|| session.config(&*self.base, file).ok());
+        config.unwrap_or_else(|| self.faulty_config.clone())
     }
 
     /// An error is never "nothing staged". Without `HEAD` a commit is judged all the more strictly, so it may go on.
@@ -106,4 +137,23 @@ impl Review {
         }
         staged.index.verify().context("cannot read what is staged")
     }
+}
+
+/// A quick test of a path as git writes it, which all that [`projects_of`] has an answer for pass.
+pub fn leads_to_a_project(path: &[u8]) -> bool {
+    may_lead_to_settings(path) || path.ends_with(FILE_NAME.as_bytes())
+}
+
+/// The settings files to review for a path in git. A config is reviewed even where it governs none.
+pub fn projects_of(root: &Path, path: &Path) -> Vec<PathBuf> {
+    if path.ends_with(FILE_NAME) { vec![path.with_file_name(PROJECT_FILE)] } else { settings_behind(root, path) }
+}
+
+pub fn is_left_out(session: &Session, base: &dyn Tree, head: &dyn Tree, file: &Path) -> bool {
+    file.ancestors().any(is_installed) || [head, base].into_iter().all(|tree| session.configs.exclude(tree, file))
+}
+
+/// Such a file is among the targets only because the base did not exclude it.
+pub fn is_excluded(session: &Session, target: &Target) -> bool {
+    target.origin == Origin::Expected && session.configs.exclude(&*target.tree, &target.path)
 }

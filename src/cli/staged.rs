@@ -8,11 +8,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::check::Verdict;
+use super::review::{is_left_out, leads_to_a_project, projects_of};
 use super::session::Session;
 use super::targets::{Meaning, Target, Targets};
+use crate::config::FILE_NAME;
 use crate::rules::syntax::invalid_json;
 use crate::source::git::{Changes, Difference, Snapshot, clean_filter};
-use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
 use crate::tree::{self, PathKind, ReadError, Tree};
 
 pub struct Staged {
@@ -36,8 +37,8 @@ impl Staged {
     }
 
     /// `paths` narrow the choice.
-    pub fn targets(&self, session: &Session, paths: &[PathBuf]) -> Targets {
-        let concerned = self.concerned(session);
+    pub fn targets(&self, session: &Session, head: &dyn Tree, paths: &[PathBuf]) -> Targets {
+        let concerned = self.concerned(session, head);
         let mut errors = Vec::new();
         let mut chosen = Vec::new();
         for path in paths {
@@ -70,27 +71,23 @@ impl Staged {
     }
 
     /// The settings files whose findings the commit may alter, deleted ones included.
-    fn concerned(&self, session: &Session) -> BTreeSet<PathBuf> {
+    fn concerned(&self, session: &Session, head: &dyn Tree) -> BTreeSet<PathBuf> {
         if self.changes.is_empty() {
             return BTreeSet::new();
         }
-        let reaches_all = self.changes.iter().any(|(path, difference)| may_reach_others(path, *difference));
-        let is_config = |path: &[u8]| path.ends_with(b"pilot-lint.toml");
-        let tracked = self.index.staged_paths(|path, _| may_lead_to_settings(path) || is_config(path));
+        let mut unchanged = self.index.staged_paths(leads_to_a_project);
         // A config can name any file as a profile or a schema.
-        let has_config = tracked.iter().any(|path| path.ends_with("pilot-lint.toml"));
-        let unchanged = if reaches_all || has_config {
-            tracked
-        } else {
-            self.index.staged_paths(|path, is_link| is_link && may_lead_to_settings(path))
-        };
-        let projects = self.changes.keys().flat_map(|path| path.ancestors().find(|folder| folder.ends_with(".pi")));
-        let paths = self.changes.keys().chain(&unchanged).map(PathBuf::as_path).chain(projects);
-        let files = paths.flat_map(|path| settings_behind(self.tree().root(), path));
-        let may_include = has_config || session.configs.have_includes(self.tree(), Path::new(""));
-        let included = self.changes.keys().filter(|file| may_include && session.configs.include(self.tree(), file));
-        let is_skipped = |file: &Path| file.ancestors().any(is_installed) || session.configs.exclude(self.tree(), file);
-        files.chain(included.cloned()).filter(|file| !is_skipped(file)).collect()
+        let has_config =
+            session.configs.chosen().is_some() || unchanged.iter().any(|(path, _)| path.ends_with(FILE_NAME));
+        if !has_config && !self.changes.iter().any(|(path, difference)| may_reach_others(path, *difference)) {
+            unchanged.retain(|(_, is_link)| *is_link);
+        }
+        let changed = || self.changes.keys().map(PathBuf::as_path);
+        let beside = changed().filter_map(|path| path.ancestors().find(|folder| folder.ends_with(".pi")));
+        let paths = changed().chain(beside).chain(unchanged.iter().map(|(path, _)| path.as_path()));
+        let included = changed().filter(|file| has_config && session.configs.include(self.tree(), file));
+        let files = paths.flat_map(|path| projects_of(head.root(), path)).chain(included.map(PathBuf::from));
+        files.filter(|file| !is_left_out(session, head, self.tree(), file)).collect()
     }
 
     /// False, with the findings replaced by a notice, where git stores what a filter made of the file.

@@ -75,6 +75,10 @@ impl Target {
         Self { tree, path, origin }
     }
 
+    pub fn was_found(&self) -> bool {
+        matches!(self.origin, Origin::Seen | Origin::Expected)
+    }
+
     pub fn absolute_path(&self) -> PathBuf {
         self.tree.root().join(&self.path)
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::config::{Config, Date};
 use crate::finding::Finding;
 use crate::json::Document;
 use crate::rules::repository::{guard_loosened, new_remote_code};
@@ -68,6 +69,15 @@ fn review(base: &Side, head: &Side) -> Vec<Finding> {
     };
     guard_loosened::check(&old, &new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
     new_remote_code::check(&old, &new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
+    base.job.config.judge(&mut findings, base.job.options.today);
+    findings
+}
+
+/// What `head` asks less than `base`. Here too the base judges, so that a change cannot silence its own review.
+pub fn compare_configs(base: &Config, head: &Config, today: Option<Date>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    guard_loosened::check_config(base, head, &mut Findings::new(&guard_loosened::RULE, &mut findings));
+    base.judge(&mut findings, today);
     findings
 }
 

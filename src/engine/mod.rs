@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use compare::{Side, compare};
+pub use compare::{Side, compare, compare_configs};
 pub use fix::{Change, FixError, Fixed, fix};
 
 use crate::finding::{self, Finding, Precision};

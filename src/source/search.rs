@@ -160,10 +160,9 @@ impl Search {
         for folders in self.ignored.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
             let tree = &folders[0].0;
             let is_ignored = |path: &Path| folders.binary_search_by(|(_, folder)| folder.as_path().cmp(path)).is_ok();
-            let tracked =
-                tree.index().into_iter().flat_map(|index| index.staged_paths(|path, _| may_lead_to_settings(path)));
+            let tracked = tree.index().into_iter().flat_map(|index| index.staged_paths(may_lead_to_settings));
             let missed = tracked
-                .flat_map(|path| settings_behind(tree.root(), &path))
+                .flat_map(|(path, _)| settings_behind(tree.root(), &path))
                 .filter(|path| path.ancestors().any(is_ignored) && !path.ancestors().any(is_installed));
             self.found.extend(missed.map(|path| Found { tree: tree.clone(), path, is_plain: false }));
         }

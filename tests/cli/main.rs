@@ -1,13 +1,20 @@
 //! Runs the built program as a user would. One module for each subject, linked as one test program.
 
+#[cfg(unix)]
+mod action;
 mod check;
 mod examples;
 mod formats;
+#[cfg(unix)]
+mod hook;
 mod limits;
 mod lsp;
 mod manual;
+mod review;
 mod saved_forms;
 mod search;
+#[cfg(unix)]
+mod staged;
 mod support;
 #[cfg(unix)]
 mod writing;

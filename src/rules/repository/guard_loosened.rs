@@ -1,3 +1,4 @@
+use crate::config::{self, Config, Weakening};
 use crate::resources::{Package, PackageSource, Resource};
 use crate::rules::STACK_PACKAGE;
 use crate::rules::prelude::*;
@@ -41,6 +42,19 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
         out.at_place(place, difference.after.to_json().to_string(), message).help(HELP).change(old, new);
     }
 
+    check_enforcers(base, head, loss.is_some(), &cause, out);
+}
+
+pub fn check_config(base: &Config, head: &Config, out: &mut Findings) {
+    for Weakening { place, subject, before, after } in config::weakenings(base, head) {
+        if let Some(place) = place {
+            let message = format!("the team's policy is loosened: {subject} goes from {before} to {after}");
+            out.at_place(place, quoted(&subject), message).help(HELP);
+        }
+    }
+}
+
+fn check_enforcers(base: &Context, head: &Context, is_lost: bool, cause: &str, out: &mut Findings) {
     let (before, after) = (stack_entries(base), stack_entries(head));
     let lost = ENFORCERS.iter().filter(|(file, _)| loads(&before, file) && !loads(&after, file));
     match (after.first(), before.first()) {
@@ -52,7 +66,7 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
                 .change(format!("loads {file}"), "filtered out");
         }),
         (None, Some(package)) if lost.count() > 0 => {
-            let place = if loss.is_some() { package.written } else { head.root.get("packages").unwrap_or(head.root) };
+            let place = if is_lost { package.written } else { head.root.get("packages").unwrap_or(head.root) };
             let message =
                 format!("pi-stack is no longer in `packages`{cause}, so this project loads none of its guards");
             out.at_place(Place { pointer: "/packages".into(), ..place.into() }, quoted(STACK_PACKAGE), message)

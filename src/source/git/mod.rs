@@ -7,6 +7,7 @@ mod repository;
 mod snapshot;
 
 pub use changes::{Changes, Difference};
-pub use program::{ask_git, clean_filter};
+use program::ask_git;
+pub use program::clean_filter;
 pub use repository::Repository;
 pub use snapshot::Snapshot;

@@ -49,6 +49,17 @@ impl Repository {
         self.shared.to_thread_local()
     }
 
+    /// The `.git` folder that all its work trees share.
+    pub fn common_folder(&self) -> PathBuf {
+        self.local().common_dir().into()
+    }
+
+    /// Relative to the current folder. Git has the last word, since it is git that will run them.
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        let answer = ask_git(&["rev-parse", "--git-path", "hooks"])?.context("git names no folder for hooks")?;
+        Ok(answer.trim_end_with(|c| c == '\n').to_path()?.into())
+    }
+
     /// The files of ignore rules that are kept outside the work tree, weakest first.
     pub fn exclude_files(&self) -> Vec<PathBuf> {
         let local = self.local();
@@ -67,9 +78,14 @@ impl Repository {
         // Git does not verify the checksum either, and doing so would double the time.
         match File::at_or_default(&file, self.shared.objects.object_hash(), true, Default::default()) {
             Ok(index) => Ok(index.into_parts().0),
-            Err(_) if self.is_current => self.index_from_git().context("cannot read the git index"),
+            // Not for any other failure: git would list what is left of a damaged index, without complaint.
+            Err(_) if self.is_current && !self.holds(&file) => self.index_from_git(),
             Err(error) => Err(error.into()),
         }
+    }
+
+    fn holds(&self, file: &Path) -> bool {
+        file.parent().and_then(|folder| folder.canonicalize().ok()) == self.shared.git_dir().canonicalize().ok()
     }
 
     /// For a split index whose halves are in different folders.

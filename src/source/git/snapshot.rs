@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::index::State;
@@ -29,7 +29,7 @@ impl Snapshot {
     }
 
     pub fn index(repository: &Arc<Repository>) -> Result<Self> {
-        let index = repository.index()?;
+        let index = repository.index().context("cannot read the git index")?;
         Ok(Self::new(repository, Folder::of_index(&index), Some(index)))
     }
 
@@ -54,12 +54,12 @@ impl Snapshot {
         result.map_err(|error| self.failure.set(format!("{error:#}"))).ok()
     }
 
-    /// The entries of the index that are wanted, by their path as git writes it and whether they are links.
+    /// The entries of the index whose path, as git writes it, is wanted, each with whether it is a link.
     /// What a sparse index has collapsed is left out.
-    pub fn staged_paths(&self, is_wanted: impl Fn(&[u8], bool) -> bool) -> Vec<PathBuf> {
+    pub fn staged_paths(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Vec<(PathBuf, bool)> {
         let Some(index) = &self.index else { return Vec::new() };
-        let wanted = index.entries().iter().filter(|entry| is_wanted(entry.path(index), entry.mode == Mode::SYMLINK));
-        wanted.map(|entry| native(entry.path(index))).collect()
+        let wanted = index.entries().iter().filter(|entry| is_wanted(entry.path(index)));
+        wanted.map(|entry| (native(entry.path(index)), entry.mode == Mode::SYMLINK)).collect()
     }
 
     pub(super) fn children<'a>(&self, folder: &'a Folder) -> &'a Children {

@@ -1,0 +1,28 @@
+- id: pilot-lint
+  name: pilot-lint
+  description: Check pi's settings files
+  entry: pilot-lint
+  language: rust
+  files: &files '(^|/)(\.pi/settings\.json|(\.pi|dot_pi|pi)/agent/settings\.json|\.pi/agents/[^/]+-classifier\.agent\.yaml|pilot-lint\.toml)$'
+  types: []
+  types_or: [file, symlink]
+  require_serial: true
+
+# Links are left out, since one could lead the fix out of the repository.
+- id: pilot-lint-fix
+  name: pilot-lint --fix
+  description: Apply the safe fixes to pi's settings files, and check what is left
+  entry: pilot-lint --fix
+  language: rust
+  files: *files
+  require_serial: true
+
+- id: pilot-lint-staged
+  name: pilot-lint --staged
+  description: Compare the commit with HEAD, to show loosened guards and what it breaks in settings that it does not touch
+  entry: pilot-lint --staged --quiet
+  language: rust
+  pass_filenames: false
+  always_run: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit]

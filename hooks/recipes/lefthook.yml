@@ -1,0 +1,4 @@
+pre-commit:
+  jobs:
+    - name: pilot-lint
+      run: pilot-lint --staged --quiet

@@ -1,0 +1,10 @@
+repos:
+  - repo: local
+    hooks:
+      - id: pilot-lint
+        name: pilot-lint
+        entry: pilot-lint --staged --quiet
+        language: system
+        pass_filenames: false
+        always_run: true
+        verbose: true

@@ -1,0 +1,69 @@
+//! `pilot-lint hook install` and `hook uninstall`.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Console, Outcome};
+use crate::hook::{Hook, State};
+use crate::tree;
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Check the staged settings before each commit and merge; a hook that is already there still runs
+    Install,
+    /// Take the hook away, and put back the one that was there before
+    Uninstall,
+}
+
+pub fn run(action: Action, console: &Console) -> Result<Outcome> {
+    let cwd = env::current_dir().and_then(|cwd| cwd.canonicalize()).context("cannot tell the current folder")?;
+    let hooks = Hook::all(&env::current_dir()?)?;
+    let shown = |path: &Path| tree::slashed(&tree::relative(&cwd, path));
+    match action {
+        Action::Install => install(&hooks, shown, console),
+        Action::Uninstall => uninstall(&hooks, shown, console),
+    }
+}
+
+fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -> Result<Outcome> {
+    for hook in hooks {
+        let name = shown(&hook.path);
+        match hook.state {
+            State::Managed(manager) => {
+                let (owner, file) = (manager.name, manager.file.unwrap_or(&name));
+                console.say(format!("{name} belongs to {owner}, so it was left alone. Add this to {file}:"));
+                console.print(manager.recipe)?;
+                return Ok(Outcome::Failed);
+            }
+            State::Current | State::Edited => console.say(format!("{name} is already installed")),
+            State::Absent | State::Outdated | State::Foreign => {
+                hook.install().with_context(|| format!("cannot install {name}"))?;
+                let kept = hook.earlier().map(|earlier| format!("; your own hook runs first, as {}", shown(&earlier)));
+                console.say(format!("installed {name}{}", kept.unwrap_or_default()));
+            }
+        }
+    }
+    if which::which("pilot-lint").is_err() && !Path::new("node_modules/pilot-lint").exists() {
+        console.say("pilot-lint is neither on PATH nor in node_modules; commits will be refused until it is");
+    }
+    Ok(Outcome::Passed)
+}
+
+fn uninstall(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -> Result<Outcome> {
+    if let Some(edited) = hooks.iter().find(|hook| matches!(hook.state, State::Edited)) {
+        bail!("{} was edited after it was installed, so it was left alone; remove it yourself", shown(&edited.path));
+    }
+    for hook in hooks {
+        let name = shown(&hook.path);
+        if matches!(hook.state, State::Current | State::Outdated) {
+            let restored = if hook.earlier().is_some() { ", and put your own hook back" } else { "" };
+            hook.uninstall().with_context(|| format!("cannot remove {name}"))?;
+            console.say(format!("removed {name}{restored}"));
+        } else {
+            console.say(format!("pilot-lint has no hook at {name}"));
+        }
+    }
+    Ok(Outcome::Passed)
+}

@@ -1,0 +1,251 @@
+//! The comparison with a base, which `--staged` and `--since` share, and runtime state in git.
+
+use serde_json::{Value, json};
+
+use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
+
+fn committed(settings: impl ToString) -> Sandbox {
+    let sandbox = Sandbox::with_settings(settings.to_string());
+    sandbox.commit_all();
+    sandbox
+}
+
+fn colony(name: &str, policy: Value) -> Value {
+    json!({"piStack": {"colonyPilot": {name: policy}}})
+}
+
+fn cap(dollars: u32) -> Value {
+    colony("budgetPolicy", json!({"enabled": true, "hardCapUsd": dollars}))
+}
+
+/// Stages everything, and gives what both flags say under `rule`, as `severity message`.
+#[track_caller]
+fn said(sandbox: &Sandbox, rule: &str) -> Vec<String> {
+    sandbox.git(&["add", "-A"]);
+    let [staged, since] = [&["--staged"][..], &["--since", "HEAD"]].map(|args| {
+        let json = sandbox.run(&[args, &["--format", "json"]].concat()).json();
+        let findings = json["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == rule);
+        let line = |finding: &Value| ["severity", "message"].map(|field| finding[field].as_str().unwrap()).join(" ");
+        findings.map(line).collect::<Vec<_>>()
+    });
+    assert_eq!(staged, since);
+    staged
+}
+
+#[track_caller]
+fn loosened(before: Value, after: Value) -> Vec<String> {
+    let sandbox = committed(before);
+    sandbox.write(SETTINGS, format!("{after:#}"));
+    said(&sandbox, "guard-loosened")
+}
+
+#[test]
+fn an_old_finding_stays_old_when_lines_and_items_move() {
+    let sandbox = committed(json!({"skills": [1, 2]}));
+    sandbox.write(SETTINGS, format!("{:#}", json!({"theme": "dark", "skills": [3, 2, 1, 1]})));
+    let pointers = |args| {
+        sandbox.findings(args).iter().map(|line| line.rsplit(' ').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(pointers(&["--since", "main"]), ["/skills/0", "/skills/3"]);
+    sandbox.git(&["add", "."]);
+    assert_eq!(pointers(&["--staged"]).len(), 4, "a staged file is reported in full");
+}
+
+#[test]
+fn a_commit_answers_for_what_it_breaks_in_a_file_that_it_does_not_touch() {
+    let sandbox = committed(json!({"prompts": ["../prompts/a.md"], "quietStartup": "yes"}));
+    sandbox.write("prompts/a.md", "");
+    sandbox.git(&["add", "."]);
+    assert!(sandbox.findings(&["--staged"]).is_empty());
+    sandbox.commit_all();
+    sandbox.git(&["rm", "-q", "--cached", "prompts/a.md"]);
+    let findings = sandbox.findings(&["--staged"]);
+    assert!(findings.len() == 1 && findings[0].ends_with("/prompts/0"), "{findings:?}");
+}
+
+#[test]
+fn since_starts_at_the_merge_base_and_needs_one() {
+    let sandbox = committed(cap(20));
+    sandbox.git(&["branch", "work"]);
+    sandbox.write(SETTINGS, cap(5).to_string());
+    sandbox.commit_all();
+    sandbox.prepare("git switch -q work; git commit -q --allow-empty -m work");
+    assert!(sandbox.findings(&["--since", "main"]).is_empty(), "main's own change is not ours");
+
+    sandbox.prepare("git clone -q --depth 1 --no-single-branch file://$PWD ../shallow");
+    for revision in ["origin/main", "unknown"] {
+        let output = sandbox.shell(&format!("cd ../shallow; pilot-lint --since {revision}"));
+        assert!(output.status == 2 && output.stderr.contains("fetch-depth: 0"), "{output:?}");
+    }
+}
+
+#[test]
+fn a_looser_guard_is_shown_with_both_values_and_a_stricter_one_is_not() {
+    assert_eq!(loosened(cap(20), cap(60)), ["warning `colonyPilot.budgetPolicy.hardCapUsd` is loosened from 20 to 60"]);
+    assert!(loosened(cap(60), cap(20)).is_empty());
+    let providers = |list: &[&str]| colony("modelPolicy", json!({"allowedProviders": list}));
+    assert_eq!(loosened(providers(&["openai"]), providers(&[])).len(), 1);
+}
+
+#[test]
+fn a_deleted_or_broken_file_counts_as_empty() {
+    let text = cap(5).to_string();
+    for (script, cause) in [
+        ("rm -r app", "is gone"),
+        ("echo , >> app/.pi/settings.json", "can no longer be read"),
+        ("echo [] > app/.pi/settings.json", "can no longer be read"),
+    ] {
+        let sandbox = committed(GOOD);
+        sandbox.write("app/.pi/settings.json", &text);
+        sandbox.commit_all();
+        sandbox.prepare(script);
+        let expected = format!(
+            "warning `colonyPilot.budgetPolicy.enabled` is loosened from true to false, because the file {cause}"
+        );
+        assert_eq!(said(&sandbox, "guard-loosened"), [expected]);
+        assert!(sandbox.findings(&["--since", "HEAD", ".pi"]).is_empty(), "another folder was named");
+    }
+}
+
+#[test]
+fn an_extension_that_enforces_guards_must_stay_loaded() {
+    let plain = || json!({"packages": ["npm:@aretw0/pi-stack"]});
+    let filtered = |pattern: &str| json!({"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": [pattern]}]});
+    assert!(
+        loosened(plain(), filtered("!extensions/colony-pilot.ts"))[0].contains("colony-pilot.ts` is now filtered out")
+    );
+    assert!(loosened(plain(), json!({"packages": []}))[0].contains("no longer in `packages`"));
+    assert!(loosened(plain(), filtered("!extensions/quota-panel.ts")).is_empty());
+    assert!(loosened(filtered("!extensions/colony-pilot.ts"), plain()).is_empty());
+    assert!(loosened(plain(), json!({"packages": ["../packages/pi-stack"]})).is_empty());
+}
+
+#[test]
+fn new_remote_packages_and_commands_are_noted() {
+    let sandbox = committed(json!({"packages": ["npm:a", "npm:b@1.0.0"], "shellPath": "/bin/zsh"}));
+    let packages = json!(["npm:b@2.0.0", {"source": "npm:a"}, "../local", "git:example.com/c/d"]);
+    sandbox
+        .write(SETTINGS, json!({"packages": packages, "shellPath": "/bin/zsh", "shellCommandPrefix": "x"}).to_string());
+    let notes = said(&sandbox, "new-remote-code");
+    let subjects: Vec<_> = notes.iter().map(|note| note.split('"').nth(1).unwrap()).collect();
+    assert_eq!(subjects, ["npm:b@2.0.0", "git:example.com/c/d", "x"]);
+    assert!(notes.iter().all(|note| note.starts_with("note ")));
+}
+
+#[test]
+fn the_bases_config_judges_so_a_change_cannot_silence_its_review() {
+    let ignore = "[[ignore]]\nrule = 'guard-loosened'\nreason = 'agreed'";
+    for silencer in ["[rules]\nguard-loosened = 'off'", ignore, "exclude = ['**']"] {
+        let sandbox = committed(cap(20));
+        sandbox.write("pilot-lint.toml", "[rules]\nguard-loosened = 'error'");
+        sandbox.commit_all();
+        sandbox.write("pilot-lint.toml", silencer);
+        sandbox.write(SETTINGS, cap(60).to_string());
+        let lines = said(&sandbox, "guard-loosened");
+        assert!(lines.iter().all(|line| line.starts_with("error ")), "{lines:?}");
+        assert!(lines[0].ends_with("from 20 to 60") && lines[1].contains("team's policy"), "{lines:?}");
+
+        sandbox.commit_all();
+        sandbox.write(SETTINGS, cap(90).to_string());
+        assert!(said(&sandbox, "guard-loosened").is_empty(), "now the base says so: {silencer}");
+    }
+}
+
+#[test]
+fn a_weaker_config_or_team_profile_is_reported_once_for_all_projects() {
+    let providers = "allowed-providers = ['openai']";
+    for (file, weaker, expected) in [
+        ("pilot-lint.toml", "profiles = ['team.json']".into(), r#"allowed-providers goes from ["openai"] to any"#),
+        ("team.json", cap(60).to_string(), "hardCapUsd in team.json goes from 20 to 60"),
+        ("app/pilot-lint.toml", providers.into(), "profile team.json goes from pinned to dropped"),
+    ] {
+        let sandbox = committed(cap(20));
+        sandbox.write("app/.pi/settings.json", cap(20).to_string());
+        sandbox.write("team.json", cap(20).to_string());
+        sandbox.write("pilot-lint.toml", format!("profiles = ['team.json']\n{providers}"));
+        sandbox.commit_all();
+        sandbox.write(file, weaker);
+        let lines = said(&sandbox, "guard-loosened");
+        assert!(lines.len() == 1 && lines[0].ends_with(expected), "{lines:?}");
+    }
+}
+
+#[test]
+fn a_config_is_reviewed_without_settings_when_deleted_and_when_named() {
+    let sandbox = Sandbox::repository();
+    ["pilot-lint.toml", "policy.toml"].iter().for_each(|file| sandbox.write(file, "allowed-providers = ['openai']"));
+    sandbox.commit_all();
+    sandbox.prepare("rm pilot-lint.toml; : > policy.toml");
+    assert_eq!(said(&sandbox, "guard-loosened").len(), 1);
+    assert_eq!(sandbox.places(&["--since", "HEAD", "--config", "policy.toml"]), ["policy.toml guard-loosened"]);
+}
+
+#[test]
+fn a_faulty_config_stops_the_commit_that_brings_it_but_not_the_one_that_mends_it() {
+    let sandbox = committed(GOOD);
+    assert_eq!(
+        sandbox.shell("echo 'x = 1' > pilot-lint.toml; git add .; : > pilot-lint.toml; pilot-lint --staged").status,
+        2
+    );
+    sandbox.prepare("git commit -qm faulty; git add .; pilot-lint --staged");
+}
+
+#[test]
+fn samples_that_arrive_excluded_are_not_judged() {
+    let sandbox = committed(GOOD);
+    sandbox.write("pilot-lint.toml", "exclude = ['samples/**']");
+    sandbox.write("samples/a/.pi/settings.json", BAD);
+    sandbox.write("samples/b/.pi/settings.json", colony("preflight", json!({"enabled": false})).to_string());
+    sandbox.write("samples/c/pilot-lint.toml", "faulty");
+    sandbox.git(&["add", "."]);
+    for args in [&["--staged"][..], &["--since", "HEAD", "--fix"]] {
+        assert_eq!(
+            (sandbox.places(args), sandbox.run(args).status),
+            (vec!["pilot-lint.toml guard-loosened".into()], 0)
+        );
+    }
+    assert_eq!(sandbox.read("samples/a/.pi/settings.json"), BAD);
+}
+
+#[test]
+fn since_leaves_a_nested_repository_to_its_own_history() {
+    let sandbox = committed(GOOD);
+    sandbox.write("inner/.pi/settings.json", BAD);
+    sandbox.git(&["init", "-q", "inner"]);
+    assert!(sandbox.findings(&["--since", "HEAD"]).is_empty());
+}
+
+#[test]
+fn runtime_state_is_reported_once_git_has_it_and_never_shown() {
+    let sandbox = committed(GOOD);
+    sandbox.write(".pi/session-web-runtime.json", r#"{"url": "/?t=swordfish"}"#);
+    for file in
+        [".pi/colony-retention/a.json", ".pi/colony-retention/b.json", ".pi/npm/.gitignore", ".pi/agent/AGENTS.md"]
+    {
+        sandbox.write(file, "");
+    }
+    assert!(sandbox.places(&[]).is_empty(), "nothing is tracked yet");
+    sandbox.git(&["add", "."]);
+    let expected =
+        [".pi/colony-retention", ".pi/session-web-runtime.json"].map(|path| format!("{path} runtime-state-tracked"));
+    for args in [&[][..], &["--staged"], &[SETTINGS]] {
+        assert_eq!(sandbox.places(args), expected);
+        assert!(!format!("{:?}", sandbox.run(args)).contains("swordfish"));
+    }
+
+    sandbox.commit_all();
+    sandbox.prepare("echo {} > .pi/session-web-runtime.json; git add .");
+    assert_eq!(sandbox.places(&["--staged"]), expected[1..], "it is staged again");
+    sandbox.git(&["rm", "-qf", ".pi/session-web-runtime.json"]);
+    assert!(sandbox.places(&["--staged"]).is_empty());
+}
+
+#[test]
+fn runtime_state_is_reported_in_a_project_without_settings() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("app/.pi/session-web-runtime.json", "{}");
+    sandbox.git(&["add", "."]);
+    for args in [&[][..], &["--staged"]] {
+        assert_eq!(sandbox.places(args), ["app/.pi/session-web-runtime.json runtime-state-tracked"]);
+    }
+}
