@@ -1,5 +1,6 @@
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 use crate::resources::{Location, Package, PackageSource};
 use crate::rules::prelude::*;
@@ -32,8 +33,15 @@ fn check(cx: &Context, out: &mut Findings) {
     }
 }
 
+/// A test of whether pi drops an entry, so that its other mistakes do no harm. It costs nothing until it is used.
+pub fn dropped_test(cx: &Context) -> impl Fn(&Package) -> bool {
+    let places: LazyCell<HashSet<_>, _> =
+        LazyCell::new(|| dropped(cx).iter().map(|(package, _)| package.entry.span()).collect());
+    move |package| places.contains(&package.entry.span())
+}
+
 /// Each entry that pi drops, with the one that it keeps instead.
-pub(super) fn dropped<'c, 'a>(cx: &'c Context<'a>) -> Vec<(&'c Package<'a>, &'c Package<'a>)> {
+fn dropped<'c, 'a>(cx: &'c Context<'a>) -> Vec<(&'c Package<'a>, &'c Package<'a>)> {
     let packages = cx.packages();
     if packages.len() < 2 {
         return Vec::new();

@@ -1,7 +1,4 @@
-use std::cell::LazyCell;
-use std::collections::HashSet;
-
-use super::duplicate_package::dropped;
+use super::duplicate_package::dropped_test;
 use crate::catalog::Misfit;
 use crate::resources::{Package, Resource};
 use crate::rules::prelude::*;
@@ -21,8 +18,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let unread: LazyCell<HashSet<_>, _> =
-        LazyCell::new(|| dropped(cx).iter().map(|(package, _)| package.entry.bytes()).collect());
+    let is_dropped = dropped_test(cx);
     for misfit @ &Misfit { key, written, .. } in &cx.survey.misfits {
         let Some(name) = key.path.strip_prefix("packages[].").map(|name| name.trim_end_matches("[]")) else { continue };
         if !Resource::ALL.iter().any(|resource| resource.name() == name) {
@@ -31,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let package = written.ancestry().skip(1).find(|around| around.is_object()).and_then(Package::parse);
         let fact = format!("{} is {}", subject(written), written.kind().noun());
         let (severity, message) = match package {
-            Some(package) if unread.contains(&package.entry.bytes()) => {
+            Some(package) if is_dropped(&package) => {
                 (Severity::Warning, format!("{fact}, which does no harm only because pi drops this entry"))
             }
             Some(package) if written.is_null() && written.key().is_some() && !package.autoloads() => {

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use crate::resources::{LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
+use crate::rules::packages::duplicate_package::dropped_test;
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -39,13 +40,21 @@ fn check(cx: &Context, out: &mut Findings) {
             .help("name a .ts or .js file here; Markdown belongs in `prompts` or `skills`, and JSON in `themes`");
         }
     }
-    for local in cx.local_packages() {
-        if offers_nothing(cx, local) && !tree.is_ignored(&local.folder) {
+    // An empty source stands for the settings folder.
+    let blank = cx.path_entries().iter().filter(|entry| entry.standing == Standing::Empty);
+    let blank: Vec<_> =
+        blank.filter_map(|entry| Some(LocalPackage::new(entry.package.clone()?, cx.folder().into(), tree))).collect();
+    let is_dropped = dropped_test(cx);
+    for local in cx.local_packages().iter().chain(&blank) {
+        if offers_nothing(cx, local) && !tree.is_ignored(&local.folder) && !is_dropped(&local.package) {
             // Git keeps no empty folder, so this one is not what others get.
             let is_certain = !tree.list(&local.folder).is_empty();
             out.at(
                 local.package.written,
-                "pi will not start: this folder is no package, so pi tries to import it, and it has no index",
+                format!(
+                    "pi will not start: {} is no package, so pi tries to import it, and it has no index",
+                    tree::slashed(&local.folder)
+                ),
             )
             .severity(if is_certain { Severity::Error } else { Severity::Warning })
             .help(
