@@ -138,7 +138,7 @@ impl State {
 }
 
 fn hooks_folder(cwd: &Path) -> Result<PathBuf> {
-    let repository = Repository::current(cwd).context("a hook belongs to a git repository")?;
+    let repository = Repository::current(cwd)?;
     let folder = cwd.join(repository.hooks_folder()?);
     let there = folder.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(cwd);
     let (real, rest) = (there.canonicalize()?, folder.strip_prefix(there)?);

@@ -131,7 +131,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
 
     // With `--fix -`, stdout belongs to the fixed text.
     let is_filter = args.fix && !args.diff && args.reads_stdin();
-    let mut report = Report { is_preview: args.diff, ..Report::default() };
+    let mut report = Report { is_preview: args.diff, is_staged: args.staged, ..Report::default() };
     let mut errors = targets.errors;
     for (target, verdict) in targets.list.iter().zip(verdicts) {
         if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {

@@ -40,18 +40,19 @@ impl Review {
     }
 
     pub fn staged(session: &Session, paths: &[PathBuf]) -> Result<(Targets, Self)> {
-        let repository = Repository::current(&session.workspace.cwd).context("--staged needs git")?;
+        let repository = Repository::current(&session.workspace.cwd)?;
         let review = Self::new(session, Snapshot::head(&repository), None);
         let staged = Staged::new(Snapshot::index(&repository)?, &review.base);
         Ok((staged.targets(session, &*review.base, paths), Self { staged: Some(staged), ..review }))
     }
 
     pub fn since(session: &Session, revision: &str, on_disk: impl FnOnce() -> Targets) -> Result<(Targets, Self)> {
-        let repository = Repository::current(&session.workspace.cwd).context("--since needs git")?;
+        let repository = Repository::current(&session.workspace.cwd)?;
         let review = Self::new(session, Snapshot::merge_base(&repository, revision)?, None);
         let mut targets = on_disk();
-        // A repository inside this one has a history of its own.
-        targets.list.retain(|target| review.covers(target) || !target.was_found());
+        // A repository that a search came upon has a history of its own.
+        let was_named = |root: &Path| targets.folders.iter().any(|folder| folder.starts_with(root));
+        targets.list.retain(|target| review.covers(target) || !target.was_found() || was_named(target.tree.root()));
         if !targets.folders.is_empty() {
             let missed = review.missed_by_search(session, &repository, &targets)?;
             targets.list.extend(missed);

@@ -22,7 +22,9 @@ impl Printer<'_> {
             out += &format!("{}\n", self.one_line(&path(finding), finding));
         }
         match report.files + report.unread {
-            0 => out + "::notice title=pilot-lint::no settings files found\n",
+            0 if report.findings.is_empty() && !report.is_staged => {
+                out + "::notice title=pilot-lint::no settings files found\n"
+            }
             _ => out + &format!("pilot-lint: {}\n", summary::total(report)),
         }
     }

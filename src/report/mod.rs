@@ -46,6 +46,8 @@ pub struct Report {
     pub unread: usize,
     /// `--diff`: the changes were not written, and are the result.
     pub is_preview: bool,
+    /// `--staged`: only the files that the commit concerns are counted.
+    pub is_staged: bool,
     pub findings: Vec<Finding>,
     /// What `--fix` mended, or what `--diff` would.
     pub fixed: Vec<Finding>,

@@ -31,9 +31,9 @@ impl<'a> Windows<'a> {
         Self { mask, masked: HashMap::new() }
     }
 
-    /// None for UTF-16 and binary files, in which secrets cannot be recognised.
+    /// None for UTF-16 and binary files, in which secrets cannot be recognised, and where there is no text.
     pub fn at(&mut self, place: &'a Place) -> Option<Window> {
-        let source = &place.source;
+        let source = Some(&place.source).filter(|source| !source.bytes().is_empty())?;
         let masked = || memchr::memchr(0, source.bytes()).is_none().then(|| self.mask.bytes(source.bytes()));
         let bytes = self.masked.entry(Arc::as_ptr(source)).or_insert_with(masked).as_deref()?;
         let number = source.line_of(place.span.start);

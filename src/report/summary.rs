@@ -22,6 +22,8 @@ pub(super) fn total(report: &Report) -> String {
     };
     let linted = format!("{found}{left} in {}", counted(report.files, "file"));
     match (report.files, report.unread) {
+        (0, 0) if !levels.is_empty() => levels,
+        (0, 0) if report.is_staged => "no settings file is staged".into(),
         (0, 0) => "no settings files found".into(),
         (_, 0) => linted,
         (0, unread) => format!("{} could not be checked", counted(unread, "file")),

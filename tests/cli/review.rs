@@ -213,6 +213,7 @@ fn since_leaves_a_nested_repository_to_its_own_history() {
     sandbox.write("inner/.pi/settings.json", BAD);
     sandbox.git(&["init", "-q", "inner"]);
     assert!(sandbox.findings(&["--since", "HEAD"]).is_empty());
+    assert_eq!(sandbox.findings(&["--since", "HEAD", "inner"]), ["error invalid-json"], "unless it is named");
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Hooked {
 #[test]
 fn first_commit() {
     let repo = Hooked::empty("");
-    repo.does("bad; pilot-lint --staged");
+    assert!(repo.does("bad; pilot-lint --staged").stderr.contains("no settings file is staged"));
     repo.refuses("git add .; commit");
     repo.does("good; git add .; commit");
 }

@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
           and `--since` compare the values in force with those of the base revision; a deleted or unreadable file \
           counts as `{}`. Switching off the extension that enforces a guard counts too, and so does a weaker \
           `pilot-lint.toml` or team profile. The base's config sets this rule's level and its ignores, so a change \
-          cannot silence its own review. Below, the good example is the base and the bad one the change.",
+          cannot silence its own review. The accepted example is the base of the reported one.",
     evidence: "pi-stack: colony-pilot, guardrails-core, scheduler-governance",
     bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 60}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 20}}}}"#,

@@ -9,11 +9,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "the settings are behind a link that leaves the repository, loops or leads nowhere",
     why: "pilot-lint opens nothing outside the repository unless you name it, so that it is safe on a stranger's pull \
-          request. Settings behind such a link are not checked, and they differ from one machine to the next. The \
-          examples stand for the content of a regular file, which is never reported.",
+          request. Settings behind such a link are not checked, and they differ from one machine to the next.",
     evidence: "pi: SettingsManager",
-    bad: "{}",
-    good: "{}",
+    bad: "",
+    good: "",
     files: &[],
     check: Check::Engine,
 };

@@ -10,8 +10,7 @@ pub const RULE: Rule = Rule {
     summary: "a change adds a remote package, or a command that pi will run",
     why: "pi installs a project's packages and runs its commands with the rights of whoever starts it, and neither is \
           in the diff to be read. `--staged` and `--since` point out each one that the base revision did not have; \
-          another version of a package is other code, so it counts. Below, the good example is the base and the bad \
-          one the change.",
+          another version of a package is other code, so it counts. The accepted example is the base of the reported one.",
     evidence: "pi: DefaultPackageManager",
     bad: r#"{"packages": ["npm:pi-web-access@1.0.0"]}"#,
     good: r#"{"packages": []}"#,

@@ -8,12 +8,13 @@ pub const RULE: Rule = Rule {
     id: "runtime-state-tracked",
     severity: Severity::Warning,
     summary: "git tracks something under `.pi/` that pi or pi-stack writes as it runs",
-    why: "Such files change with every session and belong to one machine. Some hold secrets: \
-          `session-web-runtime.json` has the access token of the web gateway in it. pilot-lint never reads them.",
+    why: "Files such as those in `.pi/colony-retention/` change with every run and belong to one machine. Some hold \
+          secrets: `session-web-runtime.json` has the access token of the web gateway in it. \
+          pilot-lint never reads them.",
     evidence: "pi-stack: web-session-gateway, colony-pilot",
-    bad: "{}",
-    good: "{}",
-    files: &[(".pi/session-web-runtime.json", "{}")],
+    bad: "",
+    good: "",
+    files: &[],
     check: Check::Engine,
 };
 
@@ -62,7 +63,7 @@ fn holds_tracked_state(tree: &dyn Tree, folder: &Path) -> bool {
 fn report(tree: &dyn Tree, path: &Path, secret: Option<&str>, out: &mut Findings) {
     let place = Place::in_text(&Source::new(tree.root().clone(), path, ""), Span::default());
     let name = tree::slashed(path);
-    let untrack = format!("run `git rm -r --cached {name}`, and add it to .gitignore");
+    let untrack = String::from("take it out with `git rm -r --cached`, and add it to .gitignore");
     let (message, help) = match secret {
         Some(secret) => (
             format!("git tracks {}, which holds {secret}", code(&name)),

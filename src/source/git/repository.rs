@@ -111,7 +111,8 @@ impl Repository {
 
     /// The tree of the commit at which `HEAD` left `revision`.
     pub(super) fn merge_base_tree(&self, revision: &str) -> Result<ObjectId> {
-        const ADVICE: &str = "A shallow clone lacks the history: in GitHub Actions, check out with `fetch-depth: 0`";
+        const ADVICE: &str =
+            "If this clone is shallow, fetch its history; in GitHub Actions, check out with `fetch-depth: 0`";
         let local = self.local();
         let by_gix = || {
             let theirs = local.rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok()?.id;
