@@ -125,7 +125,8 @@ fn matches(pattern: &'static str, text: &str) -> bool {
     compiled.entry(pattern).or_insert_with(|| pattern.parse().expect("the schemas hold valid patterns")).is_match(text)
 }
 
-fn javascript_number(text: &str) -> Option<f64> {
+/// What JavaScript's `Number` makes of trimmed text that is not empty, if that is finite.
+pub fn javascript_number(text: &str) -> Option<f64> {
     let radix = match text.get(..2) {
         Some("0x" | "0X") => 16,
         Some("0o" | "0O") => 8,

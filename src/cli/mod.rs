@@ -5,12 +5,17 @@ mod configs;
 mod console;
 mod fixing;
 mod hook;
+mod in_force;
+mod launch;
 mod lsp;
 mod manual;
 mod output;
+mod overview;
+mod payload;
 pub mod project;
 mod review;
 mod session;
+mod show;
 mod staged;
 mod targets;
 
@@ -71,6 +76,10 @@ enum Command {
     /// Install or remove the git hook
     #[command(subcommand)]
     Hook(hook::Action),
+    /// Show what is in force: models, gate, budget, retention and monitors, each with its origin
+    Show(show::Args),
+    /// Say whether an ant_colony call would pass pi-stack's gate, and what to change if not
+    Launch(launch::Args),
 }
 
 pub fn run() -> Outcome {
@@ -85,6 +94,8 @@ pub fn run() -> Outcome {
         Command::Completions(args) => manual::completions(args, &console),
         Command::Man => manual::man(&console),
         Command::Hook(action) => hook::run(action, &console),
+        Command::Show(args) => show::run(&args, &console),
+        Command::Launch(args) => launch::run(&args, &console),
     };
     outcome.unwrap_or_else(|error| {
         console.error(&error);

@@ -1,5 +1,6 @@
 //! The one settings file that `profile`, `show` and `launch` work on: the file that pi would load here.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -81,6 +82,9 @@ impl Project {
         let project =
             Self { target: Target::expected(tree, source.path.clone()), session, source, exists, document, config };
 
+        let user = project.session.options.user.iter().flat_map(|user| [&user.settings, &user.stack_settings]);
+        console.hide_secrets_of(user.flatten().map(Document::source).chain([&project.source]));
+
         let Some(findings) = project.fatal_findings() else { return Ok(Some(project)) };
         let report = Report { files: 1, findings, ..Report::default() };
         let format = if args.format == Format::Json { report::Format::Json } else { report::Format::Human };
@@ -101,16 +105,11 @@ impl Project {
     /// Why the file is dropped, or keeps pi from starting. The config cannot silence these.
     fn fatal_findings(&self) -> Option<Vec<Finding>> {
         let is_dropped = self.document.object().is_none() || self.document.source().has_bom();
-        let crashes = || {
-            self.context()
-                .survey
-                .misfits
-                .iter()
-                .filter(|misfit| stops_pi(misfit))
-                .map(|misfit| misfit.written.pointer())
-                .collect()
+        let pointers: HashSet<_> = if is_dropped {
+            [String::new()].into()
+        } else {
+            self.context().survey.misfits.into_iter().filter(stops_pi).map(|it| it.written.pointer()).collect()
         };
-        let pointers: std::collections::HashSet<_> = if is_dropped { [String::new()].into() } else { crashes() };
         if pointers.is_empty() {
             return None;
         }

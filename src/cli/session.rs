@@ -64,7 +64,9 @@ impl Session {
         if args.with_user {
             let file = session.user_file.as_ref().context("--with-user needs a home folder; set HOME")?;
             let (settings, models) = (session.optional(file)?, session.optional(&file.with_file_name("models.json"))?);
-            session.options.user = Some(UserLayer { settings, models });
+            let stack_file = env::home_dir().map(|home| home.join(".pi/agent/settings.json"));
+            let stack_settings = stack_file.map(|file| session.optional(&file)).transpose()?.flatten();
+            session.options.user = Some(UserLayer { settings, stack_settings, models });
         }
         Ok(session)
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use schema::Schema;
+pub use schema::{Schema, demand};
 pub use toml::value::Date;
 pub use weaker::{Weakening, weakenings};
 

@@ -119,7 +119,7 @@ fn subject(value: Value) -> String {
 }
 
 /// What follows "must".
-fn demand(error: &ValidationError) -> String {
+pub fn demand(error: &ValidationError) -> String {
     let many = |limit: &u64, noun| counted(*limit as usize, noun);
     match error.kind() {
         Kind::Type { kind: TypeKind::Single(kind) } => format!("be {}", noun(*kind)),

@@ -16,6 +16,8 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
+    pub const FIGURES: [&'static str; 3] = ["hardCapUsd", "defaultMaxCostUsd", "minMaxCostUsd"];
+
     pub(super) fn of(block: Setting<'a>) -> Self {
         Self {
             block,
@@ -33,6 +35,26 @@ impl<'a> Budget<'a> {
         let rounded = Some(four_decimals(setting.number()?)).filter(|rounded| *rounded > 0.0)?;
         let cents = (rounded * 100.0 + 0.5).floor() / 100.0;
         Some(if setting.generation == Generation::ModelGate && cents.is_finite() { cents } else { rounded })
+    }
+
+    /// The nearest figure on one side of `cost` that pi-stack keeps as it is written.
+    pub fn figure_near(&self, cost: f64, round: fn(f64) -> f64) -> f64 {
+        let steps = if self.block.generation == Generation::ModelGate { 100.0 } else { 1e4 };
+        if (cost * steps).round() / steps == cost { cost } else { round(cost * steps) / steps }
+    }
+
+    /// The lowest `maxCost` that both the tool and the minimum accept. The tool takes nothing below a cent.
+    pub fn least_cost(&self) -> f64 {
+        self.min.unwrap_or(0.0).max(0.01)
+    }
+
+    /// Whether any `maxCost` passes.
+    pub fn has_room(&self) -> bool {
+        self.judge(Some(self.least_cost())).1.is_empty()
+    }
+
+    pub fn refuses_all(&self) -> bool {
+        !self.has_room() && !self.judge(None).1.is_empty()
     }
 
     /// The cost that the launch would run with, and why it may not.

@@ -1,19 +1,32 @@
 //! The gate that pi-stack puts before `ant_colony`, as a pure function. The rules, `launch` and `profile` all ask here.
 
+mod advice;
 mod budget;
+mod dead_end;
 mod delivery;
+mod extensions;
 mod gate;
 mod launch;
+mod model_advice;
 mod models;
+pub mod monitors;
+mod overrides;
 mod preflight;
+pub mod quotas;
+mod renames;
 mod role;
 
+pub use advice::{Advice, name_of};
 pub use budget::{Budget, dollars};
+pub use dead_end::DeadEnd;
 pub use delivery::Delivery;
+pub use extensions::StackFilter;
 pub use gate::{Gate, SPARK_MODEL};
 pub use launch::{Launch, Refusal, Verdict};
 pub use models::{Assigned, Lineup, ModelPolicy, ModelSource};
+pub use overrides::{Override, overrides};
 pub use preflight::{Lacking, Preflight};
+pub use renames::Pair;
 pub use role::ColonyRole;
 
 use crate::settings::Setting;

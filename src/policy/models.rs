@@ -28,6 +28,16 @@ pub enum ModelSource {
     Session,
 }
 
+impl ModelSource {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Payload => "payload",
+            Self::RoleModels => "roleModels",
+            Self::Session => "session",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Assigned<'a> {
     pub model: &'a str,
@@ -45,6 +55,11 @@ impl<'a> Assigned<'a> {
 pub struct Lineup<'a>([Option<Assigned<'a>>; 8]);
 
 impl<'a> Lineup<'a> {
+    /// Every role on the session model.
+    pub fn of_session(model: Option<&'a str>) -> Self {
+        Self([model.map(|model| Assigned { model, source: ModelSource::Session }); 8])
+    }
+
     pub fn get(&self, role: ColonyRole) -> Option<Assigned<'a>> {
         self.0[role as usize]
     }
@@ -137,14 +152,14 @@ impl<'a> ModelPolicy<'a> {
         if !self.is_on {
             return (None, refusals);
         }
-        let queen = given(launch, ColonyRole::Queen).map(|model| Assigned { model, source: ModelSource::Session });
+        let mut lineup = Lineup::of_session(given(launch, ColonyRole::Queen));
+        let queen = lineup.get(ColonyRole::Queen);
         if queen.is_none() && self.needs_session_model {
             refusals.push(Refusal::CurrentModelMissing);
         }
         if let Some(provider) = queen.and_then(Assigned::provider) {
             refusals.extend(self.provider_refusals(ColonyRole::Queen, provider));
         }
-        let mut lineup = Lineup([queen; 8]);
         for role in ColonyRole::ants() {
             lineup.0[role as usize] = self.assign(role, launch, queen, &mut refusals);
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::catalog::{Generation, Key, KeyScope, Survey, Version};
 use crate::config::{Config, Date};
 use crate::json::{Document, Value};
+use crate::policy::{Policy, StackFilter};
 use crate::profile::Profile;
 use crate::resources::{LocalPackage, Manifest, Package, PackageSource, PathEntry, Standing, Surroundings};
 use crate::settings::{Scope, Setting};
@@ -31,6 +32,8 @@ pub struct Options {
 #[derive(Debug, Default)]
 pub struct UserLayer {
     pub settings: Option<Document>,
+    /// `~/.pi/agent/settings.json`, which pi-stack reads whatever `PI_CODING_AGENT_DIR` says.
+    pub stack_settings: Option<Document>,
     /// `models.json`, which adds providers and models.
     pub models: Option<Document>,
 }
@@ -71,6 +74,7 @@ pub struct Context<'a> {
     packages: OnceCell<Vec<Package<'a>>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
+    policy: OnceCell<Option<Box<Policy<'a>>>>,
     pi_version: OnceCell<Version>,
     stack_version: OnceCell<Option<StackVersion<'a>>>,
 }
@@ -86,6 +90,7 @@ impl<'a> Context<'a> {
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
+            policy: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
         })
@@ -118,7 +123,9 @@ impl<'a> Context<'a> {
 
     fn settings_for(&self, generation: Generation) -> Setting<'a> {
         match self.job.scope {
-            Scope::Project => Setting::root(Some(self.root), self.user_root(), generation),
+            Scope::Project => {
+                Setting::root(Some(self.root), self.user_root(), generation).with_stack_user(self.stack_user_root())
+            }
             Scope::User => Setting::root(None, Some(self.root), generation),
         }
     }
@@ -126,6 +133,28 @@ impl<'a> Context<'a> {
     /// This machine's user settings, under `--with-user`.
     pub fn user_root(&self) -> Option<Value<'a>> {
         self.job.options.user.as_ref()?.settings.as_ref()?.object()
+    }
+
+    /// pi-stack takes a file with a byte-order mark for empty.
+    fn stack_user_root(&self) -> Option<Value<'a>> {
+        self.job.options.user.as_ref()?.stack_settings.as_ref()?.object().filter(|root| !root.source().has_bom())
+    }
+
+    /// The launch gate, if this file configures one and its extension loads.
+    pub fn policy(&self) -> Option<&Policy<'a>> {
+        let policy = self.policy.get_or_init(|| {
+            self.root.at("piStack.colonyPilot").filter(|_| self.job.scope == Scope::Project)?;
+            let is_dropped = self.stack_filter().is_some_and(|filter| filter.dropped_reader("colonyPilot").is_some());
+            (!is_dropped).then(|| Box::new(Policy::of(self.settings())))
+        });
+        policy.as_deref()
+    }
+
+    pub fn stack_filter(&self) -> Option<StackFilter<'_, 'a>> {
+        self.packages()
+            .iter()
+            .any(|package| package.entry.is_object())
+            .then(|| StackFilter::of(self.stack_package()?.0))?
     }
 
     /// Whether the runtime looks for this key in this kind of file at all.

@@ -7,6 +7,7 @@ pub mod keys;
 pub mod models;
 pub mod packages;
 pub mod paths;
+pub mod policy;
 pub mod repository;
 pub mod reserved;
 pub mod secrets;

@@ -25,6 +25,8 @@ pub struct Setting<'a> {
     pub generation: Generation,
     project: Option<Value<'a>>,
     user: Option<Value<'a>>,
+    /// The root of the user file that pi-stack reads, which need not be pi's.
+    stack_user: Option<Value<'a>>,
     has_project_file: bool,
     /// The innermost value on the way here that is written.
     nearest: Option<Value<'a>>,
@@ -33,7 +35,18 @@ pub struct Setting<'a> {
 impl<'a> Setting<'a> {
     /// `project` and `user` are the root objects of the files that are there and parse.
     pub fn root(project: Option<Value<'a>>, user: Option<Value<'a>>, generation: Generation) -> Self {
-        Self { key: &ROOT, generation, project, user, has_project_file: project.is_some(), nearest: project.or(user) }
+        let (has_project_file, nearest) = (project.is_some(), project.or(user));
+        Self { key: &ROOT, generation, project, user, stack_user: user, has_project_file, nearest }
+    }
+
+    /// Gives pi-stack a user file of its own, or none. Asked of the root.
+    pub fn with_stack_user(self, stack_user: Option<Value<'a>>) -> Self {
+        Self { stack_user, ..self }
+    }
+
+    /// For the keys of pi that pi-stack looks up by itself. Asked of the root.
+    pub fn as_pi_stack_reads(self) -> Self {
+        Self { user: self.stack_user, ..self }
     }
 
     /// Follows a path such as `piStack.colonyPilot`, which must be in the schemas.
@@ -46,7 +59,9 @@ impl<'a> Setting<'a> {
     /// A child, or an entry of a map. None if the schemas allow no such name.
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
-        Some(self.inner(self.key.member(name)?, inside(self.project), inside(self.user)))
+        let key = self.key.member(name)?;
+        let user = if key.path == "piStack" { self.stack_user } else { self.user };
+        Some(self.inner(key, inside(self.project), inside(user)))
     }
 
     /// The entries of a map, each with its name as written.

@@ -1,0 +1,99 @@
+//! What `show` and `launch` print about one key, and about settings that will not act as they read.
+
+use serde_json::Value as Json;
+
+use super::Console;
+use super::session::Session;
+use crate::catalog::Generation;
+use crate::catalog::models::Provider;
+use crate::json::{self, Value};
+use crate::policy::{Budget, Gate, Policy};
+use crate::rules::Context;
+use crate::settings::{Origin, Setting};
+
+#[derive(serde::Serialize)]
+pub struct InForce {
+    pub pointer: String,
+    pub value: Json,
+    pub origin: Origin,
+    /// What the file says, where the runtime makes something else of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+}
+
+impl InForce {
+    pub fn of(setting: Setting, session: &Session) -> Self {
+        let is_figure = Budget::FIGURES.contains(&setting.key.name);
+        let value = if is_figure { Budget::figure(setting).map(json::number).into() } else { setting.to_json() };
+        Self::with_value(setting, value, session)
+    }
+
+    pub fn with_value(setting: Setting, value: Json, session: &Session) -> Self {
+        let written = setting.written();
+        Self {
+            pointer: written.map_or_else(|| format!("/{}", setting.key.steps().join("/")), Value::pointer),
+            origin: setting.origin(),
+            written: written.map(Value::to_json).filter(|written| *written != value),
+            value,
+            path: written.map(|written| session.shown(&written.source().absolute_path())),
+            line: written.map(|written| written.source().position(written.member_span().start).line),
+        }
+    }
+
+    pub fn value_text(&self) -> String {
+        in_words(&self.value)
+    }
+
+    pub fn remark(&self) -> String {
+        self.written.as_ref().map(|written| format!("the file says {written}")).unwrap_or_default()
+    }
+}
+
+fn in_words(value: &Json) -> String {
+    match value {
+        Json::Null => "not set".into(),
+        Json::String(text) if !text.is_empty() => text.clone(),
+        Json::Array(items) if !items.is_empty() => items.iter().map(in_words).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+pub fn origin_name(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Written => "written",
+        Origin::User => "user",
+        Origin::Default => "default",
+    }
+}
+
+/// Says where a live session may not do what the answer does.
+pub fn say_caveats(cx: &Context, policy: &Policy, console: &Console) {
+    if let Some(file) = cx.stack_filter().and_then(|filter| filter.dropped_reader("colonyPilot")) {
+        console.say(format!("warning: `packages` filters out {file}, so a session applies none of this colony policy"));
+    }
+    if Gate::of(policy.models.block, Generation::SparkGate).is_on {
+        match cx.stack_version() {
+            None if !policy.models.gate.is_on => {
+                console.say(
+                    "note: 0.8 is assumed, which ignores `sparkGateEnabled`; for 0.7, pass --pi-stack-version 0.7",
+                );
+            }
+            Some(version) if version.generation == Generation::SparkGate && version.npm_pin.is_some() => {
+                console.say("warning: no tagged release of pi-stack 0.7 has the Spark gate, and `packages` pins one");
+            }
+            _ => {}
+        }
+    }
+    if let Some(model) = policy.settings.session_model()
+        && model.id.split_once('/').is_some_and(|(prefix, _)| prefix == model.provider)
+        && Provider::named(model.provider).is_some_and(|provider| !provider.has(model.id))
+    {
+        console.say(
+            "warning: `defaultModel` repeats its provider, so pi will start another model; run `pilot-lint --fix`",
+        );
+    }
+}

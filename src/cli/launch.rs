@@ -1,0 +1,214 @@
+//! `pilot-lint launch`: would this `ant_colony` call pass the gate?
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, anyhow};
+use serde_json::{Value as Json, json};
+
+use super::in_force::{InForce, say_caveats};
+use super::payload::Payload;
+use super::project::{Format, IfMissing, Project, ProjectArgs};
+use super::session::Session;
+use super::targets::STDIN;
+use super::{Console, Outcome};
+use crate::catalog::models::ModelRef;
+use crate::catalog::spelling;
+use crate::json;
+use crate::policy::{Advice, ColonyRole, Lacking, Launch, Lineup, Policy, Refusal, Verdict, dollars, name_of};
+use crate::report::{escape, table};
+use crate::rules::Context;
+use crate::settings::Setting;
+use crate::source::read_limited;
+use crate::text::Source;
+use crate::words::all_of;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("call").required(true).multiple(true))]
+pub struct Args {
+    /// A JSON file with the arguments of the call; `-` is stdin
+    #[arg(group = "call")]
+    payload: Option<PathBuf>,
+
+    /// The goal, in place of a payload or of its `goal`
+    #[arg(long, value_name = "TEXT", group = "call")]
+    goal: Option<String>,
+
+    /// The call's `maxCost`
+    #[arg(long, value_name = "USD", allow_negative_numbers = true)]
+    max_cost: Option<String>,
+
+    /// The provider/model that the session runs [default: from the settings]
+    #[arg(long, value_name = "REF", value_parser = full_ref)]
+    session_model: Option<String>,
+
+    /// Judge a session that has no model
+    #[arg(long, conflicts_with = "session_model")]
+    no_session_model: bool,
+
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+fn full_ref(text: &str) -> Result<String, &'static str> {
+    ModelRef::parse(json::trim(text)).map(|model| model.to_string()).ok_or("expected provider/model")
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
+    let payload = read_payload(args, console)?;
+    let cx = project.context();
+    let policy = Policy::of(cx.settings());
+    say_caveats(&cx, &policy, console);
+
+    let session_model = args.session_model.as_deref().or(policy.session_model.as_deref());
+    let launch = payload.launch(session_model.filter(|_| !args.no_session_model));
+    let verdict = policy.judge(&launch, &lacking(&cx, &policy));
+    let answer = Answer { session: &project.session, policy: &policy, launch, verdict };
+    match args.project.format {
+        Format::Json => console.print_json(answer.json())?,
+        Format::Human => console.print(answer.human())?,
+    }
+    Ok(Outcome::failed_if(!answer.verdict.is_allowed()))
+}
+
+fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
+    let mut arguments = json!({});
+    if let Some(path) = &args.payload {
+        let read = if path == STDIN {
+            read_limited(io::stdin().lock())
+        } else {
+            File::open(path).map_err(Into::into).and_then(read_limited)
+        };
+        let source = Source::named("payload", read.with_context(|| format!("cannot read {}", path.display()))?);
+        console.hide_secrets_of([&source]);
+        arguments = serde_json::from_slice(source.bytes()).context("the payload is not JSON")?;
+    }
+    if let Some(fields) = arguments.as_object_mut() {
+        let flags = [("goal", &args.goal), ("maxCost", &args.max_cost)];
+        fields.extend(flags.into_iter().filter_map(|(name, flag)| Some((name.into(), flag.clone()?.into()))));
+    }
+    let payload = Payload::new(arguments)
+        .map_err(|faults| anyhow!("ant_colony would refuse this payload: {}", faults.join("; ")))?;
+    for field in payload.unread_fields().take(10) {
+        let guess = spelling::closest(field, Payload::fields()).map(|name| format!("; did you mean `{name}`?"));
+        console.say(format!("note: the payload's `{}` is not read{}", escape::line(field), guess.unwrap_or_default()));
+    }
+    Ok(payload)
+}
+
+/// Executables are looked up, and never run.
+fn lacking<'a>(cx: &Context, policy: &Policy<'a>) -> Lacking<'a> {
+    if !policy.preflight.is_on {
+        return Lacking::default();
+    }
+    let (mut capabilities, mut executables) =
+        (policy.preflight.capabilities().texts(), policy.preflight.executables().texts());
+    let filter = cx.stack_filter();
+    capabilities.retain(|name| filter.as_ref().is_some_and(|filter| filter.drops_capability(name)));
+    executables.retain(|name| which::which(name).is_err());
+    Lacking { capabilities, executables }
+}
+
+struct Answer<'a> {
+    session: &'a Session,
+    policy: &'a Policy<'a>,
+    launch: Launch<'a>,
+    verdict: Verdict<'a>,
+}
+
+impl Answer<'_> {
+    /// What only a live session knows.
+    fn not_checked(&self) -> Vec<&'static str> {
+        let preflight = &self.policy.preflight;
+        let stages = [
+            ("capabilities", preflight.is_on),
+            ("machine-pressure", preflight.pressure_limit().is_some()),
+            ("credentials", true),
+            ("provider-spend", true),
+        ];
+        stages.into_iter().filter_map(|(name, applies)| applies.then_some(name)).collect()
+    }
+
+    fn json(&self) -> Json {
+        let explained = |refusal: &Refusal| {
+            let Advice { problem, settings, change } = self.policy.advise(*refusal, &self.launch);
+            let settings: Vec<_> = settings.into_iter().map(|setting| InForce::of(setting, self.session)).collect();
+            json!({"reason": refusal.to_string(), "message": problem, "settings": settings, "change": change})
+        };
+        let models =
+            |lineup: Lineup| lineup.iter().map(|(role, assigned)| (role.name(), assigned.model)).collect::<Json>();
+        json!({
+            "version": 1,
+            "allowed": self.verdict.is_allowed(),
+            "reasons": self.verdict.refusals.iter().map(Refusal::to_string).collect::<Json>(),
+            "effective_models": self.verdict.lineup.map(models),
+            "effective_max_cost": self.verdict.max_cost.map(json::number),
+            "not_checked": self.not_checked(),
+            "refusals": self.verdict.refusals.iter().map(explained).collect::<Json>(),
+            "later_refusals": self.verdict.later.iter().map(explained).collect::<Json>(),
+        })
+    }
+
+    fn human(&self) -> String {
+        let outcome = if self.verdict.is_allowed() { "allowed" } else { "blocked" };
+        let mut parts =
+            vec![format!("{outcome} by pi-stack {}\n", self.policy.settings.generation), self.roles(), self.cost()];
+        parts.extend(self.verdict.refusals.iter().map(|refusal| self.explain(*refusal)));
+        parts.extend(self.verdict.later.first().map(|_| "Once that passes, a later stage refuses too:\n".into()));
+        parts.extend(self.verdict.later.iter().map(|refusal| self.explain(*refusal)));
+        parts.push(format!("not checked offline: {}\n", all_of(self.not_checked())));
+        parts.join("\n")
+    }
+
+    fn roles(&self) -> String {
+        let Some(lineup) = self.verdict.lineup else {
+            return "models: not checked, since the model policy is off\n".into();
+        };
+        let is_shown =
+            |role: &ColonyRole| self.policy.models.is_active(*role) || self.launch.models[*role as usize].is_some();
+        let row = |role: ColonyRole| match lineup.get(role) {
+            Some(assigned) => [role.name(), assigned.model, assigned.source.name()],
+            None => [role.name(), "none", ""],
+        };
+        table([["role", "model", "from"]].into_iter().chain(ColonyRole::ALL.into_iter().filter(is_shown).map(row)))
+    }
+
+    fn cost(&self) -> String {
+        let budget = &self.policy.budget;
+        let cost = match (budget.judge(self.launch.max_cost).0, self.launch.max_cost) {
+            (_, Some(given)) => format!("{}, from the payload", dollars(given)),
+            (Some(injected), None) => format!("{}, from defaultMaxCostUsd", dollars(injected)),
+            (None, None) => "none".into(),
+        };
+        let limit = match budget.cap {
+            _ if !budget.is_on => "the budget policy is off".into(),
+            Some(cap) => format!("the cap is {}", dollars(cap)),
+            None => "there is no cap".into(),
+        };
+        format!("max cost: {cost}; {limit}\n")
+    }
+
+    fn explain(&self, refusal: Refusal) -> String {
+        let advice = self.policy.advise(refusal, &self.launch);
+        let setting = |setting: &Setting| {
+            let shown = InForce::of(*setting, self.session);
+            let place = match shown.path.as_ref().zip(shown.line) {
+                Some((path, line)) if shown.written.is_some() => format!("{path}:{line}; {}", shown.remark()),
+                Some((path, line)) => format!("{path}:{line}"),
+                None => "default".into(),
+            };
+            format!(
+                "  setting: {} is {} ({place})",
+                name_of(*setting),
+                if shown.value.is_null() { shown.value_text() } else { shown.value.to_string() }
+            )
+        };
+        let lines = [format!("{refusal}: {}", advice.problem)].into_iter().chain(advice.settings.iter().map(setting));
+        lines
+            .chain([format!("  to pass: {}", advice.change)])
+            .map(|line| format!("{}\n", escape::line(&line)))
+            .collect()
+    }
+}

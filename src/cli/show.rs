@@ -1,0 +1,142 @@
+//! `pilot-lint show`: what is in force, and where each value comes from.
+
+use anyhow::Result;
+use serde_json::{Value as Json, json};
+
+use super::in_force::{InForce, origin_name, say_caveats};
+use super::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
+use super::project::{Format, IfMissing, Project, ProjectArgs};
+use super::{Console, Outcome};
+use crate::catalog::OutOfRange;
+use crate::policy::{ColonyRole, Policy};
+use crate::report::{escape, table};
+use crate::settings::Origin;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also list every key of pi and pi-stack
+    #[arg(long)]
+    all: bool,
+
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
+    let cx = project.context();
+    let policy = Policy::of(cx.settings());
+    say_caveats(&cx, &policy, console);
+    let overview = Overview::of(&project, &cx, &policy, args.all, console);
+    match args.project.format {
+        Format::Json => console.print_json(overview.json())?,
+        Format::Human => console.print(overview.human())?,
+    }
+    Ok(Outcome::Passed)
+}
+
+impl Overview {
+    fn json(&self) -> Json {
+        let mut all = json!({
+            "version": 1,
+            "path": self.path,
+            "pi_stack_version": self.is_version_known.then_some(&self.stack_version),
+            "session_model": {"value": self.roles[0].model, "origin": self.roles[0].origin},
+            "roles": self.roles.iter().map(|row| (row.role.name(), json!(row))).collect::<Json>(),
+        });
+        for section in &self.sections {
+            all[section.name] = section.keys.iter().map(|(key, shown)| (key.name, json!(shown))).collect();
+        }
+        all["monitors"] = json!({"expected": self.classifier, "files": self.monitors});
+        all["goal_only_launch"] = json!({"allowed": self.reasons.is_empty(), "reasons": self.reasons});
+        if let Some(keys) = &self.all {
+            all["settings"] = keys.iter().map(|(_, shown)| json!(shown)).collect();
+        }
+        all
+    }
+
+    fn human(&self) -> String {
+        let assumed = if self.is_version_known { "" } else { " (assumed)" };
+        let title = format!("{} under pi-stack {}{assumed}\n", escape::line(&self.path), self.stack_version);
+        let heading = ["role", "model", "origin", ""].map(String::from);
+        let roles = table([heading].into_iter().chain(self.roles.iter().filter(|row| row.active).map(RoleRow::cells)));
+
+        let mut rows: Vec<_> = self.sections.iter().flat_map(Section::rows).collect();
+        let Classifier { value, origin } = &self.classifier;
+        rows.push(
+            ["monitors", "expected model", value.as_deref().unwrap_or("not set"), origin_name(*origin), ""]
+                .map(String::from),
+        );
+        rows.extend(self.monitors.iter().map(MonitorRow::cells));
+
+        let launch = match self.reasons.as_slice() {
+            _ if self.roles[0].model.is_none() => {
+                "No session model is set. To try one, use `pilot-lint launch --session-model`.\n".into()
+            }
+            [] => "A launch with only a goal passes the policy.\n".into(),
+            reasons => {
+                format!("A launch with only a goal is blocked: {}. `pilot-lint launch` says why.\n", reasons.join(", "))
+            }
+        };
+        let row = |(name, shown): &(String, InForce)| {
+            let remark = shown.written.as_ref().map(|_| format!(" ({})", shown.remark())).unwrap_or_default();
+            [origin_name(shown.origin).into(), format!("{name} = {}{remark}", shown.value)]
+        };
+        let all = self.all.iter().map(|keys| table(keys.iter().map(row)));
+        [title, roles, table(rows), launch].into_iter().chain(all).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl RoleRow {
+    fn cells(&self) -> [String; 4] {
+        let remarks = [
+            match self.from {
+                _ if self.role == ColonyRole::Queen => Some("the session model".into()),
+                _ if self.must_be_named && self.from != Some("roleModels") => Some("each call must name one".into()),
+                Some("session") => Some("as the queen".into()),
+                _ => None,
+            },
+            self.gated.then(|| "gated".into()),
+            (!self.providers.is_empty()).then(|| format!("only {}", self.providers.join(", "))),
+        ];
+        let model = self.model.clone().unwrap_or_else(|| "not set".into());
+        [
+            self.role.name().into(),
+            model,
+            origin_name(self.origin).into(),
+            remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
+        ]
+    }
+}
+
+impl Section {
+    /// Of a section that is off, only the switch and what is written.
+    fn rows(&self) -> impl Iterator<Item = [String; 5]> {
+        let keys = self
+            .keys
+            .iter()
+            .enumerate()
+            .filter(|(index, (_, shown))| self.is_on || *index == 0 || shown.line.is_some());
+        keys.map(|(index, (key, shown))| {
+            let range = key.minimum.zip(key.maximum).filter(|_| key.above == OutOfRange::Clamp);
+            let is_clamped = shown.written.is_some() && shown.origin != Origin::Default;
+            let remarks = [
+                shown.remark(),
+                range
+                    .map(|(low, high)| format!("{} {low}..{high}", if is_clamped { "clamped to" } else { "limits" }))
+                    .unwrap_or_default(),
+                if !self.is_on && (index > 0 || shown.value == true) { "not in effect".into() } else { String::new() },
+            ];
+            let remark = remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join("; ");
+            let title = if index == 0 { self.name } else { "" };
+            [title.into(), key.name.into(), shown.value_text(), origin_name(shown.origin).into(), remark]
+        })
+    }
+}
+
+impl MonitorRow {
+    fn cells(&self) -> [String; 5] {
+        let remark = self.error.as_deref().unwrap_or(if self.drift { "drifts" } else { "" });
+        ["", self.name, self.model.as_deref().unwrap_or("not set"), "file", remark].map(String::from)
+    }
+}

@@ -1,0 +1,126 @@
+//! Values that pi-stack moves in order to keep them in step with another key.
+
+use crate::catalog::Plain;
+use crate::catalog::models::ModelRef;
+use crate::settings::{Origin, Setting};
+
+pub struct Override<'a> {
+    pub setting: Setting<'a>,
+    /// The key that forces it, with its value in force.
+    pub because: (Setting<'a>, Plain<'a>),
+    pub in_force: Plain<'a>,
+    pub is_raised: bool,
+    /// The footer's thresholds differ from model to model, and may come from the user file.
+    pub depends_on_model: bool,
+}
+
+/// `settings` is the root.
+pub fn overrides(settings: Setting) -> Vec<Override> {
+    let stack = settings.at("piStack");
+    let mut found = Vec::new();
+    if stack.written().is_none() {
+        return found;
+    }
+    let written = |path| Some(stack.at(path)).filter(|block| block.written().is_some());
+    for (_, rule) in stack.at("quotaVisibility.providerBudgets").entries() {
+        found.extend(raised(rule.at("hardPct"), rule.at("warnPct"), 0.0));
+    }
+    if let Some(retry) = written("guardrailsCore.longRunIntentQueue.providerTransientRetry") {
+        found.extend(raised(retry.at("maxDelayMs"), retry.at("baseDelayMs"), 0.0));
+    }
+    if let Some(lines) = written("guardrailsCore.lineBudget.thresholds") {
+        let extract = raised(lines.at("extract"), lines.at("watch"), 1.0);
+        let (floor, gap) = if extract.is_some() { ("watch", 2.0) } else { ("extract", 1.0) };
+        found.extend(extract.into_iter().chain(raised(lines.at("critical"), lines.at(floor), gap)));
+    }
+    let footer = Footer(stack.at("customFooter.contextPressure"));
+    if footer.0.written().is_some() {
+        found.extend(footer.overrides());
+    }
+    if let Some(watchdog) = written("contextWatchdog") {
+        found.extend(notify_level(watchdog));
+        found.extend(compaction(watchdog, &footer, settings.session_model()).into_iter().flatten().flatten());
+    }
+    found
+}
+
+/// A positive `gap` keeps `setting` that far above the other key, and a negative one that far below.
+fn kept_apart<'a>(setting: Setting<'a>, (other, value): (Setting<'a>, f64), gap: f64) -> Option<Override<'a>> {
+    let (number, limit, is_raised) = (setting.number()?, value + gap, gap >= 0.0);
+    let (because, in_force) = ((other, Plain::Number(value)), Plain::Number(limit));
+    let must_move = if is_raised { number < limit } else { number > limit };
+    must_move.then_some(Override { setting, because, in_force, is_raised, depends_on_model: false })
+}
+
+fn raised<'a>(setting: Setting<'a>, floor: Setting<'a>, gap: f64) -> Option<Override<'a>> {
+    kept_apart(setting, (floor, floor.number()?), gap)
+}
+
+fn notify_level(watchdog: Setting) -> Option<Override> {
+    let (setting, floor) = (watchdog.at("userNotifyFromLevel"), watchdog.at("modelSteeringFromLevel"));
+    let rank = |level: Setting| level.key.choices.iter().position(|choice| Some(*choice) == level.plain());
+    let in_force = floor.plain().filter(|_| rank(setting) < rank(floor))?;
+    Some(Override { setting, because: (floor, in_force), in_force, is_raised: true, depends_on_model: false })
+}
+
+/// The watchdog compacts before the footer turns red, and checkpoints before it compacts.
+fn compaction<'a>(
+    watchdog: Setting<'a>,
+    footer: &Footer<'a>,
+    model: Option<ModelRef>,
+) -> Option<[Option<Override<'a>>; 2]> {
+    let (compact, checkpoint) = (watchdog.at("compactPct"), watchdog.at("checkpointPct"));
+    let full = model.map(|model| model.to_string().to_lowercase());
+    let levels = footer.levels(full.as_deref().and_then(ModelRef::parse).map(|model| model.provider), full.as_deref());
+    let (warning, error) = (levels.percent("warningPct")?, levels.percent("errorPct")?);
+    let red = (error.0, error.1.max(warning.1 + 1.0));
+    let by_model = |found| Override { depends_on_model: true, ..found };
+    let early_checkpoint = kept_apart(checkpoint, (compact, compact.number()?), -1.0);
+    Some([
+        kept_apart(compact, red, -1.0).map(by_model),
+        early_checkpoint.or_else(|| kept_apart(checkpoint, red, -2.0).map(by_model)),
+    ])
+}
+
+/// `customFooter.contextPressure`.
+struct Footer<'a>(Setting<'a>);
+
+/// The blocks that apply to one model, the narrowest first.
+struct Levels<'a> {
+    blocks: [Option<Setting<'a>>; 3],
+    is_anthropic: bool,
+}
+
+impl<'a> Footer<'a> {
+    fn levels(&self, provider: Option<&str>, model: Option<&str>) -> Levels<'a> {
+        let entry = |map, name: Option<&str>| self.0.at(map).member(name?);
+        let blocks = [entry("byProviderModel", model), entry("byProvider", provider), Some(self.0.at("default"))];
+        Levels { blocks, is_anthropic: provider == Some("anthropic") }
+    }
+
+    fn overrides(&self) -> Vec<Override<'a>> {
+        let (default, providers) = (self.0.at("default"), self.0.at("byProvider").entries());
+        let by_name: rustc_hash::FxHashMap<_, _> = providers.iter().copied().collect();
+        let check = |block: Setting<'a>, provider: Option<&str>| {
+            let blocks = [Some(block), provider.and_then(|name| by_name.get(name).copied()), Some(default)];
+            let warning = Levels { blocks, is_anthropic: provider == Some("anthropic") }.percent("warningPct")?;
+            let error = Some(block.at("errorPct")).filter(|error| error.origin() != Origin::Default)?;
+            kept_apart(error, warning, 1.0)
+        };
+        let models = self.0.at("byProviderModel").entries();
+        let named = providers.iter().chain(&models).map(|(name, block)| (*block, name.split('/').next()));
+        named.chain([(default, None)]).filter_map(|(block, provider)| check(block, provider)).collect()
+    }
+}
+
+impl<'a> Levels<'a> {
+    fn percent(&self, name: &str) -> Option<(Setting<'a>, f64)> {
+        let mut settings = self.blocks.iter().flatten().map(|block| block.at(name));
+        let setting = settings.clone().find(|setting| setting.origin() != Origin::Default).or(settings.next_back())?;
+        let built_in = if name == "warningPct" { 65.0 } else { 85.0 };
+        Some((
+            setting,
+            if self.is_anthropic && setting.origin() == Origin::Default { built_in } else { setting.number()? },
+        ))
+    }
+}

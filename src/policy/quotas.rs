@@ -1,0 +1,48 @@
+//! Which quotas of a rule in `providerBudgets` can block its provider.
+
+use crate::settings::Setting;
+
+/// Each quota with the share that may stand in for it. A share is taken of the same quota under `quotaVisibility`.
+const QUOTAS: [(&str, &str); 6] = [
+    ("weeklyQuotaTokens", "shareTokensPct"),
+    ("weeklyQuotaCostUsd", "shareCostPct"),
+    ("weeklyQuotaRequests", "shareRequestsPct"),
+    ("monthlyQuotaTokens", "shareMonthlyTokensPct"),
+    ("monthlyQuotaCostUsd", "shareMonthlyCostPct"),
+    ("monthlyQuotaRequests", "shareMonthlyRequestsPct"),
+];
+
+/// A quota or a share that a rule sets.
+pub struct Limit<'a> {
+    pub setting: Setting<'a>,
+    /// The name of the quota, also for a share.
+    quota: &'static str,
+    /// The total that a share is taken of.
+    pub total: Option<Setting<'a>>,
+}
+
+impl Limit<'_> {
+    pub fn is_of(&self, period: &str) -> bool {
+        self.quota.starts_with(period)
+    }
+
+    pub fn counts_in(&self, period: &str) -> bool {
+        self.is_of(period) && self.total.is_none_or(|total| total.number().is_some())
+    }
+}
+
+/// `visibility` is the `quotaVisibility` block.
+pub fn limits<'a>(rule: Setting<'a>, visibility: Setting<'a>) -> Vec<Limit<'a>> {
+    let limit = |(name, _)| {
+        let (quota, share) = QUOTAS.into_iter().find(|(quota, share)| *quota == name || *share == name)?;
+        let setting = Some(rule.at(name)).filter(|setting| setting.number().is_some())?;
+        Some(Limit { setting, quota, total: (name == share).then(|| visibility.at(quota)) })
+    };
+    rule.written().into_iter().flat_map(|rule| rule.members()).filter_map(limit).collect()
+}
+
+/// Where none is written, a monthly limit on tokens or cost makes it monthly. One on requests does not.
+pub fn period<'a>(rule: Setting<'a>, limits: &[Limit]) -> &'a str {
+    let is_monthly = || limits.iter().any(|limit| limit.is_of("monthly") && !limit.quota.ends_with("Requests"));
+    rule.at("period").text().unwrap_or_else(|| if is_monthly() { "monthly" } else { "weekly" })
+}

@@ -1,0 +1,86 @@
+//! A finding that several settings bring about together, each of which becomes a label.
+
+use std::sync::Arc;
+
+use crate::catalog::models::Provider;
+use crate::catalog::{Flaw, Generation, spelling};
+use crate::finding::Finding;
+use crate::policy::{Gate, Policy, name_of};
+use crate::rules::prelude::*;
+use crate::settings::Setting;
+
+/// Reports at the first of `settings` that this file writes.
+///
+/// Stays silent where another rule has the cause, such as a quoted number or a misspelt key, and where an example
+/// leaves one of the settings out.
+pub fn report<'f>(
+    cx: &Context,
+    out: &'f mut Findings,
+    settings: &[Setting],
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Option<&'f mut Finding> {
+    let is_left_out = |setting: &Setting| cx.job.role == Role::Example && setting.written().is_none();
+    if settings.iter().any(|setting| is_misread(*setting) || is_misspelt(*setting) || is_left_out(setting)) {
+        return None;
+    }
+    let primary = settings.iter().find_map(|setting| setting.written().filter(|written| is_here(cx, *written)))?;
+    let finding = out.at(primary, message).help(help);
+    for setting in settings.iter().filter(|setting| setting.written() != Some(primary)) {
+        finding.related(setting.place().unwrap_or_else(|| primary.into()), stated(*setting));
+    }
+    Some(finding)
+}
+
+/// As opposed to in the user file beneath it.
+pub fn is_here(cx: &Context, value: Value) -> bool {
+    Arc::ptr_eq(value.source(), cx.document.source())
+}
+
+pub fn stated(setting: Setting) -> String {
+    let name = name_of(setting);
+    let value = match setting.key.items {
+        Some(_) => Some(listed(&setting.texts())),
+        None => setting.plain().map(|plain| plain.to_string()),
+    };
+    match value {
+        Some(value) if setting.written().is_some() => format!("{name} is {value}"),
+        Some(value) => format!("{name} is {value} by default"),
+        None if setting.written().is_some() => format!("{name} is set here"),
+        None => format!("{name} is not set"),
+    }
+}
+
+pub fn listed(texts: &[&str]) -> String {
+    if texts.is_empty() { "empty".into() } else { all_of(texts.iter().map(|text| quoted(text))) }
+}
+
+pub fn is_misread(setting: Setting) -> bool {
+    setting.written().is_some_and(|written| setting.key.read(written).flaw.is_some_and(|flaw| flaw != Flaw::Tolerated))
+}
+
+fn is_misspelt(setting: Setting) -> bool {
+    let key = setting.key;
+    let block = || Key::find(key.path.rsplit_once('.')?.0);
+    let is_slip = |(name, _): (&str, _)| {
+        (key.mistaken_as.contains(&name) || spelling::nearest(name, [key.name]).is_some())
+            && block().is_some_and(|block| block.member(name).is_none())
+    };
+    setting.written().is_none() && setting.anchor().is_some_and(|anchor| anchor.members().any(is_slip))
+}
+
+/// In an example, a provider that pi does not know stands for the reader's own.
+pub fn is_placeholder(cx: &Context, provider_or_model: &str) -> bool {
+    let provider = provider_or_model.split('/').next().unwrap_or_default();
+    cx.job.role == Role::Example && Provider::named(&provider.to_lowercase()).is_none()
+}
+
+/// The gate on reserved models, if it runs. No release of 0.7 on npm has one.
+pub fn live_gate<'c, 'a>(cx: &'c Context<'a>) -> Option<(&'c Policy<'a>, &'c Gate<'a>)> {
+    let policy = cx.policy().filter(|policy| policy.models.is_on && policy.models.gate.is_on)?;
+    gateless_pin(cx).is_none().then_some((policy, &policy.models.gate))
+}
+
+pub fn gateless_pin<'a>(cx: &Context<'a>) -> Option<Value<'a>> {
+    cx.stack_version().filter(|version| version.generation == Generation::SparkGate)?.npm_pin
+}

@@ -1,0 +1,32 @@
+use super::involved::report;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "provider-block-without-budgets",
+    severity: Severity::Warning,
+    summary: "a provider block is on, but no provider has a budget",
+    why: "`enforceProviderBudgetBlock` and `providerBudgetGovernor` stop a provider once it has spent its rule in \
+          `quotaVisibility.providerBudgets`. With no such rule they never stop anything.",
+    evidence: "pi-stack: the provider budget stage of colony-pilot, and guardrails-core",
+    bad: r#"{"piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}}}"#,
+    good: r#"{"piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}, "quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25}}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let Some(stack) = cx.root.get("piStack") else { return };
+    if stack.at("quotaVisibility.providerBudgets").is_some_and(|rules| rules.children().next().is_some()) {
+        return;
+    }
+    let stack = cx.settings().at("piStack");
+    let budget = cx.policy().map(|policy| &policy.budget).filter(|budget| budget.is_on);
+    let colony = budget.map(|budget| budget.block.at("enforceProviderBudgetBlock"));
+    let switches = colony.into_iter().chain([stack.at("guardrailsCore.providerBudgetGovernor.enabled")]);
+    let mut settings: Vec<_> = switches.filter(|switch| switch.flag()).collect();
+    if !settings.is_empty() {
+        settings.push(stack.at("quotaVisibility.providerBudgets"));
+        let message = "no provider has a budget, so this never blocks one";
+        report(cx, out, &settings, message, "give each provider a quota in `piStack.quotaVisibility.providerBudgets`");
+    }
+}

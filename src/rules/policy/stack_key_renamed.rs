@@ -1,0 +1,162 @@
+use super::involved::is_misread;
+use crate::catalog::Generation;
+use crate::policy::{Gate, Pair, SPARK_MODEL};
+use crate::rules::prelude::*;
+use crate::settings::Setting;
+
+pub const RULE: Rule = Rule {
+    id: "stack-key-renamed",
+    severity: Severity::Warning,
+    summary: "pi-stack 0.8 reads this key under another name",
+    why: "pi-stack 0.8 renamed the `spark*` keys, `requireHumanClose` and `pragmaticAutonomy`, and ignores the old \
+          names without a word. Under 0.8 this is an error where a value is lost and otherwise a note, and the fix \
+          renames. Where the version is unknown it is a warning, and the fix adds the new keys beside the old, so \
+          that both versions agree.",
+    evidence: "pi-stack: the resolvers of 0.7 and 0.8",
+    bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"sparkGateEnabled": true}}}}"#,
+    good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-5.3-codex-spark"]}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+/// Old keys that are reported, and mended, as one.
+struct Renamed<'a> {
+    /// Those whose old key is written.
+    pairs: Vec<Pair<'a>>,
+    /// The old key to point at, and its successor.
+    subject: Pair<'a>,
+    /// What 0.8 does instead, if that differs.
+    loss: Option<String>,
+    /// The new gate stops only what is listed, so the fix must list the Spark model.
+    gates_spark: bool,
+    /// None where something is in the way.
+    patches: Option<Vec<Patch>>,
+}
+
+fn check(cx: &Context, out: &mut Findings) {
+    let is_old = |(key, _): &(&Key, _)| key.replaced_by.is_some() && key.is_stack();
+    if !cx.survey.known.iter().any(is_old) {
+        return;
+    }
+    let keeps_old = match cx.stack_version() {
+        Some(version) if version.generation == Generation::SparkGate => return,
+        version => version.is_none(),
+    };
+    let settings = cx.settings();
+    let pair = |path| Pair::of(settings, settings.at(path)).filter(|pair| pair.old.written().is_some());
+    let groups = [
+        gate(settings.at("piStack.colonyPilot.modelPolicy"), keeps_old),
+        pair("piStack.colonyPilot.projectTaskSync.requireHumanClose").map(|pair| single(pair, keeps_old)),
+        pair("piStack.guardrailsCore.pragmaticAutonomy").map(|pair| block(pair, keeps_old)),
+    ];
+    groups.into_iter().flatten().for_each(|renamed| emit(renamed, keeps_old, out));
+}
+
+fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_old: bool, out: &mut Findings) {
+    let Some(written) = subject.old.written() else { return };
+    let (old, new) = (subject.old.key.name, subject.new.key.name);
+    let (severity, message) = match &loss {
+        Some(loss) if keeps_old => {
+            (Severity::Warning, format!("pi-stack 0.8 ignores `{old}`, so from that version on {loss}"))
+        }
+        Some(loss) => (Severity::Error, format!("pi-stack 0.8 ignores `{old}`, so {loss}")),
+        None if keeps_old || is_misread(subject.old) => return,
+        None => (Severity::Note, format!("pi-stack 0.8 ignores `{old}`; nothing is lost, but it is now `{new}`")),
+    };
+    let has_conflict = pairs.iter().any(Pair::conflicts);
+    let title = String::from(if keeps_old { "say the same under the new names" } else { "move to the new names" })
+        + if gates_spark { ", and list the Spark model in `gatedModelRefs`" } else { "" };
+    let step = match (subject.new.written(), keeps_old) {
+        (Some(_), _) if gates_spark => format!("list {SPARK_MODEL} in `gatedModelRefs`"),
+        (Some(_), _) => format!("keep the values under `{new}`"),
+        (None, _) if gates_spark => format!("write `{new}`, and list {SPARK_MODEL} in `gatedModelRefs`"),
+        (None, true) => format!("add `{new}` beside it"),
+        (None, false) => format!("write `{new}` in its place"),
+    };
+    let help = match (has_conflict, keeps_old) {
+        (true, _) => "the old and the new keys disagree; give the new ones the values that you mean".into(),
+        (_, true) => format!("{step}, so that both versions agree; or set `pi-stack-version` in pilot-lint.toml"),
+        _ => step,
+    };
+    // Which of two values was meant is a guess only where the old one changes nothing.
+    let is_mendable =
+        !(has_conflict && loss.is_some()) && !pairs.iter().any(|it| is_misread(it.old) || is_misread(it.new));
+    let fix = patches.filter(|_| is_mendable).map(|patches| Fix::new(Safety::safe_if(!has_conflict), title, patches));
+    let finding = out.at_key(written, message).severity(severity).help(help).fix(fix);
+    for Pair { old, new } in pairs {
+        if let Some(other) = old.written().filter(|other| *other != written && other.parent() == written.parent()) {
+            finding.related(Place::key_of(other), format!("now `{}`", new.key.name));
+        }
+        if let Some(successor) = new.written() {
+            finding.related(successor, "what 0.8 reads");
+        }
+    }
+}
+
+/// For a key whose successor belongs in the same block.
+fn carry_over(pair: Pair, keeps_old: bool) -> Option<Patch> {
+    let (old, name) = (pair.old.written()?, pair.new.key.name);
+    match (pair.new.written(), keeps_old) {
+        (None, true) => Patch::add(old.parent()?, &[name], New::copy(old)),
+        (None, false) => Some(Patch::rename(old, name)),
+        (Some(_), true) => None,
+        (Some(_), false) => Some(Patch::remove(old)),
+    }
+}
+
+fn instead(pair: &Pair) -> String {
+    format!("`{}` is {}", pair.new.key.name, pair.new.to_json())
+}
+
+fn single(pair: Pair, keeps_old: bool) -> Renamed {
+    let loss = (!pair.agrees()).then(|| instead(&pair));
+    Renamed {
+        pairs: vec![pair],
+        subject: pair,
+        loss,
+        gates_spark: false,
+        patches: carry_over(pair, keeps_old).map(|patch| vec![patch]),
+    }
+}
+
+fn gate(policy: Setting, keeps_old: bool) -> Option<Renamed> {
+    let all = Pair::of_gate(policy);
+    let pairs: Vec<_> = all.into_iter().filter(|pair| pair.old.written().is_some()).collect();
+    let (was_on, is_on, list) = (all[0].old.flag(), all[0].new.flag(), policy.at("gatedModelRefs"));
+    let frees_spark = was_on && !list.texts().into_iter().any(Gate::is_spark);
+    let changed = all[1..].iter().find(|pair| (was_on || is_on) && pair.old.written().is_some() && !pair.agrees());
+    let (subject, loss) = match changed {
+        _ if was_on && !is_on => (all[0], Some("the gate is off".into())),
+        _ if frees_spark => (all[0], Some("the Spark model is not gated".into())),
+        Some(pair) => (*pair, Some(instead(pair))),
+        None => (*pairs.first()?, None),
+    };
+    let mut patches: Vec<_> = pairs.iter().filter_map(|pair| carry_over(*pair, keeps_old)).collect();
+    patches.extend(match list.written() {
+        _ if !frees_spark => None,
+        Some(list) => Some(Patch::push(list, New::json(SPARK_MODEL))),
+        None => Patch::add(policy.written()?, &[list.key.name], New::json([SPARK_MODEL].as_slice())),
+    });
+    Some(Renamed { pairs, subject, loss, gates_spark: frees_spark, patches: (!is_misread(list)).then_some(patches) })
+}
+
+fn block(blocks: Pair, keeps_old: bool) -> Renamed {
+    let members = || blocks.old.written().into_iter().flat_map(Value::members);
+    let child = |(name, _)| Some(Pair { old: blocks.old.member(name)?, new: blocks.new.member(name)? });
+    let pairs: Vec<_> = members().filter_map(child).collect();
+    let loss = pairs.iter().find(|pair| !pair.agrees()).map(instead);
+    let mut patches: Vec<_> = carry_over(blocks, keeps_old).into_iter().collect();
+    if let Some(target) = blocks.new.written() {
+        patches.extend(
+            pairs.iter().filter_map(|pair| Patch::add(target, &[pair.new.key.name], New::copy(pair.old.written()?))),
+        );
+    }
+    let is_whole = blocks.new.written().is_none_or(|target| target.is_object() && members().count() == pairs.len());
+    Renamed {
+        subject: blocks,
+        loss,
+        gates_spark: false,
+        patches: (is_whole && !is_misread(blocks.old)).then_some(patches),
+        pairs,
+    }
+}

@@ -1,0 +1,24 @@
+use crate::catalog::OnBad;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "stack-key-unread",
+    severity: Severity::Note,
+    summary: "no extension of pi-stack reads this block",
+    why: "pi-stack's installer writes `claudeCodeAdapter`, but nothing reads it, so its request cap limits nothing.",
+    evidence: "pi-stack: the installer's baseline",
+    bad: r#"{"piStack": {"claudeCodeAdapter": {"sessionRequestCap": 20}}}"#,
+    good: r#"{"piStack": {}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let Some((stack, key)) = cx.root.get("piStack").zip(Key::find("piStack")) else { return };
+    for key in key.children.iter().filter(|key| key.on_bad == OnBad::Unread && cx.reads(key)) {
+        if let Some(block) = stack.get(key.name) {
+            out.at_key(block, format!("no extension of pi-stack reads `{}`, so it has no effect", key.name))
+                .help("remove it, unless a tool of your own reads it");
+        }
+    }
+}

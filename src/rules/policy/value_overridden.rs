@@ -1,0 +1,40 @@
+use super::involved::{is_here, report};
+use crate::policy::{Override, name_of, overrides};
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "value-overridden",
+    severity: Severity::Error,
+    summary: "pi-stack moves a value to keep it in step with another key",
+    why: "Some values must stay on one side of another: a hard limit at or above its warning level, a checkpoint \
+          below the compaction. pi-stack silently moves the one that does not. Where the other key depends on the \
+          model, this is a warning.",
+    evidence: "pi-stack: the resolvers of quota-visibility, guardrails-core, custom-footer and context-watchdog",
+    bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25, "hardPct": 70}}}}}"#,
+    good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25, "warnPct": 60, "hardPct": 70}}}}}"#,
+    files: &[],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    if cx.root.get("piStack").is_none() {
+        return;
+    }
+    for Override { setting, because: (other, value), in_force, is_raised, depends_on_model } in overrides(cx.settings())
+    {
+        if !setting.written().is_some_and(|written| is_here(cx, written)) {
+            continue;
+        }
+        let (verb, undo) = if is_raised { ("raises", "lower") } else { ("lowers", "raise") };
+        let whose = if depends_on_model { "the footer's " } else { "" };
+        let by_default = if other.written().is_none() { " by default" } else { "" };
+        let (name, other_name) = (name_of(setting), name_of(other));
+        let message = format!("pi-stack {verb} {name} to {in_force}, since {whose}{other_name} is {value}{by_default}");
+        let help = format!("write {in_force}, or {undo} {whose}{other_name}");
+        if let Some(finding) = report(cx, out, &[setting, other], message, help) {
+            finding.severity(if depends_on_model { Severity::Warning } else { Severity::Error });
+            // A default may differ by provider, and the message has the right one.
+            finding.related.retain(|_| other.written().is_some());
+        }
+    }
+}
