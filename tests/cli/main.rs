@@ -7,12 +7,16 @@ mod examples;
 mod formats;
 #[cfg(unix)]
 mod hook;
+mod launch;
 mod limits;
 mod lsp;
 mod manual;
+#[cfg(unix)]
+mod pages;
 mod review;
 mod saved_forms;
 mod search;
+mod show;
 #[cfg(unix)]
 mod staged;
 mod support;

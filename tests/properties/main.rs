@@ -4,6 +4,7 @@
 mod audit;
 mod fixes;
 mod generate;
+mod launches;
 mod reader;
 mod tables;
 

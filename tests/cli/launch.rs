@@ -1,0 +1,148 @@
+//! `pilot-lint launch`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Output, SETTINGS, Sandbox};
+
+const QUEEN: &str = "openai-codex/gpt-6-sol";
+
+/// Preflight is off unless the case has its own, so that this machine's `PATH` does not matter.
+fn project(mut colony: Value) -> Sandbox {
+    if colony.get("preflight").is_none() {
+        colony["preflight"] = json!({"enabled": false});
+    }
+    let settings =
+        json!({"defaultProvider": "openai-codex", "defaultModel": "gpt-6-sol", "piStack": {"colonyPilot": colony}});
+    let sandbox = Sandbox::folder();
+    sandbox.write(SETTINGS, format!("{settings:#}"));
+    sandbox
+}
+
+fn launch(sandbox: &Sandbox, payload: &Value, flags: &[&str]) -> Output {
+    sandbox.run_with_input(&[&["launch", "-", "--format", "json"], flags].concat(), payload.to_string())
+}
+
+/// Recorded from pi-stack's own functions: 0.7 at commit 5460a447 of aretw0/agents-lab, and 0.8 at 89f33b0d.
+#[test]
+fn verdicts_are_those_recorded_from_pi_stack() {
+    for line in include_str!("launch-verdicts.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let mut flags = vec!["--pi-stack-version", case["version"].as_str().unwrap()];
+        flags.extend(
+            case["current_model"].as_str().map_or(vec!["--no-session-model"], |it| vec!["--session-model", it]),
+        );
+        let output = launch(&project(case["settings"].clone()), &case["payload"], &flags);
+        let verdict = output.json();
+        for field in ["allowed", "reasons", "effective_models", "effective_max_cost"] {
+            assert_eq!(verdict[field], case[field], "{field} of {line}");
+        }
+        assert_eq!(output.status, i32::from(case["allowed"] == false));
+    }
+}
+
+#[test]
+fn a_refusal_names_its_setting_and_a_change_that_passes() {
+    let sandbox = project(json!({
+        "modelPolicy": {"allowedProviders": ["openai-codex"]},
+        "budgetPolicy": {"enabled": true, "hardCapUsd": 5},
+    }));
+    let payload = json!({"goal": "Fix the parser", "scoutModel": "github-copilot/claude-haiku-5.5", "maxCost": 5.001});
+    let verdict = launch(&sandbox, &payload, &[]).json();
+    let (models, cost) = (&verdict["refusals"][0], &verdict["later_refusals"][0]);
+    assert_eq!(verdict["reasons"], json!(["provider-not-allowed:scout"]));
+    assert_eq!((&models["settings"][0]["path"], &models["settings"][0]["line"]), (&json!(SETTINGS), &json!(7)));
+    assert!(models["change"].as_str().unwrap().starts_with(&format!(r#"pass "scoutModel": "{QUEEN}""#)), "{models}");
+    assert_eq!(cost["change"], "pass a `maxCost` of 5 or less, or raise `hardCapUsd` to 5.01");
+    assert_eq!(launch(&sandbox, &json!({"goal": "Fix the parser", "scoutModel": QUEEN, "maxCost": 5}), &[]).status, 0);
+}
+
+#[test]
+fn figures_are_rounded_as_each_version_does() {
+    for (written, version, cost) in
+        [(0.03125, "0.7", 0.0313), (0.125, "0.8", 0.13), (1.005, "0.8", 1.0), (1.005, "0.7", 1.005)]
+    {
+        let sandbox =
+            project(json!({"budgetPolicy": {"enabled": true, "defaultMaxCostUsd": written, "minMaxCostUsd": 0.01}}));
+        let verdict = launch(&sandbox, &json!({"goal": "x"}), &["--pi-stack-version", version]).json();
+        assert_eq!(verdict["effective_max_cost"].as_f64(), Some(cost), "{written} in {version}");
+    }
+}
+
+#[test]
+fn a_payload_is_converted_as_pi_does_and_then_checked() {
+    let sandbox = project(json!({"budgetPolicy": {"enabled": true}}));
+    let sloppy = launch(&sandbox, &json!({"goal": 7, "maxCost": " 3 ", "maxAnts": null, "designModel": "a/b"}), &[]);
+    assert_eq!((sloppy.status, &sloppy.json()["effective_max_cost"]), (0, &json!(3)));
+    assert!(sloppy.stderr.contains("did you mean `designWorkerModel`?"), "{sloppy:#?}");
+
+    for (payload, words) in [
+        (json!({}), "must have the key \"goal\""),
+        (json!([]), "must be an object"),
+        (json!({"goal": ""}), "`goal` must have at least 1 character"),
+        (json!({"goal": "x", "maxCost": 0}), "`maxCost` must be 0.01 or more"),
+        (json!({"goal": "x", "maxAnts": 17}), "`maxAnts` must be 16 or less"),
+        (json!({"goal": "x", "scoutModel": ["a/b"]}), "`scoutModel` must be a string"),
+    ] {
+        let output = launch(&sandbox, &payload, &[]);
+        assert!(output.status == 2 && output.stdout.is_empty() && output.stderr.contains(words), "{output:#?}");
+    }
+    assert_eq!(sandbox.run(&["launch", "--goal", "x", "--max-cost", "NaN"]).status, 2);
+    assert_eq!(sandbox.run(&["launch", "--goal", "x", "--max-cost", "21"]).status, 1);
+    assert_eq!(sandbox.run(&["launch", "--goal", "x", "--session-model", "bare"]).status, 2);
+}
+
+#[test]
+fn a_valid_delivery_mode_in_the_payload_beats_the_setting() {
+    let sandbox = project(json!({"deliveryPolicy": {"enabled": true, "mode": "patch-artifact"}}));
+    for (goal, mode, status) in [
+        ("Merge it", json!(null), 1),
+        ("Merge it", json!("apply-to-branch"), 0),
+        ("Merge it", json!("apply"), 1),
+        ("Report", json!(null), 0),
+    ] {
+        assert_eq!(launch(&sandbox, &json!({"goal": goal, "deliveryMode": mode}), &[]).status, status, "{goal} {mode}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn preflight_looks_executables_up_and_runs_none() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = project(json!({"preflight": {"requiredExecutables": ["git", "./tool", "no-such-program"]}}));
+    sandbox.write("tool", "#!/bin/sh\ntouch ran\n");
+    std::fs::set_permissions(sandbox.root.join("tool"), PermissionsExt::from_mode(0o755)).unwrap();
+    let verdict = launch(&sandbox, &json!({"goal": "x"}), &[]).json();
+    assert_eq!(verdict["reasons"], json!(["executable-missing:no-such-program"]));
+    assert!(!sandbox.root.join("ran").exists());
+}
+
+#[test]
+fn only_the_file_that_pi_would_load_here_is_used() {
+    let sandbox = Sandbox::with_settings("{}");
+    sandbox.write("sub/keep", "");
+    let run = |args: &[&str]| {
+        Output::of(sandbox.command(crate::support::BINARY, args).current_dir(sandbox.root.join("sub")), "")
+    };
+    for command in [&["show"][..], &["launch", "--goal", "x"]] {
+        let output = run(command);
+        assert!(output.status == 2 && output.stderr.contains("--settings ../.pi/settings.json"), "{output:#?}");
+    }
+    assert_eq!(run(&["show", "--settings", "../.pi/settings.json"]).status, 0);
+    assert_eq!(Sandbox::repository().run(&["show"]).status, 2);
+}
+
+#[test]
+fn a_file_that_the_runtime_would_not_use_is_reported_as_that() {
+    for (text, finding) in [
+        ("{\"theme\": \"dark\",}", "error invalid-json"),
+        ("[]", "error root-not-object"),
+        ("\u{feff}{\"piStack\": {\"colonyPilot\": {}}}", "error byte-order-mark"),
+        ("\u{feff}{}", "error byte-order-mark"),
+        (r#"{"extensions": {"colonyPilot": {}}}"#, "error list-expected /extensions"),
+    ] {
+        for command in [&["show", "--format", "json"][..], &["launch", "--goal", "x", "--format", "json"]] {
+            let output = Sandbox::with_settings(text).run(command);
+            assert_eq!((output.status, output.findings()), (1, vec![finding.to_string()]), "{text}");
+        }
+    }
+}
