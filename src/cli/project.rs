@@ -85,7 +85,16 @@ impl Project {
         let user = project.session.options.user.iter().flat_map(|user| [&user.settings, &user.stack_settings]);
         console.hide_secrets_of(user.flatten().map(Document::source).chain([&project.source]));
 
-        let Some(findings) = project.fatal_findings() else { return Ok(Some(project)) };
+        let Some(findings) = project.fatal_findings() else {
+            // The mark does no harm until there is something for pi-stack to read.
+            let would_hide = if_missing == IfMissing::StartEmpty && project.source.has_bom();
+            if would_hide {
+                console.say(
+                    "pilot-lint: pi-stack takes a file with a byte-order mark for empty; save it without one first",
+                );
+            }
+            return Ok((!would_hide).then_some(project));
+        };
         let report = Report { files: 1, findings, ..Report::default() };
         let format = if args.format == Format::Json { report::Format::Json } else { report::Format::Human };
         let output = OutputArgs { format: Some(format), ..OutputArgs::default() };
@@ -116,7 +125,7 @@ impl Project {
         let mut findings = engine::lint_document(&Job { config: &Config::default(), ..self.job() }, &self.document);
         findings.retain(|finding| pointers.contains(&finding.place.pointer));
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Error);
-        Some(findings)
+        Some(findings).filter(|findings| !findings.is_empty() || self.document.object().is_none())
     }
 }
 

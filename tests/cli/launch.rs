@@ -137,7 +137,6 @@ fn a_file_that_the_runtime_would_not_use_is_reported_as_that() {
         ("{\"theme\": \"dark\",}", "error invalid-json"),
         ("[]", "error root-not-object"),
         ("\u{feff}{\"piStack\": {\"colonyPilot\": {}}}", "error byte-order-mark"),
-        ("\u{feff}{}", "error byte-order-mark"),
         (r#"{"extensions": {"colonyPilot": {}}}"#, "error list-expected /extensions"),
     ] {
         for command in [&["show", "--format", "json"][..], &["launch", "--goal", "x", "--format", "json"]] {
@@ -145,4 +144,5 @@ fn a_file_that_the_runtime_would_not_use_is_reported_as_that() {
             assert_eq!((output.status, output.findings()), (1, vec![finding.to_string()]), "{text}");
         }
     }
+    assert_eq!(Sandbox::with_settings("\u{feff}{}").run(&["show"]).status, 0, "there is nothing for pi-stack to miss");
 }
