@@ -6,13 +6,15 @@ mod console;
 mod fixing;
 mod hook;
 mod in_force;
+mod init;
 mod launch;
 mod lsp;
 mod manual;
 mod output;
 mod overview;
 mod payload;
-pub mod project;
+mod profile;
+mod project;
 mod review;
 mod session;
 mod show;
@@ -61,6 +63,11 @@ struct Cli {
 enum Command {
     /// Lint settings files; this is also what runs without a command
     Check(check::Args),
+    /// Compare the settings with a baseline, or adopt it
+    #[command(subcommand)]
+    Profile(profile::Command),
+    /// Write pilot-lint.toml from what the repository already has
+    Init(init::Args),
     /// Explain a rule or a settings key
     Explain(manual::ExplainArgs),
     /// List the rules
@@ -87,6 +94,8 @@ pub fn run() -> Outcome {
     let console = Console::new(cli.color);
     let outcome = match cli.command.unwrap_or(Command::Check(cli.check)) {
         Command::Check(args) => check::run(args, &console),
+        Command::Profile(command) => profile::run(command, &console),
+        Command::Init(args) => init::run(&args, &console),
         Command::Explain(args) => manual::explain(args, &console),
         Command::Rules(args) => manual::rules(args, &console),
         Command::Schema => manual::schema(&console),

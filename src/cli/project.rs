@@ -10,7 +10,7 @@ use super::Console;
 use super::output::{self, OutputArgs};
 use super::session::{RuntimeArgs, Session};
 use super::targets::{PROJECT_FILE, Target};
-use crate::catalog::{Flaw, Misfit, OnBad};
+use crate::catalog::{Flaw, Generation, Misfit, OnBad};
 use crate::config::Config;
 use crate::engine;
 use crate::finding::{Finding, Severity};
@@ -44,6 +44,8 @@ pub enum Format {
 pub enum IfMissing {
     Fail,
     StartEmpty,
+    /// As `StartEmpty`, whatever a parent folder has.
+    Ignore,
 }
 
 pub struct Project {
@@ -60,28 +62,7 @@ pub struct Project {
 impl Project {
     /// None where pi or pi-stack would not use the file. The finding is then printed, and the command has failed.
     pub fn open(args: &ProjectArgs, if_missing: IfMissing, console: &Console) -> Result<Option<Self>> {
-        let session = Session::new(&args.runtime)?;
-        let named = args.settings.as_deref().unwrap_or(Path::new(PROJECT_FILE));
-        let cannot_read = || format!("cannot read {}", named.display());
-        let absolute = session.workspace.absolute(named).with_context(cannot_read)?;
-        let (tree, path) = session.workspace.locate(&absolute, false);
-        // Only a file that the user names may lead out of the repository.
-        let read =
-            if args.settings.is_some() { session.read_named(&absolute) } else { <dyn Tree>::read(&*tree, &path) };
-        let exists = !matches!(read, Err(ReadError::Missing));
-        if !exists && args.settings.is_none() {
-            refuse_parent_file(&session)?;
-        }
-        let source = match if_missing {
-            IfMissing::StartEmpty if !exists => Source::new(tree.root().clone(), path, ""),
-            _ => read.with_context(cannot_read)?,
-        };
-        let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
-        let document = Document::parse(text).with_context(cannot_read)?;
-        let config = session.config(&*tree, &source.path)?;
-        let project =
-            Self { target: Target::expected(tree, source.path.clone()), session, source, exists, document, config };
-
+        let project = Self::load(args, if_missing)?;
         let user = project.session.options.user.iter().flat_map(|user| [&user.settings, &user.stack_settings]);
         console.hide_secrets_of(user.flatten().map(Document::source).chain([&project.source]));
 
@@ -100,6 +81,35 @@ impl Project {
         let output = OutputArgs { format: Some(format), ..OutputArgs::default() };
         output::emit(&report, &output, &project.session.workspace.cwd, console)?;
         Ok(None)
+    }
+
+    /// Also a file that pi would not use, which has no [`Project::context`].
+    pub fn load(args: &ProjectArgs, if_missing: IfMissing) -> Result<Self> {
+        let session = Session::new(&args.runtime)?;
+        let named = args.settings.as_deref().unwrap_or(Path::new(PROJECT_FILE));
+        let cannot_read = || format!("cannot read {}", named.display());
+        let absolute = session.workspace.absolute(named).with_context(cannot_read)?;
+        let (tree, path) = session.workspace.locate(&absolute, false);
+        // Only a file that the user names may lead out of the repository.
+        let read =
+            if args.settings.is_some() { session.read_named(&absolute) } else { <dyn Tree>::read(&*tree, &path) };
+        let exists = !matches!(read, Err(ReadError::Missing));
+        if !exists && args.settings.is_none() && if_missing != IfMissing::Ignore {
+            refuse_parent_file(&session)?;
+        }
+        let source = match if_missing {
+            IfMissing::StartEmpty | IfMissing::Ignore if !exists => Source::new(tree.root().clone(), path, ""),
+            _ => read.with_context(cannot_read)?,
+        };
+        let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
+        let document = Document::parse(text).with_context(cannot_read)?;
+        let config = session.config(&*tree, &source.path)?;
+        Ok(Self { target: Target::expected(tree, source.path.clone()), session, source, exists, document, config })
+    }
+
+    pub fn generation(&self) -> Generation {
+        let told = self.session.options.pi_stack_version.or(self.config.pi_stack_version).unwrap_or_default();
+        Context::new(self.job(), &self.document).map_or(told, |cx| cx.settings().generation)
     }
 
     pub fn job(&self) -> Job<'_> {

@@ -1,5 +1,7 @@
 //! `pilot-lint.toml`: a team's policy, and how it changes what is searched and what is reported.
 
+pub mod draft;
+mod effort;
 mod ignore;
 mod paths;
 mod read;
@@ -96,6 +98,10 @@ impl Config {
             self.source.as_ref().filter(|source| *source.root == *root).and_then(|source| source.path.parent());
         folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
     }
+}
+
+fn is_provider_id(text: &str) -> bool {
+    !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || "/*,".contains(c))
 }
 
 /// Where the search for a file's config starts: its project's folder, or else its own.

@@ -134,8 +134,8 @@ impl<'a> Entry<'a> {
     }
 
     fn provider(self) -> Result<String> {
-        let is_id = |text: &&str| !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || "/*,".contains(c));
-        Some(self.text()?).filter(is_id).map(String::from).ok_or_else(|| self.expected("ids such as \"openai-codex\""))
+        let id = Some(self.text()?).filter(|text| super::is_provider_id(text));
+        id.map(String::from).ok_or_else(|| self.expected("ids such as \"openai-codex\""))
     }
 
     fn path_glob(self) -> Result<PathGlob> {

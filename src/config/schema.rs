@@ -1,13 +1,15 @@
 //! A team's own JSON Schema for a block of the settings: compiled offline, and its verdicts put in plain words.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use jsonschema::{JsonType, PatternOptions, ReferencingError, ValidationError, Validator};
 use serde_json::Value as Json;
 
+use super::effort::{Effort, NEVER_OPENED};
 use crate::catalog::spelling;
-use crate::json::Value;
+use crate::json::{self, NodeId, Value};
 use crate::mistake::{self, Mistake};
 use crate::text::Source;
 use crate::words::{code, counted, either};
@@ -20,6 +22,7 @@ pub struct Schema {
     pub name: String,
     pub json: Json,
     validator: Validator,
+    effort: Effort,
 }
 
 pub struct Violation<'a> {
@@ -34,19 +37,15 @@ impl Schema {
     pub(super) fn compile(pointer: String, name: &str, source: Arc<Source>) -> Result<Self, Mistake> {
         let document = mistake::strict_json(source)?;
         let root = document.root().expect("strict JSON has a root");
-        let json = root.to_json();
+        let (json, effort) = (root.to_json(), Effort::of(root)?);
         // This engine matches in linear time, so no pattern can stall a run.
         let options = jsonschema::options().offline().with_pattern_options(PatternOptions::regex());
         let validator = options.build(&json).map_err(|error| {
-            let at = root.follow(error.instance_path().as_str()).unwrap_or(root);
+            let at = Finder::new(root).find(error.instance_path().as_str()).unwrap_or(root);
             match error.kind() {
                 Kind::Referencing(ReferencingError::Unretrievable { .. } | ReferencingError::UnknownSpecification { .. }) => {
-                    let is_foreign = |value: &Value| {
-                        matches!(value.key(), Some("$ref" | "$dynamicRef"))
-                            && value.as_str().is_some_and(|target| !target.starts_with('#'))
-                    };
-                    let at = document.values().find(is_foreign).or(root.get("$schema")).unwrap_or(root);
-                    Mistake::at(at, "this refers to another file or a URL, which is never opened; copy it under `$defs`")
+                    let is_foreign = |value: &Value| value.key() == Some("$ref") && value.as_str().is_some_and(|text| !text.starts_with('#'));
+                    Mistake::at(document.values().find(is_foreign).or(root.get("$schema")).unwrap_or(root), NEVER_OPENED)
                 }
                 Kind::Format { format } if format == "regex" => Mistake::at(
                     at,
@@ -55,25 +54,22 @@ impl Schema {
                 _ => Mistake::at(at, format!("this is not a valid JSON Schema: {}", error.masked_with("the value"))),
             }
         })?;
-        Ok(Self { pointer, name: name.into(), json, validator })
+        Ok(Self { pointer, name: name.into(), json, validator, effort })
     }
 
     /// Nothing, if the settings lack the block.
     pub fn violations<'a>(&self, root: Value<'a>) -> Vec<Violation<'a>> {
-        let Some(block) = root.follow(&self.pointer) else { return Vec::new() };
-        let json = block.to_json();
-        let errors: Vec<_> = self.validator.iter_errors(&json).collect();
-        if errors.is_empty() {
-            return Vec::new();
+        let Some(block) = Finder::new(root).find(&self.pointer) else { return Vec::new() };
+        if !self.effort.is_bearable(depth(block)) {
+            let message = format!("{} is nested too deeply to be checked against {}", subject(block), self.name);
+            return vec![Violation { value: block, is_key: false, message, help: None }];
         }
-        let values = by_pointer(block);
-        let mut violations = Vec::new();
-        for error in &errors {
-            let path = error.instance_path().as_str();
-            let value = values.get(path).copied().unwrap_or(block);
-            let member = |name: &str| values.get(&format!("{path}/{}", crate::json::pointer_step(name))).copied();
-            let unwanted = |name: &str| Violation {
-                value: member(name).unwrap_or(value),
+        let (json, mut finder, mut violations) = (block.to_json(), Finder::new(block), Vec::new());
+        for error in self.validator.iter_errors(&json) {
+            let error = &error;
+            let value = finder.find(error.instance_path().as_str()).unwrap_or(block);
+            let mut unwanted = |name: &str| Violation {
+                value: finder.inside(value, name).unwrap_or(value),
                 is_key: true,
                 message: format!("{} allows no key `{name}` here", self.name),
                 help: self.nearest_key(error, name).map(|nearest| format!("did you mean `{nearest}`?")),
@@ -99,15 +95,34 @@ impl Schema {
     }
 }
 
-/// Each value in a block by its pointer from there, so that many errors in one long list stay linear.
-fn by_pointer(block: Value) -> std::collections::HashMap<String, Value> {
-    let (start, mut left) = (block.pointer().len(), vec![block]);
-    let values = std::iter::from_fn(|| {
-        let value = left.pop()?;
-        left.extend(value.items().chain(value.members().map(|(_, member)| member)));
-        Some((value.pointer().split_off(start), value))
-    });
-    values.collect()
+/// Follows pointers, and indexes each container on the way, so that many lookups in one long list stay linear.
+pub(super) struct Finder<'a> {
+    root: Value<'a>,
+    containers: HashMap<NodeId, HashMap<String, Value<'a>>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(root: Value<'a>) -> Self {
+        Self { root, containers: HashMap::new() }
+    }
+
+    pub fn find(&mut self, pointer: &str) -> Option<Value<'a>> {
+        let mut steps = pointer.split('/');
+        steps.next().filter(|start| start.is_empty())?;
+        steps.try_fold(self.root, |container, step| self.inside(container, &json::pointer_name(step)))
+    }
+
+    fn inside(&mut self, container: Value<'a>, name: &str) -> Option<Value<'a>> {
+        let index = || {
+            let items = container.items().enumerate().map(|(position, item)| (position.to_string(), item));
+            items.chain(container.members().map(|(name, member)| (name.into(), member))).collect()
+        };
+        self.containers.entry(container.id()).or_insert_with(index).get(name).copied()
+    }
+}
+
+fn depth(value: Value) -> usize {
+    value.children().map(|child| depth(child) + 1).max().unwrap_or(0)
 }
 
 fn subject(value: Value) -> String {

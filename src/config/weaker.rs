@@ -73,7 +73,7 @@ impl Review<'_> {
             let name = old.profile.name();
             if self.after.profiles.iter().any(|profile| profile.name() == name) {
                 let value = new.map_or("not pinned".into(), |new| new.expected().to_string());
-                let weakening = self.add("profiles", &format!("{} in {name}", old.pointer), old.expected(), value);
+                let weakening = self.add("profiles", &format!("{} in {name}", old.name()), old.expected(), value);
                 weakening.place = new.and_then(|new| new.place()).or(weakening.place.take());
             } else if dropped.insert(name) {
                 self.add("profiles", &format!("profile {name}"), "pinned", "dropped");

@@ -175,13 +175,6 @@ impl<'a> Value<'a> {
         dotted.split('.').try_fold(self, Self::get)
     }
 
-    /// Follows an RFC 6901 pointer.
-    pub fn follow(self, pointer: &str) -> Option<Self> {
-        pointer.split('/').skip(1).try_fold(self, |value, step| {
-            value.get(&super::pointer_name(step)).or_else(|| value.items().nth(step.parse().ok()?))
-        })
-    }
-
     /// The members that count. Nothing, unless this is an object.
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
         self.children().filter(|member| !member.node().hidden).map_while(|member| Some((member.key()?, member)))

@@ -1,5 +1,6 @@
 //! Profiles: fragments of settings that a file can be held to, or can adopt.
 
+mod apply;
 mod built_in;
 mod drift;
 mod team;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
+pub use apply::{Applied, Choices, Removed, apply};
 pub use drift::{Drift, Pin, drift, pins};
 
 use crate::catalog::{Generation, spelling};

@@ -49,6 +49,11 @@ impl<'a> Setting<'a> {
         Self { user: self.stack_user, ..self }
     }
 
+    /// The same root over another project file.
+    pub fn with_project(self, project: Option<Value<'a>>) -> Self {
+        Self { stack_user: self.stack_user, ..Self::root(project, self.user, self.generation) }
+    }
+
     /// Follows a path such as `piStack.colonyPilot`, which must be in the schemas.
     pub fn at(self, dotted: &str) -> Self {
         let step =

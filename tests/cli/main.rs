@@ -3,18 +3,22 @@
 #[cfg(unix)]
 mod action;
 mod check;
+mod config;
 mod examples;
 mod formats;
 #[cfg(unix)]
 mod hook;
+mod init;
 mod launch;
 mod limits;
 mod lsp;
 mod manual;
 #[cfg(unix)]
 mod pages;
+mod profile;
 mod review;
 mod saved_forms;
+mod schemas;
 mod search;
 mod show;
 #[cfg(unix)]

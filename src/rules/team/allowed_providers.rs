@@ -1,8 +1,9 @@
 use crate::catalog::Holds;
 use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::policy::monitors::Monitor;
+use crate::rules::models::{enabled::Entry, mentions};
 use crate::rules::prelude::*;
 use crate::settings::compare::is_gate_key;
-use crate::{glob, json};
 
 pub const RULE: Rule = Rule {
     id: "allowed-providers",
@@ -19,7 +20,7 @@ pub const RULE: Rule = Rule {
 };
 
 /// A place that names a provider, or one of its models.
-pub struct Named {
+pub struct Excluded {
     pub place: Place,
     pub text: String,
     pub provider: String,
@@ -32,7 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let allowed: Vec<_> = config.allowed_providers.iter().map(String::as_str).collect();
     let help = format!("use a model of {}", either(allowed.iter().map(code)));
-    for Named { place, text, provider } in outside(cx, &allowed) {
+    for Excluded { place, text, provider } in outside(cx, &allowed) {
         // In an example, `provider/model` is a placeholder.
         if cx.job.role == Role::Example && Provider::named(&provider).is_none() {
             continue;
@@ -48,61 +49,56 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 /// Each model in use whose provider is not among `allowed`.
-pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Named> {
+pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
     let mut found = Vec::new();
     let mut add = |place: &dyn Fn() -> Place, text: &str, provider: Option<&str>| {
         let provider = provider.filter(|provider| !provider.is_empty() && !allowed.contains(provider));
-        found.extend(provider.map(|provider| Named { place: place(), text: text.into(), provider: provider.into() }));
+        found.extend(provider.map(|provider| Excluded {
+            place: place(),
+            text: text.into(),
+            provider: provider.into(),
+        }));
     };
-    for &(key, value) in cx.survey.known.iter().filter(|(key, _)| !is_gate_key(key)) {
-        if key.names == Some(Holds::Model) {
-            value.members().for_each(|(name, entry)| add(&|| Place::key_of(entry), name, provider_of(name)));
-        }
-        if key.path == "enabledModels" {
-            value.strings().for_each(|(text, item)| add(&|| item.into(), text, provider_of_pattern(text, allowed)));
-        }
-        let Some(text) = value.as_str().map(json::trim) else { continue };
-        let provider = match (key.path, key.holds) {
-            ("defaultProvider", _) => Some(text),
-            ("defaultModel", _) if cx.settings().session_model().is_none() => provider_of_pattern(text, allowed),
-            (_, Some(Holds::Model)) => provider_of(text),
-            (_, Some(Holds::BareModel)) => value.parent().and_then(Value::key).and_then(|name| name.split('/').next()),
-            _ => None,
+    for named in cx.survey.named.iter().filter(|named| !is_gate_key(named.key)) {
+        let provider = match named.holds {
+            Holds::Model => provider_of(named.text),
+            Holds::BareModel => mentions::budget_provider(named),
+            _ => Some(named.text).filter(|_| named.key.path == "defaultProvider"),
         };
-        add(&|| value.into(), text, provider);
+        add(&|| mentions::place_of(named), named.text, provider);
+    }
+    let unpaired = cx.root.get("defaultModel").filter(|_| cx.pi_settings().session_model().is_none());
+    let unpaired = unpaired.and_then(|item| Some(Entry { item, pattern: item.as_str()? }));
+    for entry in Entry::all(cx.root).chain(unpaired) {
+        add(&|| entry.item.into(), entry.pattern, provider_of_entry(entry, allowed));
+    }
+    if let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) {
+        for (source, span) in Monitor::all(tree, cx.folder()).iter().filter_map(|monitor| monitor.read(tree).ok()) {
+            let Some(span) = span else { continue };
+            let model = source.text(span);
+            let model = model.trim_matches(['"', '\'']);
+            add(&|| Place::in_text(&source, span), model, provider_of(model));
+        }
     }
     found
 }
 
 fn provider_of(model: &str) -> Option<&str> {
-    ModelRef::parse(json::trim(model)).map(|model| model.provider)
+    ModelRef::parse(model).map(|model| model.provider)
 }
 
-/// A bare id or a glob stands for whichever providers have such a model; one that is allowed is enough.
-fn provider_of_pattern<'a>(pattern: &'a str, allowed: &[&'a str]) -> Option<&'a str> {
-    let is_glob = |text: &str| text.contains(['*', '?', '[', '{']);
-    let prefix = provider_of(pattern).filter(|prefix| !is_glob(prefix));
-    if let Some(prefix) = prefix {
-        let as_allowed = allowed.iter().copied().find(|name| name.eq_ignore_ascii_case(prefix));
-        if as_allowed.is_some() || Provider::named(&prefix.to_lowercase()).is_some() {
-            return as_allowed.or(Some(prefix));
-        }
-    }
-    let wanted = pattern.split(':').next().unwrap_or(pattern).to_lowercase();
-    let offers = |provider: &Provider| {
-        provider.models().map(str::to_lowercase).any(|id| {
-            let is_match = |name: &str| glob::matches(&wanted, name);
-            if is_glob(&wanted) {
-                is_match(&id) || is_match(&format!("{}/{id}", provider.name))
-            } else {
-                id.contains(&wanted)
-            }
-        })
-    };
-    // What a custom provider offers cannot be seen from here.
-    let may_offer = |name: &&str| Provider::named(name).map_or(prefix.is_none(), |provider| offers(provider));
-    if allowed.iter().any(may_offer) {
+/// A bare id or a glob may select models of several providers. It is taken to mean an allowed one, if there is one.
+fn provider_of_entry<'a>(entry: Entry<'a>, allowed: &[&str]) -> Option<&'a str> {
+    let prefix = provider_of(entry.pattern).filter(|prefix| !prefix.contains(['*', '?', '[', '{']));
+    if prefix.is_some_and(|prefix| allowed.iter().any(|name| name.eq_ignore_ascii_case(prefix))) {
         return None;
     }
-    prefix.or_else(|| PROVIDERS.iter().find(|provider| offers(provider)).map(|provider| provider.name))
+    if let Some(provider) = entry.provider().filter(|provider| entry.selects_any_of(provider)) {
+        return Some(provider.name);
+    }
+    // What a team's own provider offers cannot be seen from here.
+    let may_offer =
+        |name: &&str| Provider::named(name).map_or(prefix.is_none(), |provider| entry.selects_any_of(provider));
+    let offering = || PROVIDERS.iter().find(|provider| entry.selects_any_of(provider)).map(|provider| provider.name);
+    if allowed.iter().any(may_offer) { None } else { prefix.or_else(offering) }
 }

@@ -1,0 +1,140 @@
+//! `pilot-lint profile`: list and show the baselines, compare with one, or adopt it.
+
+mod apply;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value as Json, json};
+
+use super::project::Format;
+use super::project::{IfMissing, Project, ProjectArgs};
+use super::{Console, Outcome};
+use crate::catalog::Generation;
+use crate::engine::Change;
+use crate::profile::{self, Applied, Choices, Drift, Profile};
+use crate::report::table;
+use crate::settings::{Origin, Scope};
+use crate::words::counted;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the built-in profiles
+    List(ProjectArgs),
+    /// Print what a profile sets, and the model recommended for each role
+    Show(Selection),
+    /// Compare the values in force with a profile; exit 1 if they differ
+    Diff(Selection),
+    /// Write a profile into the settings, keeping the gate on reserved models
+    Apply(apply::Args),
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// A built-in profile, or the path of a team's own .json file
+    name: String,
+
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub fn run(command: Command, console: &Console) -> Result<Outcome> {
+    match command {
+        Command::List(args) => list(&args, console).map(|()| Outcome::Passed),
+        Command::Show(args) => show(&args, console).map(|()| Outcome::Passed),
+        Command::Diff(args) => diff(&args, console),
+        Command::Apply(args) => apply::run(&args, console),
+    }
+}
+
+fn list(args: &ProjectArgs, console: &Console) -> Result<()> {
+    let generation = Project::load(args, IfMissing::Ignore)?.generation();
+    let profiles: Vec<_> = Profile::all_built_in().filter(|profile| profile.is_in(generation)).collect();
+    if args.format == Format::Json {
+        let entry = |profile: &Profile| json!({"name": profile.name(), "summary": profile.summary()});
+        return console.print_json(json!({"version": 1, "profiles": Vec::from_iter(profiles.iter().map(entry))}));
+    }
+    console.print(table(profiles.iter().map(|profile| [profile.name(), profile.summary()])))
+}
+
+fn show(args: &Selection, console: &Console) -> Result<()> {
+    let project = Project::load(&args.project, IfMissing::Ignore)?;
+    let (profile, generation) = (named(args, &project, console)?, project.generation());
+    let models = profile.recommended_models();
+    if args.project.format == Format::Json {
+        return console.print_json(json!({
+            "version": 1,
+            "profile": profile.name(),
+            "pi_stack_version": generation.to_string(),
+            "settings": profile.settings(generation).to_json(),
+            "recommended_models": models,
+        }));
+    }
+    let pins = profile::pins([&profile], generation);
+    let rows =
+        pins.iter().map(|pin| [pin.name(), pin.written.map_or("unset".into(), |value| value.to_json().to_string())]);
+    let mut text = format!("{}: {} (pi-stack {generation})\n\n{}", profile.name(), profile.summary(), table(rows));
+    if !models.is_empty() {
+        let rows = models.iter().map(|(role, model)| [role.as_str(), model.as_str().unwrap_or_default()]);
+        text += &format!("\n{}", table([["role", "recommended model"]].into_iter().chain(rows)));
+        if generation == Generation::ModelGate {
+            text += "\nThe profile does not set these; `profile apply --role ROLE=MODEL` does.\n";
+        }
+    }
+    console.print(text)
+}
+
+fn diff(args: &Selection, console: &Console) -> Result<Outcome> {
+    let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
+    let profile = named(args, &project, console)?;
+    let (cx, name) = (project.context(), profile.name());
+    let drift = profile::drift([&profile], cx.settings());
+    if args.project.format == Format::Json {
+        console.print_json(json!({"version": 1, "profile": name, "differences": differences(&drift)}))?;
+    } else if drift.is_empty() {
+        console.print(format!("{} matches the profile `{name}`\n", path(&project)))?;
+    } else {
+        let row = |drift: &Drift| {
+            let [expected, actual] = drift.values.clone();
+            let origin = match drift.origin {
+                Origin::Written => "written",
+                Origin::User => "user",
+                Origin::Default => "default",
+            };
+            [drift.pin.name(), expected, actual, origin.into(), drift.direction.name().into()]
+        };
+        let heading = ["key", "profile", "in force", "origin", "direction"].map(String::from);
+        console.print(table([heading].into_iter().chain(drift.iter().map(row))))?;
+        if cx.job.scope == Scope::Project {
+            let applied = profile::apply(&profile, &Choices::default(), &project.document, cx.settings())?;
+            console.print("\n")?;
+            print_change(&project, &applied, console)?;
+            applied.obstacle.iter().for_each(|obstacle| console.say(format!("note: under this profile {obstacle}")));
+        }
+        console.say(format!("{} from the profile `{name}`", counted(drift.len(), "difference")));
+    }
+    Ok(Outcome::failed_if(!drift.is_empty()))
+}
+
+fn named(args: &Selection, project: &Project, console: &Console) -> Result<Profile> {
+    let (profile, generation) = (project.session.profile(&args.name)?, project.generation());
+    ensure!(
+        profile.is_in(generation),
+        "pi-stack {generation} has no profile `{}`; see `pilot-lint profile list`",
+        args.name
+    );
+    console.hide_secrets_of(profile.source());
+    Ok(profile)
+}
+
+fn path(project: &Project) -> String {
+    project.session.shown(&project.source.absolute_path())
+}
+
+fn differences(drift: &[Drift]) -> Json {
+    let entry = |Drift { pin, actual, origin, direction, .. }: &Drift| json!({"pointer": pin.pointer, "expected": pin.expected(), "actual": actual, "origin": origin, "direction": direction});
+    drift.iter().map(entry).collect()
+}
+
+fn print_change(project: &Project, applied: &Applied, console: &Console) -> Result<()> {
+    let change = Change { before: project.source.clone(), after: applied.document.source().clone() };
+    console.print_diff(&[change], &project.session.workspace.cwd)
+}

@@ -1,0 +1,171 @@
+//! `pilot-lint profile apply`: write the profile, and say what else that did.
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::json;
+
+use super::{Console, Format, IfMissing, Outcome, Project, differences, named, path, print_change};
+use crate::catalog::models::ModelRef;
+use crate::policy::{ColonyRole, Policy};
+use crate::profile::{self, Applied, Choices, Profile};
+use crate::rules::Context;
+use crate::rules::team::allowed_providers::{self, Excluded};
+use crate::settings::Scope;
+use crate::settings::compare::{self, Difference};
+use crate::source::write_back;
+use crate::words::either;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Also set the session model, as `provider/model`
+    #[arg(long, value_name = "REF")]
+    session_model: Option<String>,
+
+    /// Also set the model of a role, as in `scout=openai-codex/gpt-5.4-mini`; may be repeated
+    #[arg(long, value_name = "ROLE=REF")]
+    role: Vec<String>,
+
+    #[command(flatten)]
+    profile: super::Selection,
+}
+
+impl Args {
+    fn choices(&self) -> Result<Choices<'_>> {
+        let mut roles: Vec<(ColonyRole, _)> = Vec::new();
+        for text in &self.role {
+            let (name, model) = text.split_once('=').with_context(|| format!("--role takes ROLE=REF, not `{text}`"))?;
+            let role = ColonyRole::ants().find(|role| role.name() == name).with_context(|| {
+                format!("--role takes {}, not `{name}`; the queen runs --session-model", either(ColonyRole::ants()))
+            })?;
+            ensure!(roles.iter().all(|(earlier, _)| *earlier != role), "--role names the {role} twice");
+            roles.push((role, full_model(model)?));
+        }
+        Ok(Choices { session_model: self.session_model.as_deref().map(full_model).transpose()?, roles })
+    }
+}
+
+fn full_model(text: &str) -> Result<ModelRef<'_>> {
+    let model = ModelRef::parse(text).filter(|_| !text.contains(|c: char| c == '*' || c.is_whitespace()));
+    model.with_context(|| format!("`{text}` does not name a model in full; write `provider/model`"))
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    let choices = args.choices()?;
+    let Some(project) = Project::open(&args.profile.project, IfMissing::StartEmpty, console)? else {
+        return Ok(Outcome::Failed);
+    };
+    let (profile, before, path) = (named(&args.profile, &project, console)?, project.context(), path(&project));
+    ensure!(
+        before.job.scope == Scope::Project,
+        "{path} is a user file, and pi-stack reads its policy only from a project's"
+    );
+    let applied = profile::apply(&profile, &choices, &project.document, before.settings())?;
+    let after =
+        Context::new(project.job(), &applied.document).context("the edit would break the file; please report this")?;
+
+    let new = applied.document.source().bytes();
+    let is_changed = !project.exists || new != project.document.source().bytes();
+    let is_written = is_changed && !args.dry_run && applied.obstacle.is_none();
+    if is_written {
+        write_back(&project.source.absolute_path(), project.exists.then(|| project.source.bytes()), new)
+            .with_context(|| format!("cannot write {path}"))?;
+    }
+
+    let effects = Effects::of(&profile, &applied, &before, &after);
+    if args.profile.project.format == Format::Json {
+        console.print_json(effects.json(&project, is_written))?;
+    } else if applied.obstacle.is_none() {
+        if is_changed {
+            print_change(&project, &applied, console)?;
+        }
+        console.print(effects.text(&project))?;
+    }
+    let name = profile.name();
+    console.say(match &applied.obstacle {
+        Some(obstacle) => {
+            let models = profile.recommended_models();
+            let example = models.get("worker").and_then(|model| model.as_str());
+            let example = example.map(|model| format!(", as in `--session-model {model}`")).unwrap_or_default();
+            format!("Nothing was written. Under `{name}` {obstacle}.\nChoose models that the profile permits{example}.")
+        }
+        None if is_written => format!("Applied the profile `{name}` to {path}"),
+        None if is_changed => format!("Nothing was written; without --dry-run this applies `{name}` to {path}"),
+        None => format!("{path} already matches the profile `{name}`"),
+    });
+    Ok(Outcome::failed_if(applied.obstacle.is_some()))
+}
+
+/// What a reader of the diff could miss.
+struct Effects<'a> {
+    profile: &'a Profile,
+    applied: &'a Applied,
+    before: &'a Context<'a>,
+    after: &'a Context<'a>,
+    loosened: Vec<Difference<'a>>,
+    excluded: Vec<Excluded>,
+}
+
+impl<'a> Effects<'a> {
+    fn of(profile: &'a Profile, applied: &'a Applied, before: &'a Context<'a>, after: &'a Context<'a>) -> Self {
+        let mut loosened = compare::loosened(before.settings(), after.settings(), before.stack_version().is_some());
+        let models = Policy::of(after.settings()).models;
+        let allowed = models.providers(None);
+        // A role that loses its own list is still held to the overall one, which may be as narrow.
+        loosened.retain(|difference| {
+            let own = difference.before.texts();
+            let is_role_list = difference.pointer.contains("ByRole/") && difference.after.texts().is_empty();
+            !is_role_list || allowed.is_empty() || allowed.iter().any(|provider| !own.contains(provider))
+        });
+        let excluded = if allowed.is_empty() { Vec::new() } else { allowed_providers::outside(after, allowed) };
+        Self { profile, applied, before, after, loosened, excluded }
+    }
+
+    fn text(&self, project: &Project) -> String {
+        let removed = self.applied.removed.iter().map(|removed| format!("{}: {}", removed.name(), removed.value));
+        let loosened = self.loosened.iter().map(|found| format!("{}: {}", found.name(), found.values().join(" -> ")));
+        let excluded = self.excluded.iter().map(|Excluded { place, text, .. }| {
+            let path = project.session.shown(&place.source.absolute_path());
+            let key = if place.pointer.is_empty() { "model".into() } else { compare::name(&place.pointer) };
+            format!("{path}:{}: {key}: {text}", place.source.line_of(place.span.start))
+        });
+        let drift = profile::drift([self.profile], self.after.settings());
+        let drift =
+            drift.iter().map(|drift| format!("{}: {}, not {}", drift.pin.name(), drift.values[1], drift.values[0]));
+        [
+            section("Removed, since the profile contradicts them", removed),
+            section("Guards that got looser", loosened),
+            section("Still naming a provider that the policy excludes", excluded),
+            section("Different from the profile, as you chose", drift),
+        ]
+        .concat()
+    }
+
+    fn json(&self, project: &Project, is_written: bool) -> serde_json::Value {
+        let loosened = self.loosened.iter().map(
+            |found| json!({"pointer": found.pointer, "before": found.before.to_json(), "after": found.after.to_json()}),
+        );
+        let excluded = self.excluded.iter().map(|Excluded { place, text, provider }| {
+            let path = project.session.shown(&place.source.absolute_path());
+            json!({"path": path, "pointer": place.pointer, "value": text, "provider": provider})
+        });
+        json!({
+            "version": 1,
+            "profile": self.profile.name(),
+            "path": path(project),
+            "written": is_written,
+            "refused": self.applied.obstacle,
+            "differences": differences(&profile::drift([self.profile], self.before.settings())),
+            "removed": self.applied.removed,
+            "loosened": Vec::from_iter(loosened),
+            "excluded": Vec::from_iter(excluded),
+        })
+    }
+}
+
+fn section(title: &str, lines: impl Iterator<Item = String>) -> String {
+    let lines: String = lines.map(|line| format!("  {}\n", crate::report::escape::line(&line))).collect();
+    if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
+}

@@ -1,0 +1,130 @@
+//! The text of a first `pilot-lint.toml`: what the projects already keep to, and the findings that they accept.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use toml::Value as Toml;
+
+use super::{PathGlob, ignore, is_provider_id};
+use crate::catalog::Generation;
+use crate::finding::Finding;
+use crate::policy::Policy;
+use crate::profile::{self, Profile};
+use crate::rules::Context;
+use crate::rules::team::allowed_providers;
+use crate::settings::{Scope, Setting};
+use crate::{secrets, tree};
+
+/// A longer value is easier to read as a hash.
+const LONGEST_VALUE: usize = 100;
+
+/// A config that adds no finding to these settings files.
+pub fn policy(files: &[Context]) -> String {
+    let projects: Vec<_> = files.iter().filter(|cx| cx.job.scope == Scope::Project).collect();
+    let is_new = |cx: &&Context| cx.stack_version().is_some_and(|version| version.generation == Generation::ModelGate);
+    // 0.7 is left to `packages`, since a line here would outlive the upgrade.
+    let version =
+        (!projects.is_empty() && projects.iter().all(is_new)).then(|| Generation::ModelGate.to_string().into());
+    let list = |names: Vec<String>| (!names.is_empty()).then(|| Toml::from(names));
+    let keys = [
+        ("Unless it is set here, the version comes from `packages`.", "pi-stack-version", version, r#""0.8""#),
+        (
+            "Drift from these is an error. See `pilot-lint profile list`.",
+            "profiles",
+            list(profiles(&projects)),
+            r#"["baseline"]"#,
+        ),
+        (
+            "Every model that is named must come from one of these.",
+            "allowed-providers",
+            list(providers(files)),
+            r#"["openai-codex"]"#,
+        ),
+        ("Models that pi's catalog does not list.", "models", None, r#"["my-gateway/*"]"#),
+        ("Searched as well, for the settings examples in them.", "include", None, r#"["docs/**/*.md"]"#),
+        ("Left out of a search.", "exclude", None, r#"["tests/fixtures/**"]"#),
+    ];
+    let entry = |(comment, key, value, example): (&str, &str, Option<Toml>, &str)| match value {
+        Some(value) => format!("# {comment}\n{key} = {value}\n\n"),
+        None => format!("# {comment}\n# {key} = {example}\n\n"),
+    };
+    keys.map(entry).concat()
+        + "[rules]\n# off, note, warning or error. See `pilot-lint rules`.\n# package-unpinned = \"warning\"\n"
+}
+
+/// The built-in profiles that every project matches, less those that hold by default or that another one implies.
+fn profiles(projects: &[&Context]) -> Vec<String> {
+    let Some(generation) = projects.first().map(|cx| cx.settings().generation) else { return Vec::new() };
+    let fits = |profile: &Profile, settings| profile::drift([profile], settings).is_empty();
+    let mut matching: Vec<_> = Profile::all_built_in()
+        .filter(|profile| !fits(profile, Setting::root(None, None, generation)))
+        .filter(|profile| projects.iter().all(|cx| fits(profile, cx.settings())))
+        .collect();
+    matching.sort_by_cached_key(|profile| std::cmp::Reverse(profile::pins([profile], generation).len()));
+    let mut pinned = HashSet::new();
+    matching.retain(|profile| {
+        let so_far = pinned.len();
+        pinned.extend(profile::pins([profile], generation).into_iter().map(|pin| pin.pointer));
+        pinned.len() > so_far
+    });
+    matching.iter().map(|profile| profile.name().into()).collect()
+}
+
+fn providers(files: &[Context]) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for cx in files {
+        names.extend(Policy::of(cx.settings()).models.providers(None).iter().map(|name| name.to_string()));
+        let spelt_out =
+            allowed_providers::outside(cx, &[]).into_iter().filter(|use_| use_.text.starts_with(&use_.provider));
+        names.extend(spelt_out.map(|use_| use_.provider));
+    }
+    // A bare id adds a provider only if none of the others has it.
+    let known: Vec<_> = names.iter().map(String::as_str).collect();
+    let implied: Vec<_> = files.iter().flat_map(|cx| allowed_providers::outside(cx, &known)).collect();
+    names.extend(implied.into_iter().map(|use_| use_.provider));
+    let mut mask = secrets::Mask::default();
+    files.iter().for_each(|cx| mask.learn(cx.document.source().bytes()));
+    let is_usable = names.iter().all(|name| is_provider_id(name) && mask.text(name) == name.as_str());
+    if is_usable { names.into_iter().collect() } else { Vec::new() }
+}
+
+/// An ignore for each finding, bound to its value so that the next mistake in the same place is reported.
+pub fn ignores(findings: &[Finding], reason: &str) -> String {
+    let mut masks = HashMap::new();
+    let mut written = HashSet::new();
+    let mut entry = |finding: &Finding| {
+        let source = &finding.place.source;
+        let (mask, has_secret) = masks.entry(Arc::as_ptr(source)).or_insert_with(|| {
+            let mut mask = secrets::Mask::default();
+            mask.learn(source.bytes());
+            (mask, !secrets::find(source.bytes()).is_empty())
+        });
+        let is_public = |text: &&str| mask.text(text) == *text;
+        let path =
+            Some(tree::slashed(&source.path)).filter(|path| is_public(&path.as_str()) && PathGlob::new(path).is_ok());
+        // An item is known by its value, wherever it moves in its list.
+        let steps =
+            finding.place.pointer.split('/').take_while(|step| step.parse::<usize>().is_err() && is_public(step));
+        let pointer = Some(steps.collect::<Vec<_>>().join("/")).filter(|pointer| !pointer.is_empty());
+        let value = ignore::value_of(finding);
+        let is_plain = matches!(value, Json::Bool(_) | Json::Number(_) | Json::String(_))
+            && !*has_secret
+            && finding.value.len() <= LONGEST_VALUE
+            && !finding.value.contains(['\\', '\u{7f}']);
+        let bound = match Toml::try_from(&value) {
+            Ok(value) if is_plain => ("value", Some(value)),
+            _ => ("value-hash", Some(ignore::hash(value).into())),
+        };
+        let keys = [
+            ("rule", Some(finding.rule.into())),
+            ("path", path.map(Toml::from)),
+            ("pointer", pointer.map(Toml::from)),
+            bound,
+            ("reason", Some(reason.into())),
+        ];
+        let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
+        format!("\n[[ignore]]\n{}", lines.collect::<String>())
+    };
+    findings.iter().map(&mut entry).filter(|entry| written.insert(entry.clone())).collect()
+}

@@ -1,0 +1,187 @@
+//! `pilot-lint profile`, and profiles pinned for the lint.
+
+use serde_json::{Value, json};
+
+use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
+
+const POLICY: &str = "/piStack/colonyPilot/modelPolicy";
+
+fn with_policy(policy: Value) -> Sandbox {
+    Sandbox::with_settings(format!("{:#}\n", json!({"piStack": {"colonyPilot": {"modelPolicy": policy}}})))
+}
+
+fn settings(sandbox: &Sandbox) -> Value {
+    serde_json::from_str(&sandbox.read(SETTINGS)).unwrap()
+}
+
+fn policy(sandbox: &Sandbox) -> Value {
+    settings(sandbox).pointer(POLICY).unwrap().clone()
+}
+
+#[test]
+fn list_and_show_need_no_settings() {
+    let sandbox = Sandbox::folder();
+    let count = |version| {
+        let list = sandbox.run(&["profile", "list", "--format", "json", "--pi-stack-version", version]).json();
+        list["profiles"].as_array().unwrap().len()
+    };
+    assert_eq!((count("0.7"), count("0.8")), (12, 13));
+    let shown = sandbox.run(&["profile", "show", "copilot"]).stdout;
+    assert!(shown.contains("scout    github-copilot/claude-haiku-4.5"), "{shown}");
+    let unknown = sandbox.run(&["profile", "show", "factory-strct"]);
+    assert!(unknown.status == 2 && unknown.stderr.contains("`factory-strict`"), "{unknown:#?}");
+    assert_eq!(sandbox.run(&["profile", "show", "default", "--pi-stack-version", "0.7"]).status, 2);
+}
+
+#[test]
+fn diff_compares_the_values_in_force() {
+    let sandbox = with_policy(json!({
+        "allowedProviders": ["openai-codex"],
+        "requiredRoles": ["soldier", "scout", "worker"],
+        "roleModels": {"scout": "openai-codex/gpt-5.5"},
+        "modelGateEnabled": true,
+    }));
+    let output = sandbox.run(&["profile", "diff", "codex", "--format", "json"]);
+    let difference = json!({
+        "pointer": format!("{POLICY}/allowMixedProviders"),
+        "expected": false, "actual": true, "origin": "default", "direction": "looser",
+    });
+    assert_eq!(
+        (output.status, output.json()),
+        (1, json!({"version": 1, "profile": "codex", "differences": [difference]}))
+    );
+    let human = sandbox.run(&["profile", "diff", "codex"]).stdout;
+    assert!(human.contains("default  looser") && human.contains("+        \"allowMixedProviders\": false"), "{human}");
+    assert_eq!(Sandbox::with_settings("{}").run(&["profile", "diff", "default"]).status, 0);
+}
+
+#[test]
+fn apply_creates_the_file_and_a_dry_run_does_not() {
+    let sandbox = Sandbox::folder();
+    assert!(sandbox.prepare("pilot-lint profile apply codex --dry-run").stdout.contains("openai-codex"));
+    assert!(!sandbox.root.join(".pi").exists());
+    sandbox
+        .prepare("pilot-lint profile apply codex --session-model openai-codex/gpt-5.5 --role scout=openai-codex/a/b");
+    let written = settings(&sandbox);
+    assert_eq!((&written["defaultProvider"], &written["defaultModel"]), (&json!("openai-codex"), &json!("gpt-5.5")));
+    assert_eq!(policy(&sandbox)["roleModels"], json!({"scout": "openai-codex/a/b"}));
+    sandbox.prepare("pilot-lint profile diff codex");
+}
+
+#[test]
+fn apply_keeps_the_layout() {
+    let sandbox = Sandbox::with_settings("{\r\n\t\"cost\": 1.50,\r\n\t\"theme\":   \"dark\"\r\n}");
+    sandbox.write("team.json", r#"{"theme": "light", "bot": {"on": true}}"#);
+    sandbox.prepare("pilot-lint profile apply team.json");
+    let expected =
+        "{\r\n\t\"cost\": 1.50,\r\n\t\"theme\":   \"light\",\r\n\t\"bot\": {\r\n\t\t\"on\": true\r\n\t}\r\n}";
+    assert_eq!(sandbox.read(SETTINGS), expected);
+    assert!(sandbox.prepare("pilot-lint profile apply team.json").stderr.contains("already matches"));
+}
+
+#[test]
+fn apply_removes_what_is_contradicted_and_says_what_is_left() {
+    let sandbox = with_policy(json!({
+        "allowedProviders": ["github-copilot"],
+        "requireExplicitRoleModels": true,
+        "allowedProvidersByRole": {"worker": ["github-copilot"]},
+        "roleModels": {"scout": "openai-codex/gpt-5.5", "worker": "github-copilot/gpt-5.5"},
+        "modelGateEnabled": true,
+        "gatedModelRefs": ["anthropic/big"],
+    }));
+    sandbox.write(".pi/agents/hedge-classifier.agent.yaml", "name: hedge\nmodel: github-copilot/small\n");
+    let said = sandbox.prepare("pilot-lint profile apply codex").stdout;
+    let said = said.split_once("\nRemoved").unwrap().1;
+    for line in [
+        "roleModels.worker: \"github-copilot/gpt-5.5\"",
+        "allowedProvidersByRole.worker: [\"github-copilot\"]",
+        "requireExplicitRoleModels: true -> false",
+        "hedge-classifier.agent.yaml:2: model: github-copilot/small",
+    ] {
+        assert!(said.contains(line), "{line}: {said}");
+    }
+    assert!(!said.contains("anthropic"), "a gated model is not in use: {said}");
+    let after = policy(&sandbox);
+    assert_eq!(after["roleModels"], json!({"scout": "openai-codex/gpt-5.5"}));
+    assert_eq!((&after["allowedProvidersByRole"], &after["modelGateEnabled"]), (&json!({}), &json!(true)));
+}
+
+#[test]
+fn apply_writes_nothing_that_would_get_launches_refused() {
+    let before = r#"{"defaultProvider": "github-copilot", "defaultModel": "gpt-5.5"}"#;
+    let sandbox = Sandbox::with_settings(before);
+    let apply = |args: &str| sandbox.shell(&format!("pilot-lint profile apply {args}"));
+    for args in [
+        "codex",
+        "factory-strict",
+        "factory-strict --pi-stack-version 0.7",
+        "copilot --session-model anthropic/a",
+        "copilot --role scout=anthropic/a",
+    ] {
+        let output = apply(args);
+        assert!(output.status == 1 && output.stderr.contains("launches refused"), "{args}: {output:#?}");
+    }
+    for args in ["codex --session-model gpt-5.5", "codex --role queen=a/b", "codex --role scout"] {
+        assert_eq!(apply(args).status, 2, "{args}");
+    }
+    assert_eq!(sandbox.read(SETTINGS), before);
+    assert_eq!(apply("factory-strict-hybrid").status, 0);
+}
+
+#[test]
+fn a_file_that_pi_drops_is_reported_and_left_alone() {
+    let sandbox = Sandbox::with_settings(BAD);
+    for command in ["diff", "apply"] {
+        let output = sandbox.run(&["profile", command, "codex"]);
+        assert!(output.status == 1 && output.stdout.contains("invalid-json"), "{output:#?}");
+    }
+    assert_eq!(sandbox.read(SETTINGS), BAD);
+    assert_eq!(sandbox.shell("mkdir sub; cd sub; pilot-lint profile apply codex").status, 2);
+}
+
+#[test]
+fn a_faulty_team_profile_is_refused_with_its_line() {
+    let sandbox = Sandbox::with_settings(GOOD);
+    for (profile, advice) in [
+        ("{\n\"theme\": \"dark\",}", "trailing comma"),
+        ("{\n\"hideThinkingBlock\": \"yes\"}", "true or false"),
+        ("{\n\"colonyPilot\": {}}", "under `piStack`"),
+        ("{\"piStack\": {\"colonyPilot\": {\"budgetPolicy\": {\n\"hardCapUSD\": 1}}}}", "`hardCapUsd`"),
+        ("{\"piStack\": {\"monitorProviderPatch\": {\n\"classifierModel\": \"small\"}}}", "in full"),
+    ] {
+        sandbox.write("team.json", profile);
+        let output = sandbox.run(&["profile", "apply", "team.json"]);
+        assert!(
+            output.status == 2 && output.stderr.contains("team.json:2:") && output.stderr.contains(advice),
+            "{output:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_pinned_profile_makes_drift_an_error_and_a_stricter_file_a_note() {
+    let sandbox = Sandbox::with_settings("{}");
+    sandbox.prepare("pilot-lint profile apply baseline");
+    let cap = |cap| {
+        sandbox
+            .write("team.json", json!({"piStack": {"colonyPilot": {"budgetPolicy": {"hardCapUsd": cap}}}}).to_string());
+        sandbox.findings(&["--profile", "baseline", "--profile", "team.json"])
+    };
+    assert_eq!(cap(10), ["error profile-drift /piStack/colonyPilot/budgetPolicy/hardCapUsd"]);
+    assert_eq!(cap(30), ["note profile-drift /piStack/colonyPilot/budgetPolicy/hardCapUsd"]);
+    assert_eq!(sandbox.run(&["--profile", "codx"]).status, 2);
+}
+
+#[test]
+fn secrets_and_escapes_in_either_file_are_not_printed() {
+    let sandbox = Sandbox::with_settings(r#"{"bot": {"password": "Ours-7hq2Lx9w"}}"#);
+    sandbox.write("team.json", r#"{"bot": {"password": "Theirs-4kd8Zr1v", "\u001b[2J\n::error::": 1}}"#);
+    for command in ["show", "diff", "apply --dry-run"] {
+        for format in ["human", "json"] {
+            let output = sandbox.shell(&format!("pilot-lint profile {command} team.json --format {format}"));
+            let all = output.stdout + &output.stderr;
+            assert!(all.contains("password"), "{all}");
+            assert!(["7hq2", "4kd8", "\u{1b}", "\n::"].iter().all(|text| !all.contains(text)), "{command}: {all}");
+        }
+    }
+}
