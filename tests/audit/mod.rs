@@ -74,7 +74,8 @@ fn audit_alone(finding: &Finding) {
     let edits = Batch::edits_of(&before, &fix.patches);
     let after = Document::parse(source.edited(&edits)).unwrap();
     assert_ne!(after.source().bytes(), source.bytes(), "the fix does nothing: {context}");
-    assert!(after.errors().len() < before.errors().len().max(1), "the fix does not parse: {context}");
+    let repaired = usize::from(finding.rule == "invalid-json");
+    assert!(after.errors().len() + repaired <= before.errors().len(), "the fix does not parse: {context}");
 
     let untouched = |span: pilot_lint::text::Span| {
         edits.iter().all(|edit| edit.span.end <= span.start || span.end <= edit.span.start)
