@@ -130,7 +130,10 @@ async function compareVerdicts(places) {
       const starts = verdict.outcome === "starts";
       // An unsafe fix may switch on a package whose own mistake then shows, and is reported.
       const broken = flags.at(-1) === "--fix" && before?.outcome === "starts" && !starts;
-      record(broken ? `after a safe fix, pi ${verdict.outcome}` : disagreement(verdict, findings.get(place.path)), place.path);
+      record(
+        broken ? `after a safe fix, pi ${verdict.outcome}` : disagreement(verdict, findings.get(place.path)),
+        place.path,
+      );
       if (before && before.outcome !== "starts" && starts) repaired++;
       outcomes.push(verdict.outcome);
       seen.set(place.path, { bytes, outcome: verdict.outcome });

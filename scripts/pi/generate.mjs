@@ -27,8 +27,8 @@ const ODD_VALUES = [null, true, false, 0, -1, 2.5, 2 ** 53, "", "text", "5", "fa
 const ODD_ENTRIES = [null, 7, false, [], {}, { path: "local/tool.js" }];
 const PATHS = ["local/tool.js", " local/tool.js ", "./pack", "missing.js", ".pi/local/tool.js", "npm:demo"];
 const PATTERNS = ["local/*.js", "!tool.js", "-local/tool.js", "+local/tool.js", "-builtin:mcp"];
-/** pi cannot load these. In a user file pilot-lint does not look at paths, so they are for projects alone. */
-const UNLOADABLE = ["local/notes.txt", "./bare"];
+/** pi may fail to load these. In a user file pilot-lint does not look at paths, so they are for projects alone. */
+const UNLOADABLE = ["local/notes.txt", "./bare", "", "."];
 const SOURCES = ["npm:demo", "npm:demo@1.0.0", "./pack", "pack", "local/tool.js", "demo", "NPM:demo", "../missing"];
 const FILTERS = [[], ["extensions/main.js"], ["!main.js"], ["./extensions/main.js"], "main.js", null, {}, 7, [7]];
 const LISTS = ["extensions", "skills", "prompts", "themes"];
