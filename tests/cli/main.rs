@@ -13,6 +13,7 @@ mod launch;
 mod limits;
 mod lsp;
 mod manual;
+mod masking;
 #[cfg(unix)]
 mod pages;
 mod profile;

@@ -85,3 +85,13 @@ fn the_help_of_each_command_opens_with_the_line_that_lists_it() {
         assert_eq!(sandbox.run(&[name, "-h"]).stdout.lines().next(), Some(summary.trim()));
     }
 }
+
+#[test]
+fn the_rule_reference_is_up_to_date() {
+    let (file, text) = (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md"), pilot_lint::manual::rules::reference());
+    if std::env::var_os("BLESS").is_some() {
+        std::fs::write(file, &text).unwrap();
+    }
+    let is_current = std::fs::read_to_string(file).unwrap() == text;
+    assert!(is_current, "docs/rules.md is stale; run `BLESS=1 cargo test --test cli manual`");
+}
