@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use toml::Value as Toml;
 
-use super::{PathGlob, ignore, is_provider_id};
+use super::{Config, PathGlob, ignore, is_provider_id};
 use crate::catalog::Generation;
 use crate::finding::Finding;
 use crate::policy::Policy;
@@ -90,7 +90,7 @@ fn providers(files: &[Context]) -> Vec<String> {
 }
 
 /// An ignore for each finding, bound to its value so that the next mistake in the same place is reported.
-pub fn ignores(findings: &[Finding], reason: &str) -> String {
+pub fn ignores(config: &Config, findings: &[Finding], reason: &str) -> String {
     let mut masks = HashMap::new();
     let mut written = HashSet::new();
     let mut entry = |finding: &Finding| {
@@ -101,8 +101,8 @@ pub fn ignores(findings: &[Finding], reason: &str) -> String {
             (mask, !secrets::find(source.bytes()).is_empty())
         });
         let is_public = |text: &&str| mask.text(text) == *text;
-        let path =
-            Some(tree::slashed(&source.path)).filter(|path| is_public(&path.as_str()) && PathGlob::new(path).is_ok());
+        let path = Some(tree::slashed(config.own_path(&source.root, &source.path)))
+            .filter(|path| is_public(&path.as_str()) && PathGlob::new(path).is_ok());
         // An item is known by its value, wherever it moves in its list.
         let steps =
             finding.place.pointer.split('/').take_while(|step| step.parse::<usize>().is_err() && is_public(step));

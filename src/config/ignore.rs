@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::{Date, PathGlob};
 use crate::finding::{Finding, Place};
+use crate::rules::repository::{guard_loosened, new_remote_code};
 use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{Findings, Rule};
 use crate::tree;
@@ -107,7 +108,7 @@ impl Ignores {
                 Findings::new(&expired_ignore::RULE, &mut findings)
                     .at_place(place(), quoted(&scope()), format!("the ignore of {} ended on {until}", scope()))
                     .help(format!("remove it, or move `until` if its reason still holds: {}", quoted(&ignore.reason)));
-            } else if is_all_judged && !ignore.is_used.load(Ordering::Relaxed) && !needs_a_base(ignore.rule) {
+            } else if is_all_judged && !ignore.is_used.load(Ordering::Relaxed) && has_run(ignore.rule) {
                 Findings::new(&unused_ignore::RULE, &mut findings)
                     .at_place(place(), quoted(&scope()), format!("the ignore of {} hides nothing", scope()))
                     .help("remove it, so that it does not hide the next mistake");
@@ -117,9 +118,11 @@ impl Ignores {
     }
 }
 
-/// Such a rule reports only beside another revision, so a plain run says nothing about its ignores.
-fn needs_a_base(rule: &Rule) -> bool {
-    ["guard-loosened", "new-remote-code"].contains(&rule.id)
+/// Two rules report only beside another revision, and two only after the use of the ignores has been counted.
+fn has_run(rule: &Rule) -> bool {
+    [guard_loosened::RULE.id, new_remote_code::RULE.id, expired_ignore::RULE.id, unused_ignore::RULE.id]
+        .iter()
+        .all(|id| *id != rule.id)
 }
 
 /// What a finding is about, as an ignore's `value` would say it.

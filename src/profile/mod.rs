@@ -36,7 +36,7 @@ pub struct UnknownProfile {
 
 impl Profile {
     pub fn is_file_name(name: &str) -> bool {
-        name.ends_with(".json")
+        name.to_ascii_lowercase().ends_with(".json")
     }
 
     pub fn all_built_in() -> impl Iterator<Item = Self> {

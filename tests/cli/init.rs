@@ -57,6 +57,14 @@ fn after_accept_only_new_findings_are_reported() {
 }
 
 #[test]
+fn it_can_write_a_config_that_is_passed_by_name() {
+    let sandbox = Sandbox::with_settings(BAD);
+    sandbox.write("ci/.pi/settings.json", BAD);
+    sandbox.prepare("pilot-lint init --accept --config ci/policy.toml");
+    assert_eq!((sandbox.findings(&[]).len(), sandbox.findings(&["--config", "ci/policy.toml"]).len()), (2, 0));
+}
+
+#[test]
 fn accept_writes_no_secret() {
     let token = ["ghp", "_", &"a1B2c3D4e5F6".repeat(3)].concat();
     let settings = serde_json::json!({
