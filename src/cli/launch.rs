@@ -24,6 +24,9 @@ use crate::source::read_limited;
 use crate::text::Source;
 use crate::words::all_of;
 
+/// Only a long list of executables gives more, and each explanation repeats the list.
+const MOST_EXPLAINED: usize = 20;
+
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("call").required(true).multiple(true))]
 pub struct Args {
@@ -103,10 +106,9 @@ fn lacking<'a>(cx: &Context, policy: &Policy<'a>) -> Lacking<'a> {
     if !policy.preflight.is_on {
         return Lacking::default();
     }
-    let (mut capabilities, mut executables) =
-        (policy.preflight.capabilities().texts(), policy.preflight.executables().texts());
-    let filter = cx.stack_filter();
-    capabilities.retain(|name| filter.as_ref().is_some_and(|filter| filter.drops_capability(name)));
+    let required = policy.preflight.capabilities().texts();
+    let capabilities = cx.stack_filter().and_then(|filter| filter.dropped_capability(&required)).into_iter().collect();
+    let mut executables = policy.preflight.executables().texts();
     executables.retain(|name| which::which(name).is_err());
     Lacking { capabilities, executables }
 }
@@ -146,7 +148,7 @@ impl Answer<'_> {
             "effective_models": self.verdict.lineup.map(models),
             "effective_max_cost": self.verdict.max_cost.map(json::number),
             "not_checked": self.not_checked(),
-            "refusals": self.verdict.refusals.iter().map(explained).collect::<Json>(),
+            "refusals": self.verdict.refusals.iter().take(MOST_EXPLAINED).map(explained).collect::<Json>(),
             "later_refusals": self.verdict.later.iter().map(explained).collect::<Json>(),
         })
     }
@@ -155,7 +157,7 @@ impl Answer<'_> {
         let outcome = if self.verdict.is_allowed() { "allowed" } else { "blocked" };
         let mut parts =
             vec![format!("{outcome} by pi-stack {}\n", self.policy.settings.generation), self.roles(), self.cost()];
-        parts.extend(self.verdict.refusals.iter().map(|refusal| self.explain(*refusal)));
+        parts.extend(self.verdict.refusals.iter().take(MOST_EXPLAINED).map(|refusal| self.explain(*refusal)));
         parts.extend(self.verdict.later.first().map(|_| "Once that passes, a later stage refuses too:\n".into()));
         parts.extend(self.verdict.later.iter().map(|refusal| self.explain(*refusal)));
         parts.push(format!("not checked offline: {}\n", all_of(self.not_checked())));

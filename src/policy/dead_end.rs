@@ -5,6 +5,9 @@ use rustc_hash::FxHashSet;
 use super::{ColonyRole, ModelPolicy};
 use crate::catalog::models::Provider;
 
+/// The marks of a model, a pattern and a list.
+pub const NOT_IN_PROVIDER_IDS: [char; 3] = ['/', '*', ','];
+
 /// A list is named by its role, and `allowedProviders` by none.
 #[derive(Debug, PartialEq, Eq)]
 pub enum DeadEnd {
@@ -47,5 +50,5 @@ impl ModelPolicy<'_> {
 /// A custom provider may have any name, but not that of a model, a pattern, a list or a built-in one in other case.
 fn may_be_provider(name: &str) -> bool {
     let is_miscased = || name.contains(char::is_uppercase) && Provider::named(&name.to_lowercase()).is_some();
-    !name.contains(['/', '*', ',']) && !is_miscased()
+    !name.contains(NOT_IN_PROVIDER_IDS) && !is_miscased()
 }

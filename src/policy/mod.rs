@@ -18,7 +18,7 @@ mod role;
 
 pub use advice::{Advice, name_of};
 pub use budget::{Budget, dollars};
-pub use dead_end::DeadEnd;
+pub use dead_end::{DeadEnd, NOT_IN_PROVIDER_IDS};
 pub use delivery::Delivery;
 pub use extensions::StackFilter;
 pub use gate::{Gate, SPARK_MODEL};

@@ -74,6 +74,7 @@ pub struct Context<'a> {
     packages: OnceCell<Vec<Package<'a>>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
+    stack_filter: OnceCell<Option<StackFilter<'a>>>,
     policy: OnceCell<Option<Box<Policy<'a>>>>,
     pi_version: OnceCell<Version>,
     stack_version: OnceCell<Option<StackVersion<'a>>>,
@@ -90,6 +91,7 @@ impl<'a> Context<'a> {
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
+            stack_filter: OnceCell::new(),
             policy: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
@@ -150,11 +152,9 @@ impl<'a> Context<'a> {
         policy.as_deref()
     }
 
-    pub fn stack_filter(&self) -> Option<StackFilter<'_, 'a>> {
-        self.packages()
-            .iter()
-            .any(|package| package.entry.is_object())
-            .then(|| StackFilter::of(self.stack_package()?.0))?
+    pub fn stack_filter(&self) -> Option<&StackFilter<'a>> {
+        let has_filters = || self.packages().iter().any(|package| package.entry.is_object());
+        self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::of(self.stack_package()?.0))?).as_ref()
     }
 
     /// Whether the runtime looks for this key in this kind of file at all.

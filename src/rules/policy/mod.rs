@@ -13,6 +13,7 @@ pub mod gate_not_released;
 pub mod gate_without_models;
 pub mod guard_not_enabled;
 pub mod monitor_drift;
+pub mod not_a_provider;
 pub mod provider_block_without_budgets;
 pub mod refuses_every_launch;
 pub mod required_roles_inactive;

@@ -53,9 +53,9 @@ fn capabilities(cx: &Context, policy: &Policy, out: &mut Findings) {
     };
     let required = policy.preflight.capabilities();
     let names = required.texts();
-    let ours = cx.stack_filter().and_then(|filter| {
-        Some((*names.iter().find(|name| filter.drops_capability(name))?, filter.written, Severity::Error))
-    });
+    let ours = cx
+        .stack_filter()
+        .and_then(|filter| Some((filter.dropped_capability(&names)?, filter.written, Severity::Error)));
     let theirs = || {
         let mut needed = PROVIDED_BY.into_iter().filter(|(name, _)| names.contains(name));
         needed.find_map(|(name, package)| Some((name, emptied(package)?, Severity::Warning)))

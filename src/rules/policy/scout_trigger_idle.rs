@@ -31,9 +31,7 @@ fn check(cx: &Context, out: &mut Findings) {
             quoted(&scout)
         );
         let help = format!("add it to {}, or make one of those the scout-only trigger", name_of(gate.triggers()));
-        // A file that names no scout-only trigger may well want none.
-        let level = if gate.scout_trigger().written().is_some() { Severity::Warning } else { Severity::Note };
-        report(cx, out, &settings, message, help).map(|finding| finding.severity(level));
+        report(cx, out, &settings, message, help);
     } else if scout.contains(Gate::RECOVERY_TRIGGER) && triggers.iter().any(|it| it == Gate::RECOVERY_TRIGGER) {
         let message = format!(
             "{} always opens the gate for all roles, so it cannot be scout-only",
