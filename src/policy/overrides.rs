@@ -44,7 +44,7 @@ pub fn overrides(settings: Setting) -> Vec<Override> {
     found
 }
 
-/// A positive `gap` keeps `setting` that far above the other key, and a negative one that far below.
+/// `setting` stays at least `gap` above the other key, or with a negative one that far below.
 fn kept_apart<'a>(setting: Setting<'a>, (other, value): (Setting<'a>, f64), gap: f64) -> Option<Override<'a>> {
     let (number, limit, is_raised) = (setting.number()?, value + gap, gap >= 0.0);
     let (because, in_force) = ((other, Plain::Number(value)), Plain::Number(limit));

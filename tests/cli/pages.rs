@@ -12,6 +12,11 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::support::{Output, Sandbox};
 
 #[test]
+fn governance() {
+    check_page("docs/governance.md");
+}
+
+#[test]
 fn launch_and_show() {
     check_page("docs/launch.md");
 }

@@ -76,7 +76,8 @@ fn drift(
     };
     // After an empty `model:`, the token may be the next key.
     let is_replaceable = !model.ends_with(':') && is_plain_yaml(wanted);
-    let fix = is_replaceable.then(|| Fix::risky(format!("run {wanted}"), [Patch::Bytes(Edit::new(token, wanted))]));
+    let fix = is_replaceable
+        .then(|| Fix::risky(format!("set `model:` to {wanted}"), [Patch::Bytes(Edit::new(token, wanted))]));
     out.at_place(Place::in_text(source, token), quoted(&model), message).related(setting, label).help(help).fix(fix);
 }
 

@@ -78,9 +78,9 @@ fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_o
         (_, true) => format!("{step}, so that both versions agree; or set `pi-stack-version` in pilot-lint.toml"),
         _ => step,
     };
-    // Which of two values was meant is a guess only where the old one changes nothing.
-    let is_mendable =
-        !(has_conflict && loss.is_some()) && !pairs.iter().any(|it| is_misread(it.old) || is_misread(it.new));
+    let has_flaw = pairs.iter().any(|pair| is_misread(pair.old) || is_misread(pair.new));
+    // Between two values there is a best guess only where the old one changes nothing.
+    let is_mendable = !has_flaw && (loss.is_none() || !has_conflict);
     let fix = patches.filter(|_| is_mendable).map(|patches| Fix::new(Safety::safe_if(!has_conflict), title, patches));
     let finding = out.at_key(written, message).severity(severity).help(help).fix(fix);
     for Pair { old, new } in pairs {
