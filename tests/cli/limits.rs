@@ -11,12 +11,12 @@ fn run_capped(sandbox: &Sandbox, arguments: &str) -> Output {
 #[test]
 fn a_file_past_a_limit_is_refused_within_512_mib() {
     let sandbox = Sandbox::with_settings("[".repeat(1_000_000));
-    for arguments in ["", "--fix"] {
+    for arguments in ["", "--fix", "show"] {
         let output = run_capped(&sandbox, arguments);
         assert!(output.status == 2 && output.stderr.contains("512") && output.stderr.contains(SETTINGS), "{output:#?}");
     }
     std::fs::File::create(sandbox.root.join(SETTINGS)).unwrap().set_len(2 << 30).unwrap();
-    for arguments in ["", SETTINGS, "- < .pi/settings.json"] {
+    for arguments in ["", SETTINGS, "- < .pi/settings.json", "show"] {
         let output = run_capped(&sandbox, arguments);
         assert!(output.status == 2 && output.stderr.contains("16 MiB"), "{output:#?}");
     }

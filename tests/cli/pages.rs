@@ -21,6 +21,24 @@ fn launch_and_show() {
     check_page("docs/launch.md");
 }
 
+#[test]
+fn readme() {
+    check_page("README.md");
+}
+
+#[test]
+fn picture() {
+    let sandbox = Sandbox::with_settings(include_str!("../../fixtures/sample/.pi/settings.json"));
+    let output = sandbox.run(&["--color", "always"]);
+    let screen = format!("$ pilot-lint\n{}{}", output.stdout, output.stderr);
+    let real = anstyle_svg::Term::new().min_width_px(1020).render_svg(&screen);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/sample.svg");
+    if std::env::var_os("BLESS").is_some() {
+        return fs::write(path, real).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == real, "the picture is stale; run scripts/screenshot");
+}
+
 fn check_page(name: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
     let page = fs::read_to_string(&path).unwrap();
