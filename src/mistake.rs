@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use crate::finding::Place;
 use crate::json::{Document, Value};
-use crate::rules::syntax::invalid_json;
 use crate::text::{Source, Span};
 use crate::tree;
 
@@ -39,7 +38,7 @@ pub fn strict_json(source: Arc<Source>) -> Result<Document, Mistake> {
     let document = Document::parse(source.clone()).map_err(|error| Mistake::new(&source, Span::default(), error))?;
     match document.errors().first() {
         Some(error) => {
-            let (cause, help) = invalid_json::explain(error.fault);
+            let (cause, help) = error.fault.explain();
             Err(Mistake::new(&source, error.span, format!("{cause}; {help}")))
         }
         None if document.root().is_none() => Err(Mistake::new(&source, Span::default(), "it is empty; write `{}`")),
