@@ -58,7 +58,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
         let (field, expression) = match keyword.as_str() {
             "$schema" | "title" | "anyOf" => continue,
             "description" | "required" | "x-migrated" | "x-state" | "x-runs-code" | "x-empty-is-default"
-            | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
+            | "x-rounded" | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
             "x-replaced-by" | "x-alias-of" | "x-effect" | "pattern" => (field_name(keyword), some(literal(value))),
             "x-since" | "x-removed" => {
                 (field_name(keyword), some(format!("Version({})", text(value).replace('.', ", "))))

@@ -42,6 +42,8 @@ pub struct Key {
     pub effect: Option<&'static str>,
     pub below: OutOfRange,
     pub above: OutOfRange,
+    /// A sum of money that pi-stack rounds before it uses it.
+    pub rounded: bool,
     pub strings: Converts,
     pub matching: Matching,
     pub empty_is_default: bool,
@@ -204,6 +206,7 @@ impl Key {
         effect: None,
         below: OutOfRange::Reject,
         above: OutOfRange::Reject,
+        rounded: false,
         strings: Converts::Nothing,
         matching: Matching::Exact,
         empty_is_default: false,

@@ -7,7 +7,7 @@ use super::session::Session;
 use crate::catalog::Generation;
 use crate::catalog::models::Provider;
 use crate::json::{self, Value};
-use crate::policy::{Budget, Gate, Policy};
+use crate::policy::{Gate, Policy};
 use crate::rules::Context;
 use crate::settings::{Origin, Setting};
 
@@ -27,8 +27,7 @@ pub struct InForce {
 
 impl InForce {
     pub fn of(setting: Setting, session: &Session) -> Self {
-        let is_figure = Budget::FIGURES.contains(&setting.key.name);
-        let value = if is_figure { Budget::figure(setting).map(json::number).into() } else { setting.to_json() };
+        let value = if setting.key.rounded { setting.figure().map(json::number).into() } else { setting.to_json() };
         Self::with_value(setting, value, session)
     }
 

@@ -24,17 +24,10 @@ impl<'a> Budget<'a> {
             is_on: block.at("enabled").flag() && block.at("enforceOnAntColonyTool").flag(),
             requires_cost: block.at("requireMaxCost").flag(),
             injects: block.at("autoInjectMaxCost").flag(),
-            default: Self::figure(block.at("defaultMaxCostUsd")),
-            min: Self::figure(block.at("minMaxCostUsd")),
-            cap: Self::figure(block.at("hardCapUsd")),
+            default: block.at("defaultMaxCostUsd").figure(),
+            min: block.at("minMaxCostUsd").figure(),
+            cap: block.at("hardCapUsd").figure(),
         }
-    }
-
-    /// A figure that rounds to nothing at four decimals is dropped. One that 0.8 then rounds to no cents is a real 0.
-    pub fn figure(setting: Setting) -> Option<f64> {
-        let rounded = Some(four_decimals(setting.number()?)).filter(|rounded| *rounded > 0.0)?;
-        let cents = (rounded * 100.0 + 0.5).floor() / 100.0;
-        Some(if setting.generation == Generation::ModelGate && cents.is_finite() { cents } else { rounded })
     }
 
     /// The nearest figure on one side of `cost` that pi-stack keeps as it is written.
@@ -74,20 +67,6 @@ impl<'a> Budget<'a> {
                 .map(|(cost, cap)| Refusal::MaxCostAboveCap { cost, cap }),
         ];
         (cost, refusals.into_iter().flatten().collect())
-    }
-}
-
-/// JavaScript's `toFixed(4)`.
-fn four_decimals(number: f64) -> f64 {
-    let scaled = number * 1e4;
-    // Only odd multiples of 1/32 are exact ties. JavaScript rounds them up, and Rust's formatter to even.
-    let is_tie = (number * 32.0) % 2.0 == 1.0;
-    if scaled.round() / 1e4 == number {
-        number
-    } else if is_tie {
-        scaled.ceil() / 1e4
-    } else {
-        format!("{number:.4}").parse().unwrap_or(number)
     }
 }
 

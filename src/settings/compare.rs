@@ -7,7 +7,6 @@ use serde_json::Value as Json;
 use super::Setting;
 use crate::catalog::{Generation, Key, Matching, Stricter};
 use crate::json;
-use crate::policy::Budget;
 
 /// How the second value stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -180,10 +179,7 @@ fn set(list: Setting) -> BTreeSet<String> {
 
 /// Whether `ours` lets through something that `theirs` stops.
 fn permits_more(ours: Setting, theirs: Setting) -> bool {
-    let figure = |side: Setting| {
-        let is_cost = side.key.path.starts_with("piStack.colonyPilot.budgetPolicy");
-        (if is_cost { Budget::figure(side) } else { side.number() }).unwrap_or(f64::INFINITY)
-    };
+    let figure = |side: Setting| side.figure().unwrap_or(f64::INFINITY);
     let rank = |side: Setting| side.key.choices.iter().position(|choice| Some(*choice) == side.plain());
     match ours.key.stricter {
         None => false,

@@ -1,6 +1,7 @@
 //! The one resolver: the value in force for each key, as its reader layers the project file over the user's.
 
 pub mod compare;
+mod rounding;
 mod scope;
 
 pub use scope::Scope;
