@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow};
 use rustc_hash::FxHashMap;
 
 use crate::config::{self, Config, Date};
+use crate::engine;
 use crate::finding::Finding;
 use crate::text::Source;
 use crate::tree::{self, Entry, Tree};
@@ -87,7 +88,8 @@ impl Configs {
         let findings = |config: &Arc<Config>| {
             // A config that is passed in may govern other repositories too.
             let file = config.source.as_ref().filter(|_| self.chosen.is_none()).map(|source| source.absolute_path());
-            config.findings(today, file.is_some_and(|file| searched.iter().any(|folder| file.starts_with(folder))))
+            let is_all_judged = file.is_some_and(|file| searched.iter().any(|folder| file.starts_with(folder)));
+            engine::lint_config(config, today, is_all_judged)
         };
         in_use.filter_map(|found| found.config.as_ref().ok()).flat_map(findings).collect()
     }

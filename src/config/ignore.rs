@@ -8,11 +8,8 @@ use serde_json::Value as Json;
 
 use super::{Date, PathGlob};
 use crate::finding::{Finding, Place};
-use crate::rules::repository::{guard_loosened, new_remote_code};
-use crate::rules::team::{expired_ignore, unused_ignore};
-use crate::rules::{Findings, Rule};
+use crate::rules::Rule;
 use crate::tree;
-use crate::words::quoted;
 
 pub const HASH_DIGITS: usize = 16;
 
@@ -28,12 +25,17 @@ pub struct Ignore {
     pub hash: Option<String>,
     /// The last day on which it holds.
     pub until: Option<Date>,
-    pub is_used: AtomicBool,
+    pub(super) is_used: AtomicBool,
 }
 
 impl Ignore {
-    fn has_expired(&self, today: Option<Date>) -> bool {
+    pub fn has_expired(&self, today: Option<Date>) -> bool {
         self.until.zip(today).is_some_and(|(until, today)| until < today)
+    }
+
+    /// Whether it has hidden a finding in this run.
+    pub fn was_used(&self) -> bool {
+        self.is_used.load(Ordering::Relaxed)
     }
 
     fn reaches(&self, pointer: &str) -> bool {
@@ -99,30 +101,6 @@ impl Ignores {
                     .is_none_or(|ours| other.path.as_ref().is_some_and(|path| ours.is_as_wide_as(path)))
         })
     }
-
-    pub fn stale(&self, today: Option<Date>, is_all_judged: bool) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for ignore in &self.all {
-            let (place, scope) = (|| ignore.place.clone(), || ignore.scope());
-            if let Some(until) = ignore.until.filter(|_| ignore.has_expired(today)) {
-                Findings::new(&expired_ignore::RULE, &mut findings)
-                    .at_place(place(), quoted(&scope()), format!("the ignore of {} ended on {until}", scope()))
-                    .help(format!("remove it, or move `until` if its reason still holds: {}", quoted(&ignore.reason)));
-            } else if is_all_judged && !ignore.is_used.load(Ordering::Relaxed) && has_run(ignore.rule) {
-                Findings::new(&unused_ignore::RULE, &mut findings)
-                    .at_place(place(), quoted(&scope()), format!("the ignore of {} hides nothing", scope()))
-                    .help("remove it, so that it does not hide the next mistake");
-            }
-        }
-        findings
-    }
-}
-
-/// Two rules report only beside another revision, and two only after the use of the ignores has been counted.
-fn has_run(rule: &Rule) -> bool {
-    [guard_loosened::RULE.id, new_remote_code::RULE.id, expired_ignore::RULE.id, unused_ignore::RULE.id]
-        .iter()
-        .all(|id| *id != rule.id)
 }
 
 /// What a finding is about, as an ignore's `value` would say it.

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use ignore::Ignore;
 pub use schema::{Schema, demand};
 pub use toml::value::Date;
 pub use weaker::{Weakening, weakenings};
@@ -66,11 +67,8 @@ impl Config {
         });
     }
 
-    /// Findings in the config itself. An ignore is known to be unused only after the whole repository is judged.
-    pub fn findings(&self, today: Option<Date>, is_all_judged: bool) -> Vec<Finding> {
-        let mut findings = self.ignores.stale(today, is_all_judged);
-        self.judge(&mut findings, today);
-        findings
+    pub fn ignores(&self) -> &[Ignore] {
+        &self.ignores.all
     }
 
     pub fn has_includes(&self) -> bool {

@@ -11,9 +11,11 @@ use std::sync::Arc;
 pub use compare::{Side, compare, compare_configs};
 pub use fix::{Change, FixError, Fixed, fix};
 
+use crate::config::{Config, Date};
 use crate::finding::{self, Finding, Precision};
 use crate::json::{Document, TooDeep};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
+use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{self, Check, Context, Findings, Job, Role};
 use crate::text::Source;
 use crate::tree::PathKind;
@@ -54,6 +56,17 @@ pub fn lint_absent(job: &Job, path: &Path) -> Vec<Finding> {
     }
     link_not_followed::check(job, path, &mut Findings::new(&link_not_followed::RULE, &mut findings));
     job.config.judge(&mut findings, job.options.today);
+    findings
+}
+
+/// Findings in the config itself. An ignore is known to be unused only after all that the config governs is judged.
+pub fn lint_config(config: &Config, today: Option<Date>, is_all_judged: bool) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    expired_ignore::check(config, today, &mut Findings::new(&expired_ignore::RULE, &mut findings));
+    if is_all_judged {
+        unused_ignore::check(config, today, &mut Findings::new(&unused_ignore::RULE, &mut findings));
+    }
+    config.judge(&mut findings, today);
     findings
 }
 

@@ -1,3 +1,4 @@
+use crate::config::{Config, Date};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -12,3 +13,12 @@ pub const RULE: Rule = Rule {
     files: &[],
     check: Check::Engine,
 };
+
+pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
+    for ignore in config.ignores() {
+        let Some(until) = ignore.until.filter(|_| ignore.has_expired(today)) else { continue };
+        let scope = ignore.scope();
+        out.at_place(ignore.place.clone(), quoted(&scope), format!("the ignore of {scope} ended on {until}"))
+            .help(format!("remove it, or move `until` if its reason still holds: {}", quoted(&ignore.reason)));
+    }
+}

@@ -1,4 +1,7 @@
+use super::expired_ignore;
+use crate::config::{Config, Date};
 use crate::rules::prelude::*;
+use crate::rules::repository::{guard_loosened, new_remote_code};
 
 pub const RULE: Rule = Rule {
     id: "unused-ignore",
@@ -13,3 +16,18 @@ pub const RULE: Rule = Rule {
     files: &[],
     check: Check::Engine,
 };
+
+pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
+    for ignore in config.ignores() {
+        if !ignore.was_used() && !ignore.has_expired(today) && has_run(ignore.rule) {
+            let scope = ignore.scope();
+            out.at_place(ignore.place.clone(), quoted(&scope), format!("the ignore of {scope} hides nothing"))
+                .help("remove it, so that it does not hide the next mistake");
+        }
+    }
+}
+
+/// Two rules report only beside another revision, and two only after the use of the ignores has been counted.
+fn has_run(rule: &Rule) -> bool {
+    ![guard_loosened::RULE.id, new_remote_code::RULE.id, expired_ignore::RULE.id, RULE.id].contains(&rule.id)
+}
