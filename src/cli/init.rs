@@ -1,5 +1,7 @@
 //! `pilot-lint init`: a first `pilot-lint.toml`, from what the repository already has.
 
+mod draft;
+
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
@@ -7,7 +9,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use super::session::{RuntimeArgs, Session};
 use super::targets::{Target, Targets};
 use super::{Console, Outcome};
-use crate::config::{self, Config, draft};
+use crate::config::{self, Config};
 use crate::engine;
 use crate::finding;
 use crate::json::Document;
@@ -56,7 +58,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     finding::sort(&mut findings);
     if args.accept {
         let day = session.options.today.map(|today| format!(" on {today}")).unwrap_or_default();
-        text += &draft::ignores(&config, &findings, &format!("already there when pilot-lint was adopted{day}"));
+        text += &config::ignores_for(&config, &findings, &format!("already there when pilot-lint was adopted{day}"));
     }
     write_back(&file, None, text.as_bytes()).with_context(|| format!("cannot write {name}"))?;
 

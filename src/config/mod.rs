@@ -1,6 +1,6 @@
 //! `pilot-lint.toml`: a team's policy, and how it changes what is searched and what is reported.
 
-pub mod draft;
+mod accept;
 mod effort;
 mod ignore;
 mod paths;
@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use accept::ignores_for;
 pub use ignore::Ignore;
 pub use schema::{Schema, demand};
 pub use toml::value::Date;
@@ -19,6 +20,7 @@ pub use weaker::{Weakening, weakenings};
 
 use crate::catalog::{Generation, Version};
 use crate::finding::{Finding, Place, Severity};
+use crate::policy::NOT_IN_PROVIDER_IDS;
 use crate::profile::Profile;
 use crate::rules::{Check, Rule};
 use crate::text::{Source, Span};
@@ -98,8 +100,8 @@ impl Config {
     }
 }
 
-fn is_provider_id(text: &str) -> bool {
-    !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || "/*,".contains(c))
+pub fn is_provider_id(text: &str) -> bool {
+    !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || NOT_IN_PROVIDER_IDS.contains(&c))
 }
 
 /// Where the search for a file's config starts: its project's folder, or else its own.

@@ -1,23 +1,17 @@
-//! The text of a first `pilot-lint.toml`: what the projects already keep to, and the findings that they accept.
+//! The text of a first `pilot-lint.toml`: what the projects already keep to.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashSet};
 
-use serde_json::Value as Json;
 use toml::Value as Toml;
 
-use super::{Config, PathGlob, ignore, is_provider_id};
 use crate::catalog::Generation;
-use crate::finding::Finding;
+use crate::config::is_provider_id;
 use crate::policy::Policy;
 use crate::profile::{self, Profile};
 use crate::rules::Context;
 use crate::rules::team::allowed_providers;
+use crate::secrets;
 use crate::settings::{Scope, Setting};
-use crate::{secrets, tree};
-
-/// A longer value is easier to read as a hash.
-const LONGEST_VALUE: usize = 100;
 
 /// A config that adds no finding to these settings files.
 pub fn policy(files: &[Context]) -> String {
@@ -76,55 +70,15 @@ fn providers(files: &[Context]) -> Vec<String> {
     for cx in files {
         names.extend(Policy::of(cx.settings()).models.providers(None).iter().map(|name| name.to_string()));
         let spelt_out =
-            allowed_providers::outside(cx, &[]).into_iter().filter(|use_| use_.text.starts_with(&use_.provider));
-        names.extend(spelt_out.map(|use_| use_.provider));
+            allowed_providers::outside(cx, &[]).into_iter().filter(|found| found.text.starts_with(&found.provider));
+        names.extend(spelt_out.map(|found| found.provider));
     }
     // A bare id adds a provider only if none of the others has it.
     let known: Vec<_> = names.iter().map(String::as_str).collect();
     let implied: Vec<_> = files.iter().flat_map(|cx| allowed_providers::outside(cx, &known)).collect();
-    names.extend(implied.into_iter().map(|use_| use_.provider));
+    names.extend(implied.into_iter().map(|found| found.provider));
     let mut mask = secrets::Mask::default();
     files.iter().for_each(|cx| mask.learn(cx.document.source().bytes()));
     let is_usable = names.iter().all(|name| is_provider_id(name) && mask.text(name) == name.as_str());
     if is_usable { names.into_iter().collect() } else { Vec::new() }
-}
-
-/// An ignore for each finding, bound to its value so that the next mistake in the same place is reported.
-pub fn ignores(config: &Config, findings: &[Finding], reason: &str) -> String {
-    let mut masks = HashMap::new();
-    let mut written = HashSet::new();
-    let mut entry = |finding: &Finding| {
-        let source = &finding.place.source;
-        let (mask, has_secret) = masks.entry(Arc::as_ptr(source)).or_insert_with(|| {
-            let mut mask = secrets::Mask::default();
-            mask.learn(source.bytes());
-            (mask, !secrets::find(source.bytes()).is_empty())
-        });
-        let is_public = |text: &&str| mask.text(text) == *text;
-        let path = Some(tree::slashed(config.own_path(&source.root, &source.path)))
-            .filter(|path| is_public(&path.as_str()) && PathGlob::new(path).is_ok());
-        // An item is known by its value, wherever it moves in its list.
-        let steps =
-            finding.place.pointer.split('/').take_while(|step| step.parse::<usize>().is_err() && is_public(step));
-        let pointer = Some(steps.collect::<Vec<_>>().join("/")).filter(|pointer| !pointer.is_empty());
-        let value = ignore::value_of(finding);
-        let is_plain = matches!(value, Json::Bool(_) | Json::Number(_) | Json::String(_))
-            && !*has_secret
-            && finding.value.len() <= LONGEST_VALUE
-            && !finding.value.contains(['\\', '\u{7f}']);
-        let bound = match Toml::try_from(&value) {
-            Ok(value) if is_plain => ("value", Some(value)),
-            _ => ("value-hash", Some(ignore::hash(value).into())),
-        };
-        let keys = [
-            ("rule", Some(finding.rule.into())),
-            ("path", path.map(Toml::from)),
-            ("pointer", pointer.map(Toml::from)),
-            bound,
-            ("reason", Some(reason.into())),
-        ];
-        let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
-        format!("\n[[ignore]]\n{}", lines.collect::<String>())
-    };
-    findings.iter().map(&mut entry).filter(|entry| written.insert(entry.clone())).collect()
 }
