@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 
 use crate::engine::Change;
-use crate::report::{Printer, escape};
+use crate::escape;
+use crate::report::Printer;
 use crate::secrets::Mask;
 use crate::text::Source;
 
@@ -47,7 +48,7 @@ impl Console {
         work(Printer { mask: &self.mask(), cwd, color: self.color })
     }
 
-    /// Plain text, such as a [`crate::report::table`].
+    /// Plain text, such as a [`crate::table::table`].
     pub fn print(&self, text: impl AsRef<str>) -> Result<()> {
         self.print_verbatim(escape::lines(&self.mask().text(text.as_ref())).as_bytes())
     }

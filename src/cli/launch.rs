@@ -15,12 +15,13 @@ use super::targets::STDIN;
 use super::{Console, Outcome};
 use crate::catalog::models::ModelRef;
 use crate::catalog::spelling;
+use crate::escape;
 use crate::json;
 use crate::policy::{Advice, ColonyRole, Lacking, Launch, Lineup, Policy, Refusal, Verdict, dollars, name_of};
-use crate::report::{escape, table};
 use crate::rules::Context;
 use crate::settings::Setting;
 use crate::source::read_limited;
+use crate::table::table;
 use crate::text::Source;
 use crate::words::all_of;
 

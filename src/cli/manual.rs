@@ -8,8 +8,8 @@ use super::project::Format;
 use super::{Cli, Console, Outcome};
 use crate::catalog::spelling;
 use crate::manual::{self, keys};
-use crate::report::table;
 use crate::rules;
+use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {

@@ -11,8 +11,8 @@ use super::{Console, Outcome};
 use crate::catalog::Generation;
 use crate::engine::Change;
 use crate::profile::{self, Applied, Choices, Drift, Profile};
-use crate::report::table;
 use crate::settings::{Origin, Scope};
+use crate::table::table;
 use crate::words::counted;
 
 #[derive(clap::Subcommand)]

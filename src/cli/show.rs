@@ -8,9 +8,10 @@ use super::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
 use super::project::{Format, IfMissing, Project, ProjectArgs};
 use super::{Console, Outcome};
 use crate::catalog::OutOfRange;
+use crate::escape;
 use crate::policy::{ColonyRole, Policy};
-use crate::report::{escape, table};
 use crate::settings::Origin;
+use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,8 +9,9 @@ use gen_lsp_types::{
 
 use super::positions::Lines;
 use super::{Buffer, uri};
+use crate::escape;
 use crate::finding::{Finding, Label, Place, Severity};
-use crate::report::{self, escape};
+use crate::report;
 use crate::secrets::Mask;
 use crate::text::Source;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gen_lsp_types::Uri;
 use percent_encoding::percent_decode_str;
 
-use crate::report::escape;
+use crate::escape;
 use crate::tree;
 
 /// None for what is not a local file, such as the old side of a diff.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::{Converts, Holds, Key, KeyScope, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type, spelling};
 use crate::json::number;
-use crate::report::table;
+use crate::table::table;
 use crate::words::{all_of, code};
 
 /// The keys that a dotted path, a pointer or the end of a path may mean.

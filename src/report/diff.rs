@@ -6,8 +6,9 @@ use anstyle::{AnsiColor, Style};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::{Printer, escape};
+use super::Printer;
 use crate::engine::Change;
+use crate::escape;
 use crate::text::Edit;
 
 const CONTEXT_LINES: usize = 3;

@@ -1,7 +1,8 @@
 //! For GitHub Actions: annotations, a log that people can read, and the job summary.
 
 use super::human::flags;
-use super::{Printer, Report, escape, summary, worst_first};
+use super::{Printer, Report, summary, worst_first};
+use crate::escape;
 use crate::finding::{Finding, Severity};
 use crate::rules::repository::guard_loosened;
 use crate::tree;

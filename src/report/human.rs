@@ -4,8 +4,9 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 use anstyle::{AnsiColor, Style};
 
 use super::snippet::{Window, Windows};
-use super::{Printer, count_by_rule, table, worst_first};
+use super::{Printer, count_by_rule, worst_first};
 use crate::finding::{Finding, Fix, Place, Safety, Severity};
+use crate::table::table;
 use crate::words::counted;
 
 const MOST_SNIPPETS: usize = 100;

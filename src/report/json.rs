@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::{Printer, Report, escape};
+use super::{Printer, Report};
+use crate::escape;
 use crate::finding::{Finding, Label, Safety, Severity};
 use crate::text::Position;
 

@@ -1,27 +1,24 @@
 //! From findings to text, in each format. All that came from a file passes through a [`Printer`].
 
 mod diff;
-pub mod escape;
 mod github;
 mod human;
 mod json;
 mod sarif;
 mod snippet;
 mod summary;
-mod table;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 pub use diff::{Diff, line_edits};
-pub use table::table;
 
 use crate::engine::Change;
 use crate::finding::{Finding, Place};
 use crate::secrets::Mask;
 use crate::text::Source;
-use crate::tree;
+use crate::{escape, tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

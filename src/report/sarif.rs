@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::json::array;
-use super::{Printer, Report, count_by_rule, escape};
+use super::{Printer, Report, count_by_rule};
+use crate::escape;
 use crate::finding::{Finding, Place};
 use crate::json::{Batch, Document};
 use crate::rules::{self, Rule};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::escape;
+use crate::escape;
 use crate::finding::Place;
 use crate::secrets::Mask;
 use crate::text::Source;

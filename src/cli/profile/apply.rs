@@ -166,6 +166,6 @@ impl<'a> Effects<'a> {
 }
 
 fn section(title: &str, lines: impl Iterator<Item = String>) -> String {
-    let lines: String = lines.map(|line| format!("  {}\n", crate::report::escape::line(&line))).collect();
+    let lines: String = lines.map(|line| format!("  {}\n", crate::escape::line(&line))).collect();
     if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
 }

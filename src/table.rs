@@ -1,6 +1,6 @@
 //! Rows in aligned columns.
 
-use super::escape;
+use crate::escape;
 
 /// A wider cell pushes its own row out, and not all the others.
 const WIDEST: usize = 60;
