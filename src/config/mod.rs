@@ -1,7 +1,6 @@
 //! `pilot-lint.toml`: a team's policy, and how it changes what is searched and what is reported.
 
 mod accept;
-mod effort;
 mod ignore;
 mod paths;
 mod read;

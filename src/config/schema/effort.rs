@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::schema::Finder;
+use super::finder::Finder;
 use crate::json::Value;
 use crate::mistake::Mistake;
 
