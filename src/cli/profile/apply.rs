@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "REF")]
     session_model: Option<String>,
 
-    /// Also set the model of a role, as in `scout=openai-codex/gpt-5.4-mini`; may be repeated
+    /// Also set the model of a role, as in `scout=openai-codex/gpt-6-luna`; may be repeated
     #[arg(long, value_name = "ROLE=REF")]
     role: Vec<String>,
 
