@@ -1,5 +1,6 @@
 //! Turns `schemas/` into static tables, so that nothing is parsed when pilot-lint starts, and lists the rules.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -93,7 +94,8 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "additionalProperties" => ("entries".into(), some(format!("&{}", inner("*", format!("{path}.*"), value)))),
             "properties" => {
                 let children = object(value).iter().map(|(name, child)| inner(name, format!("{path}.{name}"), child));
-                ("children".into(), slice(children))
+                let lengths = slice(object(value).keys().map(|name| name.len().to_string()));
+                ("children".into(), format!("{}, name_lengths: {lengths}", slice(children)))
             }
             unknown => panic!("{path}: build.rs does not know the keyword {unknown}"),
         };
@@ -105,17 +107,24 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
 /// Ids stand in one string for each provider: thousands of pointers would each cost a relocation at start-up.
 fn providers(models: &Schema) -> String {
     let (current, retired) = (object(&models["providers"]), object(&models["retired"]));
-    let ids =
-        |ids: Option<&Value>| ids.map_or(&[][..], list).iter().fold("\n".to_string(), |all, id| all + text(id) + "\n");
-    let names: std::collections::BTreeSet<_> = current.keys().chain(retired.keys()).collect();
+    let sorted = |ids: Option<&Value>| -> BTreeSet<String> {
+        ids.map_or(&[][..], list).iter().map(|id| text(id).into()).collect()
+    };
+    let table = |ids: &BTreeSet<String>| {
+        let spans =
+            ids.iter().scan(0, |end, id| Some(format!("({}, {})", std::mem::replace(end, *end + id.len()), *end)));
+        format!("Ids {{ text: {:?}, spans: {} }}", ids.iter().cloned().collect::<String>(), slice(spans))
+    };
+    let names: BTreeSet<_> = current.keys().chain(retired.keys()).collect();
     slice(names.into_iter().map(|name| {
+        let ids = sorted(current.get(name));
         format!(
-            "Provider {{ name: {name:?}, is_retired: {}, renamed_to: {:?}, current: {:?}, retired: {:?}, folded: {:?} }}\n",
+            "Provider {{ name: {name:?}, is_retired: {}, renamed_to: {:?}, current: {}, retired: {}, folded: {:?} }}\n",
             !current.contains_key(name),
             models["renamed_providers"][name].as_str(),
-            ids(current.get(name)),
-            ids(retired.get(name)),
-            ids(current.get(name)).to_lowercase().replace(['-', '_', '.', ' '], ""),
+            table(&ids),
+            table(&sorted(retired.get(name))),
+            Vec::from_iter(ids).join("\n").to_lowercase().replace(['-', '_', '.', ' '], ""),
         )
     }))
 }

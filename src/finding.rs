@@ -1,7 +1,8 @@
 //! What a rule reports: where, how serious, what will happen, and how to mend it.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::json::{Kind, Patch, Value};
 use crate::text::{Source, Span};
@@ -182,7 +183,8 @@ impl Finding {
 pub fn sort(findings: &mut [Finding]) {
     findings.sort_by(|a, b| {
         let (ours, theirs) = (&a.place.source, &b.place.source);
-        let paths = || (&ours.root, &ours.path).cmp(&(&theirs.root, &theirs.path));
+        let paths =
+            || (ours.root.as_os_str(), ours.path.as_os_str()).cmp(&(theirs.root.as_os_str(), theirs.path.as_os_str()));
         let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { paths() };
         by_path.then((a.place.span.start, b.severity, a.rule).cmp(&(b.place.span.start, a.severity, b.rule)))
     });
@@ -190,7 +192,7 @@ pub fn sort(findings: &mut [Finding]) {
 
 /// Projects that share a config or a user file each report what is wrong with it.
 pub fn remove_repeats(findings: &mut Vec<Finding>) {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::with_capacity_and_hasher(findings.len(), FxBuildHasher);
     let is_first = |index: usize| {
         let Finding { rule, place: Place { source, span, .. }, message, .. } = &findings[index];
         seen.insert((source.root.as_os_str(), source.path.as_os_str(), span, rule, message))

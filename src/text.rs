@@ -40,6 +40,24 @@ pub struct Position {
     pub column: usize,
 }
 
+/// `split_once` at the first of some ASCII bytes. The standard one is built for long texts, and ours are short and many.
+#[inline]
+pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| dividers.iter().any(|divider| *divider == byte))?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+/// `split`, likewise.
+#[inline]
+pub fn pieces<const N: usize>(text: &str, dividers: [u8; N]) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let (piece, after) = cut(rest?, dividers).map_or((rest?, None), |(piece, after)| (piece, Some(after)));
+        rest = after;
+        Some(piece)
+    })
+}
+
 /// What a column counts.
 #[derive(Clone, Copy, Debug)]
 pub enum Unit {
@@ -78,6 +96,8 @@ pub struct Source {
     /// Relative to `root`.
     pub path: PathBuf,
     content: Result<String, Vec<u8>>,
+    /// Set once a search has found no secret, so that the report need not search again.
+    pub has_no_secret: OnceLock<()>,
     line_starts: OnceLock<Vec<usize>>,
     marks: [OnceLock<Vec<usize>>; 2],
 }
@@ -85,7 +105,14 @@ pub struct Source {
 impl Source {
     pub fn new(root: Arc<Path>, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
         let content = String::from_utf8(bytes.into()).map_err(|error| error.into_bytes());
-        Arc::new(Self { root, path: path.into(), content, line_starts: OnceLock::new(), marks: Default::default() })
+        Arc::new(Self {
+            root,
+            path: path.into(),
+            content,
+            has_no_secret: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            marks: Default::default(),
+        })
     }
 
     /// Text that is in no repository, such as a built-in profile.
@@ -120,6 +147,7 @@ impl Source {
     }
 
     /// The whole text, if it is UTF-8.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         self.content.as_deref().ok()
     }

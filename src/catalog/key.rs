@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Generation, Version};
 use crate::json::{self, Kind};
+use crate::text::pieces;
 
 /// The whole settings file: pi's keys, and `piStack`.
 pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
@@ -28,6 +29,8 @@ pub struct Key {
     pub default_in_0_7: Option<Plain<'static>>,
 
     pub children: &'static [Key],
+    /// The lengths of the children's names, side by side, so that a search reads few of the children.
+    name_lengths: &'static [u8],
     pub required: &'static [&'static str],
     pub items: Option<&'static Key>,
     /// What each member is, in a map with names of the user's choosing.
@@ -196,6 +199,7 @@ impl Key {
         default: None,
         default_in_0_7: None,
         children: &[],
+        name_lengths: &[],
         required: &[],
         items: None,
         entries: None,
@@ -226,7 +230,7 @@ impl Key {
 
     /// The key at a path such as `retry.provider` or `packages[].source`.
     pub fn find(path: &str) -> Option<&'static Self> {
-        path.split('.').try_fold(&ROOT, |key, step| match step.strip_suffix("[]") {
+        pieces(path, *b".").try_fold(&ROOT, |key, step| match step.strip_suffix("[]") {
             Some(list) => key.member(list)?.shape().items,
             None => key.member(step),
         })
@@ -236,7 +240,9 @@ impl Key {
     #[inline]
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
         let shape = self.shape();
-        shape.children.iter().find(|child| child.name == name).or(shape.entries)
+        let mut children = shape.children.iter().zip(shape.name_lengths);
+        let found = children.find(|(child, length)| usize::from(**length) == name.len() && child.name == name);
+        found.map(|(child, _)| child).or(shape.entries)
     }
 
     /// The key that says what is inside this one: itself, unless it is a second spelling.

@@ -10,9 +10,8 @@ pub struct Provider {
     pub name: &'static str,
     pub is_retired: bool,
     pub renamed_to: Option<&'static str>,
-    /// Ids, each between two line breaks.
-    current: &'static str,
-    retired: &'static str,
+    current: Ids,
+    retired: Ids,
     /// `current` as [`super::spelling::letters`] spells it.
     folded: &'static str,
 }
@@ -23,19 +22,24 @@ impl Provider {
     }
 
     pub fn models(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.current.split_terminator('\n').skip(1)
+        self.current.iter()
     }
 
     pub fn retired_models(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.retired.split_terminator('\n').skip(1)
+        self.retired.iter()
     }
 
     pub fn has(&self, id: &str) -> bool {
-        lists(self.current, id)
+        self.current.find(id).is_ok()
     }
 
     pub fn had(&self, id: &str) -> bool {
-        lists(self.retired, id)
+        self.retired.find(id).is_ok()
+    }
+
+    /// The id that starts most like this one; of several, the last, which tends to be the newest.
+    pub fn closest(&self, id: &str) -> Option<&'static str> {
+        self.models().max_by_key(|other| other.bytes().zip(id.bytes()).take_while(|(a, b)| a == b).count())
     }
 
     /// Whether an id holds these [`super::spelling::letters`], as a display name such as "GPT 5.5" would.
@@ -45,13 +49,29 @@ impl Provider {
 
     /// Some providers ask a server for their models, so the bundled list proves nothing.
     pub fn is_open_ended(&self) -> bool {
-        !self.is_retired && (self.current.len() == 1 || self.name == "radius")
+        !self.is_retired && (self.current.spans.is_empty() || self.name == "radius")
     }
 }
 
-fn lists(ids: &str, id: &str) -> bool {
-    let is_whole = |at: usize| ids[..at].ends_with('\n') && ids[at + id.len()..].starts_with('\n');
-    !id.is_empty() && !id.contains('\n') && memchr::memmem::find_iter(ids.as_bytes(), id).any(is_whole)
+/// Sorted, and joined in one text.
+#[derive(Clone, Copy, Debug)]
+struct Ids {
+    text: &'static str,
+    spans: &'static [(u16, u16)],
+}
+
+impl Ids {
+    fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.spans.iter().map(move |&span| self.at(span))
+    }
+
+    fn find(self, id: &str) -> Result<usize, usize> {
+        self.spans.binary_search_by_key(&id, |&span| self.at(span))
+    }
+
+    fn at(self, (start, end): (u16, u16)) -> &'static str {
+        &self.text[start.into()..end.into()]
+    }
 }
 
 /// `provider/id`. The first slash divides them; the id may hold more.
@@ -63,7 +83,7 @@ pub struct ModelRef<'a> {
 
 impl<'a> ModelRef<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
-        let (provider, id) = text.split_once('/')?;
+        let (provider, id) = crate::text::cut(text, *b"/")?;
         (!provider.is_empty() && !id.is_empty()).then_some(Self { provider, id })
     }
 }

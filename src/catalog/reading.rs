@@ -29,6 +29,7 @@ pub struct Reading<'a> {
 
 impl Key {
     /// Looks at the value itself, not at what it contains.
+    #[inline]
     pub fn read<'a>(&self, written: Value<'a>) -> Reading<'a> {
         let plain = match written.kind() {
             Kind::String => written.as_str().map(Plain::Text),
@@ -39,6 +40,9 @@ impl Key {
             return Reading { value: plain, flaw: None };
         }
         match plain {
+            Some(Plain::Text(_)) if self.pattern.is_none() && self.takes(Kind::String) => {
+                Reading { value: plain, flaw: None }
+            }
             Some(Plain::Text(text)) => self.read_text(text),
             Some(Plain::Number(number)) if self.takes(Kind::Number) => self.read_number(number, None),
             _ if self.takes(written.kind()) => Reading { value: plain, flaw: None },
@@ -49,7 +53,7 @@ impl Key {
     fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {
         let tolerated = |value| Reading { value: Some(value), flaw: Some(Flaw::Tolerated) };
         let rejected = |flaw| Reading { value: None, flaw: Some(flaw) };
-        if self.takes(Kind::String) && self.pattern.is_none_or(|pattern| matches(pattern, text)) {
+        if self.takes(Kind::String) && self.pattern.is_some_and(|pattern| matches(pattern, text)) {
             return Reading { value: Some(Plain::Text(text)), flaw: None };
         }
         let trimmed = json::trim(text);

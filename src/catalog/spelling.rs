@@ -14,8 +14,9 @@ pub enum Slip {
 /// The one candidate that is nearest. Short names allow fewer slips, since other words are never far from them.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, Slip)> {
     let ours = letters(written);
+    let set = letter_set(written);
     let mut near: Vec<_> =
-        candidates.into_iter().filter_map(|name| Some((slip(written, &ours, name)?, name))).collect();
+        candidates.into_iter().filter_map(|name| Some((slip(written, (&ours, set), name)?, name))).collect();
     near.sort_unstable();
     near.dedup();
     match near[..] {
@@ -30,23 +31,24 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
-fn slip(written: &str, ours: &str, name: &str) -> Option<Slip> {
+fn slip(written: &str, (ours, set): (&str, u32), name: &str) -> Option<Slip> {
     if name.len() + 2 < ours.len() || name.len() > written.len() + 2 {
         return None;
     }
     if written.trim().eq_ignore_ascii_case(name) {
         return Some(Slip::Case);
     }
-    // Each slip brings in or takes out at most two letters, which rules out most names at a glance.
-    if (letter_set(ours) ^ letter_set(name)).count_ones() > 4 {
-        return None;
-    }
-    let theirs = letters(name);
-    let allowed = match theirs.len().min(ours.len()) {
+    let allowed = |length: usize| match length {
         0..4 => 0,
         4..10 => 1,
         _ => 2,
     };
+    // Each slip brings in or takes out at most two letters, which rules out most names at a glance.
+    if (set ^ letter_set(name)).count_ones() as usize > 2 * allowed(ours.len()) {
+        return None;
+    }
+    let theirs = letters(name);
+    let allowed = allowed(theirs.len().min(ours.len()));
     match strsim::osa_distance(ours, &theirs) {
         0 => Some(Slip::Separators),
         distance => (distance <= allowed).then_some(Slip::Typo(distance)),

@@ -161,6 +161,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     let failing = if args.strict { Severity::Warning } else { Severity::Error };
     let has_diff = args.diff && !report.changes.is_empty();
     let has_failed = has_diff || report.findings.iter().any(|finding| finding.severity >= failing);
+    // The process ends here, and freeing thousands of findings one by one would only delay that.
+    std::mem::forget((report, run, targets.list));
     Ok(if errors.is_empty() { Outcome::failed_if(has_failed) } else { Outcome::CouldNotRun })
 }
 

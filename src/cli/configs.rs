@@ -98,11 +98,11 @@ impl Configs {
         if self.chosen.is_some() {
             return self.chosen.clone();
         }
-        let key = (std::ptr::from_ref(tree).addr(), tree.root().join(folder).into());
+        let key = (std::ptr::from_ref(tree).addr(), tree::below(tree.root(), folder).into());
         let cell = self.folders.lock().expect("no holder panics").entry(key).or_default().clone();
         let find = || {
             let outer = folder.parent().and_then(|parent| self.nearest(tree, parent));
-            let path = folder.join(config::FILE_NAME);
+            let path = tree::below(folder, config::FILE_NAME);
             if matches!(tree.entry(&path), Entry::Missing | Entry::Opaque) {
                 return outer;
             }

@@ -80,7 +80,7 @@ impl Target {
     }
 
     pub fn absolute_path(&self) -> PathBuf {
-        self.tree.root().join(&self.path)
+        crate::tree::below(self.tree.root(), &self.path)
     }
 
     /// None where an expected file is not there, or is behind a link that cannot be followed.

@@ -18,8 +18,8 @@ pub fn number(value: f64) -> serde_json::Value {
 }
 
 /// One step of an RFC 6901 pointer, without its leading slash.
-pub fn pointer_step(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
+pub fn pointer_step(key: &str) -> std::borrow::Cow<'_, str> {
+    if crate::text::cut(key, *b"~/").is_none() { key.into() } else { key.replace('~', "~0").replace('/', "~1").into() }
 }
 
 /// The key that a step of a pointer stands for.
@@ -33,6 +33,10 @@ pub fn parse_number(text: &str) -> Option<f64> {
 }
 
 /// JavaScript's `trim`, which also takes the byte-order mark and leaves U+0085.
+#[inline]
 pub fn trim(text: &str) -> &str {
+    if let [b'!'..=b'~', .., b'!'..=b'~'] = text.as_bytes() {
+        return text;
+    }
     text.trim_matches(|c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}'))
 }

@@ -116,6 +116,7 @@ impl Parser<'_> {
         if self.peek().is_some() { Err(self.unexpected(Fault::TrailingContent)) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn value(&mut self, parent: u32, key: Slice, depth: usize) -> Result<(), Stop> {
         let index = self.nodes.len();
         let (kind, text) = match self.peek() {
@@ -129,6 +130,7 @@ impl Parser<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn container(&mut self, open: u8, parent: u32, key: Slice, depth: usize) -> Result<(), Stop> {
         if depth == MAX_DEPTH {
             return Err(Stop::TooDeep);
@@ -175,6 +177,7 @@ impl Parser<'_> {
     }
 
     /// On one line, two values in a row are more often a quote inside a string, so only a line break is repaired.
+    #[cold]
     fn missing_comma(&mut self, last_end: usize, kind: Kind) -> Result<(), Stop> {
         let starts_value = matches!(self.peek(), Some(b'"' | b'\'' | b'{' | b'[' | b'-' | b'0'..=b'9' | b'a'..=b'z'));
         let gap = &self.bytes[last_end..self.at];
@@ -242,10 +245,16 @@ impl Parser<'_> {
         Span::new(self.at, self.at + self.bytes[self.at..].iter().take_while(in_word).count())
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) {
         loop {
             match self.peek() {
+                Some(b'"') => return,
+                // An indent is counted eight bytes at a time.
+                Some(b'\n') if let Some(&next) = self.bytes[self.at + 1..].first_chunk() => {
+                    self.at +=
+                        1 + (u64::from_le_bytes(next) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+                }
                 Some(b' ' | b'\n' | b'\t' | b'\r') => self.at += 1,
                 Some(b'/' | b'#' | 0x0B | 0x0C | 0x80..) if self.skip_foreign_blank() => {}
                 _ => return,

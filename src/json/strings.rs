@@ -10,7 +10,7 @@ const LONE_SURROGATES: u32 = 0xF_0000;
 
 impl Parser<'_> {
     /// Reads a string, if one starts here.
-    #[inline]
+    #[inline(always)]
     pub fn string(&mut self) -> Result<Option<Slice>, Stop> {
         let start = self.at;
         match self.peek() {
@@ -128,7 +128,7 @@ impl Parser<'_> {
 }
 
 /// How many bytes come before the first quote, backslash or control character. Looks at eight at a time.
-#[inline]
+#[inline(always)]
 fn plain_run(bytes: &[u8]) -> usize {
     const EACH: u64 = u64::MAX / 255;
     let (words, tail) = bytes.as_chunks::<8>();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Document, number, pointer_step};
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, pieces};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -97,6 +97,7 @@ impl<'a> Value<'a> {
         Self { document, index }
     }
 
+    #[inline]
     fn node(self) -> &'a Node {
         &self.document.nodes[self.index as usize]
     }
@@ -113,10 +114,16 @@ impl<'a> Value<'a> {
         NodeId(self.index)
     }
 
+    pub fn document(self) -> &'a Document {
+        self.document
+    }
+
+    #[inline]
     pub fn source(self) -> &'a Arc<Source> {
         self.document.source()
     }
 
+    #[inline]
     pub fn kind(self) -> Kind {
         self.node().kind
     }
@@ -144,7 +151,14 @@ impl<'a> Value<'a> {
 
     /// `1e999` is infinite, as in JavaScript.
     pub fn as_f64(self) -> Option<f64> {
-        (self.kind() == Kind::Number).then(|| str::from_utf8(self.bytes()).ok()?.parse().ok())?
+        match self.bytes() {
+            _ if self.kind() != Kind::Number => None,
+            // Nearly all are small whole numbers.
+            digits if digits.len() < 10 && digits.iter().all(u8::is_ascii_digit) => {
+                Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')).into())
+            }
+            other => str::from_utf8(other).ok()?.parse().ok(),
+        }
     }
 
     /// What JavaScript's `if` makes of it.
@@ -165,14 +179,14 @@ impl<'a> Value<'a> {
             let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
             return found.ok().map(|place| Self::new(self.document, members[place]));
         }
-        let may_be = |name: Slice| name.is_decoded() || name.inside_quotes().len() == key.len();
-        let mut members = self.children().take_while(|_| self.is_object());
-        members.find(|member| may_be(member.node().key) && member.key() == Some(key))
+        let may_be = |name: Slice| name.is_decoded() || (name.end - name.start) as usize == key.len() + 2;
+        let mut members = Some(self).filter(|object| object.is_object())?.children();
+        members.find(|member| may_be(member.node().key) && member.text(member.node().key) == key)
     }
 
     /// Follows a path such as `retry.provider`.
     pub fn at(self, dotted: &str) -> Option<Self> {
-        dotted.split('.').try_fold(self, Self::get)
+        pieces(dotted, *b".").try_fold(self, Self::get)
     }
 
     /// The members that count. Nothing, unless this is an object.
@@ -191,6 +205,7 @@ impl<'a> Value<'a> {
     }
 
     /// Items or members, hidden duplicates included.
+    #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> + use<'a> {
         let (mut next, end) = (self.index + 1, self.node().after);
         std::iter::from_fn(move || {
@@ -257,9 +272,16 @@ impl<'a> Value<'a> {
 
     /// RFC 6901.
     pub fn pointer(self) -> String {
-        let Some(parent) = self.parent() else { return String::new() };
-        let step = self.key().map_or_else(|| self.node().key.start.to_string(), pointer_step);
-        parent.pointer() + "/" + &step
+        let mut pointer = String::with_capacity(if self.index == 0 { 0 } else { 64 });
+        self.write_pointer(&mut pointer);
+        pointer
+    }
+
+    fn write_pointer(self, pointer: &mut String) {
+        let Some(parent) = self.parent() else { return };
+        parent.write_pointer(pointer);
+        pointer.push('/');
+        pointer.push_str(&self.key().map_or_else(|| self.node().key.start.to_string().into(), pointer_step));
     }
 
     /// Equal once parsed, whatever the layout and the order of keys.

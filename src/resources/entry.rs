@@ -124,9 +124,10 @@ impl Surroundings<'_> {
         let in_project = meant.clone().next()?;
         let target = meant.find(|path| self.is_committed(path) && !self.is_unseen(missing));
         let repeats_folder = in_project.starts_with(self.folder);
-        let way = tree::slashed(&tree::relative(self.folder, target.as_ref().unwrap_or(&in_project)));
+        let way =
+            tree::slashed(&tree::relative(self.folder, target.as_ref().or(repeats_folder.then_some(&in_project))?));
         let meant = if way.starts_with("..") { way } else { format!("./{way}") };
-        (target.is_some() || repeats_folder).then_some(Standing::FromRoot { meant, target })
+        Some(Standing::FromRoot { meant, target })
     }
 
     fn is_committed(&self, path: &Path) -> bool {
@@ -137,10 +138,10 @@ impl Surroundings<'_> {
     /// Git keeps no empty folder, so one on the way is a submodule that is not checked out.
     fn is_unseen(&self, path: &Path) -> bool {
         let Some(tree) = self.tree else { return true };
-        let innermost = path.ancestors().skip(1).find(|folder| tree.kind(folder) == PathKind::Folder);
         let is_hollow = |folder: &Path| !self.folder.starts_with(folder) && tree.list(folder).is_empty();
-        tree.is_ignored(path)
-            || (innermost.is_some_and(is_hollow) && tree.kind(Path::new(".gitmodules")) == PathKind::File)
+        let is_in_submodule =
+            || path.ancestors().skip(1).find(|folder| tree.kind(folder) == PathKind::Folder).is_some_and(is_hollow);
+        tree.is_ignored(path) || (tree.entry(Path::new(".gitmodules")) == tree::Entry::File && is_in_submodule())
     }
 }
 
@@ -153,6 +154,9 @@ pub fn has_variable(text: &str) -> bool {
 /// The source that pi would fetch for a text that it now takes for a path. A plain name is as likely a folder, so it
 /// counts only where we know that there is none.
 fn remote_source(text: &str, plain_names: bool) -> Option<String> {
+    if text.starts_with('.') {
+        return None;
+    }
     let git = |address: &str| {
         let source = format!("git:{address}");
         matches!(PackageSource::parse(&source), PackageSource::Git { is_clonable: true, .. }).then_some(source)
@@ -171,7 +175,7 @@ fn remote_source(text: &str, plain_names: bool) -> Option<String> {
         },
         Some(_) => None,
         None if text.starts_with('@') => super::is_npm_spec(text).then(|| format!("npm:{text}")),
-        None if has_slash => git(text).filter(|_| first.contains('.') && !first.starts_with('.')),
+        None if has_slash => git(text).filter(|_| first.contains('.')),
         None => {
             let is_file = [".ts", ".js", ".mjs", ".md", ".json"].iter().any(|ending| text.ends_with(ending));
             (plain_names && !is_file && super::is_npm_spec(text)).then(|| format!("npm:{text}"))

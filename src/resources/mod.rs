@@ -3,11 +3,13 @@
 mod discovery;
 mod entry;
 mod package;
+mod packages;
 mod pattern;
 mod source;
 
 pub use discovery::{Resource, entry_points};
 pub use entry::{PathEntry, Standing, Surroundings, has_variable};
 pub use package::{LocalPackage, Manifest, Package};
+pub use packages::Packages;
 pub use pattern::{Action, Pattern, is_enabled};
 pub use source::{Location, PackageSource, is_npm_spec};

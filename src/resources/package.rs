@@ -53,7 +53,7 @@ pub struct Manifest(Document);
 
 impl Manifest {
     pub fn read(tree: &dyn Tree, folder: &Path) -> Option<Self> {
-        let document = Document::parse(tree.read(&folder.join("package.json")).ok()?).ok()?;
+        let document = Document::parse(tree.read(&tree::below(folder, "package.json")).ok()?).ok()?;
         document.object().is_some().then_some(Self(document))
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::text::{cut, pieces};
 use crate::{json, tree};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +31,7 @@ impl<'a> PackageSource<'a> {
             return Self::Npm { name, version };
         }
         let text = json::trim(text);
-        let git = match text.split_once(':') {
+        let git = match cut(text, *b":") {
             Some(("git", rest)) => Self::git(json::trim(rest)),
             Some(("http" | "https" | "ssh", rest)) if rest.starts_with("//") => Self::git(text),
             _ => None,
@@ -43,7 +44,7 @@ impl<'a> PackageSource<'a> {
         let shorthand = SHORTHANDS.iter().find_map(|(prefix, host)| Some((*host, address.strip_prefix(prefix)?)));
         let (host, path, is_clonable) = if let Some((host, path)) = shorthand {
             (host, path, false)
-        } else if let Some((_, rest)) = address.split_once("://") {
+        } else if let Some(rest) = cut(address, *b":/").and_then(|(_, rest)| rest.strip_prefix("//")) {
             let (authority, path) = rest.split_once('/')?;
             let host = authority.rsplit('@').next()?;
             (host.split(':').next()?, path, true)
@@ -55,21 +56,30 @@ impl<'a> PackageSource<'a> {
         } else if let Some((host, path)) = address.strip_prefix("git@").and_then(|rest| rest.split_once(':')) {
             (host, path, true)
         } else {
-            match address.split_once('/')? {
-                (host, path) if host.contains('.') || host == "localhost" => (host, path, true),
+            match cut(address, *b"/")? {
+                (host, path) if cut(host, *b".").is_some() || host == "localhost" => (host, path, true),
                 _ => ("github.com", address, false),
             }
         };
-        let (path, reference) = path.split_once(['@', '#']).map_or((path, None), |(path, name)| (path, Some(name)));
+        let (path, reference) = cut(path, *b"@#").map_or((path, None), |(path, name)| (path, Some(name)));
         let path = path.trim_end_matches('/');
         let path = path.strip_suffix(".git").unwrap_or(path);
-        let is_sound = path.contains('/') && !path.starts_with('/') && !path.split('/').any(|step| step == "..");
+        let is_sound = cut(path, *b"/").is_some_and(|(owner, _)| !owner.is_empty())
+            && !pieces(path, *b"/").any(|step| step == "..");
         (is_sound && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git {
             host,
             path,
             reference,
             is_clonable,
         })
+    }
+
+    pub fn is_installable(&self) -> bool {
+        match self {
+            Self::Npm { name, .. } => is_npm_name(name),
+            Self::Git { is_clonable, .. } => *is_clonable,
+            Self::Local(_) => false,
+        }
     }
 
     pub fn is_remote(&self) -> bool {
@@ -79,14 +89,23 @@ impl<'a> PackageSource<'a> {
 
 /// `name` or `@scope/name`, with or without a version.
 pub fn is_npm_spec(spec: &str) -> bool {
-    let is_word = |word: &str| {
-        let is_allowed =
-            |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'_') | (byte == b'.') | (byte == b'~');
-        !word.is_empty() && !word.starts_with('.') && word.bytes().fold(true, |all, byte| all & is_allowed(byte))
+    is_npm_name(split_at_sign(spec).0)
+}
+
+fn is_npm_name(name: &str) -> bool {
+    static IS_ALLOWED: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 128_u8 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'~');
+            byte += 1;
+        }
+        table
     };
-    let name = split_at_sign(spec).0;
+    let is_word = |word: &str| {
+        !word.is_empty() && !word.starts_with('.') && word.bytes().all(|byte| IS_ALLOWED[usize::from(byte)])
+    };
     match name.strip_prefix('@') {
-        Some(scoped) => scoped.split_once('/').is_some_and(|(scope, name)| is_word(scope) && is_word(name)),
+        Some(scoped) => cut(scoped, *b"/").is_some_and(|(scope, name)| is_word(scope) && is_word(name)),
         None => is_word(name),
     }
 }

@@ -8,7 +8,7 @@ use crate::config::{Config, Date};
 use crate::json::{Document, Value};
 use crate::policy::{Policy, StackFilter};
 use crate::profile::Profile;
-use crate::resources::{LocalPackage, Manifest, Package, PackageSource, PathEntry, Standing, Surroundings};
+use crate::resources::{LocalPackage, Manifest, Package, PackageSource, Packages, PathEntry, Standing, Surroundings};
 use crate::settings::{Scope, Setting};
 use crate::tree::Tree;
 
@@ -71,7 +71,7 @@ pub struct Context<'a> {
     /// An object. It may have been read past a comment or a stray comma.
     pub root: Value<'a>,
     pub survey: Survey<'a>,
-    packages: OnceCell<Vec<Package<'a>>>,
+    packages: OnceCell<Packages<'a>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
     stack_filter: OnceCell<Option<StackFilter<'a>>>,
@@ -153,8 +153,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn stack_filter(&self) -> Option<&StackFilter<'a>> {
-        let has_filters = || self.packages().iter().any(|package| package.entry.is_object());
-        self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::of(self.stack_package()?.0))?).as_ref()
+        let has_filters = || !self.packages().with_filters.is_empty();
+        self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::of(&self.stack_package()?.0))?).as_ref()
     }
 
     /// Whether the runtime looks for this key in this kind of file at all.
@@ -162,8 +162,8 @@ impl<'a> Context<'a> {
         !matches!((key.scope, self.job.scope), (KeyScope::User, Scope::Project) | (KeyScope::Project, Scope::User))
     }
 
-    pub fn packages(&self) -> &[Package<'a>] {
-        self.packages.get_or_init(|| Package::all(self.root).collect())
+    pub fn packages(&self) -> &Packages<'a> {
+        self.packages.get_or_init(|| Packages::of(self.root, self.folder(), self.job.scope))
     }
 
     /// Whether the file brings in code, which may read keys and register models of its own.
@@ -177,7 +177,7 @@ impl<'a> Context<'a> {
     pub fn path_entries(&self) -> &[PathEntry<'a>] {
         self.path_entries.get_or_init(|| {
             let around = Surroundings { tree: self.tree(), folder: self.folder(), scope: self.job.scope };
-            let mut entries = around.entries(self.root, self.packages());
+            let mut entries = around.entries(self.root, &self.packages().local);
             // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
             entries.retain(|entry| self.job.role != Role::Example || matches!(entry.standing, Standing::Remote(_)));
             entries
@@ -198,19 +198,16 @@ impl<'a> Context<'a> {
     }
 
     /// The entry of `packages` that brings in pi-stack, with its version if that can be seen.
-    pub fn stack_package(&self) -> Option<(&Package<'a>, Option<Version>)> {
+    pub fn stack_package(&self) -> Option<(Package<'a>, Option<Version>)> {
         let local = self.local_packages().iter().find_map(|local| {
             let manifest = local.manifest().filter(|manifest| manifest.text(&["name"]) == Some(STACK_PACKAGE))?;
             let version = manifest.text(&["version"]).filter(|_| !self.job.tree.is_ignored(&local.folder));
-            Some((&local.package, version.and_then(Version::of_npm_range)))
+            Some((local.package.clone(), version.and_then(Version::of_npm_range)))
         });
         local.or_else(|| {
-            self.packages().iter().rev().find_map(|package| match package.source {
-                PackageSource::Npm { name: STACK_PACKAGE, version } => {
-                    Some((package, version.and_then(Version::of_npm_range)))
-                }
-                _ => None,
-            })
+            let package = self.packages().npm(STACK_PACKAGE)?;
+            let PackageSource::Npm { version, .. } = package.source else { return None };
+            Some((package, version.and_then(Version::of_npm_range)))
         })
     }
 

@@ -11,7 +11,7 @@ mod values;
 use anchors::Anchor;
 pub use mask::Mask;
 
-use crate::text::Span;
+use crate::text::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confidence {
@@ -33,6 +33,14 @@ impl Secret {
     fn new(span: impl Into<Span>, what: &'static str, confidence: Confidence) -> Self {
         Self { span: span.into(), what, confidence }
     }
+}
+
+pub fn in_file(source: &Source) -> Vec<Secret> {
+    let found = if source.has_no_secret.get().is_some() { Vec::new() } else { find(source.bytes()) };
+    if found.is_empty() {
+        _ = source.has_no_secret.set(());
+    }
+    found
 }
 
 /// In order, and no two overlap.

@@ -30,6 +30,16 @@ pub(super) const PREFIXES: [(&str, usize, &str); 24] = [
     ("eyJ", 30, "a signed web token"),
 ];
 
+/// The first byte of each prefix's anchor.
+const ANCHOR_STARTS: [u8; PREFIXES.len()] = {
+    let (mut bytes, mut index) = ([0; PREFIXES.len()], 0);
+    while index < bytes.len() {
+        bytes[index] = anchor(PREFIXES[index].0).as_bytes()[0];
+        index += 1;
+    }
+    bytes
+};
+
 /// The end of a prefix. Most package entries start with `npm`, so there it is one byte shorter.
 pub(super) const fn anchor(prefix: &str) -> &str {
     let length = if matches!(prefix.as_bytes(), b"npm_" | [_, _, _]) { 3 } else { 4 };
@@ -38,13 +48,12 @@ pub(super) const fn anchor(prefix: &str) -> &str {
 
 /// Reads the token whose anchor may start at `at`, and says how far it looked.
 pub(super) fn read(text: &[u8], at: usize, found: &mut Vec<Secret>) -> usize {
-    let start = PREFIXES.iter().find_map(|token @ (prefix, ..)| {
-        let body = at + anchor(prefix).len();
-        // The first test is only the quickest way to say no.
-        let fits = text.get(body - 1) == prefix.as_bytes().last()
-            && text[..body].strip_suffix(prefix.as_bytes()).is_some_and(ends_word);
-        fits.then_some((body, *token))
-    });
+    let start = PREFIXES.iter().zip(ANCHOR_STARTS).filter(|(_, first)| text[at] == *first).find_map(
+        |(token @ (prefix, ..), _)| {
+            let body = at + anchor(prefix).len();
+            text.get(..body)?.strip_suffix(prefix.as_bytes()).is_some_and(ends_word).then_some((body, *token))
+        },
+    );
     let Some((body, (prefix, shortest, what))) = start else { return at };
     let joint = match prefix {
         "eyJ" | "ya29." => b'.',

@@ -59,10 +59,11 @@ impl<'a> Setting<'a> {
     pub fn at(self, dotted: &str) -> Self {
         let step =
             |setting: Self, name| setting.member(name).unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"));
-        dotted.split('.').fold(self, step)
+        crate::text::pieces(dotted, *b".").fold(self, step)
     }
 
     /// A child, or an entry of a map. None if the schemas allow no such name.
+    #[inline]
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
         let key = self.key.member(name)?;
@@ -82,6 +83,7 @@ impl<'a> Setting<'a> {
         entries
     }
 
+    #[inline]
     fn inner(self, key: &'static Key, project: Option<Value<'a>>, user: Option<Value<'a>>) -> Self {
         let hides_user = |project: Value| match key.scope {
             KeyScope::Both => !key.is_stack() && !project.is_object(),

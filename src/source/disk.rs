@@ -12,15 +12,24 @@ use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::git::{Repository, Snapshot};
-use crate::tree::{Entry, MAX_FILE_BYTES, ReadError, Tree};
+use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree, below};
 
-/// Paths known to be folders, each with its names if a search kept them.
-type Folders = FxHashMap<OsString, Option<Vec<OsString>>>;
+/// What is asked about again and again. A file seldom is.
+enum Seen {
+    Missing,
+    /// With its names, if a search kept them.
+    Folder(Option<Vec<OsString>>),
+}
 
-/// It remembers the folders that it saw, so it serves one run.
+type Folders = FxHashMap<OsString, Seen>;
+
+/// It remembers the folders and the gaps that it saw, so it serves one run.
 pub struct Disk {
     root: Arc<Path>,
+    /// The root as it is handed to the system: empty if it is the current folder, which saves a walk on each call.
+    base: Arc<Path>,
     is_repository: bool,
+    ignore_files: IgnoreFiles,
     /// In shards, so that threads seldom wait for one another.
     folders: [Mutex<Folders>; 16],
     repository: OnceLock<Option<Arc<Repository>>>,
@@ -30,8 +39,13 @@ pub struct Disk {
 impl Disk {
     /// A folder outside any repository. `root` is absolute.
     pub fn new(root: impl Into<Arc<Path>>) -> Self {
-        let (repository, index) = Default::default();
-        Self { root: root.into(), is_repository: false, folders: Default::default(), repository, index }
+        let (root, (folders, ignore_files, repository, index)) = (root.into(), Default::default());
+        Self { base: Arc::clone(&root), root, is_repository: false, ignore_files, folders, repository, index }
+    }
+
+    /// `cwd` is the current folder of the process.
+    pub fn seen_from(self, cwd: &Path) -> Self {
+        Self { base: self.root.strip_prefix(cwd).unwrap_or(&self.root).into(), ..self }
     }
 
     /// A folder that holds `.git`, which is not opened until it is needed.
@@ -50,13 +64,13 @@ impl Disk {
 
     /// Takes over what a search saw: a folder with no link on the way to it.
     pub(super) fn remember(&self, folder: &Path, names: Vec<OsString>) {
-        self.shard(folder).insert(folder.into(), Some(names));
+        self.shard(folder).insert(folder.into(), Seen::Folder(Some(names)));
         for parent in folder.ancestors().skip(1) {
             let mut shard = self.shard(parent);
             if shard.contains_key(parent.as_os_str()) {
                 break;
             }
-            shard.insert(parent.into(), None);
+            shard.insert(parent.into(), Seen::Folder(None));
         }
     }
 
@@ -72,39 +86,49 @@ impl Tree for Disk {
     }
 
     fn entry(&self, path: &Path) -> Entry {
-        if self.shard(path).contains_key(path.as_os_str()) {
-            return Entry::Folder;
+        match self.shard(path).get(path.as_os_str()) {
+            Some(Seen::Folder(_)) => return Entry::Folder,
+            Some(Seen::Missing) => return Entry::Missing,
+            None => {}
         }
         // Git's own files are no part of the repository's content, and in CI they hold a token.
         if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) {
             return Entry::Opaque;
         }
-        let absolute = self.root.join(path);
-        match fs::symlink_metadata(&absolute).map(|metadata| metadata.file_type()) {
+        let full = below(&self.base, path);
+        match fs::symlink_metadata(&full).map(|metadata| metadata.file_type()) {
             Ok(kind) if kind.is_file() => Entry::File,
             Ok(kind) if kind.is_dir() => {
-                self.shard(path).entry(path.into()).or_default();
+                self.shard(path).entry(path.into()).or_insert(Seen::Folder(None));
                 Entry::Folder
             }
-            Ok(kind) if kind.is_symlink() => fs::read_link(&absolute).map_or(Entry::Opaque, Entry::Link),
+            Ok(kind) if kind.is_symlink() => fs::read_link(&full).map_or(Entry::Opaque, Entry::Link),
             Ok(_) => Entry::Special,
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
-            Err(_) => Entry::Missing,
+            Err(_) => {
+                self.shard(path).insert(path.into(), Seen::Missing);
+                Entry::Missing
+            }
         }
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        read_limited(File::open(self.root.join(path))?)
+        read_limited(File::open(below(&self.base, path))?)
     }
 
     fn names(&self, folder: &Path) -> Vec<OsString> {
-        if let Some(Some(names)) = self.shard(folder).get(folder.as_os_str()) {
+        if let Some(Seen::Folder(Some(names))) = self.shard(folder).get(folder.as_os_str()) {
             return names.clone();
         }
         let mut names = Vec::new();
         // A folder that cannot be read offers nothing to pi either.
-        _ = list(&self.root.join(folder), |name, _| names.push(name.into()));
+        let full = below(&self.base, folder);
+        _ = list(if full.as_os_str().is_empty() { &self.root } else { &full }, |name, _| names.push(name.into()));
         names
+    }
+
+    fn ignore_files(&self) -> Option<&IgnoreFiles> {
+        Some(&self.ignore_files)
     }
 
     fn is_repository(&self) -> bool {

@@ -1,28 +1,57 @@
 //! Whether the repository's own `.gitignore` files cover a path. A user's global rules do not count, since CI has none.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, RwLock};
 
 use gix::bstr::ByteSlice;
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
+use rustc_hash::FxHashMap;
 
-use super::{Tree, slashed};
+use super::{Entry, Tree, below, slashed};
+
+/// The rules of each folder that was asked about.
+#[derive(Default)]
+pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Option<Arc<Search>>>>);
 
 impl dyn Tree + '_ {
     /// A missing path may be a folder, so it is matched as one.
     pub fn is_ignored(&self, path: &Path) -> bool {
-        let mut rules = Search::default();
-        let mut so_far = std::path::PathBuf::new();
+        let (mut files, mut so_far) = (Vec::new(), PathBuf::with_capacity(path.as_os_str().len()));
+        // Like git, we read no ignore file behind a link.
+        let mut is_folder = true;
         path.components().any(|part| {
-            let file = so_far.join(".gitignore");
-            if let Ok(source) = self.read(&file) {
-                // Patterns that cannot be read ignore nothing.
-                _ = rules.add_patterns_buffer(source.bytes(), file, Some(Path::new("")), Default::default());
-            }
+            is_folder = is_folder && (so_far.as_os_str().is_empty() || self.entry(&so_far) == Entry::Folder);
+            files.extend(is_folder.then(|| self.ignore_rules(&so_far)).flatten());
             so_far.push(part);
-            let text = slashed(&so_far);
-            let found = rules.pattern_matching_relative_path(text.as_bytes().as_bstr(), Some(true), Case::Sensitive);
-            found.is_some_and(|found| !found.pattern.is_negative())
+            let text = if files.is_empty() { return false } else { slashed(&so_far) };
+            let verdict = |rules: &Arc<Search>| {
+                let found =
+                    rules.pattern_matching_relative_path(text.as_bytes().as_bstr(), Some(true), Case::Sensitive);
+                Some(!found?.pattern.is_negative())
+            };
+            files.iter().rev().find_map(verdict).unwrap_or(false)
         })
+    }
+
+    fn ignore_rules(&self, folder: &Path) -> Option<Arc<Search>> {
+        let kept = self.ignore_files().map(|files| &files.0);
+        if let Some(rules) =
+            kept.and_then(|kept| kept.read().expect("no holder panics").get(folder.as_os_str()).cloned())
+        {
+            return rules;
+        }
+        let file = below(folder, ".gitignore");
+        let rules = (self.entry(&file) == Entry::File).then(|| self.content(&file).ok()).flatten().map(|bytes| {
+            let mut rules = Search::default();
+            // Patterns that cannot be read ignore nothing.
+            _ = rules.add_patterns_buffer(&bytes, file, Some(Path::new("")), Default::default());
+            Arc::new(rules)
+        });
+        if let Some(kept) = kept {
+            kept.write().expect("no holder panics").insert(folder.into(), rules.clone());
+        }
+        rules
     }
 }

@@ -7,9 +7,10 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+pub use ignore::IgnoreFiles;
 pub use overlay::Overlay;
 
-use crate::text::Source;
+use crate::text::{Source, pieces};
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -76,6 +77,11 @@ pub trait Tree: Sync {
     /// False for a plain folder, in which nothing is tracked.
     fn is_repository(&self) -> bool {
         true
+    }
+
+    /// Where to keep the `.gitignore` files once they are parsed, for a tree that is asked often.
+    fn ignore_files(&self) -> Option<&IgnoreFiles> {
+        None
     }
 
     /// Whether git tracks the file, or something in the folder, at `path`.
@@ -147,17 +153,26 @@ impl dyn Tree + '_ {
 }
 
 /// Joins as Node's `path.resolve` does: `..` cancels a name without a look at the disk. None if that leaves the root.
-pub fn join(folder: &Path, relative: impl AsRef<Path>) -> Option<PathBuf> {
-    let mut path = folder.to_path_buf();
-    for part in relative.as_ref().components() {
-        match part {
-            Component::Normal(name) => path.push(name),
-            Component::CurDir => {}
-            Component::ParentDir if path.pop() => {}
-            _ => return None,
+pub fn join(folder: &Path, relative: &str) -> Option<PathBuf> {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + relative.len() + 1);
+    path.as_mut_os_string().push(folder);
+    let is_anchored = relative.starts_with(std::path::is_separator) || (cfg!(windows) && relative.contains(':'));
+    for step in pieces(Some(relative).filter(|_| !is_anchored)?, [b'/', std::path::MAIN_SEPARATOR as u8]) {
+        match step {
+            "" | "." => {}
+            ".." => path.pop().then_some(())?,
+            name => path.push(name),
         }
     }
     Some(path)
+}
+
+/// `Path::join` in one allocation, for the paths that are made for every file.
+pub fn below(folder: &Path, rest: impl AsRef<Path>) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + rest.as_ref().as_os_str().len() + 1);
+    path.as_mut_os_string().push(folder);
+    path.push(rest);
+    path
 }
 
 /// The way from the folder `from` to `to`. Both start at the same place, and hold no `..`.
@@ -168,5 +183,6 @@ pub fn relative(from: &Path, to: &Path) -> PathBuf {
 
 /// A path as settings, git and reports write it, with `/` on every platform.
 pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }

@@ -65,6 +65,10 @@ impl Tree for Overlay<'_> {
         self.base.is_none_or(Tree::is_repository)
     }
 
+    fn ignore_files(&self) -> Option<&super::IgnoreFiles> {
+        self.base?.ignore_files()
+    }
+
     fn is_tracked(&self, path: &Path) -> bool {
         self.base.map_or_else(|| self.below(path).next().is_some(), |base| base.is_tracked(path))
     }

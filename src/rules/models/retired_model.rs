@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use super::enabled::Entry;
 use super::mentions::{self, Standing, place_of, standing};
+use crate::catalog::KNOWN_PI;
 use crate::catalog::models::Provider;
-use crate::catalog::{KNOWN_PI, spelling};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -39,7 +39,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let effect =
             if first.pointer == "/defaultModel" { "so pi starts another model" } else { "so pi cannot use it" };
         let finding = out.at_place(first, quoted(&name), format!("{name} is no longer in pi {KNOWN_PI}, {effect}"));
-        let nearest = spelling::closest(id, provider.models()).unwrap_or_default();
+        let nearest = provider.closest(id).unwrap_or_default();
         finding.help(format!(
             "choose a current model, such as {}; on an older pi, set `pi-version` in pilot-lint.toml",
             quoted(nearest)

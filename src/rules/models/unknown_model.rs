@@ -51,7 +51,7 @@ fn check(cx: &Context, out: &mut Findings) {
             _ if !elsewhere.is_empty() => finding.help(format!("this id is offered by {}", all_of(elsewhere))),
             _ => finding.help(format!(
                 "the nearest id is {}; if this one is your own, list it under `models` in pilot-lint.toml",
-                quoted(spelling::closest(model.id, provider.models()).unwrap_or_default())
+                quoted(provider.closest(model.id).unwrap_or_default())
             )),
         };
     }

@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for package in cx.packages().iter().filter(|package| package.entry.is_object()) {
+    for package in &cx.packages().with_filters {
         for (text, item) in
             Resource::ALL.into_iter().filter_map(|resource| package.filter(resource)).flat_map(Value::strings)
         {

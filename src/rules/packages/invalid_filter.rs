@@ -1,4 +1,3 @@
-use super::duplicate_package::dropped_test;
 use crate::catalog::Misfit;
 use crate::resources::{Package, Resource};
 use crate::rules::prelude::*;
@@ -18,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let is_dropped = dropped_test(cx);
+    let is_dropped = |package: &Package| cx.packages().is_dropped(package);
     for misfit @ &Misfit { key, written, .. } in &cx.survey.misfits {
         let Some(name) = key.path.strip_prefix("packages[].").map(|name| name.trim_end_matches("[]")) else { continue };
         if !Resource::ALL.iter().any(|resource| resource.name() == name) {

@@ -20,11 +20,9 @@ fn check(cx: &Context, out: &mut Findings) {
             .severity(Severity::Error)
             .help(r#"write {"source": "npm:name"}, or the source alone as a string"#);
     }
-    for package in cx.packages() {
+    for package in &cx.packages().malformed {
         match package.source {
-            PackageSource::Npm { name, .. }
-                if !is_npm_spec(name) && !crate::rules::models::mentions::is_placeholder(cx, name) =>
-            {
+            PackageSource::Npm { name, .. } if !crate::rules::models::mentions::is_placeholder(cx, name) => {
                 let help = match name.split_once('/') {
                     Some(_) if is_npm_spec(&format!("@{name}")) => {
                         format!("write \"npm:@{name}\" or \"git:github.com/{name}\"")

@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use crate::resources::{Package, PackageSource, Resource};
 use crate::rules::prelude::*;
 
@@ -19,19 +17,16 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let user_root = cx.user_root().filter(|_| cx.job.scope == Scope::Project);
-    let npm_name = |package: &Package<'_>| matches!(package.source, PackageSource::Npm { .. });
-    if cx.local_packages().is_empty() || (user_root.is_none() && !cx.packages().iter().any(npm_name)) {
-        return;
-    }
-    let loading = cx.local_packages().iter().filter(|local| loads_extensions(&local.package));
-    let mut by_name: HashMap<_, _, rustc_hash::FxBuildHasher> =
-        loading.filter_map(|local| Some((local.manifest()?.text(&["name"])?, local))).collect();
-
-    // The project's entry for a name replaces the user's, so it is met first.
-    for package in cx.packages().iter().cloned().chain(user_root.into_iter().flat_map(Package::all)) {
-        let PackageSource::Npm { name, .. } = package.source else { continue };
-        let Some(local) =
-            by_name.remove(name).filter(|local| loads_extensions(&package) && !cx.job.tree.is_ignored(&local.folder))
+    let users: Vec<_> = user_root.into_iter().flat_map(Package::all).collect();
+    for local in cx.local_packages().iter().filter(|local| loads_extensions(&local.package)) {
+        let Some(name) = local.manifest().and_then(|manifest| manifest.text(&["name"])) else { continue };
+        let is_it =
+            |package: &&Package| matches!(package.source, PackageSource::Npm { name: theirs, .. } if theirs == name);
+        // The project's entry for a name replaces the user's.
+        let installed = cx.packages().npm(name).or_else(|| users.iter().find(is_it).cloned());
+        let is_loaded_too = |package: &Package| loads_extensions(package) && !cx.packages().is_dropped(&local.package);
+        let Some(package) =
+            installed.filter(|package| is_loaded_too(package) && !cx.job.tree.is_ignored(&local.folder))
         else {
             continue;
         };

@@ -1,7 +1,6 @@
 use std::path::Path;
 
 use crate::resources::{LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
-use crate::rules::packages::duplicate_package::dropped_test;
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -44,7 +43,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let blank = cx.path_entries().iter().filter(|entry| entry.standing == Standing::Empty);
     let blank: Vec<_> =
         blank.filter_map(|entry| Some(LocalPackage::new(entry.package.clone()?, cx.folder().into(), tree))).collect();
-    let is_dropped = dropped_test(cx);
+    let is_dropped = |package: &crate::resources::Package| cx.packages().is_dropped(package);
     for local in cx.local_packages().iter().chain(&blank) {
         if offers_nothing(cx, local) && !tree.is_ignored(&local.folder) && !is_dropped(&local.package) {
             // Git keeps no empty folder, so this one is not what others get.

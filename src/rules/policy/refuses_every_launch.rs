@@ -1,6 +1,6 @@
 use super::involved::{is_placeholder, listed, report, stated};
 use crate::policy::{DeadEnd, Lacking, Policy, Refusal, dollars, name_of};
-use crate::resources::{PackageSource, Resource};
+use crate::resources::Resource;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -43,12 +43,11 @@ fn pressure(cx: &Context, policy: &Policy, out: &mut Findings) {
 }
 
 fn capabilities(cx: &Context, policy: &Policy, out: &mut Findings) {
-    if cx.packages().iter().all(|package| !package.entry.is_object()) {
+    if cx.packages().with_filters.is_empty() {
         return;
     }
     let emptied = |wanted: &str| {
-        let package =
-            cx.packages().iter().find(|it| matches!(it.source, PackageSource::Npm { name, .. } if name == wanted))?;
+        let package = cx.packages().npm(wanted)?;
         package.filter(Resource::Extensions).filter(|filter| filter.is_list() && filter.items().next().is_none())
     };
     let required = policy.preflight.capabilities();

@@ -78,18 +78,18 @@ fn check_enforcers(base: &Context, head: &Context, is_lost: bool, cause: &str, o
 }
 
 /// A project may list pi-stack twice, say a checkout and a release that is switched off.
-fn stack_entries<'a>(cx: &'a Context) -> Vec<&'a Package<'a>> {
+fn stack_entries<'a>(cx: &'a Context) -> Vec<Package<'a>> {
     let known = cx.stack_package().map(|(package, _)| package.entry);
-    let is_stack = |package: &&Package| match package.source {
+    let is_stack = |package: &Package| match package.source {
         _ if Some(package.entry) == known => true,
         PackageSource::Npm { name, .. } => name == STACK_PACKAGE,
         PackageSource::Git { path, .. } | PackageSource::Local(path) => {
             path.trim_end_matches('/').ends_with("/pi-stack")
         }
     };
-    cx.packages().iter().filter(is_stack).collect()
+    Package::all(cx.root).filter(is_stack).collect()
 }
 
-fn loads(entries: &[&Package], file: &str) -> bool {
+fn loads(entries: &[Package], file: &str) -> bool {
     entries.iter().any(|package| package.loads(Resource::Extensions, file))
 }

@@ -19,9 +19,9 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(base: &Context, head: &Context, out: &mut Findings) {
-    let known: HashSet<_> = base.packages().iter().map(|package| &package.source).collect();
-    let is_new = |package: &&Package| package.source.is_remote() && !known.contains(&package.source);
-    for package in head.packages().iter().filter(is_new) {
+    let known: HashSet<_> = Package::all(base.root).map(|package| package.source).collect();
+    let is_new = |package: &Package| package.source.is_remote() && !known.contains(&package.source);
+    for package in Package::all(head.root).filter(is_new) {
         let message = format!("new remote package {}: pi will install it and run its code", package.written.to_json());
         out.at(package.written, message).help("check that you trust its source");
     }

@@ -37,10 +37,10 @@ pub fn check(job: &Job, document: &Document, out: &mut Findings) {
     }
     let mut names = tree.names(folder);
     if names.iter().any(|name| name == "agent") {
-        names.extend(tree.list(&folder.join("agent")).iter().map(|name| Path::new("agent").join(name).into()));
+        names.extend(tree.list(&folder.join("agent")).iter().map(|name| format!("agent/{}", name.display()).into()));
     }
     for name in names.iter().map(Path::new) {
-        let is = |known: &&str| name == Path::new(known);
+        let is = |known: &&str| name.as_os_str() == *known;
         let secret = SECRETS.iter().find(|(known, _)| is(known)).map(|(_, secret)| secret);
         let is_draft = name.as_os_str().as_encoded_bytes().starts_with(b"settings.json.tmp-");
         let is_tracked = if FOLDERS.iter().any(is) {

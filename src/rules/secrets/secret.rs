@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check(job: &Job, document: &Document, out: &mut Findings) {
     let source = document.source();
-    let mut found = secrets::find(source.bytes());
+    let mut found = secrets::in_file(source);
     found.retain(|secret| secret.confidence > Confidence::Doubtful);
     if found.is_empty() || stays_on_this_machine(job, &source.path) {
         return;
