@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::json::{Kind, Patch, Value};
 use crate::text::{Source, Span};
+use crate::words::{code, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,6 +56,11 @@ impl Fix {
 
     pub fn risky(title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
         Self::new(Safety::Unsafe, title, patches)
+    }
+
+    /// Puts a string in the place of a value.
+    pub fn write(safety: Safety, old: Value, text: &str) -> Self {
+        Self::new(safety, format!("write {}", quoted(text)), [Patch::replace(old, text)])
     }
 }
 
@@ -163,6 +169,16 @@ impl Finding {
         self
     }
 
+    /// A fix whose title is all the help that is needed.
+    pub fn remedy(&mut self, fix: Fix) -> &mut Self {
+        self.help(fix.title.as_str()).fix(fix)
+    }
+
+    /// "Did you mean", with the fix that writes it.
+    pub fn suggest(&mut self, safety: Safety, old: Value, meant: &str) -> &mut Self {
+        self.help(format!("did you mean {}?", quoted(meant))).fix(Fix::write(safety, old, meant))
+    }
+
     pub fn change(&mut self, old: impl Into<String>, new: impl Into<String>) -> &mut Self {
         self.change = Some(Box::new((old.into(), new.into())));
         self
@@ -176,6 +192,15 @@ impl Finding {
     pub fn precise(&mut self) -> &mut Self {
         self.precision = Precision::Precise;
         self
+    }
+}
+
+/// How a message names a value: "`theme`", or "this item of `skills`".
+pub fn subject(value: Value) -> String {
+    match (value.key(), value.parent()) {
+        (Some(key), _) => code(key),
+        (None, Some(list)) => format!("this item of {}", subject(list)),
+        (None, None) => "the file".into(),
     }
 }
 

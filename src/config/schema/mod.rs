@@ -13,10 +13,10 @@ use serde_json::Value as Json;
 pub use demand::demand;
 
 use crate::catalog::spelling;
+use crate::finding::subject;
 use crate::json::{Document, Value};
 use crate::mistake::{self, Mistake};
 use crate::text::Source;
-use crate::words::code;
 use effort::{Effort, NEVER_OPENED};
 use finder::Finder;
 
@@ -107,12 +107,4 @@ fn refusal(document: &Document, root: Value, error: &ValidationError) -> Mistake
 
 fn depth(value: Value) -> usize {
     value.children().map(|child| depth(child) + 1).max().unwrap_or(0)
-}
-
-fn subject(value: Value) -> String {
-    match (value.key(), value.parent()) {
-        (Some(key), _) => code(key),
-        (None, Some(list)) => format!("this item of {}", subject(list)),
-        (None, None) => "the file".into(),
-    }
 }

@@ -22,7 +22,7 @@ fn check(cx: &Context, out: &mut Findings) {
     else {
         return;
     };
-    let bare = || Patch::replace(written, split.id);
+
     let pair =
         format!(r#"write "defaultProvider": {} and "defaultModel": {}"#, quoted(split.provider), quoted(split.id));
 
@@ -40,7 +40,11 @@ fn check(cx: &Context, out: &mut Findings) {
         .severity(if is_alone { Severity::Error } else { Severity::Warning })
         .help(pair)
         .fix(provider.map(|provider| {
-            Fix::new(Safety::safe_if(cx.job.scope == Scope::User), "split it into provider and id", [bare(), provider])
+            Fix::new(
+                Safety::safe_if(cx.job.scope == Scope::User),
+                "split it into provider and id",
+                [Patch::replace(written, split.id), provider],
+            )
         }));
         return;
     };
@@ -59,8 +63,7 @@ fn check(cx: &Context, out: &mut Findings) {
             ),
         )
         .severity(if is_certain { Severity::Error } else { Severity::Warning })
-        .help(format!("write {}", quoted(split.id)))
-        .fix(Fix::new(Safety::safe_if(is_certain), format!("write {}", quoted(split.id)), [bare()]))
+        .remedy(Fix::write(Safety::safe_if(is_certain), written, split.id))
         .precise();
     } else if whole == Standing::Unknown && is_other_provider(session.provider, split) {
         let finding = out.at(

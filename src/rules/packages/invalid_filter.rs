@@ -1,7 +1,8 @@
 use crate::catalog::Misfit;
+use crate::finding::subject;
 use crate::resources::{Package, Resource};
 use crate::rules::prelude::*;
-use crate::rules::values::{effect::subject, repair};
+use crate::rules::values::repair;
 
 pub const RULE: Rule = Rule {
     id: "invalid-filter",

@@ -38,10 +38,9 @@ fn check(cx: &Context, out: &mut Findings) {
             PackageSource::Git { host, path, reference, is_clonable: false } => {
                 let meant =
                     format!("git:{host}/{path}{}", reference.map_or_else(String::new, |name| format!("@{name}")));
-                let title = format!("write {}", quoted(&meant));
+
                 out.at(package.written, "pi cannot install this package: it makes a broken clone address of this form")
-                    .help(title.as_str())
-                    .fix(Fix::risky(title, [Patch::replace(package.written, meant)]));
+                    .remedy(Fix::write(Safety::Unsafe, package.written, &meant));
             }
             _ => {}
         }

@@ -23,8 +23,7 @@ fn check(cx: &Context, out: &mut Findings) {
             format!("pi takes {} for a local path, finds nothing there and skips it", quoted(entry.text)),
         );
         if entry.package.is_some() {
-            let title = format!("write {}", quoted(source));
-            finding.help(title.as_str()).fix(Fix::risky(title, [Patch::replace(entry.written, source.as_str())]));
+            finding.remedy(Fix::write(Safety::Unsafe, entry.written, source));
         } else {
             let title = format!("move it to `packages`, as {}", quoted(source));
             let add = match cx.root.get("packages") {

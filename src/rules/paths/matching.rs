@@ -80,9 +80,7 @@ impl Files {
 /// Adds the advice, and the fix that goes with it.
 pub fn advise(finding: &mut crate::finding::Finding, item: Value, meant: Option<String>, otherwise: &str) {
     match meant {
-        Some(meant) => finding
-            .help(format!("did you mean {}?", quoted(&meant)))
-            .fix(Fix::risky(format!("write {}", quoted(&meant)), [Patch::replace(item, meant.as_str())])),
+        Some(meant) => finding.suggest(Safety::Unsafe, item, &meant),
         None => finding.help(otherwise),
     };
 }

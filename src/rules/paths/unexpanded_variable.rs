@@ -26,10 +26,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let finding = out.at(written, "pi does not expand variables, so it looks for a folder with this literal name");
         let in_home = ["$HOME", "${HOME}", "%USERPROFILE%"].iter().find_map(|home| text.strip_prefix(home));
         match in_home.filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\'])).map(|rest| format!("~{rest}")) {
-            Some(meant) => {
-                let title = format!("write {}", quoted(&meant));
-                finding.help(title.as_str()).fix(Fix::risky(title, [Patch::replace(written, meant)]))
-            }
+            Some(meant) => finding.remedy(Fix::write(Safety::Unsafe, written, &meant)),
             None => finding.help("write the path out; a leading `~` stands for the home folder"),
         };
     }

@@ -2,6 +2,7 @@
 
 use super::repair;
 use crate::catalog::{Flaw, Misfit, OnBad, Plain};
+use crate::finding::subject;
 use crate::rules::prelude::*;
 
 pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(Flaw) -> bool) {
@@ -13,14 +14,6 @@ pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(Flaw) -> bool) {
             .help(format!("write {}", misfit.key.expectation()))
             .fix(fix)
             .general();
-    }
-}
-
-/// "`theme`", or "this item of `skills`".
-pub fn subject(written: Value) -> String {
-    match (written.key(), written.parent().and_then(Value::key)) {
-        (Some(name), _) => code(name),
-        (None, list) => format!("this item of `{}`", list.unwrap_or_default()),
     }
 }
 

@@ -21,9 +21,11 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some((theme, key)) = cx.root.get("theme").zip(Key::find("theme")) else { return };
     let Some(text) = theme.as_str().filter(|text| !key.examples.contains(text)) else { return };
     if let Some((name, Slip::Case)) = spelling::nearest(text, key.examples.iter().copied()) {
-        out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text)))
-            .help(format!("did you mean {}?", quoted(name)))
-            .fix(Fix::safe(format!("write {}", quoted(name)), [Patch::replace(theme, name)]));
+        out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text))).suggest(
+            Safety::Safe,
+            theme,
+            name,
+        );
     }
 }
 
@@ -40,6 +42,5 @@ fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Find
         _ => return,
     };
     out.at(item, format!("{} names no built-in tool, so pi passes over it", quoted(text)))
-        .help(format!("did you mean {}?", quoted(&meant)))
-        .fix(Fix::new(safety, format!("write {}", quoted(&meant)), [Patch::replace(item, meant.as_str())]));
+        .suggest(safety, item, &meant);
 }
