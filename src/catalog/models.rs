@@ -21,6 +21,16 @@ impl Provider {
         PROVIDERS.binary_search_by_key(&name, |provider| provider.name).ok().map(|index| &PROVIDERS[index])
     }
 
+    /// Those that list this id today.
+    pub fn offering(id: &str) -> impl Iterator<Item = &'static Self> {
+        PROVIDERS.iter().filter(move |provider| provider.has(id))
+    }
+
+    /// Whether any provider has this id, or once had.
+    pub fn any_knows(id: &str) -> bool {
+        PROVIDERS.iter().any(|provider| provider.knows(id))
+    }
+
     pub fn models(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.current.iter()
     }
@@ -40,6 +50,10 @@ impl Provider {
     /// The id that starts most like this one; of several, the last, which tends to be the newest.
     pub fn closest(&self, id: &str) -> Option<&'static str> {
         self.models().max_by_key(|other| other.bytes().zip(id.bytes()).take_while(|(a, b)| a == b).count())
+    }
+
+    pub fn knows(&self, id: &str) -> bool {
+        self.has(id) || self.had(id)
     }
 
     /// Whether an id holds these [`super::spelling::letters`], as a display name such as "GPT 5.5" would.

@@ -92,7 +92,7 @@ impl<'a> Policy<'a> {
     fn model_to_pass(&self, role: ColonyRole, refusal: Refusal, launch: &Launch, lineup: &Lineup) -> String {
         let models = &self.models;
         let listed = [models.providers(Some(role)), models.providers(None)].into_iter().find(|list| !list.is_empty());
-        let fits = |provider: &&&str| models.provider_refusals(role, provider).next().is_none();
+        let fits = |provider: &&&str| models.permits(role, provider);
         let providers = either(listed.unwrap_or_default().iter().take(8).filter(fits));
         if role == ColonyRole::Queen {
             return format!("run the session on a model of {providers}");

@@ -127,11 +127,7 @@ impl<'a> ModelPolicy<'a> {
     }
 
     /// Why a role may not use a provider. `allowedProviders` does not bind the queen.
-    pub fn provider_refusals<'l>(
-        &self,
-        role: ColonyRole,
-        provider: &str,
-    ) -> impl Iterator<Item = Refusal<'l>> + use<'l> {
+    fn provider_refusals<'l>(&self, role: ColonyRole, provider: &str) -> impl Iterator<Item = Refusal<'l>> + use<'l> {
         let excludes = |list: &[&str]| !list.is_empty() && !list.contains(&provider);
         let overall = role != ColonyRole::Queen && excludes(self.providers(None));
         let own = excludes(self.providers(Some(role)));
@@ -139,6 +135,10 @@ impl<'a> ModelPolicy<'a> {
             .then_some(Refusal::ProviderNotAllowed(role))
             .into_iter()
             .chain(own.then_some(Refusal::RoleProviderNotAllowed(role)))
+    }
+
+    pub fn permits(&self, role: ColonyRole, provider: &str) -> bool {
+        self.provider_refusals(role, provider).next().is_none()
     }
 
     /// The providers that count as mixed: those of the queen and the active roles.

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::{Profile, drift, pins};
 use crate::catalog::models::ModelRef;
 use crate::json::{Batch, Document, New, Patch, TooDeep, Value};
-use crate::policy::{ColonyRole, ModelPolicy, ModelSource, Policy, Refusal};
+use crate::policy::{ColonyRole, ModelSource, Policy, Refusal};
 use crate::settings::{Setting, compare};
 
 const POLICY: [&str; 3] = ["piStack", "colonyPilot", "modelPolicy"];
@@ -114,10 +114,9 @@ impl Wanted {
 fn merge(written: Value, new: Json, patches: &mut Vec<Patch>) {
     match new {
         Json::Object(members) if written.is_object() => {
-            let existing: std::collections::HashMap<_, _> = written.members().collect();
             for (name, value) in members {
-                match existing.get(name.as_str()) {
-                    Some(&member) => merge(member, value, patches),
+                match written.get(&name) {
+                    Some(member) => merge(member, value, patches),
                     None => patches.push(Patch::Append(written.id(), Some(name), New::json(value))),
                 }
             }
@@ -142,7 +141,7 @@ fn stale_lists<'a>(policy: &Policy<'a>, _: &Choices) -> Vec<Setting<'a>> {
 fn stale_models<'a>(policy: &Policy<'a>, choices: &Choices) -> Vec<Setting<'a>> {
     let models = &policy.models;
     let named = ColonyRole::ants().filter_map(|role| Some((role, ModelRef::parse(models.role_model(role)?)?.provider)));
-    let (permitted, mut stale): (Vec<_>, Vec<_>) = named.partition(|&(role, provider)| permits(models, role, provider));
+    let (permitted, mut stale): (Vec<_>, Vec<_>) = named.partition(|&(role, provider)| models.permits(role, provider));
     if !models.allows_mixing {
         let active = || permitted.iter().copied().filter(|(role, _)| models.is_active(*role));
         let chosen = choices.session_model.or(choices.roles.first().map(|(_, model)| *model));
@@ -154,15 +153,11 @@ fn stale_models<'a>(policy: &Policy<'a>, choices: &Choices) -> Vec<Setting<'a>> 
     stale.into_iter().filter_map(|(role, _)| models.block.at("roleModels").member(role.name())).collect()
 }
 
-fn permits(models: &ModelPolicy, role: ColonyRole, provider: &str) -> bool {
-    models.provider_refusals(role, provider).next().is_none()
-}
-
 fn obstacle(policy: &Policy, choices: &Choices) -> Option<String> {
     let models = &policy.models;
     for (role, model) in &choices.roles {
         let is_other = |(_, other): &(_, ModelRef)| other.provider != model.provider;
-        if !permits(models, *role, model.provider) {
+        if !models.permits(*role, model.provider) {
             return Some(format!("the {role} may not use `{}`, so {model} would get launches refused", model.provider));
         } else if !models.allows_mixing && choices.roles.iter().any(is_other) {
             return Some("providers may not be mixed, so these role models would get launches refused".into());
@@ -177,7 +172,7 @@ fn obstacle(policy: &Policy, choices: &Choices) -> Option<String> {
     // Where mixing is off, a role must share the session's provider even if the call names its model.
     let mut bound =
         ColonyRole::ALL.into_iter().filter(|&role| models.is_active(role) && (inherits(role) || !models.allows_mixing));
-    let cause = if let Some(role) = bound.find(|&role| !permits(models, role, session.provider)) {
+    let cause = if let Some(role) = bound.find(|&role| !models.permits(role, session.provider)) {
         let tie = match role {
             ColonyRole::Queen => "which runs it,",
             _ if inherits(role) => "which falls back on it,",

@@ -65,8 +65,7 @@ fn colony(rng: &mut Rng) -> Value {
 /// Tries every session model and cost with each ant on one provider, and then with each on the first that it may use.
 fn some_launch_passes(policy: &Policy) -> bool {
     let allowed = |role: ColonyRole| {
-        let may_use =
-            |model: &&str| policy.models.provider_refusals(role, model.split('/').next().unwrap()).count() == 0;
+        let may_use = |model: &&str| policy.models.permits(role, model.split('/').next().unwrap());
         MODELS.into_iter().find(may_use)
     };
     let lineups = MODELS.map(|model| [Some(model); 8]).into_iter().chain([ColonyRole::ALL.map(allowed)]);

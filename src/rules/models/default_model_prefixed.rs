@@ -1,5 +1,5 @@
 use super::mentions::{self, Standing, standing};
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::catalog::models::{ModelRef, Provider};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -27,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         format!(r#"write "defaultProvider": {} and "defaultModel": {}"#, quoted(split.provider), quoted(split.id));
 
     let Some(session) = cx.pi_settings().session_model() else {
-        if Provider::named(split.provider).is_none() && is_an_id(&split.to_string()) {
+        if Provider::named(split.provider).is_none() && Provider::any_knows(&split.to_string()) {
             return;
         }
         // In a project, the user file may name a provider that has the whole text as an id.
@@ -82,10 +82,6 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.related(provider, "the provider that pi asks");
         }
     }
-}
-
-pub fn is_an_id(text: &str) -> bool {
-    PROVIDERS.iter().any(|provider| provider.has(text) || provider.had(text))
 }
 
 /// Gateways put a vendor's name before each id, so there a prefix is not a second provider.

@@ -1,5 +1,4 @@
-use super::default_model_prefixed::is_an_id;
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::catalog::models::{ModelRef, Provider};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -35,7 +34,7 @@ fn check(cx: &Context, out: &mut Findings) {
     // A prefixed model has a rule of its own.
     if id
         .and_then(ModelRef::parse)
-        .is_some_and(|split| Provider::named(split.provider).is_some() || !is_an_id(&split.to_string()))
+        .is_some_and(|split| Provider::named(split.provider).is_some() || !Provider::any_knows(&split.to_string()))
     {
         return;
     }
@@ -44,11 +43,7 @@ fn check(cx: &Context, out: &mut Findings) {
         true => (Severity::Warning, format!("without `{lacking}`")),
         false => (Severity::Note, format!("unless the user file sets `{lacking}`")),
     };
-    let offering: Vec<_> = PROVIDERS
-        .iter()
-        .filter(|provider| id.is_some_and(|id| provider.has(id)))
-        .map(|provider| quoted(provider.name))
-        .collect();
+    let offering: Vec<_> = id.into_iter().flat_map(Provider::offering).map(|provider| quoted(provider.name)).collect();
     let choices = if offering.is_empty() { String::new() } else { format!(": {}", either(offering)) };
     out.at(written, format!("`{name}` has no effect {condition}, and pi picks a model by itself"))
         .severity(severity)

@@ -90,8 +90,7 @@ fn check_ambiguity(cx: &Context, entry: Entry, out: &mut Findings) {
     if entry.pattern.contains('/') || entry.is_glob() || cx.root.get("defaultProvider").is_some() {
         return;
     }
-    let offering: Vec<_> =
-        PROVIDERS.iter().filter(|provider| provider.has(entry.pattern)).map(|provider| provider.name).collect();
+    let offering: Vec<_> = Provider::offering(entry.pattern).map(|provider| provider.name).collect();
     let is_variant = |base: &str, other: &str| other.strip_prefix(base) == Some("-codex");
     if let Some((base, other)) =
         offering.iter().find_map(|base| Some((base, offering.iter().find(|other| is_variant(base, other))?)))

@@ -101,9 +101,10 @@ pub fn is_older_pi(cx: &Context) -> bool {
 
 fn is_declared(cx: &Context, model: ModelRef) -> bool {
     let listed = own_provider(cx, model.provider).and_then(|provider| provider.get("models"));
-    listed.into_iter().flat_map(Value::items).any(|entry| entry.get("id").and_then(Value::as_str) == Some(model.id))
-        // Ids may hold slashes, and `gateway/*` is meant to cover those too.
-        || cx.job.config.models.iter().any(|glob| crate::glob::matches(&glob.replace('/', ":"), &model.to_string().replace('/', ":")))
+    let is_it = |entry: Value| entry.get("id").and_then(Value::as_str) == Some(model.id);
+    // Ids may hold slashes, and `gateway/*` is meant to cover those too.
+    let covers = |glob: &String| crate::glob::matches(&glob.replace('/', ":"), &model.to_string().replace('/', ":"));
+    listed.into_iter().flat_map(Value::items).any(is_it) || cx.job.config.models.iter().any(covers)
 }
 
 /// Whether the config or this machine's `models.json` says that there is such a provider.

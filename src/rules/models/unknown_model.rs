@@ -1,6 +1,6 @@
 use super::mentions::{self, Mention, Standing, is_thinking_level, place_of, respell};
 use crate::catalog::KNOWN_PI;
-use crate::catalog::models::{PROVIDERS, Provider};
+use crate::catalog::models::Provider;
 use crate::catalog::spelling::{self, Slip};
 use crate::rules::prelude::*;
 
@@ -39,7 +39,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let digits = |id: &str| id.chars().filter(char::is_ascii_digit).collect::<String>();
         // Another version number is another model, not a slip.
         let near = spelling::nearest(model.id, provider.models().filter(|id| digits(id) == digits(model.id)));
-        let elsewhere: Vec<_> = PROVIDERS.iter().filter(|other| other.has(model.id)).map(|other| other.name).collect();
+        let elsewhere: Vec<_> = Provider::offering(model.id).map(|other| other.name).collect();
         match (with_level, near) {
             (Some((id, _)), _) => finding.help(format!(
                 "write {}; a thinking level goes in `defaultThinkingLevel` or `modelThinkingLevels`",

@@ -1,5 +1,5 @@
 use super::involved::is_placeholder;
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
+use crate::catalog::models::{ModelRef, Provider};
 use crate::policy::{ColonyRole, DeadEnd, NOT_IN_PROVIDER_IDS, name_of};
 use crate::rules::prelude::*;
 
@@ -41,6 +41,6 @@ fn check(cx: &Context, out: &mut Findings) {
 
 /// Some models are called "auto" or "sonar", as a custom provider might be. One with a version number is hardly that.
 fn is_something_else(name: &str) -> bool {
-    let is_model = || name.contains(char::is_numeric) && PROVIDERS.iter().any(|provider| provider.has(name));
+    let is_model = || name.contains(char::is_numeric) && Provider::offering(name).next().is_some();
     name.contains(NOT_IN_PROVIDER_IDS) || (Provider::named(name).is_none() && is_model())
 }

@@ -63,13 +63,13 @@ fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>) -> (Vec<&'a str>, Safety)
 
     if let Some(own) = named.written.key().filter(|_| named.key.name == "*") {
         match Provider::named(own) {
-            Some(provider) if provider.has(named.text) || provider.had(named.text) => return (vec![own], Safety::Safe),
+            Some(provider) if provider.knows(named.text) => return (vec![own], Safety::Safe),
             Some(_) if !providers.is_empty() => {}
             _ => return (vec![own], Safety::Unsafe),
         }
     }
     for allowed in allowed_lists(cx, named).into_iter().filter(|allowed| !allowed.is_empty()) {
-        let offers = |name: &&str| Provider::named(name).is_some_and(|it| it.has(named.text) || it.had(named.text));
+        let offers = |name: &&str| Provider::named(name).is_some_and(|it| it.knows(named.text));
         let fitting: Vec<_> = allowed.iter().copied().filter(offers).collect();
         match (&allowed[..], &fitting[..]) {
             ([only], []) if Provider::named(only).is_none() => return (allowed, Safety::Unsafe),
