@@ -60,7 +60,9 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "$schema" | "title" | "anyOf" => continue,
             "description" | "required" | "x-migrated" | "x-state" | "x-runs-code" | "x-empty-is-default"
             | "x-rounded" | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
-            "x-replaced-by" | "x-alias-of" | "x-effect" | "pattern" => (field_name(keyword), some(literal(value))),
+            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "pattern" => {
+                (field_name(keyword), some(literal(value)))
+            }
             "x-since" | "x-removed" => {
                 (field_name(keyword), some(format!("Version({})", text(value).replace('.', ", "))))
             }

@@ -62,6 +62,8 @@ pub struct Key {
     /// pi writes it for its own use.
     pub state: bool,
     pub runs_code: bool,
+    /// For a block of `piStack` with one reader, its file in the package.
+    pub read_by: Option<&'static str>,
     /// Set on guards only.
     pub stricter: Option<Stricter>,
 
@@ -223,6 +225,7 @@ impl Key {
         alias_of: None,
         state: false,
         runs_code: false,
+        read_by: None,
         stricter: None,
         mistaken_as: &[],
         elsewhere: &[],
@@ -234,6 +237,12 @@ impl Key {
             Some(list) => key.member(list)?.shape().items,
             None => key.member(step),
         })
+    }
+
+    /// The block of `piStack` that one of pi-stack's own extensions reads.
+    pub fn first_party(name: &str) -> Option<&'static Self> {
+        // `build.rs` puts `piStack` last.
+        ROOT.children.iter().rfind(|key| key.name == "piStack")?.member(name)
     }
 
     /// What a member of this name is: a child, or an entry of a map.
@@ -259,6 +268,11 @@ impl Key {
 
     pub fn steps(&self) -> Vec<&'static str> {
         self.path.split('.').collect()
+    }
+
+    /// The choices that are text.
+    pub fn choice_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.choices.iter().filter_map(|choice| if let Plain::Text(name) = choice { Some(*name) } else { None })
     }
 
     pub fn is_stack(&self) -> bool {

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::catalog::ROOT;
+use crate::catalog::{Key, ROOT};
 use crate::finding::{Finding, Place, Severity};
 use crate::json::{Document, Fault, TooDeep, Value};
 use crate::rules::Job;
-use crate::rules::reserved::moves::first_party;
 use crate::rules::syntax::invalid_json;
 use crate::text::{Source, Span};
 
@@ -103,7 +102,8 @@ impl Block {
         };
         let is_first_party = |(name, block): (&str, Value)| {
             block.is_object()
-                && first_party(name).is_some_and(|key| block.members().any(|(inner, _)| key.member(inner).is_some()))
+                && Key::first_party(name)
+                    .is_some_and(|key| block.members().any(|(inner, _)| key.member(inner).is_some()))
         };
         if root.get("piStack").is_some()
             || root.members().chain(root.get("extensions").into_iter().flat_map(Value::members)).any(is_first_party)

@@ -66,9 +66,9 @@ fn forms(key: &'static Key) -> Vec<Value> {
         Converts::Numbers | Converts::Anything => Some(QUOTED_NUMBER.into()),
         Converts::Booleans => Some(loose_pattern(QUOTED_FLAGS, Matching::Fold)),
     };
-    let texts = key.choices.iter().filter_map(|choice| if let Plain::Text(text) = choice { Some(*text) } else { None });
-    let loose =
-        (key.matching != Matching::Exact && !key.choices.is_empty()).then(|| loose_pattern(texts, key.matching));
+
+    let loose = (key.matching != Matching::Exact && !key.choices.is_empty())
+        .then(|| loose_pattern(key.choice_names(), key.matching));
     // A blank asks for the default.
     let blank = (key.pattern.is_some() && key.on_bad == OnBad::Default && !is_item(key)).then(|| r"^\s*$".into());
 

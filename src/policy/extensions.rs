@@ -1,20 +1,8 @@
 //! Which extensions of pi-stack the filter in `packages` keeps from loading.
 
+use crate::catalog::Key;
 use crate::json::Value;
 use crate::resources::{Action, Package, Pattern, Resource};
-
-/// The blocks of `piStack` that have one reader, with its file.
-const READERS: [(&str, &str); 9] = [
-    ("colonyPilot", "extensions/colony-pilot.ts"),
-    ("colonyPanel", "extensions/colony-panel.ts"),
-    ("contextWatchdog", "extensions/context-watchdog.ts"),
-    ("guardrailsCore", "extensions/guardrails-core.ts"),
-    ("monitorProviderPatch", "extensions/monitor-provider-patch.ts"),
-    ("monitorSovereign", "extensions/monitor-sovereign.ts"),
-    ("quotaPanel", "extensions/quota-panel.ts"),
-    ("schedulerGovernance", "extensions/scheduler-governance.ts"),
-    ("webSessionGateway", "extensions/web-session-gateway.ts"),
-];
 
 pub struct StackFilter<'a> {
     package: Package<'a>,
@@ -43,7 +31,7 @@ impl<'a> StackFilter<'a> {
 
     /// The file that would read a block of `piStack`, if it does not load.
     pub fn dropped_reader(&self, block: &str) -> Option<&'static str> {
-        let (_, file) = READERS.into_iter().find(|(name, _)| *name == block)?;
+        let file = Key::first_party(block)?.read_by?;
         let base_name = file.rsplit('/').next()?;
         if self.only_names.as_ref().is_some_and(|names| !names.iter().any(|name| name.ends_with(base_name))) {
             return None;

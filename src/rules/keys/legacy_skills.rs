@@ -18,9 +18,9 @@ const COMMANDS: &str = "enableSkillCommands";
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(skills) = cx.root.get("skills").filter(|skills| skills.is_object()) else { return };
-    let removed = Key::find("skills.customDirectories").and_then(|key| key.removed);
-    let holds_config = skills.members().any(|(name, _)| crate::rules::reserved::moves::first_party(name).is_some());
-    if holds_config || Some(cx.pi_version()) < removed {
+    let Some(removed) = Key::find("skills.customDirectories").and_then(|key| key.removed) else { return };
+    let holds_config = skills.members().any(|(name, _)| Key::first_party(name).is_some());
+    if holds_config || cx.pi_version() < removed {
         return;
     }
     let folders = skills.get(FOLDERS).filter(|folders| folders.is_list());
@@ -37,8 +37,8 @@ fn check(cx: &Context, out: &mut Findings) {
         skills.children().filter(|member| !is_kept(*member)).filter_map(Value::key).map(code).collect();
 
     let message = match &dropped[..] {
-        [] => "`skills` has been a list since pi 0.50.0; pi still translates this object".into(),
-        _ => format!("pi drops {} from `skills`, which has been a list since 0.50.0", all_of(&dropped)),
+        [] => format!("`skills` has been a list since pi {removed}; pi still translates this object"),
+        _ => format!("pi drops {} from `skills`, which has been a list since {removed}", all_of(&dropped)),
     };
     let list = Patch::Replace(skills.id(), folders.map_or(New::List(Vec::new()), New::copy));
     let lift = commands.and_then(|commands| Patch::add(cx.root, &[COMMANDS], New::copy(commands)));

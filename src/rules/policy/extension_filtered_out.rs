@@ -16,8 +16,7 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     let Some(stack) = cx.root.get("piStack") else { return };
     let Some(filter) = cx.stack_filter() else { return };
-    let is_read_here =
-        |name: &str| Key::find("piStack").and_then(|key| key.member(name)).is_some_and(|key| cx.reads(key));
+    let is_read_here = |name: &str| Key::first_party(name).is_some_and(|key| cx.reads(key));
     let has_content =
         |block: Value| block.children().next().is_some() && block.get("enabled").is_none_or(Value::is_truthy);
     let idle: Vec<_> = stack

@@ -22,11 +22,11 @@ pub const RULE: Rule = Rule {
 
 const HELP: &str = "if that is meant, say why in the commit message or the pull request";
 
-/// The files of pi-stack that enforce something, with what that is.
+/// The blocks of `piStack` whose extension enforces something, with what that is.
 const ENFORCERS: [(&str, &str); 3] = [
-    ("extensions/colony-pilot.ts", "the colony's model, budget and delivery policies"),
-    ("extensions/guardrails-core.ts", "the guardrails and the provider budget governor"),
-    ("extensions/scheduler-governance.ts", "scheduler governance"),
+    ("colonyPilot", "the colony's model, budget and delivery policies"),
+    ("guardrailsCore", "the guardrails and the provider budget governor"),
+    ("schedulerGovernance", "scheduler governance"),
 ];
 
 /// `loss` says why `head` is a stand-in. It has no text to point at, so the findings then show the base's.
@@ -56,7 +56,8 @@ pub fn check_config(base: &Config, head: &Config, out: &mut Findings) {
 
 fn check_enforcers(base: &Context, head: &Context, is_lost: bool, cause: &str, out: &mut Findings) {
     let (before, after) = (stack_entries(base), stack_entries(head));
-    let lost = ENFORCERS.iter().filter(|(file, _)| loads(&before, file) && !loads(&after, file));
+    let enforcers = ENFORCERS.iter().filter_map(|(block, duty)| Some((Key::first_party(block)?.read_by?, duty)));
+    let lost = enforcers.filter(|(file, _)| loads(&before, file) && !loads(&after, file));
     match (after.first(), before.first()) {
         (Some(package), _) => lost.for_each(|(file, duty)| {
             let filter = package.filter(Resource::Extensions).unwrap_or(package.entry);

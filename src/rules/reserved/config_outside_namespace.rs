@@ -1,4 +1,4 @@
-use super::moves::{Move, first_party, with_emptied_holder};
+use super::moves::{Move, with_emptied_holder};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -18,7 +18,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let strays = cx.survey.unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
     let odd_items = cx.survey.misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
     for block in strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member)) {
-        let Some(key) = block.key().filter(|_| block.is_object()).and_then(first_party) else { continue };
+        let Some(key) = block.key().filter(|_| block.is_object()).and_then(Key::first_party) else { continue };
         // Another extension may have chosen the same name for a block of its own.
         let is_ours = block.members().next().is_none() || block.members().any(|(name, _)| key.member(name).is_some());
         let is_in_item = block.parent().and_then(Value::parent).is_some_and(Value::is_list);

@@ -1,4 +1,4 @@
-use super::moves::{Move, first_party};
+use super::moves::Move;
 use crate::resources::Resource;
 use crate::rules::prelude::*;
 use crate::rules::values::repair;
@@ -21,7 +21,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let is_reserved = |path: &str| path == "packages" || Resource::ALL.iter().any(|resource| resource.name() == path);
     for misfit in cx.survey.misfits.iter().filter(|misfit| is_reserved(misfit.key.path) && !misfit.written.is_null()) {
         let (name, written) = (misfit.key.name, misfit.written);
-        let holds_config = written.members().any(|(member, _)| first_party(member).is_some());
+        let holds_config = written.members().any(|(member, _)| Key::first_party(member).is_some());
         let fact = format!("`{name}` is {}, not a list", written.kind().noun());
         let message = match written.as_str() {
             Some(text) if name == "packages" && !text.contains('/') => {
@@ -36,8 +36,10 @@ fn check(cx: &Context, out: &mut Findings) {
             _ => format!("pi will not start: {fact}"),
         };
         let finding = out.at(written, message).precise();
-        let blocks: Vec<_> =
-            written.members().filter(|(member, _)| name == "extensions" || first_party(member).is_some()).collect();
+        let blocks: Vec<_> = written
+            .members()
+            .filter(|(member, _)| name == "extensions" || Key::first_party(member).is_some())
+            .collect();
         if blocks.is_empty() {
             finding.help(format!("write {}", misfit.key.expectation())).fix(repair::for_misfit(misfit));
         } else {

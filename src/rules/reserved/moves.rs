@@ -61,8 +61,3 @@ fn merge(from: Value, into: Value, patches: &mut Vec<Patch>) {
         }
     }
 }
-
-/// The block that one of pi-stack's own extensions reads.
-pub fn first_party(name: &str) -> Option<&'static Key> {
-    Key::find("piStack")?.member(name)
-}

@@ -1,7 +1,6 @@
 use crate::catalog::ROOT;
 use crate::rules::keys::suggestion::is_comment;
 use crate::rules::prelude::*;
-use crate::rules::reserved::moves::first_party;
 
 pub const RULE: Rule = Rule {
     id: "duplicate-key",
@@ -47,7 +46,7 @@ fn check(cx: &Context, out: &mut Findings) {
 fn is_ours(member: Value) -> bool {
     let mut names: Vec<_> = member.ancestry().filter_map(Value::key).collect();
     match names.pop() {
-        Some("piStack") => names.pop().is_none_or(|name| first_party(name).is_some()),
+        Some("piStack") => names.pop().is_none_or(|name| Key::first_party(name).is_some()),
         top => top.and_then(|name| ROOT.member(name)).is_some(),
     }
 }

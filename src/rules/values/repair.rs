@@ -22,8 +22,8 @@ pub fn meaning(key: &Key, written: Value) -> Option<(Plain<'static>, Safety)> {
     if let Some(plain) = unquoted.filter(takes) {
         return Some((plain, Safety::Safe));
     }
-    let names = key.choices.iter().filter_map(|choice| if let Plain::Text(name) = choice { Some(*name) } else { None });
-    if let Some((name, slip)) = written.as_str().and_then(|text| spelling::nearest(text, names)) {
+
+    if let Some((name, slip)) = written.as_str().and_then(|text| spelling::nearest(text, key.choice_names())) {
         return Some((Plain::Text(name), Safety::safe_if(slip == Slip::Case)));
     }
     let flag = match text.to_ascii_lowercase().as_str() {
