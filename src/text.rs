@@ -160,10 +160,6 @@ impl Source {
         self.bytes().starts_with(BOM)
     }
 
-    pub fn line_count(&self) -> usize {
-        self.line_starts().len()
-    }
-
     /// The line, from 1, that holds a byte.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start <= offset).max(1)

@@ -8,6 +8,6 @@ mod survey;
 mod version;
 
 pub use key::{Converts, Holds, Key, KeyScope, Matching, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type};
-pub use reading::{Flaw, Reading, javascript_number};
+pub use reading::{FALSE_WORDS, Flaw, Reading, TRUE_WORDS, javascript_number};
 pub use survey::{Misfit, Named, Survey};
 pub use version::{Generation, KNOWN_PI, Version};

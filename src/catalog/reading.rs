@@ -6,6 +6,10 @@ use std::sync::Mutex;
 use super::{Converts, Key, Matching, OnBad, OutOfRange, Plain, Type};
 use crate::json::{self, Kind, Value};
 
+/// What [`Converts::Booleans`] understands, in any case.
+pub const TRUE_WORDS: [&str; 4] = ["true", "yes", "on", "1"];
+pub const FALSE_WORDS: [&str; 4] = ["false", "no", "off", "0"];
+
 /// How a value departs from its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
@@ -72,8 +76,8 @@ impl Key {
         match (self.strings, javascript_number(trimmed)) {
             (Converts::Numbers | Converts::Anything, Some(number)) => self.read_number(number, Some(Flaw::Tolerated)),
             (Converts::Anything, None) if trimmed.is_empty() => self.read_number(0.0, Some(Flaw::Type)),
-            (Converts::Booleans, _) if is_one_of(["1", "true", "yes", "on"]) => tolerated(Plain::Flag(true)),
-            (Converts::Booleans, _) if is_one_of(["0", "false", "no", "off"]) => tolerated(Plain::Flag(false)),
+            (Converts::Booleans, _) if is_one_of(TRUE_WORDS) => tolerated(Plain::Flag(true)),
+            (Converts::Booleans, _) if is_one_of(FALSE_WORDS) => tolerated(Plain::Flag(false)),
             _ if self.on_bad == OnBad::Truthy => {
                 Reading { value: Some(Plain::Flag(!text.is_empty())), flaw: Some(Flaw::Type) }
             }

@@ -1,6 +1,6 @@
 //! One walk of a document beside the key tables, which all the rules share.
 
-use super::{Flaw, Holds, Key, Plain, ROOT};
+use super::{Flaw, Holds, Key, OnBad, Plain, ROOT};
 use crate::json::{self, Kind, Value};
 
 #[derive(Default)]
@@ -22,6 +22,17 @@ pub struct Misfit<'a> {
     pub written: Value<'a>,
     pub flaw: Flaw,
     pub in_force: Option<Plain<'a>>,
+}
+
+impl Misfit<'_> {
+    /// What this kind of flaw leads to.
+    pub fn outcome(&self) -> OnBad {
+        if self.flaw == Flaw::Null { self.key.on_null } else { self.key.on_bad }
+    }
+
+    pub fn stops_pi(&self) -> bool {
+        self.outcome() == OnBad::Crash || (self.outcome() == OnBad::CrashIfTruthy && self.written.is_truthy())
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -61,14 +61,6 @@ fn in_words(value: &Json) -> String {
     }
 }
 
-pub fn origin_name(origin: Origin) -> &'static str {
-    match origin {
-        Origin::Written => "written",
-        Origin::User => "user",
-        Origin::Default => "default",
-    }
-}
-
 /// Says where a live session may not do what the answer does.
 pub fn say_caveats(cx: &Context, policy: &Policy, console: &Console) {
     if let Some(file) = cx.stack_filter().and_then(|filter| filter.dropped_reader("colonyPilot")) {

@@ -5,13 +5,12 @@ mod apply;
 use anyhow::{Result, ensure};
 use serde_json::{Value as Json, json};
 
-use super::project::Format;
-use super::project::{IfMissing, Project, ProjectArgs};
+use super::project::{Format, IfMissing, Project, ProjectArgs};
 use super::{Console, Outcome};
 use crate::catalog::Generation;
 use crate::engine::Change;
 use crate::profile::{self, Applied, Choices, Drift, Profile};
-use crate::settings::{Origin, Scope};
+use crate::settings::Scope;
 use crate::table::table;
 use crate::words::counted;
 
@@ -94,12 +93,8 @@ fn diff(args: &Selection, console: &Console) -> Result<Outcome> {
     } else {
         let row = |drift: &Drift| {
             let [expected, actual] = drift.values.clone();
-            let origin = match drift.origin {
-                Origin::Written => "written",
-                Origin::User => "user",
-                Origin::Default => "default",
-            };
-            [drift.pin.name(), expected, actual, origin.into(), drift.direction.name().into()]
+
+            [drift.pin.name(), expected, actual, drift.origin.name().into(), drift.direction.name().into()]
         };
         let heading = ["key", "profile", "in force", "origin", "direction"].map(String::from);
         console.print(table([heading].into_iter().chain(drift.iter().map(row))))?;
@@ -130,7 +125,15 @@ fn path(project: &Project) -> String {
 }
 
 fn differences(drift: &[Drift]) -> Json {
-    let entry = |Drift { pin, actual, origin, direction, .. }: &Drift| json!({"pointer": pin.pointer, "expected": pin.expected(), "actual": actual, "origin": origin, "direction": direction});
+    let entry = |drift: &Drift| {
+        json!({
+            "pointer": drift.pin.pointer,
+            "expected": drift.pin.expected(),
+            "actual": drift.actual,
+            "origin": drift.origin,
+            "direction": drift.direction,
+        })
+    };
     drift.iter().map(entry).collect()
 }
 

@@ -10,7 +10,7 @@ use super::Console;
 use super::output::{self, OutputArgs};
 use super::session::{RuntimeArgs, Session};
 use super::targets::{PROJECT_FILE, Target};
-use crate::catalog::{Flaw, Generation, Misfit, OnBad};
+use crate::catalog::{Generation, Misfit};
 use crate::config::Config;
 use crate::engine;
 use crate::finding::{Finding, Severity};
@@ -127,7 +127,7 @@ impl Project {
         let pointers: HashSet<_> = if is_dropped {
             [String::new()].into()
         } else {
-            self.context().survey.misfits.into_iter().filter(stops_pi).map(|it| it.written.pointer()).collect()
+            self.context().survey.misfits.into_iter().filter(Misfit::stops_pi).map(|it| it.written.pointer()).collect()
         };
         if pointers.is_empty() {
             return None;
@@ -136,14 +136,6 @@ impl Project {
         findings.retain(|finding| pointers.contains(&finding.place.pointer));
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Error);
         Some(findings).filter(|findings| !findings.is_empty() || self.document.object().is_none())
-    }
-}
-
-fn stops_pi(misfit: &Misfit) -> bool {
-    match if misfit.flaw == Flaw::Null { misfit.key.on_null } else { misfit.key.on_bad } {
-        OnBad::Crash => true,
-        OnBad::CrashIfTruthy => misfit.written.is_truthy(),
-        _ => false,
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use super::in_force::{InForce, origin_name, say_caveats};
+use super::in_force::{InForce, say_caveats};
 use super::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
 use super::project::{Format, IfMissing, Project, ProjectArgs};
 use super::{Console, Outcome};
@@ -65,8 +65,7 @@ impl Overview {
         let mut rows: Vec<_> = self.sections.iter().flat_map(Section::rows).collect();
         let Classifier { value, origin } = &self.classifier;
         rows.push(
-            ["monitors", "expected model", value.as_deref().unwrap_or("not set"), origin_name(*origin), ""]
-                .map(String::from),
+            ["monitors", "expected model", value.as_deref().unwrap_or("not set"), origin.name(), ""].map(String::from),
         );
         rows.extend(self.monitors.iter().map(MonitorRow::cells));
 
@@ -81,7 +80,7 @@ impl Overview {
         };
         let row = |(name, shown): &(String, InForce)| {
             let remark = shown.written.as_ref().map(|_| format!(" ({})", shown.remark())).unwrap_or_default();
-            [origin_name(shown.origin).into(), format!("{name} = {}{remark}", shown.value)]
+            [shown.origin.name().into(), format!("{name} = {}{remark}", shown.value)]
         };
         let all = self.all.iter().map(|keys| table(keys.iter().map(row)));
         [title, roles, table(rows), launch].into_iter().chain(all).collect::<Vec<_>>().join("\n")
@@ -104,7 +103,7 @@ impl RoleRow {
         [
             self.role.name().into(),
             model,
-            origin_name(self.origin).into(),
+            self.origin.name().into(),
             remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
         ]
     }
@@ -130,7 +129,7 @@ impl Section {
             ];
             let remark = remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join("; ");
             let title = if index == 0 { self.name } else { "" };
-            [title.into(), key.name.into(), shown.value_text(), origin_name(shown.origin).into(), remark]
+            [title.into(), key.name.into(), shown.value_text(), shown.origin.name().into(), remark]
         })
     }
 }

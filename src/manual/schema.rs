@@ -5,11 +5,10 @@
 use serde_json::{Map, Value, json};
 
 use super::keys::type_name;
-use crate::catalog::{Converts, KNOWN_PI, Key, Matching, OnBad, Plain, ROOT, Type};
+use crate::catalog::{Converts, FALSE_WORDS, KNOWN_PI, Key, Matching, OnBad, Plain, ROOT, TRUE_WORDS, Type};
 use crate::json::number;
 
 const QUOTED_NUMBER: &str = r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*$";
-const QUOTED_FLAGS: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "1", "0"];
 
 pub fn for_editors() -> Value {
     json!({
@@ -64,7 +63,7 @@ fn forms(key: &'static Key) -> Vec<Value> {
     let quoted = match key.strings {
         Converts::Nothing => None,
         Converts::Numbers | Converts::Anything => Some(QUOTED_NUMBER.into()),
-        Converts::Booleans => Some(loose_pattern(QUOTED_FLAGS, Matching::Fold)),
+        Converts::Booleans => Some(loose_pattern(TRUE_WORDS.into_iter().chain(FALSE_WORDS), Matching::Fold)),
     };
 
     let loose = (key.matching != Matching::Exact && !key.choices.is_empty())

@@ -18,7 +18,7 @@ pub struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     /// 0.7 gates every model whose name holds this.
-    pub const SPARK_MARK: &'static str = "codex-spark";
+    const SPARK_MARK: &'static str = "codex-spark";
     /// pi-stack spells this trigger out: once it matches, the scout-only one limits nothing.
     pub const RECOVERY_TRIGGER: &'static str = "planning recovery";
 

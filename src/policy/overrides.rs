@@ -58,8 +58,8 @@ fn raised<'a>(setting: Setting<'a>, floor: Setting<'a>, gap: f64) -> Option<Over
 
 fn notify_level(watchdog: Setting) -> Option<Override> {
     let (setting, floor) = (watchdog.at("userNotifyFromLevel"), watchdog.at("modelSteeringFromLevel"));
-    let rank = |level: Setting| level.key.choices.iter().position(|choice| Some(*choice) == level.plain());
-    let in_force = floor.plain().filter(|_| rank(setting) < rank(floor))?;
+
+    let in_force = floor.plain().filter(|_| setting.rank() < floor.rank())?;
     Some(Override { setting, because: (floor, in_force), in_force, is_raised: true, depends_on_model: false })
 }
 

@@ -96,8 +96,8 @@ fn gather<'a>(pin: Pin<'a>, pins: &mut Vec<Pin<'a>>) {
 pub fn drift<'a>(profiles: impl IntoIterator<Item = &'a Profile>, settings: Setting<'a>) -> Vec<Drift<'a>> {
     let mut folded = FoldedNames::default();
     let differing = |mut pin: Pin<'a>| {
-        let (actual, rest) = folded.follow(settings, &mut pin.path);
-        let Some(expected) = pin.setting else { return foreign(pin, actual, rest) };
+        let (actual, depth) = folded.follow(settings, &mut pin.path);
+        let Some(expected) = pin.setting else { return foreign(pin, actual, depth) };
         let difference = Difference::of(&pin.pointer, expected, actual)?;
         let (direction, values) = (difference.direction(), difference.values());
         Some(Drift {

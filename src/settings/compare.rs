@@ -180,13 +180,13 @@ fn set(list: Setting) -> BTreeSet<String> {
 /// Whether `ours` lets through something that `theirs` stops.
 fn permits_more(ours: Setting, theirs: Setting) -> bool {
     let figure = |side: Setting| side.figure().unwrap_or(f64::INFINITY);
-    let rank = |side: Setting| side.key.choices.iter().position(|choice| Some(*choice) == side.plain());
+
     match ours.key.stricter {
         None => false,
         Some(Stricter::On) => theirs.flag() && !ours.flag(),
         Some(Stricter::Off) => ours.flag() && !theirs.flag(),
         Some(Stricter::Lower) => figure(ours) > figure(theirs),
-        Some(Stricter::Earlier) => rank(ours) > rank(theirs),
+        Some(Stricter::Earlier) => ours.rank() > theirs.rank(),
         Some(Stricter::More) => !set(ours).is_superset(&set(theirs)),
         Some(Stricter::Fewer) => {
             let (ours, theirs) = (set(ours), set(theirs));

@@ -6,6 +6,7 @@ mod scope;
 
 pub use scope::Scope;
 
+use crate::catalog::models::ModelRef;
 use crate::catalog::{Generation, Key, KeyScope, Plain, ROOT, Type};
 use crate::finding::Place;
 use crate::json::{self, Value};
@@ -17,6 +18,16 @@ pub enum Origin {
     Written,
     User,
     Default,
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Written => "written",
+            Self::User => "user",
+            Self::Default => "default",
+        }
+    }
 }
 
 /// A key with what each file says of it. The root is the settings as a whole; [`Setting::at`] leads inside.
@@ -155,6 +166,11 @@ impl<'a> Setting<'a> {
         if let Plain::Text(text) = self.plain()? { Some(text) } else { None }
     }
 
+    /// Where the value in force stands among the choices.
+    pub fn rank(self) -> Option<usize> {
+        self.key.choices.iter().position(|choice| Some(*choice) == self.plain())
+    }
+
     /// The list of strings in force.
     pub fn texts(self) -> Vec<&'a str> {
         let written = self.written_texts();
@@ -185,8 +201,8 @@ impl<'a> Setting<'a> {
     }
 
     /// pi's session model: the pair `defaultProvider` and `defaultModel`. Asked of the root.
-    pub fn session_model(self) -> Option<crate::catalog::models::ModelRef<'a>> {
+    pub fn session_model(self) -> Option<ModelRef<'a>> {
         let (provider, id) = (self.at("defaultProvider").text()?, self.at("defaultModel").text()?);
-        (!provider.is_empty() && !id.is_empty()).then_some(crate::catalog::models::ModelRef { provider, id })
+        (!provider.is_empty() && !id.is_empty()).then_some(ModelRef { provider, id })
     }
 }

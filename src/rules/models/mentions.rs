@@ -65,7 +65,7 @@ impl Mention<'_> {
         }
     }
 
-    pub fn ignores_case(&self) -> bool {
+    fn ignores_case(&self) -> bool {
         matches!(self.named.key.matching, Matching::Fold | Matching::Lower)
     }
 

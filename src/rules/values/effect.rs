@@ -34,7 +34,7 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
     let (fact, reader) = (fact(misfit), key.reader());
     let as_meant =
         |value: Option<Plain>| value.is_some() && value == repair::meaning(key, written).map(|(meant, _)| meant);
-    Some(match (if flaw == Flaw::Null { key.on_null } else { key.on_bad }, in_force) {
+    Some(match (misfit.outcome(), in_force) {
         (OnBad::Unread, _) => return None,
         // An old form of the key, which has a rule of its own.
         _ if written.is_object() && key.children.iter().any(|child| child.migrated) => return None,
@@ -49,8 +49,7 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
             let severity = if flaw == Flaw::Fraction { Severity::Warning } else { Severity::Error };
             (severity, format!("{fact}, but {reader} uses {value}"))
         }
-        (OnBad::Crash, _) => (Severity::Error, format!("pi will not start: {fact}")),
-        (OnBad::CrashIfTruthy, _) if written.is_truthy() => (Severity::Error, format!("pi will not start: {fact}")),
+        _ if misfit.stops_pi() => (Severity::Error, format!("pi will not start: {fact}")),
         (OnBad::Spread, _) if !written.is_truthy() => return discarded(cx, misfit, &fact, as_meant),
         (OnBad::Spread, _) if written.kind() == Kind::String => {
             (Severity::Error, format!("{fact}, so pi takes each character for an item"))
