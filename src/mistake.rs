@@ -27,7 +27,7 @@ impl Mistake {
 
     /// `path:line:column: message`, with the path as it would be typed in `folder`.
     pub fn seen_from(&self, folder: &Path) -> impl Display {
-        let path = tree::slashed(&tree::relative(folder, &self.source.absolute_path()));
+        let path = tree::way(folder, &self.source.absolute_path());
         let position = self.source.position(self.span.start);
         fmt::from_fn(move |f| write!(f, "{path}:{}:{}: {}", position.line, position.column, self.message))
     }

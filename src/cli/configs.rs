@@ -106,7 +106,7 @@ impl Configs {
             if matches!(tree.entry(&path), Entry::Missing | Entry::Opaque) {
                 return outer;
             }
-            let shown = || tree::slashed(&tree::relative(&self.cwd, &tree.root().join(&path)));
+            let shown = || tree::way(&self.cwd, &tree.root().join(&path));
             let source = tree.read(&path).map_err(|error| format!("cannot read {}: {error}", shown()));
             Some(Arc::new(Found {
                 config: source.and_then(|source| self.read(tree, source)),

@@ -94,7 +94,7 @@ impl Session {
 
     /// A path as the user would type it here.
     pub fn shown(&self, absolute: &Path) -> String {
-        tree::slashed(&tree::relative(&self.workspace.cwd, absolute))
+        tree::way(&self.workspace.cwd, absolute)
     }
 
     /// Reads a file that the user named, wherever its links lead. `absolute` comes from [`Workspace::absolute`].

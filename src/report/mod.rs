@@ -86,11 +86,7 @@ impl Printer<'_> {
     /// As the user would type it here; not yet masked.
     fn path(&self, source: &Source) -> String {
         let is_built_in = source.root.as_os_str().is_empty();
-        tree::slashed(&if is_built_in {
-            source.path.clone()
-        } else {
-            tree::relative(self.cwd, &source.absolute_path())
-        })
+        if is_built_in { tree::slashed(&source.path) } else { tree::way(self.cwd, &source.absolute_path()) }
     }
 
     /// `path:line:column`.

@@ -186,3 +186,8 @@ pub fn slashed(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
+
+/// [`relative`], and [`slashed`].
+pub fn way(from: &Path, to: &Path) -> String {
+    slashed(&relative(from, to))
+}

@@ -29,7 +29,7 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         let is_on = || {
             let patterns: Vec<Pattern> = patterns.iter().map(|(pattern, _)| *pattern).collect();
-            is_enabled(&tree::slashed(&tree::relative(cx.folder(), file)), &patterns)
+            is_enabled(&tree::way(cx.folder(), file), &patterns)
         };
         if (entry.resource.is_none() || is_on()) && !tree.is_ignored(file) {
             out.at(

@@ -123,7 +123,7 @@ fn files(cx: &Context, resource: Resource, with_discovered: bool) -> Option<File
     let mut paths = Vec::new();
     for (base, place) in places {
         let found = resource.files_at(tree, &place).filter(|_| !tree.is_ignored(&place))?;
-        paths.extend(found.iter().map(|file| tree::slashed(&tree::relative(&base, file))));
+        paths.extend(found.iter().map(|file| tree::way(&base, file)));
     }
     Some(Files::new(paths))
 }
