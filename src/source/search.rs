@@ -134,7 +134,7 @@ impl Search {
         if takes_others {
             // It was listed a moment ago, and a failure was reported then.
             _ = list(&absolute, |name, kind| {
-                let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.ignores(file));
+                let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.ignores(file, false));
                 seen.others.extend(file.map(|path| Found { tree: tree.clone(), path, is_plain: true }));
             });
         }
@@ -143,7 +143,7 @@ impl Search {
             if is_installed(&path) {
                 continue;
             }
-            let is_ignored = rules.ignores(&path) || (folder.is_ignored && name != "agent");
+            let is_ignored = rules.ignores(&path, true) || (folder.is_ignored && name != "agent");
             if is_ignored && (name != ".pi" || folder.is_ignored) {
                 seen.ignored.push((tree.clone(), path));
             } else {
@@ -228,12 +228,12 @@ impl Rules {
         Arc::new(Self { own, outer: Some(self) })
     }
 
-    fn ignores(&self, folder: &Path) -> bool {
-        let path = tree::slashed(folder);
+    fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        let path = tree::slashed(path);
         let mut nearest_first = std::iter::successors(Some(self), |rules| rules.outer.as_deref());
         nearest_first
             .find_map(|rules| {
-                rules.own.pattern_matching_relative_path(path.as_str().into(), Some(true), Case::Sensitive)
+                rules.own.pattern_matching_relative_path(path.as_str().into(), Some(is_folder), Case::Sensitive)
             })
             .is_some_and(|found| !found.pattern.is_negative())
     }

@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
 use gix::bstr::ByteSlice;
-use gix::glob::pattern::Case;
+use gix::glob::pattern::{Case, Mode};
 use gix::ignore::Search;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Tree, below, slashed};
+use super::{Entry, PathKind, Tree, below, slashed};
 
 /// The rules of each folder that was asked about.
 #[derive(Default)]
 pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Option<Arc<Search>>>>);
 
 impl dyn Tree + '_ {
-    /// A missing path may be a folder, so it is matched as one.
+    /// A pattern that ends in `/` covers no file. A missing path may be a folder, so it is matched as one.
     pub fn is_ignored(&self, path: &Path) -> bool {
         let (mut files, mut so_far) = (Vec::new(), PathBuf::with_capacity(path.as_os_str().len()));
         // Like git, we read no ignore file behind a link.
@@ -27,9 +27,14 @@ impl dyn Tree + '_ {
             so_far.push(part);
             let text = if files.is_empty() { return false } else { slashed(&so_far) };
             let verdict = |rules: &Arc<Search>| {
-                let found =
-                    rules.pattern_matching_relative_path(text.as_bytes().as_bstr(), Some(true), Case::Sensitive);
-                Some(!found?.pattern.is_negative())
+                let matching = |as_folder| {
+                    rules.pattern_matching_relative_path(text.as_bytes().as_bstr(), Some(as_folder), Case::Sensitive)
+                };
+                let found = matching(true)?;
+                let is_only_for_folders = found.pattern.mode.contains(Mode::MUST_BE_DIR);
+                let is_file = is_only_for_folders && so_far == path && self.kind(path) == PathKind::File;
+                let found = if is_file { matching(false)? } else { found };
+                Some(!found.pattern.is_negative())
             };
             files.iter().rev().find_map(verdict).unwrap_or(false)
         })

@@ -139,3 +139,13 @@ fn a_pipe_is_refused_without_waiting_for_it() {
     sandbox.git(&["add", "a"]);
     assert_eq!(sandbox.places(&["--staged"]), ["a/.pi/settings.json link-not-followed"]);
 }
+
+#[test]
+fn a_pattern_for_folders_ignores_no_file() {
+    let sandbox = Sandbox::with_settings(r#"{"bot": {"url": "http://build:h0rse-battery@proxy.internal"}}"#);
+    sandbox.write(".gitignore", ".pi/*/\nsamples/*/\n");
+    sandbox.write("pilot-lint.toml", "include = [\"samples/**\"]\n");
+    sandbox.write("samples/kept.json", BAD);
+    sandbox.write("samples/built/ignored.json", BAD);
+    assert_eq!(found(&sandbox, &[]), [".pi/settings.json secret", "samples/kept.json"]);
+}
