@@ -27,8 +27,10 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// The nearest candidate however far it is, for a name that must be one of them.
 pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |name: &str| strsim::jaro_winkler(&written.to_lowercase(), &name.to_lowercase());
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    // No name is this long, and each comparison would read all of it.
+    let start = written.chars().take(200).collect::<String>().to_lowercase();
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&start, &name.to_lowercase()), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 fn slip(written: &str, (ours, set): (&str, u32), name: &str) -> Option<Slip> {
@@ -76,5 +78,12 @@ mod tests {
         assert_eq!(near("defaultModle"), Some(("defaultModel", Slip::Typo(1))));
         assert_eq!(near("themez"), None, "two names are as near");
         assert_eq!(near("entry"), None);
+    }
+
+    #[test]
+    fn the_closest_name_is_judged_by_the_start_of_a_long_text() {
+        let padding = "!".repeat(1000);
+        let written = format!("R{padding}theme{padding}{padding}");
+        assert_eq!(closest(&written, ["retry", "theme"]), Some("retry"));
     }
 }

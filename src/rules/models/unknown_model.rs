@@ -38,7 +38,8 @@ fn check(cx: &Context, out: &mut Findings) {
         let with_level = model.id.rsplit_once(':').filter(|(id, level)| is_thinking_level(level) && provider.has(id));
         let digits = |id: &str| id.chars().filter(char::is_ascii_digit).collect::<String>();
         // Another version number is another model, not a slip.
-        let near = spelling::nearest(model.id, provider.models().filter(|id| digits(id) == digits(model.id)));
+        let version = digits(model.id);
+        let near = spelling::nearest(model.id, provider.models().filter(|id| digits(id) == version));
         let elsewhere: Vec<_> = Provider::offering(model.id).map(|other| other.name).collect();
         match (with_level, near) {
             (Some((id, _)), _) => finding.help(format!(
