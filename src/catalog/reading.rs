@@ -141,5 +141,16 @@ pub fn javascript_number(text: &str) -> Option<f64> {
         Some("0b" | "0B") => 2,
         _ => return text.parse().ok().filter(|number: &f64| number.is_finite()),
     };
-    u64::from_str_radix(&text[2..], radix).ok().map(|number| number as f64)
+    let digits = Some(&text[2..]).filter(|digits| !digits.is_empty())?;
+    let add = |sum: f64, digit: char| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?));
+    digits.chars().try_fold(0.0, add).filter(|number| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_in_another_base_has_no_sign_and_any_length() {
+        let read = ["0x1F", "0b11", "0x10000000000000000", "0x+1", "0x", "0o8"].map(super::javascript_number);
+        assert_eq!(read, [Some(31.0), Some(3.0), Some(2_f64.powi(64)), None, None, None]);
+    }
 }
