@@ -1,5 +1,7 @@
+use std::cell::LazyCell;
 use std::path::Path;
 
+use super::matching::patterns_in;
 use crate::resources::{LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
@@ -21,16 +23,14 @@ const SCRIPT_ENDINGS: [&str; 9] = ["ts", "js", "mjs", "cjs", "mts", "cts", "tsx"
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(tree) = cx.tree() else { return };
-    let patterns = std::cell::LazyCell::new(|| super::matching::patterns_in(cx.root, Resource::Extensions));
+    let patterns: LazyCell<Vec<Pattern>, _> =
+        LazyCell::new(|| patterns_in(cx.root, Resource::Extensions).into_iter().map(|(pattern, _)| pattern).collect());
     for entry in cx.path_entries().iter().filter(|entry| matches!(entry.resource, None | Some(Resource::Extensions))) {
         let Standing::File(file) = &entry.standing else { continue };
         if may_be_script(file) {
             continue;
         }
-        let is_on = || {
-            let patterns: Vec<Pattern> = patterns.iter().map(|(pattern, _)| *pattern).collect();
-            is_enabled(&tree::way(cx.folder(), file), &patterns)
-        };
+        let is_on = || is_enabled(&tree::way(cx.folder(), file), &patterns);
         if (entry.resource.is_none() || is_on()) && !tree.is_ignored(file) {
             out.at(
                 entry.written,
