@@ -1,5 +1,6 @@
 //! `pilot-lint check`: lint, and fix if asked.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -133,6 +134,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     let is_filter = args.fix && !args.diff && args.reads_stdin();
     let mut report = Report { is_preview: args.diff, is_staged: args.staged, ..Report::default() };
     let mut errors = targets.errors;
+    let of_gathering = errors.len();
     for (target, verdict) in targets.list.iter().zip(verdicts) {
         if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {
             console.print_verbatim(source.bytes())?;
@@ -149,10 +151,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         let searched = if errors.is_empty() { &targets.folders[..] } else { &[] };
         report.findings.extend(session.configs.findings(session.options.today, searched));
     }
-    report.unread = errors.len();
-    // A faulty config fails alike for every file that it governs.
-    errors.dedup_by_key(|error| format!("{error:#}"));
-    errors.iter().for_each(|error| console.error(error));
+    report.unread = say_errors(&errors, of_gathering, console);
 
     finding::remove_repeats(&mut report.findings);
     finding::sort(&mut report.findings);
@@ -164,6 +163,17 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     // The process ends here, and freeing thousands of findings one by one would only delay that.
     std::mem::forget((report, run, targets.list));
     Ok(if errors.is_empty() { Outcome::failed_if(has_failed) } else { Outcome::CouldNotRun })
+}
+
+/// Says each once, since a faulty config fails alike for the search and for every file that it governs. Returns how
+/// many files they stand for. The first `of_gathering` came before any file was read.
+fn say_errors(errors: &[anyhow::Error], of_gathering: usize, console: &Console) -> usize {
+    let text = |error: &anyhow::Error| format!("{error:#}");
+    let mut said = HashSet::new();
+    errors.iter().filter(|error| said.insert(text(error))).for_each(|error| console.error(error));
+    let (early, of_files) = errors.split_at(of_gathering);
+    let repeated: HashSet<_> = of_files.iter().map(text).collect();
+    of_files.len() + early.iter().filter(|error| !repeated.contains(&text(error))).count()
 }
 
 fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {

@@ -187,3 +187,14 @@ fn nothing_outside_the_repository_is_opened() {
     sandbox.prepare("ln -sf ../out.json pilot-lint.toml");
     assert!(sandbox.run(&[]).stderr.contains("pilot-lint.toml: it leads out"));
 }
+
+#[test]
+fn a_faulty_config_is_told_once_and_each_file_under_it_counted_once() {
+    let sandbox = governed(GOOD, "first = 1");
+    sandbox.write("a/pilot-lint.toml", "second = 1");
+    sandbox.write("a/.pi/settings.json", GOOD);
+    sandbox.write("b/.pi/settings.json", GOOD);
+    let stderr = sandbox.run(&[]).stderr;
+    assert_eq!(["`first`", "`second`"].map(|key| stderr.matches(key).count()), [1, 1], "{stderr}");
+    assert!(stderr.ends_with("3 files could not be checked\n"), "{stderr}");
+}
