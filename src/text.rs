@@ -43,6 +43,7 @@ pub struct Position {
 /// `split_once` at the first of some ASCII bytes. The standard one is built for long texts, and ours are short and many.
 #[inline]
 pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
+    #[expect(clippy::manual_contains, reason = "for bytes it calls memchr, which is slower on so few")]
     let at = text.bytes().position(|byte| dividers.iter().any(|divider| *divider == byte))?;
     Some((&text[..at], &text[at + 1..]))
 }
