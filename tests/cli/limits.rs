@@ -39,3 +39,19 @@ fn thousands_of_fixes_on_one_line_settle_in_one_run() {
     );
     assert!(sandbox.read(SETTINGS) == expected);
 }
+
+#[test]
+fn long_lists_that_refer_to_one_another_are_judged_whole() {
+    let many = |item: fn(usize) -> String| (0..3000).map(item).collect::<Vec<_>>().join(",");
+    let sandbox = Sandbox::with_settings(format!(
+        r#"{{"piStack": {{"quotaVisibility": {{{}, "providerBudgets": {{{}}}}},
+        "colonyPilot": {{"modelPolicy": {{"allowedProviders": [{}], "gatedModelRefs": [{}]}}}}}}}}"#,
+        many(|n| format!(r#""_note{n}": 1"#)),
+        many(|n| format!(r#""own{n}": {{"shareCostPct": 5}}"#)),
+        many(|n| format!(r#""own{n}""#)),
+        many(|n| format!(r#""m{n}""#)),
+    ));
+    let findings = sandbox.findings(&[]);
+    let count = |rule| findings.iter().filter(|finding| finding.contains(rule)).count();
+    assert_eq!(["budget-without-quota", "model-not-full"].map(count), [3000; 2]);
+}

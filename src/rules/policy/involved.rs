@@ -9,6 +9,9 @@ use crate::policy::{Gate, Policy, name_of};
 use crate::rules::prelude::*;
 use crate::settings::Setting;
 
+/// No block has this many keys, and one that is stuffed with more would be read again for each finding.
+const MOST_SIBLINGS: usize = 100;
+
 /// Reports at the first of `settings` that this file writes.
 ///
 /// Stays silent where another rule has the cause, such as a quoted number or a misspelt key, and where an example
@@ -62,11 +65,14 @@ pub fn is_misread(setting: Setting) -> bool {
 fn is_misspelt(setting: Setting) -> bool {
     let key = setting.key;
     let block = || Key::find(key.path.rsplit_once('.')?.0);
-    let is_slip = |(name, _): (&str, _)| {
+    let is_slip = |name: &str| {
         (key.mistaken_as.contains(&name) || spelling::nearest(name, [key.name]).is_some())
             && block().is_some_and(|block| block.member(name).is_none())
     };
-    setting.written().is_none() && setting.anchor().is_some_and(|anchor| anchor.members().any(is_slip))
+    setting.written().is_none()
+        && setting
+            .anchor()
+            .is_some_and(|anchor| anchor.children().take(MOST_SIBLINGS).filter_map(Value::key).any(is_slip))
 }
 
 /// In an example, a provider that pi does not know stands for the reader's own.

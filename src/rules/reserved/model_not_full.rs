@@ -1,3 +1,5 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
 use crate::catalog::{Holds, Named};
 use crate::rules::models::mentions::{is_placeholder, place_of, respell};
@@ -17,6 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
+    let mut lists_by_key = BTreeMap::new();
     for named in cx.survey.named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
         let has_wildcard = named.text.contains(['*', '?']);
         if (!has_wildcard && ModelRef::parse(named.text).is_some()) || is_placeholder(cx, named.text) {
@@ -33,7 +36,8 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.help("name each model in full, as `provider/model`");
             continue;
         }
-        let (providers, safety) = candidates(cx, named);
+        let lists = lists_by_key.entry(named.key.path).or_insert_with(|| allowed_lists(cx, named.key));
+        let (providers, safety) = candidates(cx, named, lists);
         let mut refs: Vec<_> = providers.iter().map(|provider| format!("{provider}/{}", named.text)).collect();
         refs.retain(|full| ModelRef::parse(full).is_some() && !named.text.contains('/'));
         match &refs[..] {
@@ -54,7 +58,7 @@ fn consequence(named: &Named) -> &'static str {
 }
 
 /// The providers that could be meant, and how sure a single one is.
-fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>) -> (Vec<&'a str>, Safety) {
+fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>, lists: &[Vec<&'a str>]) -> (Vec<&'a str>, Safety) {
     let offering = |has: fn(&Provider, &str) -> bool| -> Vec<_> {
         PROVIDERS.iter().filter(|provider| has(provider, named.text)).map(|provider| provider.name).collect()
     };
@@ -68,11 +72,11 @@ fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>) -> (Vec<&'a str>, Safety)
             _ => return (vec![own], Safety::Unsafe),
         }
     }
-    for allowed in allowed_lists(cx, named).into_iter().filter(|allowed| !allowed.is_empty()) {
+    for allowed in lists.iter().filter(|allowed| !allowed.is_empty()) {
         let offers = |name: &&str| Provider::named(name).is_some_and(|it| it.knows(named.text));
         let fitting: Vec<_> = allowed.iter().copied().filter(offers).collect();
         match (&allowed[..], &fitting[..]) {
-            ([only], []) if Provider::named(only).is_none() => return (allowed, Safety::Unsafe),
+            ([only], []) if Provider::named(only).is_none() => return (vec![only], Safety::Unsafe),
             (_, [only]) if !providers.contains(only) && Provider::named(only).is_some_and(|it| it.had(named.text)) => {
                 providers = fitting
             }
@@ -85,13 +89,21 @@ fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>) -> (Vec<&'a str>, Safety)
     }
 }
 
-fn allowed_lists<'a>(cx: &Context<'a>, named: &Named) -> Vec<Vec<&'a str>> {
+/// The lists of providers that bind a key.
+fn allowed_lists<'a>(cx: &Context<'a>, key: &Key) -> Vec<Vec<&'a str>> {
     const POLICY: &str = "piStack.colonyPilot.modelPolicy";
     let mut lists = vec![cx.job.config.allowed_providers.iter().map(String::as_str).collect()];
-    if named.key.path.starts_with(POLICY) {
+    if key.path.starts_with(POLICY) {
         let policy = cx.settings().at(POLICY);
         lists.push(policy.at("allowedProviders").texts());
-        lists.extend(policy.at("allowedProvidersByRole").member(named.key.name).map(|role| role.texts()));
+        lists.extend(policy.at("allowedProvidersByRole").member(key.name).map(|role| role.texts()));
     }
-    lists
+    lists.into_iter().map(shortened).collect()
+}
+
+/// Of providers that pi does not know, it matters only whether there are none, one or several.
+fn shortened(list: Vec<&str>) -> Vec<&str> {
+    let (known, own): (Vec<_>, Vec<_>) =
+        BTreeSet::from_iter(list).into_iter().partition(|name| Provider::named(name).is_some());
+    known.into_iter().chain(own.into_iter().take(2)).collect()
 }
