@@ -108,7 +108,7 @@ impl Project {
     }
 
     pub fn generation(&self) -> Generation {
-        let told = self.session.options.pi_stack_version.or(self.config.pi_stack_version).unwrap_or_default();
+        let told = self.job().stated_stack().unwrap_or_default();
         Context::new(self.job(), &self.document).map_or(told, |cx| cx.settings().generation)
     }
 

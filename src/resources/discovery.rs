@@ -83,7 +83,7 @@ impl Scan<'_> {
 }
 
 /// The scripts that make a folder one extension: those in its manifest, or else its index.
-pub fn entry_points(tree: &dyn Tree, folder: &Path) -> Vec<PathBuf> {
+fn entry_points(tree: &dyn Tree, folder: &Path) -> Vec<PathBuf> {
     let manifest = Manifest::read(tree, folder);
     let listed = manifest.iter().flat_map(|manifest| manifest.entries(Resource::Extensions).unwrap_or_default());
     let listed: Vec<_> = existing(tree, listed.filter_map(|entry| tree::join(folder, entry))).collect();

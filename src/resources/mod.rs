@@ -7,7 +7,7 @@ mod packages;
 mod pattern;
 mod source;
 
-pub use discovery::{Resource, entry_points};
+pub use discovery::Resource;
 pub use entry::{PathEntry, Standing, Surroundings, has_variable};
 pub use package::{LocalPackage, Manifest, Package};
 pub use packages::Packages;

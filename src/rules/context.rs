@@ -48,6 +48,18 @@ pub struct Job<'a> {
     pub role: Role,
 }
 
+impl Job<'_> {
+    /// What the flag says, or else the config.
+    pub fn stated_pi(&self) -> Option<Version> {
+        self.options.pi_version.or(self.config.pi_version)
+    }
+
+    /// Likewise.
+    pub fn stated_stack(&self) -> Option<Generation> {
+        self.options.pi_stack_version.or(self.config.pi_stack_version)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// pi reads the file where it is, so the paths in it can be checked.
@@ -157,6 +169,11 @@ impl<'a> Context<'a> {
         self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::of(&self.stack_package()?.0))?).as_ref()
     }
 
+    /// Whether a value is in this file, and not in the user file beneath it.
+    pub fn holds(&self, value: Value) -> bool {
+        std::sync::Arc::ptr_eq(value.source(), self.document.source())
+    }
+
     /// Whether the runtime looks for this key in this kind of file at all.
     pub fn reads(&self, key: &Key) -> bool {
         !matches!((key.scope, self.job.scope), (KeyScope::User, Scope::Project) | (KeyScope::Project, Scope::User))
@@ -214,7 +231,7 @@ impl<'a> Context<'a> {
     /// None where nothing says which pi-stack is installed.
     pub fn stack_version(&self) -> Option<StackVersion<'a>> {
         *self.stack_version.get_or_init(|| {
-            if let Some(generation) = self.job.options.pi_stack_version.or(self.job.config.pi_stack_version) {
+            if let Some(generation) = self.job.stated_stack() {
                 return Some(StackVersion { generation, npm_pin: None });
             }
             let (package, version) = self.stack_package()?;
@@ -227,7 +244,7 @@ impl<'a> Context<'a> {
 
     pub fn pi_version(&self) -> Version {
         *self.pi_version.get_or_init(|| {
-            let told = self.job.options.pi_version.or(self.job.config.pi_version);
+            let told = self.job.stated_pi();
             told.or_else(|| self.pi_dependency()).or_else(|| self.pi_last_run()).unwrap_or_else(Version::newest_pi)
         })
     }

@@ -1,3 +1,4 @@
+use crate::catalog::OnBad;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,11 +15,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let Some(version) = cx.job.options.pi_version.or(cx.job.config.pi_version) else { return };
+    let Some(version) = cx.job.stated_pi() else { return };
     let mut reported: Option<Value> = None;
     for &(key, written) in &cx.survey.known {
-        let Some(since) = key.since.filter(|since| version < *since && key.on_bad != crate::catalog::OnBad::Unread)
-        else {
+        let Some(since) = key.since.filter(|since| version < *since && key.on_bad != OnBad::Unread) else {
             continue;
         };
         if !written.ancestry().any(|around| Some(around) == reported) {

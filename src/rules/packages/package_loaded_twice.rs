@@ -30,7 +30,7 @@ fn check(cx: &Context, out: &mut Findings) {
         else {
             continue;
         };
-        let is_here = std::sync::Arc::ptr_eq(package.written.source(), cx.document.source());
+        let is_here = cx.holds(package.written);
         let (here, there) =
             if is_here { (package.written, local.package.written) } else { (local.package.written, package.written) };
         out.at(here, format!("pi loads `{name}` twice, from a folder and from npm, and exits if their tools collide"))

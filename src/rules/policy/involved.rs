@@ -1,7 +1,5 @@
 //! A finding that several settings bring about together, each of which becomes a label.
 
-use std::sync::Arc;
-
 use crate::catalog::models::Provider;
 use crate::catalog::{Flaw, Generation, spelling};
 use crate::finding::Finding;
@@ -27,17 +25,12 @@ pub fn report<'f>(
     if settings.iter().any(|setting| is_misread(*setting) || is_misspelt(*setting) || is_left_out(setting)) {
         return None;
     }
-    let primary = settings.iter().find_map(|setting| setting.written().filter(|written| is_here(cx, *written)))?;
+    let primary = settings.iter().find_map(|setting| setting.written().filter(|written| cx.holds(*written)))?;
     let finding = out.at(primary, message).help(help);
     for setting in settings.iter().filter(|setting| setting.written() != Some(primary)) {
         finding.related(setting.place().unwrap_or_else(|| primary.into()), stated(*setting));
     }
     Some(finding)
-}
-
-/// As opposed to in the user file beneath it.
-pub fn is_here(cx: &Context, value: Value) -> bool {
-    Arc::ptr_eq(value.source(), cx.document.source())
 }
 
 pub fn stated(setting: Setting) -> String {

@@ -1,4 +1,4 @@
-use super::involved::{is_here, report};
+use super::involved::report;
 use crate::policy::{Override, name_of, overrides};
 use crate::rules::prelude::*;
 
@@ -22,7 +22,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     for Override { setting, because: (other, value), in_force, is_raised, depends_on_model } in overrides(cx.settings())
     {
-        if !setting.written().is_some_and(|written| is_here(cx, written)) {
+        if !setting.written().is_some_and(|written| cx.holds(written)) {
             continue;
         }
         let (verb, undo) = if is_raised { ("raises", "lower") } else { ("lowers", "raise") };
