@@ -1,4 +1,4 @@
-use super::involved::{is_placeholder, live_gate, report};
+use super::involved::{is_sample_provider, live_gate, report};
 use crate::policy::{ColonyRole, ModelSource};
 use crate::rules::prelude::*;
 
@@ -19,8 +19,9 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some((policy, gate)) = live_gate(cx) else { return };
     let Some(lineup) = policy.models.judge(&policy.goal_only()).0 else { return };
     let mut gated = gate.gated_roles(&lineup);
-    gated
-        .retain(|role| lineup.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_placeholder(cx, name))));
+    gated.retain(|role| {
+        lineup.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_sample_provider(cx, name)))
+    });
     let reserving = || [gate.switch()].into_iter().chain(gate.models());
 
     if gated.contains(&ColonyRole::Queen) {

@@ -1,4 +1,4 @@
-use super::involved::{is_placeholder, report};
+use super::involved::{is_sample_provider, report};
 use crate::policy::{ColonyRole, Lineup, ModelSource, Policy, Refusal, name_of};
 use crate::rules::prelude::*;
 use crate::settings::Setting;
@@ -70,7 +70,8 @@ fn forbidden(cx: &Context, policy: &Policy, cause: &Cause, out: &mut Findings) {
     let Cause { source, provider, roles, lists } = cause;
     let mut names = lists.iter().flat_map(|list| policy.models.providers(*list));
     // A slip of case is reported where it is.
-    if is_placeholder(cx, provider) || names.any(|name| name.eq_ignore_ascii_case(provider) || is_placeholder(cx, name))
+    if is_sample_provider(cx, provider)
+        || names.any(|name| name.eq_ignore_ascii_case(provider) || is_sample_provider(cx, name))
     {
         return;
     }
@@ -94,7 +95,7 @@ fn mixed(cx: &Context, policy: &Policy, lineup: &Lineup, out: &mut Findings) {
     let mut providers: Vec<_> = in_use.iter().map(|(_, provider)| provider.to_lowercase()).collect();
     providers.sort();
     providers.dedup();
-    if providers.len() < 2 || providers.iter().any(|provider| is_placeholder(cx, provider)) {
+    if providers.len() < 2 || providers.iter().any(|provider| is_sample_provider(cx, provider)) {
         return;
     }
     let is_injected = |role: &ColonyRole| lineup.get(*role).is_some_and(|it| it.source == ModelSource::RoleModels);

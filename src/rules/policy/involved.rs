@@ -69,7 +69,7 @@ fn is_misspelt(setting: Setting) -> bool {
 }
 
 /// In an example, a provider that pi does not know stands for the reader's own.
-pub fn is_placeholder(cx: &Context, provider_or_model: &str) -> bool {
+pub fn is_sample_provider(cx: &Context, provider_or_model: &str) -> bool {
     let provider = provider_or_model.split('/').next().unwrap_or_default();
     cx.job.role == Role::Example && Provider::named(&provider.to_lowercase()).is_none()
 }

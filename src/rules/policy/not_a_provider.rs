@@ -1,4 +1,4 @@
-use super::involved::is_placeholder;
+use super::involved::is_sample_provider;
 use crate::catalog::models::{ModelRef, Provider};
 use crate::policy::{ColonyRole, DeadEnd, NOT_IN_PROVIDER_IDS, name_of};
 use crate::rules::prelude::*;
@@ -27,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         let list = models.provider_list(role);
         for (name, item) in list.written_texts() {
-            if is_something_else(name) && !is_placeholder(cx, name) {
+            if is_something_else(name) && !is_sample_provider(cx, name) {
                 let provider = ModelRef::parse(name).and_then(|model| Provider::named(model.provider));
                 let fix =
                     provider.map(|it| Fix::risky(format!("allow all of {}", it.name), [Patch::replace(item, it.name)]));

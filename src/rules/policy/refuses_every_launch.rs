@@ -1,4 +1,4 @@
-use super::involved::{is_placeholder, listed, report, stated};
+use super::involved::{is_sample_provider, listed, report, stated};
 use crate::policy::{DeadEnd, Lacking, Policy, Refusal, dollars, name_of};
 use crate::resources::Resource;
 use crate::rules::prelude::*;
@@ -90,7 +90,7 @@ fn providers(cx: &Context, policy: &Policy, out: &mut Findings) {
             (lists, "mixing is off, and no provider is allowed for every role".into(), help)
         }
     };
-    if !lists.iter().flat_map(|list| models.providers(*list)).any(|name| is_placeholder(cx, name)) {
+    if !lists.iter().flat_map(|list| models.providers(*list)).any(|name| is_sample_provider(cx, name)) {
         let settings: Vec<_> =
             mixing.into_iter().chain(lists.into_iter().map(|list| models.provider_list(list))).collect();
         report(cx, out, &settings, refused(cause), help);
