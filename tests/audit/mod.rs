@@ -54,10 +54,7 @@ impl Repository {
         let again = engine::fix(&self.job(), after.clone(), allowed).unwrap();
         assert!(again.changes.iter().all(|change| change.after.path != before.path), "a second run changes {shown}");
         fixed.applied.iter().filter(|finding| finding.place.source.path == before.path).for_each(audit_alone);
-        before
-            .bytes()
-            .ends_with(b"\n")
-            .then(|| assert!(after.bytes().ends_with(b"\n"), "the last line end of {shown}"));
+        assert!(!before.bytes().ends_with(b"\n") || after.bytes().ends_with(b"\n"), "the last line end of {shown}");
         after.bytes().to_vec()
     }
 }

@@ -1,6 +1,7 @@
 use super::suggestion::{self, Suggestion, is_comment, is_open};
 use crate::catalog::Survey;
 use crate::catalog::spelling::Slip;
+use crate::finding::Finding;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves::{Move, with_emptied_holder};
 
@@ -43,27 +44,8 @@ fn check(cx: &Context, out: &mut Findings) {
                     Severity::Warning
                 });
             }
-            Some(Suggestion::Other(key, value)) => {
-                let (base, path) = match member.parent() {
-                    Some(parent) if block.member(key.name).is_some_and(|own| std::ptr::eq(own, key)) => {
-                        (parent, vec![key.name])
-                    }
-                    _ => (cx.root, key.steps()),
-                };
-                let fix = Move::fix(base, value, &path, Safety::Unsafe)
-                    .map(|fix| with_emptied_holder(fix, value, value != member));
-                finding.help(format!("did you mean `{}`?", path.join("."))).fix(fix);
-            }
-            Some(Suggestion::Move(keys)) => {
-                let nested = if name.contains('.') { ", written as objects inside one another" } else { "" };
-                finding.help(format!("it belongs at {}{nested}", either(keys.iter().map(|key| code(key.path)))));
-                if let [key] = keys[..] {
-                    // A lone value among other extensions' keys may be theirs.
-                    let is_sure = !is_open(block) || name.contains('.') || (key.is_stack() && member.is_object());
-                    finding.fix(Move::fix(cx.root, member, &key.steps(), safety(cx, key, member, is_sure)));
-                    finding.severity(if key.is_stack() && is_sure { Severity::Error } else { Severity::Warning });
-                }
-            }
+            Some(Suggestion::Other(key, value)) => offer_other(cx, finding, block, member, key, value),
+            Some(Suggestion::Move(keys)) => offer_move(cx, finding, block, member, &keys),
             Some(Suggestion::Elsewhere(place)) => _ = finding.help(format!("this belongs {place}")),
             None => {
                 finding.help(format!(
@@ -76,6 +58,28 @@ fn check(cx: &Context, out: &mut Findings) {
                 }
             }
         }
+    }
+}
+
+/// `value` is the member, or one inside it.
+fn offer_other(cx: &Context, finding: &mut Finding, block: &'static Key, member: Value, key: &Key, value: Value) {
+    let (base, path) = match member.parent() {
+        Some(parent) if block.member(key.name).is_some_and(|own| std::ptr::eq(own, key)) => (parent, vec![key.name]),
+        _ => (cx.root, key.steps()),
+    };
+    let fix = Move::fix(base, value, &path, Safety::Unsafe).map(|fix| with_emptied_holder(fix, value, value != member));
+    finding.help(format!("did you mean `{}`?", path.join("."))).fix(fix);
+}
+
+fn offer_move(cx: &Context, finding: &mut Finding, block: &Key, member: Value, keys: &[&'static Key]) {
+    let name = member.key().unwrap_or_default();
+    let nested = if name.contains('.') { ", written as objects inside one another" } else { "" };
+    finding.help(format!("it belongs at {}{nested}", either(keys.iter().map(|key| code(key.path)))));
+    if let [key] = keys[..] {
+        // A lone value among other extensions' keys may be theirs.
+        let is_sure = !is_open(block) || name.contains('.') || (key.is_stack() && member.is_object());
+        finding.fix(Move::fix(cx.root, member, &key.steps(), safety(cx, key, member, is_sure)));
+        finding.severity(if key.is_stack() && is_sure { Severity::Error } else { Severity::Warning });
     }
 }
 

@@ -29,33 +29,30 @@ fn check(cx: &Context, out: &mut Findings) {
         let listed = LazyCell::new(|| files(cx, resource, false));
         let all = LazyCell::new(|| files(cx, resource, true));
         for (pattern, item) in patterns {
-            let text = quoted(item.as_str().unwrap_or_default());
             if pattern.body.starts_with("builtin:") && resource == Resource::Extensions {
                 check_built_in(pattern, item, out);
             } else if pattern.action == Action::Include {
                 let is_judged =
                     || can_be_judged(pattern) && listed.as_ref().is_some_and(|files| !files.any_match(pattern));
                 if !has_plain_entry || pattern.body.starts_with("./") || is_judged() {
-                    let harm = if has_plain_entry {
-                        ", and switches off the other entries that it does not match"
-                    } else {
-                        ""
-                    };
-                    let finding = out.at(
-                        item,
-                        format!("{text} loads nothing{harm}: a glob only filters the plain entries of its list"),
-                    );
-                    let folder = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
-                    advise(finding, item, folder.map(|(folder, _)| folder.into()), "name the folder, or each file");
+                    report_glob(pattern, item, has_plain_entry, out);
                 }
             } else if let Some((reason, meant)) = hopeless(pattern) {
-                advise(out.at(item, format!("{text} matches nothing: {reason}")), item, meant, "name each file");
+                let message = format!("{} matches nothing: {reason}", item.to_json());
+                advise(out.at(item, message), item, meant, "name each file");
             } else if let Some(files) = all.as_ref().filter(|files| can_be_judged(pattern) && !files.any_match(pattern))
             {
                 report_idle(cx, resource, pattern, item, files, out);
             }
         }
     }
+}
+
+fn report_glob(pattern: Pattern, item: Value, has_plain_entry: bool, out: &mut Findings) {
+    let harm = if has_plain_entry { ", and switches off the other entries that it does not match" } else { "" };
+    let message = format!("{} loads nothing{harm}: a glob only filters the plain entries of its list", item.to_json());
+    let folder = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
+    advise(out.at(item, message), item, folder.map(|(folder, _)| folder.into()), "name the folder, or each file");
 }
 
 fn report_idle(cx: &Context, resource: Resource, pattern: Pattern, item: Value, files: &Files, out: &mut Findings) {
@@ -67,7 +64,7 @@ fn report_idle(cx: &Context, resource: Resource, pattern: Pattern, item: Value, 
     if kind == PathKind::File && pattern.action != Action::ForceOn {
         return;
     }
-    let text = quoted(item.as_str().unwrap_or_default());
+    let text = item.to_json();
     let meant = files.meant(pattern);
     if pattern.action == Action::ForceOn {
         let is_unlisted = kind != PathKind::Missing && !path.starts_with(cx.folder().join(resource.name()));
@@ -94,7 +91,7 @@ fn check_built_in(pattern: Pattern, item: Value, out: &mut Findings) {
     let examples = Key::find("extensions[]").map_or(&[][..], |key| key.examples);
     let built_ins = || examples.iter().map(|example| Pattern::parse(example).body);
     if !built_ins().any(|name| pattern.matches(name)) {
-        out.at(item, format!("{} matches none of pi's built-in extensions", quoted(item.as_str().unwrap_or_default())))
+        out.at(item, format!("{} matches none of pi's built-in extensions", item.to_json()))
             .help(format!("they are {}", all_of(built_ins().map(code))));
     }
 }
