@@ -39,7 +39,10 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     let is_alone = cx.job.scope == Scope::User || cx.job.options.user.is_some() || cx.root.get(lacking).is_some();
+    // With the layers judged together, each project says for itself whether it completes the pair.
+    let is_lower_layer = cx.job.scope == Scope::User && cx.job.options.user.is_some() && name == "defaultProvider";
     let (severity, condition) = match is_alone {
+        _ if is_lower_layer => (Severity::Note, format!("unless a project sets `{lacking}`")),
         true => (Severity::Warning, format!("without `{lacking}`")),
         false => (Severity::Note, format!("unless the user file sets `{lacking}`")),
     };

@@ -63,12 +63,14 @@ fn report_no_match(entry @ Entry { item, pattern }: Entry, out: &mut Findings) {
         let lower = level.to_lowercase();
         let finding = out.at(item, format!("{} is no thinking level, so {effect}", quoted(level)));
         let levels = Key::find("defaultThinkingLevel").map(Key::expectation).unwrap_or_default();
-        return advise(
-            finding,
-            item,
-            mentions::is_thinking_level(&lower).then(|| format!("{rest}:{lower}")),
-            &format!("write {levels}"),
-        );
+        if mentions::is_thinking_level(&lower) {
+            let meant = format!("{rest}:{lower}");
+            let title = format!("write {}", quoted(&meant));
+            finding.help(title.as_str()).fix(Fix::safe(title, [Patch::replace(item, meant)]));
+        } else {
+            finding.help(format!("write {levels}"));
+        }
+        return;
     }
     let text = item.as_str().unwrap_or_default();
     let meant = match (entry.provider(), pattern.split_once('/')) {

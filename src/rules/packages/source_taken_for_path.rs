@@ -18,10 +18,10 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for entry in cx.path_entries() {
         let Standing::Remote(source) = &entry.standing else { continue };
-        let finding = out.at(
-            entry.written,
-            format!("pi takes {} for a local path, finds nothing there and skips it", quoted(entry.text)),
-        );
+        // As written, since a leading blank may be the whole fault.
+        let text = quoted(entry.written.as_str().unwrap_or(entry.text));
+        let finding =
+            out.at(entry.written, format!("pi takes {text} for a local path, finds nothing there and skips it"));
         if entry.package.is_some() {
             finding.remedy(Fix::write(Safety::Unsafe, entry.written, source));
         } else {

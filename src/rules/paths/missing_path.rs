@@ -26,7 +26,8 @@ fn check(cx: &Context, out: &mut Findings) {
         match &entry.standing {
             Standing::Missing => {
                 let path = tree::join(cx.folder(), json::trim(text)).unwrap_or_default();
-                let finding = out.at(*written, format!("pi skips this entry: there is no {}", tree::slashed(&path)));
+                let finding =
+                    out.at(*written, format!("pi skips this entry: there is no {}", tree::slashed(&path))).general();
                 match guesses.next().and_then(|_| neighbour(cx, json::trim(text), &path)) {
                     Some((meant, slip)) => finding.help(format!("did you mean {}?", quoted(&meant))).fix(repointed(
                         cx,
@@ -47,7 +48,8 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             Standing::NoPath => {
                 out.at(*written, format!("pi takes {} for a path, finds nothing there and skips it", quoted(text)))
-                    .help(instead(entry));
+                    .help(instead(entry))
+                    .general();
             }
             Standing::SwitchedOff => {
                 out.at(*written, "pi takes this for a missing path and skips it")

@@ -1,6 +1,7 @@
 //! Entries of `extensions`, `skills`, `prompts`, `themes` and `packages` that pi takes for paths and patterns.
 
 pub mod cannot_load;
+pub mod escape_in_path;
 pub mod machine_specific_path;
 pub mod matching;
 pub mod missing_path;

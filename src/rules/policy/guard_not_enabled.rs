@@ -9,8 +9,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "a colony guard is configured but not switched on",
     why: "The budget policy, the delivery policy and the model gate are off until their switch is true, whatever \
-          else their block says. The model policy's switch also turns off the gate and `roleModels`. Where the file \
-          itself says false, this is only a note.",
+          else their block says. The model policy's switch also turns off the gate and `roleModels`. Otherwise, where \
+          the file itself says false, this is only a note.",
     evidence: "pi-stack: the policy resolvers of colony-pilot",
     bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"hardCapUsd": 5}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 5}}}}"#,
@@ -32,9 +32,12 @@ fn check(cx: &Context, out: &mut Findings) {
         let mut guards = vec![models.gate.switch(), models.block.at("requireExplicitRoleModels")];
         guards.retain(|guard| guard.flag());
         let lists = ["allowedProviders", "allowedProvidersByRole", "roleModels"].map(|name| models.block.at(name));
-        guards.extend(lists.into_iter().filter(|list| list.written().is_some_and(|it| it.children().next().is_some())));
-        // A gate that is switched on was hardly meant to be off.
-        let level = if models.gate.is_on { Severity::Warning } else { Severity::Note };
+        let is_filled = |list: &Setting| list.written().is_some_and(|it| it.children().next().is_some());
+        guards.extend(lists.into_iter().filter(is_filled));
+        // Whoever switches the checks off hardly means to lose the gate and the roles' models with them.
+        let has_role_models = is_filled(&models.block.at("roleModels"));
+        let loses_more = models.gate.is_on || (has_role_models && models.block.at("autoInjectRoleModels").flag());
+        let level = if loses_more { Severity::Warning } else { Severity::Note };
         idle(cx, out, models.block.at("enabled"), &guards, "no model is checked, gated or put in", level);
     } else if !models.gate.is_on
         && let Some(list) = models.gate.models().filter(|list| !list.texts().is_empty())

@@ -1,4 +1,5 @@
 use super::moves::{Move, with_emptied_holder};
+use crate::catalog::spelling::{self, Slip};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -18,16 +19,31 @@ fn check(cx: &Context, out: &mut Findings) {
     let strays = cx.survey.unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
     let odd_items = cx.survey.misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
     for block in strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member)) {
-        let Some(key) = block.key().filter(|_| block.is_object()).and_then(Key::first_party) else { continue };
+        let Some((key, is_named_so)) = meant_by(block) else { continue };
         // Another extension may have chosen the same name for a block of its own.
-        let is_ours = block.members().next().is_none() || block.members().any(|(name, _)| key.member(name).is_some());
+        let is_ours = is_named_so && (block.members().next().is_none() || has_keys_of(block, key));
         let is_in_item = block.parent().and_then(Value::parent).is_some_and(Value::is_list);
         let fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours))
             .map(|fix| with_emptied_holder(fix, block, is_in_item));
-        out.at_key(block, format!("pi-stack never reads `{}` here, so none of it is in force", key.name))
+        let name = code(block.key().unwrap_or_default());
+        out.at_key(block, format!("pi-stack never reads {name} here, so none of it is in force"))
             .severity(if is_ours { Severity::Error } else { Severity::Warning })
             .help(format!("move it to `{}`", key.path))
             .fix(fix)
             .precise();
     }
+}
+
+/// The first-party block that this one stands for, and whether it has that name, letter case aside.
+fn meant_by(block: Value) -> Option<(&'static Key, bool)> {
+    let name = block.key().filter(|_| block.is_object())?;
+    if let Some(key) = Key::first_party(name) {
+        return Some((key, true));
+    }
+    let (near, slip) = spelling::nearest(name, Key::find("piStack")?.children.iter().map(|key| key.name))?;
+    Key::first_party(near).filter(|key| has_keys_of(block, key)).map(|key| (key, slip == Slip::Case))
+}
+
+fn has_keys_of(block: Value, key: &'static Key) -> bool {
+    block.members().any(|(name, _)| key.member(name).is_some())
 }

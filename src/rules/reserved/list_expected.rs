@@ -1,4 +1,4 @@
-use super::moves::Move;
+use super::moves::{Move, with_emptied_holder};
 use crate::resources::Resource;
 use crate::rules::prelude::*;
 use crate::rules::values::repair;
@@ -40,7 +40,11 @@ fn check(cx: &Context, out: &mut Findings) {
             .members()
             .filter(|(member, _)| name == "extensions" || Key::first_party(member).is_some())
             .collect();
-        if blocks.is_empty() {
+        if let Some(stack) = written.get("piStack").filter(|stack| stack.is_object()) {
+            let fix = Move::fix(cx.root, stack, &["piStack"], Safety::Safe);
+            finding.help(format!("move `piStack` to the top level; `{name}` only lists what to load"));
+            finding.fix(fix.map(|fix| with_emptied_holder(fix, stack, true)));
+        } else if blocks.is_empty() {
             finding.help(format!("write {}", misfit.key.expectation())).fix(repair::for_misfit(misfit));
         } else {
             let names = all_of(blocks.iter().map(|(member, _)| code(member)));
@@ -61,7 +65,8 @@ fn move_blocks(root: Value, holder: Value, blocks: &[(&str, Value)]) -> Option<F
     moves.retain(|(each, ..)| *each == safety);
 
     let places = all_of(moves.iter().map(|(_, name, ..)| format!("piStack.{name}")));
-    let title = if safety == Safety::Safe {
+    let is_taken = |name| root.get("piStack").is_some_and(|stack| stack.get(name).is_some());
+    let title = if safety == Safety::Safe || !moves.iter().any(|(_, name, ..)| is_taken(name)) {
         format!("move to {places}")
     } else {
         format!("merge into {places}, which wins where they differ")

@@ -74,7 +74,8 @@ fn as_list(key: &Key, written: Value) -> Option<Fix> {
         let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());
         return replace(Safety::Unsafe, "split it into a list", parts.map(New::json).collect());
     }
-    let fits = item.read(written).flaw.is_none() && item.required.iter().all(|name| written.get(name).is_some());
+    let is_complete = !written.is_object() || item.required.iter().all(|name| written.get(name).is_some());
+    let fits = item.read(written).flaw.is_none() && is_complete;
     let is_near = || meaning(item, written).is_some_and(|(_, safety)| safety == Safety::Safe);
     (fits || is_near()).then(|| replace(Safety::Safe, "make it a list of one", vec![New::copy(written)]))?
 }
