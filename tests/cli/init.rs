@@ -34,9 +34,26 @@ fn each_example_in_it_is_valid_once_it_is_uncommented() {
 #[test]
 fn it_never_overwrites() {
     let sandbox = governed(GOOD, "# ours\n");
-    for args in [&["init"][..], &["init", "--accept"]] {
-        assert_eq!((sandbox.run(args).status, sandbox.read(CONFIG)), (2, "# ours\n".into()));
+    for (args, status) in [(&["init"][..], 2), (&["init", "--accept"], 0)] {
+        assert_eq!((sandbox.run(args).status, sandbox.read(CONFIG)), (status, "# ours\n".into()));
     }
+}
+
+#[test]
+fn accept_adds_to_a_config_that_is_there() {
+    let ours = "# ours\r\nprofiles = [\"codex\"]\r\ninclude = [\"*.md\"]";
+    let sandbox = governed(GOOD, ours);
+    sandbox.write("guide.md", "```json\n{\"piStack\": {}, \"extensions\": {}}\n```\n");
+    assert_eq!(sandbox.findings(&[]).len(), 3);
+    sandbox.prepare("pilot-lint init --accept");
+    let config = sandbox.read(CONFIG);
+    assert!(config.starts_with(ours) && !config.replace("\r\n", "").contains('\n'), "{config:?}");
+    assert_eq!(sandbox.findings(&[]), [""; 0]);
+    sandbox.prepare("pilot-lint init --accept");
+    assert_eq!(sandbox.read(CONFIG), config);
+
+    let sandbox = governed(BAD, "ignore = []\n");
+    assert_eq!((sandbox.run(&["init", "--accept"]).status, sandbox.read(CONFIG)), (2, "ignore = []\n".into()));
 }
 
 #[test]
