@@ -124,6 +124,11 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         args.paths.push(STDIN.into());
     }
     args.refuse_conflicts()?;
+    if let Some(word) = args.paths.first().filter(|path| !args.staged && path.extension().is_none() && !path.exists())
+        && let Some(hint) = super::command_hint(word)
+    {
+        console.say(format!("pilot-lint: `{}` is taken for a path; {hint}", word.display()));
+    }
     let mut session = Session::new(&args.runtime)?;
     session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
     let (targets, review) = gather(&args, &session)?;
@@ -133,7 +138,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     // With `--fix -`, stdout belongs to the fixed text.
     let is_filter = args.fix && !args.diff && args.reads_stdin();
     let mut report = Report { is_preview: args.diff, is_staged: args.staged, ..Report::default() };
-    let mut errors = targets.errors;
+    let (mut errors, mut unwritten) = (targets.errors, 0);
     let of_gathering = errors.len();
     for (target, verdict) in targets.list.iter().zip(verdicts) {
         if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {
@@ -144,6 +149,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         report.fixed.extend(verdict.fixed);
         report.changes.extend(verdict.changes);
         verdict.notice.into_iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
+        // A file that could not be written back was checked all the same.
+        unwritten += usize::from(verdict.is_linted && verdict.error.is_some());
         errors.extend(verdict.error);
     }
     errors.extend(run.review.as_ref().and_then(|review| review.finish(console).err()).filter(|_| errors.is_empty()));
@@ -151,7 +158,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         let searched = if errors.is_empty() { &targets.folders[..] } else { &[] };
         report.findings.extend(session.configs.findings(session.options.today, searched));
     }
-    report.unread = say_errors(&errors, of_gathering, console);
+    report.unread = say_errors(&errors, of_gathering, console) - unwritten;
 
     finding::remove_repeats(&mut report.findings);
     finding::sort(&mut report.findings);
@@ -215,6 +222,10 @@ impl Run<'_> {
                 Verdict { is_linted: true, findings, source: Some(source), ..Verdict::default() }
             }
         };
+        if target.origin == Origin::UserLayer {
+            // `--fix` leaves this file alone, so none is offered.
+            verdict.findings.iter_mut().for_each(|finding| finding.fix = None);
+        }
         if let Some(review) = &self.review {
             review.compare(session, target, &job, &mut verdict);
         }

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail};
 use serde_json::{Value as Json, json};
 
 use super::in_force::{InForce, say_caveats};
@@ -17,6 +18,7 @@ use crate::catalog::models::ModelRef;
 use crate::catalog::spelling;
 use crate::escape;
 use crate::json;
+use crate::json::Document;
 use crate::policy::{Advice, ColonyRole, Lacking, Launch, Lineup, Policy, Refusal, Verdict, dollars, name_of};
 use crate::rules::Context;
 use crate::settings::Setting;
@@ -77,6 +79,15 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     Ok(Outcome::failed_if(!answer.verdict.is_allowed()))
 }
 
+fn parse_payload(source: Arc<Source>) -> Result<serde_json::Value> {
+    let document = Document::parse(source.clone()).context("cannot read the payload")?;
+    if let Some(error) = document.errors().first() {
+        let (line, (cause, help)) = (source.position(error.span.start).line, error.fault.explain());
+        bail!("the payload is not JSON, at line {line}: {cause}; {help}");
+    }
+    Ok(document.root().context("the payload is empty")?.to_json())
+}
+
 fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
     let mut arguments = json!({});
     if let Some(path) = &args.payload {
@@ -87,7 +98,7 @@ fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
         };
         let source = Source::named("payload", read.with_context(|| format!("cannot read {}", path.display()))?);
         console.hide_secrets_of([&source]);
-        arguments = serde_json::from_slice(source.bytes()).context("the payload is not JSON")?;
+        arguments = parse_payload(source)?;
     }
     if let Some(fields) = arguments.as_object_mut() {
         let flags = [("goal", &args.goal), ("maxCost", &args.max_cost)];

@@ -21,8 +21,11 @@ mod show;
 mod staged;
 mod targets;
 
-use clap::{Parser, Subcommand};
+use std::path::Path;
 
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::catalog::spelling;
 use console::Console;
 
 /// The exit status.
@@ -63,9 +66,16 @@ struct Cli {
 enum Command {
     /// Lint settings files; this is also what runs without a command
     Check(check::Args),
+    /// Show what is in force: models, gate, budget, retention and monitors, each with its origin
+    Show(show::Args),
+    /// Say whether an ant_colony call would pass pi-stack's gate, and what to change if not
+    Launch(launch::Args),
     /// Compare the settings with a baseline, or adopt it
     #[command(subcommand)]
     Profile(profile::Command),
+    /// Install or remove the git hook
+    #[command(subcommand)]
+    Hook(hook::Action),
     /// Write pilot-lint.toml from what the repository already has
     Init(init::Args),
     /// Explain a rule or a settings key
@@ -80,13 +90,18 @@ enum Command {
     Completions(manual::CompletionsArgs),
     /// Print the manual page, in roff
     Man,
-    /// Install or remove the git hook
-    #[command(subcommand)]
-    Hook(hook::Action),
-    /// Show what is in force: models, gate, budget, retention and monitors, each with its origin
-    Show(show::Args),
-    /// Say whether an ant_colony call would pass pi-stack's gate, and what to change if not
-    Launch(launch::Args),
+}
+
+/// What was meant by a path that is not there, if it looks like a command.
+fn command_hint(path: &Path) -> Option<String> {
+    let (word, cli) = (path.to_str()?, Cli::command());
+    let (name, _) = spelling::nearest(word, cli.get_subcommands().map(clap::Command::get_name).chain(["lint", "fix"]))?;
+    Some(match name {
+        "lint" => "to lint, run `pilot-lint` with no command".into(),
+        "fix" => "to fix, run `pilot-lint --fix`".into(),
+        _ if name == word => format!("a command comes before the options: `pilot-lint {name} [OPTIONS]`"),
+        _ => format!("did you mean `pilot-lint {name}`?"),
+    })
 }
 
 pub fn run() -> Outcome {

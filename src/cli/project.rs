@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Console;
 use super::output::{self, OutputArgs};
@@ -96,6 +96,10 @@ impl Project {
         let exists = !matches!(read, Err(ReadError::Missing));
         if !exists && args.settings.is_none() && if_missing != IfMissing::Ignore {
             refuse_parent_file(&session)?;
+            ensure!(
+                if_missing != IfMissing::Fail,
+                "there is no {PROJECT_FILE} here; name a file with `--settings FILE`, or make one with `pilot-lint profile apply NAME`"
+            );
         }
         let source = match if_missing {
             IfMissing::StartEmpty | IfMissing::Ignore if !exists => Source::new(tree.root().clone(), path, ""),

@@ -24,7 +24,7 @@ pub(super) fn total(report: &Report) -> String {
     match (report.files, report.unread) {
         (0, 0) if !levels.is_empty() => levels,
         (0, 0) if report.is_staged => "no settings file is staged".into(),
-        (0, 0) => "no settings files found".into(),
+        (0, 0) => "no settings files found; a search looks for .pi/settings.json".into(),
         (_, 0) => linted,
         (0, unread) => format!("{} could not be checked", counted(unread, "file")),
         (_, unread) => format!("{linted}; {unread} more could not be checked"),

@@ -127,6 +127,7 @@ fn fix_says_what_it_mended_and_what_starts_to_be_read() {
 #[test]
 fn finding_no_file_is_said_and_passes() {
     let output = Sandbox::repository().run(&[]);
-    assert_eq!((output.status, &*output.stdout, &*output.stderr), (0, "", "pilot-lint: no settings files found\n"));
+    let said = "pilot-lint: no settings files found; a search looks for .pi/settings.json\n";
+    assert_eq!((output.status, &*output.stdout, &*output.stderr), (0, "", said));
     assert!(Sandbox::repository().run(&["--format", "github"]).stdout.starts_with("::notice "));
 }

@@ -6,6 +6,7 @@ mod check;
 mod config;
 mod examples;
 mod formats;
+mod guidance;
 #[cfg(unix)]
 mod hook;
 mod init;

@@ -88,7 +88,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         Some(obstacle) => {
             let models = profile.recommended_models();
             let example = models.get("worker").and_then(|model| model.as_str());
-            let example = example.map(|model| format!(", as in `--session-model {model}`")).unwrap_or_default();
+            let flags = |model| format!(", as in `--session-model {model}` or `--role worker={model}`");
+            let example = example.map(flags).unwrap_or_default();
             format!("Nothing was written. Under `{name}` {obstacle}.\nChoose models that the profile permits{example}.")
         }
         None if is_written => format!("Applied the profile `{name}` to {path}"),
