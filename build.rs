@@ -23,6 +23,16 @@ fn main() {
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
     write("providers.rs", providers(&models));
     write("rules.rs", rules());
+    link_for_a_quick_start();
+}
+
+/// Relocating the program and loading libgcc take a third of a whole run. A static build has neither cost.
+fn link_for_a_quick_start() {
+    let has = |name: &str, value: &str| env::var(name).is_ok_and(|found| found.contains(value));
+    if has("TARGET", "-linux-gnu") && has("PROFILE", "release") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state");
+    }
 }
 
 /// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.
