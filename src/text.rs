@@ -44,7 +44,17 @@ pub struct Position {
 #[inline]
 pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
     #[expect(clippy::manual_contains, reason = "for bytes it calls memchr, which is slower on so few")]
-    let at = text.bytes().position(|byte| dividers.iter().any(|divider| *divider == byte))?;
+    const EACH: u64 = u64::MAX / 255;
+    let (words, tail) = text.as_bytes().as_chunks::<8>();
+    let in_word = |(index, word): (usize, &[u8; 8])| {
+        let zeros = |word: u64| word.wrapping_sub(EACH) & !word & (EACH * 0x80);
+        let found =
+            dividers.iter().fold(0, |found, &byte| found | zeros(u64::from_le_bytes(*word) ^ (EACH * u64::from(byte))));
+        (found != 0).then(|| index * 8 + found.trailing_zeros() as usize / 8)
+    };
+    let in_tail =
+        || Some(words.len() * 8 + tail.iter().position(|byte| dividers.iter().any(|divider| divider == byte))?);
+    let at = words.iter().enumerate().find_map(in_word).or_else(in_tail)?;
     Some((&text[..at], &text[at + 1..]))
 }
 

@@ -33,7 +33,7 @@ pub struct Reading<'a> {
 
 impl Key {
     /// Looks at the value itself, not at what it contains.
-    #[inline]
+    #[inline(always)]
     pub fn read<'a>(&self, written: Value<'a>) -> Reading<'a> {
         let plain = match written.kind() {
             Kind::String => written.as_str().map(Plain::Text),
@@ -54,6 +54,7 @@ impl Key {
         }
     }
 
+    #[inline(never)]
     fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {
         let tolerated = |value| Reading { value: Some(value), flaw: Some(Flaw::Tolerated) };
         let rejected = |flaw| Reading { value: None, flaw: Some(flaw) };
@@ -109,6 +110,7 @@ impl Key {
         }
     }
 
+    #[cold]
     fn read_other_type(&self, written: Value) -> Reading<'static> {
         match written.kind() {
             Kind::Null | Kind::False | Kind::True if self.strings == Converts::Anything => {

@@ -34,7 +34,12 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 }
 
 fn slip(written: &str, (ours, set): (&str, u32), name: &str) -> Option<Slip> {
-    if name.len() + 2 < ours.len() || name.len() > written.len() + 2 {
+    // Slips at both ends are rare, and leaving them out spares most of the work.
+    let is_same = |a: Option<u8>, b: Option<u8>| a.map(|a| a | 0x20) == b.map(|b| b | 0x20);
+    let shares_an_end = || {
+        is_same(ours.bytes().next(), name.bytes().next()) || is_same(ours.bytes().next_back(), name.bytes().next_back())
+    };
+    if name.len() + 2 < ours.len() || name.len() > written.len() + 2 || !shares_an_end() {
         return None;
     }
     if written.trim().eq_ignore_ascii_case(name) {
@@ -59,7 +64,9 @@ fn slip(written: &str, (ours, set): (&str, u32), name: &str) -> Option<Slip> {
 
 /// Lower case, without separators.
 pub fn letters(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | '.' | ' ')).map(|c| c.to_ascii_lowercase()).collect()
+    let mut letters = name.to_ascii_lowercase();
+    letters.retain(|c| !matches!(c, '-' | '_' | '.' | ' '));
+    letters
 }
 
 fn letter_set(name: &str) -> u32 {

@@ -60,11 +60,12 @@ impl<'a> Survey<'a> {
     }
 
     pub fn of(root: Value<'a>) -> Self {
-        let mut survey = Self { known: Vec::with_capacity(256), ..Self::default() };
+        let mut survey = Self { known: Vec::with_capacity(root.bytes().len().min(1 << 14) / 32), ..Self::default() };
         survey.visit(&ROOT, root);
         survey
     }
 
+    #[inline(always)]
     fn visit(&mut self, key: &'static Key, written: Value<'a>) {
         let reading = key.read(written);
         if let Some(flaw) = reading.flaw {
@@ -73,6 +74,13 @@ impl<'a> Survey<'a> {
         if let (Some(holds), Some(Plain::Text(text))) = (key.holds, reading.value) {
             self.named.push(Named { holds, key, text: if key.is_stack() { json::trim(text) } else { text }, written });
         }
+        if reading.value.is_none() {
+            self.visit_inside(key, written);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_inside(&mut self, key: &'static Key, written: Value<'a>) {
         match (written.kind(), key.shape()) {
             (Kind::List, Key { items: Some(item_key), .. }) => {
                 for item in written.items() {

@@ -139,6 +139,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     let is_filter = args.fix && !args.diff && args.reads_stdin();
     let mut report = Report { is_preview: args.diff, is_staged: args.staged, ..Report::default() };
     let (mut errors, mut unwritten) = (targets.errors, 0);
+    report.findings.reserve(verdicts.iter().map(|verdict| verdict.findings.len()).sum());
     let of_gathering = errors.len();
     for (target, verdict) in targets.list.iter().zip(verdicts) {
         if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {

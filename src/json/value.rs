@@ -87,6 +87,11 @@ pub struct Value<'a> {
 }
 
 impl Document {
+    #[cold]
+    fn decoded_text(&self, start: u32) -> &str {
+        &self.decoded[&start]
+    }
+
     pub fn value(&self, id: NodeId) -> Value<'_> {
         Value::new(self, id.0)
     }
@@ -102,11 +107,11 @@ impl<'a> Value<'a> {
         &self.document.nodes[self.index as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(self, slice: Slice) -> &'a str {
         match self.source().as_str() {
             Some(text) if !slice.is_decoded() => &text[slice.inside_quotes()],
-            _ => &self.document.decoded[&slice.start],
+            _ => self.document.decoded_text(slice.start),
         }
     }
 

@@ -31,10 +31,10 @@ impl<'a> PackageSource<'a> {
             return Self::Npm { name, version };
         }
         let text = json::trim(text);
-        let git = match cut(text, *b":") {
-            Some(("git", rest)) => Self::git(json::trim(rest)),
-            Some(("http" | "https" | "ssh", rest)) if rest.starts_with("//") => Self::git(text),
-            _ => None,
+        let git = match text.strip_prefix("git:") {
+            Some(address) => Self::git(json::trim(address)),
+            None if ["https://", "http://", "ssh://"].iter().any(|scheme| text.starts_with(scheme)) => Self::git(text),
+            None => None,
         };
         git.unwrap_or(Self::Local(text))
     }
@@ -112,7 +112,7 @@ fn is_npm_name(name: &str) -> bool {
 
 /// A scope's `@` is part of the name.
 fn split_at_sign(spec: &str) -> (&str, Option<&str>) {
-    match spec.bytes().skip(1).position(|byte| byte == b'@') {
+    match memchr::memchr(b'@', spec.as_bytes().get(1..).unwrap_or_default()) {
         Some(before) => (&spec[..=before], Some(&spec[before + 2..])),
         None => (spec, None),
     }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::hash::BuildHasher;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -34,13 +35,26 @@ pub struct Disk {
     folders: [Mutex<Folders>; 16],
     repository: OnceLock<Option<Arc<Repository>>>,
     index: OnceLock<Option<Snapshot>>,
+    index_bytes: OnceLock<u64>,
+    listings: AtomicU64,
 }
 
 impl Disk {
     /// A folder outside any repository. `root` is absolute.
     pub fn new(root: impl Into<Arc<Path>>) -> Self {
-        let (root, (folders, ignore_files, repository, index)) = (root.into(), Default::default());
-        Self { base: Arc::clone(&root), root, is_repository: false, ignore_files, folders, repository, index }
+        let (root, (folders, ignore_files, repository, index, index_bytes, listings)) =
+            (root.into(), Default::default());
+        Self {
+            base: Arc::clone(&root),
+            root,
+            is_repository: false,
+            ignore_files,
+            folders,
+            repository,
+            index,
+            index_bytes,
+            listings,
+        }
     }
 
     /// `cwd` is the current folder of the process.
@@ -133,6 +147,16 @@ impl Tree for Disk {
 
     fn is_repository(&self) -> bool {
         self.is_repository
+    }
+
+    /// One project is quickest to list. For many, the index is: it is read once the listings have cost as much.
+    fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
+        const INDEX_BYTES_PER_LISTING: u64 = 4096;
+        let listings = self.listings.fetch_add(1, Ordering::Relaxed);
+        let index_bytes =
+            || *self.index_bytes.get_or_init(|| self.repository().map_or(u64::MAX, |it| it.index_bytes()));
+        let is_due = listings > 64 && listings * INDEX_BYTES_PER_LISTING > index_bytes();
+        is_due.then(|| self.index()).flatten().map_or_else(|| self.names(folder), |index| index.names(folder))
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

@@ -84,6 +84,11 @@ pub trait Tree: Sync {
         None
     }
 
+    /// At least those names in a folder that git tracks.
+    fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
+        self.names(folder)
+    }
+
     /// Whether git tracks the file, or something in the folder, at `path`.
     fn is_tracked(&self, path: &Path) -> bool;
 }

@@ -69,6 +69,10 @@ impl Tree for Overlay<'_> {
         self.base?.ignore_files()
     }
 
+    fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
+        self.base.map_or_else(|| self.names(folder), |base| base.maybe_tracked(folder))
+    }
+
     fn is_tracked(&self, path: &Path) -> bool {
         self.base.map_or_else(|| self.below(path).next().is_some(), |base| base.is_tracked(path))
     }

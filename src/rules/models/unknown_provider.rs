@@ -70,7 +70,11 @@ pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Slip)
     let current = || PROVIDERS.iter().filter(|provider| !provider.is_retired);
     let shortened = || {
         let mut longer = current().filter(|provider| {
-            provider.name.split_once('-').is_some_and(|(_, rest)| rest == written && rest.len() > 4)
+            written.len() > 4
+                && provider
+                    .name
+                    .strip_suffix(written)
+                    .is_some_and(|start| start.ends_with('-') && start.matches('-').count() == 1)
         });
         longer.next().map(|provider| (provider.name, Slip::Typo(provider.name.len() - written.len())))
     };

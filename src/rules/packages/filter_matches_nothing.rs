@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use crate::resources::{Action, LocalPackage, Pattern, Resource};
 use crate::rules::paths::matching::{Files, advise, can_be_judged, hopeless};
 use crate::rules::prelude::*;
-use crate::tree::{self, PathKind};
+use crate::tree;
 
 pub const RULE: Rule = Rule {
     id: "filter-matches-nothing",
@@ -48,6 +48,7 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
     });
     let files =
         LazyCell::new(|| local.files(resource).filter(|_| !cx.job.tree.is_ignored(&local.folder)).map(Files::new));
+    let mut listings = rustc_hash::FxHashMap::default();
     for (text, item) in filter.strings() {
         let pattern = Pattern::parse(text);
         if declared.contains(pattern.target()) && pattern.target().contains('.')
@@ -58,8 +59,15 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
         }
         let is_exclusion = matches!(pattern.action, Action::Exclude | Action::ForceOff);
         // To exclude a file that the package would not load anyway does no harm.
-        let is_a_file = || {
-            tree::join(&local.folder, pattern.target()).is_some_and(|path| cx.job.tree.kind(&path) == PathKind::File)
+        let mut is_a_file = || {
+            let (folder, name) = pattern.target().rsplit_once('/').unwrap_or(("", pattern.target()));
+            let list = || tree::join(&local.folder, folder).map(|folder| cx.job.tree.list(&folder)).unwrap_or_default();
+            name.contains('.')
+                && listings
+                    .entry(folder)
+                    .or_insert_with(list)
+                    .binary_search_by(|it| it.as_os_str().cmp(name.as_ref()))
+                    .is_ok()
         };
         if is_exclusion && is_a_file() {
             continue;

@@ -29,13 +29,13 @@ const FILES: [&str; 4] =
 const FOLDERS: [&str; 8] =
     ["colony-retention", "snapshots", "reports", "monitors", "npm", "cache", "agent-runs", "agent/sessions"];
 
-/// Lists the folder that the settings were read from, and asks git only about what is there.
+/// Looks in the folder that the settings were read from, and asks git only about what is there.
 pub fn check(job: &Job, document: &Document, out: &mut Findings) {
     let (tree, folder) = (job.tree, document.source().path.parent().unwrap_or(Path::new("")));
     if !tree.is_repository() || !folder.ends_with(".pi") {
         return;
     }
-    let mut names = tree.names(folder);
+    let mut names = tree.maybe_tracked(folder);
     if names.iter().any(|name| name == "agent") {
         names.extend(tree.list(&folder.join("agent")).iter().map(|name| format!("agent/{}", name.display()).into()));
     }
@@ -48,7 +48,7 @@ pub fn check(job: &Job, document: &Document, out: &mut Findings) {
         } else {
             (secret.is_some() || is_draft || FILES.iter().any(is)) && tree.is_tracked(&folder.join(name))
         };
-        if is_tracked {
+        if is_tracked && tree.entry(&folder.join(name)) != tree::Entry::Missing {
             report(tree, &folder.join(name), secret.copied(), out);
         }
     }

@@ -68,6 +68,10 @@ impl Repository {
         global.into_iter().chain([local.common_dir().join("info/exclude")]).collect()
     }
 
+    pub fn index_bytes(&self) -> u64 {
+        self.shared.git_dir().join("index").metadata().map_or(0, |metadata| metadata.len())
+    }
+
     pub(super) fn index(&self) -> Result<State> {
         // Git resolves a relative name from the top of the work tree, wherever a hook has moved to since.
         let named = env::var_os("GIT_INDEX_FILE").filter(|_| self.is_current).map(|file| self.root.join(file));
