@@ -14,7 +14,7 @@ use super::targets::{Origin, STDIN, Target, Targets};
 use super::{Console, Outcome};
 use crate::engine::{self, Change};
 use crate::finding::{self, Finding, Safety, Severity};
-use crate::report::Report;
+use crate::report::{Cutoff, Format, Report};
 use crate::rules::Job;
 use crate::settings::Scope;
 use crate::source::map_in_parallel;
@@ -133,7 +133,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
     let (targets, review) = gather(&args, &session)?;
     let run = Run { session: &session, scope: args.scope, fixer: args.fixer(), review };
-    let verdicts = map_in_parallel(&targets.list, |target| run.judge(target));
+    let verdicts = run.judge_all(&targets.list, args.output.format() == Format::Human && !args.diff);
 
     // With `--fix -`, stdout belongs to the fixed text.
     let is_filter = args.fix && !args.diff && args.reads_stdin();
@@ -197,6 +197,27 @@ fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
 }
 
 impl Run<'_> {
+    /// Where output `is_capped`, the first files tell which findings of the later ones will only be counted.
+    fn judge_all(&self, targets: &[Target], is_capped: bool) -> Vec<Verdict> {
+        const FIRST: usize = 128;
+        let (first, later) = targets.split_at(targets.len().min(FIRST));
+        let mut verdicts = map_in_parallel(first, |target| self.judge(target));
+        // Findings in other files, such as a shared config, may be repeats.
+        let is_own =
+            |target: &Target, finding: &Finding| finding.place.source.path.as_os_str() == target.path.as_os_str();
+        let so_far = first
+            .iter()
+            .zip(&verdicts)
+            .flat_map(|(target, verdict)| verdict.findings.iter().filter(move |it| is_own(target, it)));
+        let cutoff = (is_capped && !later.is_empty()).then(|| Cutoff::among(so_far)).flatten();
+        verdicts.extend(map_in_parallel(later, |target| {
+            let mut verdict = self.judge(target);
+            cutoff.iter().for_each(|cutoff| cutoff.trim(verdict.findings.iter_mut().filter(|it| is_own(target, it))));
+            verdict
+        }));
+        verdicts
+    }
+
     fn judge(&self, target: &Target) -> Verdict {
         self.try_judge(target).unwrap_or_else(|error| {
             let is_excused = self.review.as_ref().is_some_and(|review| review.excuses(self.session, target, &error));

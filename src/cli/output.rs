@@ -23,10 +23,16 @@ pub struct OutputArgs {
     pub quiet: bool,
 }
 
+impl OutputArgs {
+    pub fn format(&self) -> Format {
+        let is_in_actions = || env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        self.format.unwrap_or_else(|| if is_in_actions() { Format::Github } else { Format::Human })
+    }
+}
+
 /// The findings are in the order of [`crate::finding::sort`].
 pub fn emit(report: &Report, args: &OutputArgs, cwd: &Path, console: &Console) -> Result<()> {
-    let is_in_actions = || env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
-    let format = args.format.unwrap_or_else(|| if is_in_actions() { Format::Github } else { Format::Human });
+    let format = args.format();
     console.hide_secrets_of(report::sources(report.findings.iter().chain(&report.fixed)));
 
     if report.is_preview {

@@ -9,7 +9,7 @@ use crate::finding::{Finding, Fix, Place, Safety, Severity};
 use crate::table::table;
 use crate::words::counted;
 
-const MOST_SNIPPETS: usize = 100;
+pub(super) const MOST_SNIPPETS: usize = 100;
 const MOST_LABELS: usize = 8;
 
 /// Wide enough that no window is trimmed a second time.

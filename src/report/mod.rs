@@ -1,5 +1,6 @@
 //! From findings to text, in each format. All that came from a file passes through a [`Printer`].
 
+mod cutoff;
 mod diff;
 mod github;
 mod human;
@@ -12,6 +13,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+pub use cutoff::Cutoff;
 pub use diff::{Diff, line_edits};
 
 use crate::engine::Change;

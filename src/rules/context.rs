@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
+use super::models::mentions::{self, Mention};
 use crate::catalog::{Generation, Key, KeyScope, Survey, Version};
 use crate::config::{Config, Date};
 use crate::json::{Document, Value};
@@ -88,6 +89,7 @@ pub struct Context<'a> {
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
     stack_filter: OnceCell<Option<StackFilter<'a>>>,
     policy: OnceCell<Option<Box<Policy<'a>>>>,
+    doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::Standing)>>,
     pi_version: OnceCell<Version>,
     stack_version: OnceCell<Option<StackVersion<'a>>>,
 }
@@ -105,6 +107,7 @@ impl<'a> Context<'a> {
             path_entries: OnceCell::new(),
             stack_filter: OnceCell::new(),
             policy: OnceCell::new(),
+            doubtful_models: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
         })
@@ -181,6 +184,15 @@ impl<'a> Context<'a> {
 
     pub fn packages(&self) -> &Packages<'a> {
         self.packages.get_or_init(|| Packages::of(self.root, self.folder(), self.job.scope))
+    }
+
+    /// The places that name a model which the catalog does not have now.
+    pub fn models_that_are(&self, wanted: mentions::Standing) -> impl Iterator<Item = Mention<'a>> {
+        let doubtful = self.doubtful_models.get_or_init(|| {
+            let all = mentions::all(self).map(|mention| (mention, mention.standing(self)));
+            all.filter(|(_, standing)| *standing != mentions::Standing::Known).collect()
+        });
+        doubtful.iter().filter(move |(_, standing)| *standing == wanted).map(|(mention, _)| *mention)
     }
 
     /// Whether the file brings in code, which may read keys and register models of its own.

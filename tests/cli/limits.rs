@@ -55,3 +55,16 @@ fn long_lists_that_refer_to_one_another_are_judged_whole() {
     let count = |rule| findings.iter().filter(|finding| finding.contains(rule)).count();
     assert_eq!(["budget-without-quota", "model-not-full"].map(count), [3000; 2]);
 }
+
+#[test]
+fn of_many_files_the_worst_findings_are_shown_whole_and_the_rest_counted() {
+    let sandbox = Sandbox::repository();
+    for project in 100..400 {
+        sandbox.write(format!("p{project}/{SETTINGS}"), r#"{"skills": ["gone"]}"#);
+    }
+    sandbox.write(format!("z/{SETTINGS}"), r#"{"skills": 1}"#);
+    let output = sandbox.run(&[]);
+    assert!(output.stdout.starts_with("error[list-expected]") && output.stdout.contains(r#"{"skills": 1}"#));
+    assert_eq!(output.stdout.matches(r#"{"skills": ["gone"]}"#).count(), 99);
+    assert!(output.stdout.contains("201  missing-path") && output.stderr.contains("300 warnings"), "{output:#?}");
+}

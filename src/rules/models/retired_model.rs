@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::enabled::Entry;
-use super::mentions::{self, Standing, place_of, standing};
+use super::mentions::{Standing, place_of, standing};
 use crate::catalog::KNOWN_PI;
 use crate::catalog::models::Provider;
 use crate::rules::prelude::*;
@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let named = mentions::all(cx).filter(|mention| !mention.is_gated() && mention.standing(cx) == Standing::Retired);
+    let named = cx.models_that_are(Standing::Retired).filter(|mention| !mention.is_gated());
     let enabled = Entry::all(cx.root).filter_map(|entry| Some((entry.exact()?, entry.item)));
     let enabled = enabled.filter(|(model, _)| standing(cx, *model) == Standing::Retired);
 

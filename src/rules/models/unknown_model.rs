@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for mention in mentions::all(cx).filter(|mention| mention.standing(cx) == Standing::Unknown) {
+    for mention in cx.models_that_are(Standing::Unknown) {
         let Mention { model, named } = mention;
         let Some(provider) = Provider::named(model.provider).filter(|_| !mentions::is_placeholder(cx, model.id)) else {
             continue;

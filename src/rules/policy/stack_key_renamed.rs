@@ -43,9 +43,11 @@ fn check(cx: &Context, out: &mut Findings) {
         version => version.is_none(),
     };
     let settings = cx.settings();
-    let pair = |path| Pair::of(settings, settings.at(path)).filter(|pair| pair.old.written().is_some());
+    let has_old = |start: &str| cx.survey.known.iter().any(|known| is_old(known) && known.0.path.starts_with(start));
+    let old = |path| has_old(path).then(|| settings.at(path));
+    let pair = |path| Pair::of(settings, old(path)?).filter(|pair| pair.old.written().is_some());
     let groups = [
-        gate(settings.at("piStack.colonyPilot.modelPolicy"), keeps_old),
+        old("piStack.colonyPilot.modelPolicy").and_then(|policy| gate(policy, keeps_old)),
         pair("piStack.colonyPilot.projectTaskSync.requireHumanClose").map(|pair| single(pair, keeps_old)),
         pair("piStack.guardrailsCore.pragmaticAutonomy").map(|pair| block(pair, keeps_old)),
     ];
