@@ -54,6 +54,9 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
         (OnBad::Spread, _) if written.kind() == Kind::String => {
             (Severity::Error, format!("{fact}, so pi takes each character for an item"))
         }
+        (OnBad::Throws, _) if map_key(misfit).is_some_and(|model| !model.contains('/')) => {
+            (Severity::Error, format!("{fact}, on which pi will fail once the model is named in full"))
+        }
         (OnBad::Throws | OnBad::Spread, _) => {
             (Severity::Error, format!("pi throws whenever it needs this setting: {fact}"))
         }
@@ -63,6 +66,12 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
         }
         _ => return discarded(cx, misfit, &fact, as_meant),
     })
+}
+
+/// The name that stands for the `*` in the key's path, if it has one.
+fn map_key<'a>(misfit: &Misfit<'a>) -> Option<&'a str> {
+    let levels_up = misfit.key.path.rsplit('.').position(|name| name == "*")?;
+    misfit.written.ancestry().nth(levels_up)?.key()
 }
 
 fn discarded(
