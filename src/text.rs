@@ -43,7 +43,6 @@ pub struct Position {
 /// `split_once` at the first of some ASCII bytes. The standard one is built for long texts, and ours are short and many.
 #[inline]
 pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
-    #[expect(clippy::manual_contains, reason = "for bytes it calls memchr, which is slower on so few")]
     const EACH: u64 = u64::MAX / 255;
     let (words, tail) = text.as_bytes().as_chunks::<8>();
     let in_word = |(index, word): (usize, &[u8; 8])| {
