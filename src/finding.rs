@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
 use crate::json::{Kind, Patch, Value};
 use crate::text::{Source, Span};
 use crate::words::{code, quoted};
@@ -211,17 +209,16 @@ pub fn sort(findings: &mut [Finding]) {
         let paths =
             || (ours.root.as_os_str(), ours.path.as_os_str()).cmp(&(theirs.root.as_os_str(), theirs.path.as_os_str()));
         let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { paths() };
-        by_path.then((a.place.span.start, b.severity, a.rule).cmp(&(b.place.span.start, a.severity, b.rule)))
+        let at_place = || (a.place.span.start, b.severity).cmp(&(b.place.span.start, a.severity));
+        by_path.then_with(at_place).then_with(|| (a.rule, &a.message).cmp(&(b.rule, &b.message)))
     });
 }
 
-/// Projects that share a config or a user file each report what is wrong with it.
+/// Projects that share a config or a user file each report what is wrong with it. `findings` are sorted.
 pub fn remove_repeats(findings: &mut Vec<Finding>) {
-    let mut seen = FxHashSet::with_capacity_and_hasher(findings.len(), FxBuildHasher);
-    let is_first = |index: usize| {
-        let Finding { rule, place: Place { source, span, .. }, message, .. } = &findings[index];
-        seen.insert((source.root.as_os_str(), source.path.as_os_str(), span, rule, message))
-    };
-    let mut keep = (0..findings.len()).map(is_first).collect::<Vec<_>>().into_iter();
-    findings.retain(|_| keep.next() == Some(true));
+    findings.dedup_by(|a, b| {
+        let (ours, theirs) = (&a.place.source, &b.place.source);
+        a.place.span == b.place.span
+            && (a.rule, &a.message, &ours.path, &ours.root) == (b.rule, &b.message, &theirs.path, &theirs.root)
+    });
 }

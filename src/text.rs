@@ -57,6 +57,19 @@ pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)
     Some((&text[..at], &text[at + 1..]))
 }
 
+/// `==` without a call into the C library, likewise.
+#[inline(always)]
+pub fn is_same(ours: &str, theirs: &str) -> bool {
+    let (ours, theirs) = (ours.as_bytes(), theirs.as_bytes());
+    ours.len() == theirs.len()
+        && match (ours.last_chunk::<8>(), theirs.last_chunk::<8>()) {
+            (Some(a), Some(b)) => {
+                a == b && ours.as_chunks::<8>().0.iter().zip(theirs.as_chunks::<8>().0).all(|(a, b)| a == b)
+            }
+            _ => ours.iter().zip(theirs).all(|(a, b)| a == b),
+        }
+}
+
 /// `split`, likewise.
 #[inline]
 pub fn pieces<const N: usize>(text: &str, dividers: [u8; N]) -> impl Iterator<Item = &str> {

@@ -33,7 +33,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Text from a settings file, as it would be written there.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::to_string(text).expect("any text is a JSON string")
 }
 
 /// A name in backticks.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Generation, Version};
 use crate::json::{self, Kind};
-use crate::text::pieces;
+use crate::text::{is_same, pieces};
 
 /// The whole settings file: pi's keys, and `piStack`.
 pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
@@ -250,7 +250,7 @@ impl Key {
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
         let shape = self.shape();
         let mut children = shape.children.iter().zip(shape.name_lengths);
-        let found = children.find(|(child, length)| usize::from(**length) == name.len() && child.name == name);
+        let found = children.find(|(child, length)| usize::from(**length) == name.len() && is_same(child.name, name));
         found.map(|(child, _)| child).or(shape.entries)
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::is_same;
+
 /// Sorted by name; retired providers too.
 pub static PROVIDERS: &[Provider] = include!(concat!(env!("OUT_DIR"), "/providers.rs"));
 
@@ -18,7 +20,7 @@ pub struct Provider {
 
 impl Provider {
     pub fn named(name: &str) -> Option<&'static Self> {
-        PROVIDERS.binary_search_by_key(&name, |provider| provider.name).ok().map(|index| &PROVIDERS[index])
+        PROVIDERS.iter().find(|provider| is_same(provider.name, name))
     }
 
     /// Those that list this id today.
@@ -40,11 +42,11 @@ impl Provider {
     }
 
     pub fn has(&self, id: &str) -> bool {
-        self.current.find(id).is_ok()
+        self.current.contains(id)
     }
 
     pub fn had(&self, id: &str) -> bool {
-        self.retired.find(id).is_ok()
+        self.retired.contains(id)
     }
 
     /// The id that starts most like this one; of several, the last, which tends to be the newest.
@@ -79,8 +81,10 @@ impl Ids {
         self.spans.iter().map(move |&span| self.at(span))
     }
 
-    fn find(self, id: &str) -> Result<usize, usize> {
-        self.spans.binary_search_by_key(&id, |&span| self.at(span))
+    fn contains(self, id: &str) -> bool {
+        self.spans
+            .iter()
+            .any(|&(start, end)| usize::from(end - start) == id.len() && is_same(self.at((start, end)), id))
     }
 
     fn at(self, (start, end): (u16, u16)) -> &'static str {

@@ -161,8 +161,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     }
     report.unread = say_errors(&errors, of_gathering, console) - unwritten;
 
-    finding::remove_repeats(&mut report.findings);
     finding::sort(&mut report.findings);
+    finding::remove_repeats(&mut report.findings);
     output::emit(&report, &args.output, &session.workspace.cwd, &console.aside_if(is_filter))?;
 
     let failing = if args.strict { Severity::Warning } else { Severity::Error };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Document, number, pointer_step};
-use crate::text::{Source, Span, pieces};
+use crate::text::{Source, Span, is_same, pieces};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -186,7 +186,7 @@ impl<'a> Value<'a> {
         }
         let may_be = |name: Slice| name.is_decoded() || (name.end - name.start) as usize == key.len() + 2;
         let mut members = Some(self).filter(|object| object.is_object())?.children();
-        members.find(|member| may_be(member.node().key) && member.text(member.node().key) == key)
+        members.find(|member| may_be(member.node().key) && is_same(member.text(member.node().key), key))
     }
 
     /// Follows a path such as `retry.provider`.
@@ -196,7 +196,12 @@ impl<'a> Value<'a> {
 
     /// The members that count. Nothing, unless this is an object.
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
-        self.children().filter(|member| !member.node().hidden).map_while(|member| Some((member.key()?, member)))
+        let mut children = self.children();
+        let is_object = self.is_object();
+        std::iter::from_fn(move || {
+            let member = children.find(|member| !member.node().hidden).filter(|_| is_object)?;
+            Some((member.text(member.node().key), member))
+        })
     }
 
     /// Nothing, unless this is a list.

@@ -16,6 +16,9 @@ use crate::tree;
 /// The kind of source, or the git host; and the name within it. Versions and filters make no difference.
 type Identity<'a> = (&'a str, Cow<'a, str>);
 
+/// No host has a colon in its name.
+const NPM: &str = "npm:";
+
 pub struct Packages<'a> {
     /// The entries that pi takes for paths.
     pub local: Vec<Package<'a>>,
@@ -65,7 +68,7 @@ impl<'a> Packages<'a> {
 
     /// The entry that pi keeps for an npm package.
     pub fn npm(&self, name: &str) -> Option<Package<'a>> {
-        self.kept(("", name.into()))
+        self.kept((NPM, name.into()))
     }
 
     pub fn is_dropped(&self, package: &Package) -> bool {
@@ -81,7 +84,7 @@ impl<'a> Packages<'a> {
 
 fn identity<'a>(package: &Package<'a>, folder: &Path) -> Identity<'a> {
     match package.source {
-        PackageSource::Npm { name, .. } => ("", name.into()),
+        PackageSource::Npm { name, .. } => (NPM, name.into()),
         PackageSource::Git { host, path, .. } => (host, path.into()),
         PackageSource::Local(text) => match Location::of(text, folder) {
             Location::Inside(path) => (".", tree::slashed(&path).into()),

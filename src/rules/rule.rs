@@ -60,6 +60,9 @@ impl<'a> Findings<'a> {
 
 /// The same however the value is laid out, and its keys ordered.
 fn identity(value: Value) -> String {
+    if let Some(text) = value.as_str() {
+        return crate::words::quoted(text);
+    }
     let mut json = value.to_json();
     json.sort_all_objects();
     json.to_string()

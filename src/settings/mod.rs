@@ -78,7 +78,7 @@ impl<'a> Setting<'a> {
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
         let key = self.key.member(name)?;
-        let user = if key.path == "piStack" { self.stack_user } else { self.user };
+        let user = if crate::text::is_same(key.path, "piStack") { self.stack_user } else { self.user };
         Some(self.inner(key, inside(self.project), inside(user)))
     }
 

@@ -2,37 +2,38 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::hash::BuildHasher;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::git::{Repository, Snapshot};
 use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree, below};
 
-/// What is asked about again and again. A file seldom is.
-enum Seen {
-    Missing,
-    /// With its names, if a search kept them.
-    Folder(Option<Vec<OsString>>),
-}
+type Recent = FxHashMap<OsString, Entry>;
 
-type Folders = FxHashMap<OsString, Seen>;
+/// Most questions are about the project at hand, and a small table stays in the processor's cache.
+const MOST_RECENT: usize = 256;
 
-/// It remembers the folders and the gaps that it saw, so it serves one run.
+/// On a cache line of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct PerThread(Mutex<Recent>);
+
+/// It remembers what it saw, so it serves one run.
 pub struct Disk {
     root: Arc<Path>,
     /// The root as it is handed to the system: empty if it is the current folder, which saves a walk on each call.
     base: Arc<Path>,
     is_repository: bool,
     ignore_files: IgnoreFiles,
-    /// In shards, so that threads seldom wait for one another.
-    folders: [Mutex<Folders>; 16],
+    recent: [PerThread; 16],
+    /// The names in the folders that a search listed.
+    listed: Mutex<FxHashMap<OsString, Vec<OsString>>>,
     repository: OnceLock<Option<Arc<Repository>>>,
     index: OnceLock<Option<Snapshot>>,
     index_bytes: OnceLock<u64>,
@@ -42,14 +43,15 @@ pub struct Disk {
 impl Disk {
     /// A folder outside any repository. `root` is absolute.
     pub fn new(root: impl Into<Arc<Path>>) -> Self {
-        let (root, (folders, ignore_files, repository, index, index_bytes, listings)) =
+        let (root, (recent, listed, ignore_files, repository, index, index_bytes, listings)) =
             (root.into(), Default::default());
         Self {
             base: Arc::clone(&root),
             root,
             is_repository: false,
             ignore_files,
-            folders,
+            recent,
+            listed,
             repository,
             index,
             index_bytes,
@@ -76,21 +78,31 @@ impl Disk {
         self.index.get_or_init(|| Snapshot::index(self.repository()?).ok()).as_ref()
     }
 
-    /// Takes over what a search saw: a folder with no link on the way to it.
+    /// Takes over what a search saw.
     pub(super) fn remember(&self, folder: &Path, names: Vec<OsString>) {
-        self.shard(folder).insert(folder.into(), Seen::Folder(Some(names)));
-        for parent in folder.ancestors().skip(1) {
-            let mut shard = self.shard(parent);
-            if shard.contains_key(parent.as_os_str()) {
-                break;
-            }
-            shard.insert(parent.into(), Seen::Folder(None));
-        }
+        self.listed.lock().expect("no holder panics").insert(folder.into(), names);
     }
 
-    fn shard(&self, path: &Path) -> MutexGuard<'_, Folders> {
-        let hash = FxBuildHasher.hash_one(path.as_os_str()) >> 24;
-        self.folders[hash as usize % self.folders.len()].lock().expect("no holder panics")
+    fn recent(&self) -> MutexGuard<'_, Recent> {
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        self.recent[thread % self.recent.len()].0.lock().expect("no holder panics")
+    }
+
+    fn look_up(&self, path: &Path) -> Entry {
+        // Git's own files are no part of the repository's content, and in CI they hold a token.
+        let may_be_git = matches!(path.as_os_str().as_encoded_bytes(), [.., b'.', _, _, _]);
+        if may_be_git && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) {
+            return Entry::Opaque;
+        }
+        let full = below(&self.base, path);
+        match fs::symlink_metadata(&full).map(|metadata| metadata.file_type()) {
+            Ok(kind) if kind.is_file() => Entry::File,
+            Ok(kind) if kind.is_dir() => Entry::Folder,
+            Ok(kind) if kind.is_symlink() => fs::read_link(&full).map_or(Entry::Opaque, Entry::Link),
+            Ok(_) => Entry::Special,
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
+            Err(_) => Entry::Missing,
+        }
     }
 }
 
@@ -100,30 +112,16 @@ impl Tree for Disk {
     }
 
     fn entry(&self, path: &Path) -> Entry {
-        match self.shard(path).get(path.as_os_str()) {
-            Some(Seen::Folder(_)) => return Entry::Folder,
-            Some(Seen::Missing) => return Entry::Missing,
-            None => {}
+        let mut recent = self.recent();
+        if let Some(entry) = recent.get(path.as_os_str()) {
+            return entry.clone();
         }
-        // Git's own files are no part of the repository's content, and in CI they hold a token.
-        if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) {
-            return Entry::Opaque;
+        let entry = self.look_up(path);
+        if recent.len() == MOST_RECENT {
+            recent.clear();
         }
-        let full = below(&self.base, path);
-        match fs::symlink_metadata(&full).map(|metadata| metadata.file_type()) {
-            Ok(kind) if kind.is_file() => Entry::File,
-            Ok(kind) if kind.is_dir() => {
-                self.shard(path).entry(path.into()).or_insert(Seen::Folder(None));
-                Entry::Folder
-            }
-            Ok(kind) if kind.is_symlink() => fs::read_link(&full).map_or(Entry::Opaque, Entry::Link),
-            Ok(_) => Entry::Special,
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
-            Err(_) => {
-                self.shard(path).insert(path.into(), Seen::Missing);
-                Entry::Missing
-            }
-        }
+        recent.insert(path.into(), entry.clone());
+        entry
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
@@ -131,7 +129,7 @@ impl Tree for Disk {
     }
 
     fn names(&self, folder: &Path) -> Vec<OsString> {
-        if let Some(Seen::Folder(Some(names))) = self.shard(folder).get(folder.as_os_str()) {
+        if let Some(names) = self.listed.lock().expect("no holder panics").get(folder.as_os_str()) {
             return names.clone();
         }
         let mut names = Vec::new();

@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Entry, PathKind, Tree, below, slashed};
 
-/// The rules of each folder that was asked about.
+/// The rules of each ignore file that was read.
 #[derive(Default)]
-pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Option<Arc<Search>>>>);
+pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Arc<Search>>>);
 
 impl dyn Tree + '_ {
     /// A pattern that ends in `/` covers no file. A missing path may be a folder, so it is matched as one.
@@ -41,22 +41,19 @@ impl dyn Tree + '_ {
     }
 
     fn ignore_rules(&self, folder: &Path) -> Option<Arc<Search>> {
+        let file = Some(below(folder, ".gitignore")).filter(|file| self.entry(file) == Entry::File)?;
         let kept = self.ignore_files().map(|files| &files.0);
-        if let Some(rules) =
-            kept.and_then(|kept| kept.read().expect("no holder panics").get(folder.as_os_str()).cloned())
+        if let Some(rules) = kept.and_then(|kept| kept.read().expect("no holder panics").get(file.as_os_str()).cloned())
         {
-            return rules;
+            return Some(rules);
         }
-        let file = below(folder, ".gitignore");
-        let rules = (self.entry(&file) == Entry::File).then(|| self.content(&file).ok()).flatten().map(|bytes| {
-            let mut rules = Search::default();
-            // Patterns that cannot be read ignore nothing.
-            _ = rules.add_patterns_buffer(&bytes, file, Some(Path::new("")), Default::default());
-            Arc::new(rules)
-        });
+        let mut rules = Search::default();
+        // Patterns that cannot be read ignore nothing.
+        _ = rules.add_patterns_buffer(&self.content(&file).ok()?, &file, Some(Path::new("")), Default::default());
+        let rules = Arc::new(rules);
         if let Some(kept) = kept {
-            kept.write().expect("no holder panics").insert(folder.into(), rules.clone());
+            kept.write().expect("no holder panics").insert(file.into(), rules.clone());
         }
-        rules
+        Some(rules)
     }
 }

@@ -175,8 +175,7 @@ pub fn join(folder: &Path, relative: &str) -> Option<PathBuf> {
 /// `Path::join` in one allocation, for the paths that are made for every file.
 pub fn below(folder: &Path, rest: impl AsRef<Path>) -> PathBuf {
     let mut path = PathBuf::with_capacity(folder.as_os_str().len() + rest.as_ref().as_os_str().len() + 1);
-    path.as_mut_os_string().push(folder);
-    path.push(rest);
+    path.extend([folder, rest.as_ref()].into_iter().filter(|part| !part.as_os_str().is_empty()));
     path
 }
 
