@@ -249,15 +249,15 @@ impl Key {
     #[inline]
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
         let shape = self.shape();
-        let mut children = shape.children.iter().zip(shape.name_lengths);
-        let found = children.find(|(child, length)| usize::from(**length) == name.len() && is_same(child.name, name));
-        found.map(|(child, _)| child).or(shape.entries)
+        let mut places =
+            (0..shape.name_lengths.len()).filter(|&place| usize::from(shape.name_lengths[place]) == name.len());
+        places.find_map(|place| shape.children.get(place).filter(|child| is_same(child.name, name))).or(shape.entries)
     }
 
     /// The key that says what is inside this one: itself, unless it is a second spelling.
     #[inline]
     pub fn shape(&'static self) -> &'static Self {
-        self.alias_of.and_then(Self::find).unwrap_or(self)
+        if let Some(path) = self.alias_of { Self::find(path).unwrap_or(self) } else { self }
     }
 
     /// Every key below this one, each before those inside it.

@@ -14,7 +14,7 @@ use super::targets::{Origin, STDIN, Target, Targets};
 use super::{Console, Outcome};
 use crate::engine::{self, Change};
 use crate::finding::{self, Finding, Safety, Severity};
-use crate::report::{Cutoff, Format, Report};
+use crate::report::{Cutoff, Format, Report, Tally};
 use crate::rules::Job;
 use crate::settings::Scope;
 use crate::source::map_in_parallel;
@@ -71,7 +71,7 @@ pub struct Args {
 
 impl Args {
     fn reads_stdin(&self) -> bool {
-        self.paths.iter().any(|path| path == Path::new(STDIN))
+        self.paths.iter().any(|path| path.as_os_str() == STDIN)
     }
 
     fn refuse_conflicts(&self) -> Result<()> {
@@ -104,6 +104,7 @@ pub(super) struct Verdict {
     /// Whether it counts as a file that was linted.
     pub is_linted: bool,
     pub findings: Vec<Finding>,
+    pub only_counted: Vec<Tally>,
     pub fixed: Vec<Finding>,
     pub changes: Vec<Change>,
     /// The settings as they now stand.
@@ -147,6 +148,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         }
         report.files += usize::from(verdict.is_linted);
         report.findings.extend(verdict.findings);
+        report.only_counted.extend(verdict.only_counted);
         report.fixed.extend(verdict.fixed);
         report.changes.extend(verdict.changes);
         verdict.notice.into_iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
@@ -212,7 +214,11 @@ impl Run<'_> {
         let cutoff = (is_capped && !later.is_empty()).then(|| Cutoff::among(so_far)).flatten();
         verdicts.extend(map_in_parallel(later, |target| {
             let mut verdict = self.judge(target);
-            cutoff.iter().for_each(|cutoff| cutoff.trim(verdict.findings.iter_mut().filter(|it| is_own(target, it))));
+            let is_hidden =
+                |it: &mut Finding| is_own(target, it) && cutoff.as_ref().is_some_and(|cutoff| cutoff.hides(it));
+            verdict.only_counted =
+                verdict.findings.extract_if(.., is_hidden).map(|finding| Tally::of(&finding)).collect();
+            verdict.findings.shrink_to_fit();
             verdict
         }));
         verdicts

@@ -136,7 +136,8 @@ impl Targets {
         }
         let gather = |path: &PathBuf| {
             let mut some = Self::default();
-            let added = if path == STDIN { some.add_stdin(session, stdin_name) } else { some.add(session, path) };
+            let added =
+                if path.as_os_str() == STDIN { some.add_stdin(session, stdin_name) } else { some.add(session, path) };
             some.errors.extend(added.with_context(|| format!("cannot read {}", path.display())).err());
             some
         };

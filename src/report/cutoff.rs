@@ -1,11 +1,25 @@
 //! The human format shows the worst findings and only counts the rest. In a run over thousands of files, holding on
-//! to the text behind the rest would cost more than linting them.
+//! to the rest would cost more than linting them.
 
 use std::cmp::Reverse;
 use std::ffi::OsString;
 
 use super::human::MOST_SNIPPETS;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Safety, Severity};
+
+/// What the totals need to know of a finding.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub fix: Option<Safety>,
+}
+
+impl Tally {
+    pub fn of(finding: &Finding) -> Self {
+        Self { rule: finding.rule, severity: finding.severity, fix: finding.fix.as_ref().map(|fix| fix.safety) }
+    }
+}
 
 /// The rank of a finding that has a screenful before it.
 pub struct Cutoff(Reverse<Severity>, OsString, OsString);
@@ -18,13 +32,8 @@ impl Cutoff {
         ranks.get(MOST_SNIPPETS).map(|&(severity, root, path)| Self(severity, root.into(), path.into()))
     }
 
-    /// Strips the findings past the cutoff of all but what is needed to count them.
-    pub fn trim<'a>(&self, findings: impl Iterator<Item = &'a mut Finding>) {
-        let mut stand_in = None;
-        for finding in findings.filter(|finding| rank(finding) > (self.0, &self.1, &self.2)) {
-            finding.place.source = stand_in.get_or_insert_with(|| finding.place.source.with_bytes("")).clone();
-            (finding.place.pointer, finding.value, finding.help, finding.related) = Default::default();
-        }
+    pub fn hides(&self, finding: &Finding) -> bool {
+        rank(finding) > (self.0, &self.1, &self.2)
     }
 }
 

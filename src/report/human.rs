@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 use anstyle::{AnsiColor, Style};
 
 use super::snippet::{Window, Windows};
-use super::{Printer, count_by_rule, worst_first};
+use super::{Printer, Report, count_by_rule, worst_first};
 use crate::finding::{Finding, Fix, Place, Safety, Severity};
 use crate::table::table;
 use crate::words::counted;
@@ -20,14 +20,18 @@ const WIDTH: usize = 2000;
 const LOCATION: &str = "\u{9f}";
 
 impl Printer<'_> {
-    pub fn human(&self, findings: &[Finding]) -> String {
+    pub fn human(&self, Report { findings, only_counted, .. }: &Report) -> String {
         let mut shown = if findings.len() > MOST_SNIPPETS { worst_first(findings) } else { findings.iter().collect() };
         let rest = shown.split_off(shown.len().min(MOST_SNIPPETS));
         let mut windows = Windows::new(self.mask);
         let mut out: String = shown.into_iter().map(|finding| self.diagnostic(finding, &mut windows)).collect();
         if !rest.is_empty() {
-            out += &format!("{} not shown; `--format concise` lists all:\n", counted(rest.len(), "more finding"));
-            out += &table(count_by_rule(rest).iter().map(|(rule, count)| [format!("{count:>7}"), rule.to_string()]));
+            out += &format!(
+                "{} not shown; `--format concise` lists all:\n",
+                counted(rest.len() + only_counted.len(), "more finding")
+            );
+            let rules = rest.iter().map(|finding| finding.rule).chain(only_counted.iter().map(|tally| tally.rule));
+            out += &table(count_by_rule(rules).iter().map(|(rule, count)| [format!("{count:>7}"), rule.to_string()]));
         }
         out
     }

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use cutoff::Cutoff;
+pub use cutoff::{Cutoff, Tally};
 pub use diff::{Diff, line_edits};
 
 use crate::engine::Change;
@@ -48,9 +48,17 @@ pub struct Report {
     /// `--staged`: only the files that the commit concerns are counted.
     pub is_staged: bool,
     pub findings: Vec<Finding>,
+    /// Findings past the [`Cutoff`], in the human format only.
+    pub only_counted: Vec<Tally>,
     /// What `--fix` mended, or what `--diff` would.
     pub fixed: Vec<Finding>,
     pub changes: Vec<Change>,
+}
+
+impl Report {
+    fn tallies(&self) -> impl Iterator<Item = Tally> {
+        self.findings.iter().map(Tally::of).chain(self.only_counted.iter().copied())
+    }
 }
 
 /// Each file that the findings point into, once.
@@ -72,7 +80,7 @@ pub struct Printer<'a> {
 impl Printer<'_> {
     pub fn findings(&self, report: &Report, format: Format) -> String {
         match format {
-            Format::Human => self.human(&report.findings),
+            Format::Human => self.human(report),
             Format::Concise => self.concise(&report.findings),
             Format::Json => self.json(report),
             Format::Github => self.github(report),
@@ -109,9 +117,9 @@ pub fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
     sorted
 }
 
-fn count_by_rule<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<(&'static str, usize)> {
+fn count_by_rule(rules: impl Iterator<Item = &'static str>) -> Vec<(&'static str, usize)> {
     let mut counts = BTreeMap::new();
-    findings.into_iter().for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    rules.for_each(|rule| *counts.entry(rule).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts

@@ -18,7 +18,9 @@ const LONGEST_DESCRIPTION: usize = 1024;
 
 impl Printer<'_> {
     pub fn sarif(&self, report: &Report) -> String {
-        let used = count_by_rule(&report.findings).into_iter().filter_map(|(id, _)| rules::find(id));
+        let used = count_by_rule(report.findings.iter().map(|finding| finding.rule))
+            .into_iter()
+            .filter_map(|(id, _)| rules::find(id));
         let driver = json!({"name": "pilot-lint", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(used.map(rule))});
         let mut document = None;
         let results = array(report.findings.iter().map(|finding| self.result(finding, &mut document)));

@@ -10,7 +10,7 @@ const MOST_FIXES_LISTED: usize = 20;
 /// "2 errors and 1 note in 3 files".
 pub(super) fn total(report: &Report) -> String {
     let level = |severity: Severity| {
-        let count = report.findings.iter().filter(|finding| finding.severity == severity).count();
+        let count = report.tallies().filter(|finding| finding.severity == severity).count();
         (count > 0).then(|| counted(count, severity.name()))
     };
     let levels = all_of([Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(level));
@@ -35,9 +35,7 @@ impl Printer<'_> {
     /// Lines for stderr.
     pub fn summary(&self, report: &Report) -> Vec<String> {
         let mut lines = self.mended(report);
-        let fixable = |safety: Safety| {
-            report.findings.iter().filter(|finding| finding.fix.as_ref().is_some_and(|f| f.safety == safety)).count()
-        };
+        let fixable = |safety: Safety| report.tallies().filter(|finding| finding.fix == Some(safety)).count();
         let offer = match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
             (0, 0) => String::new(),
             (safe, 0) => format!("; `--fix` mends {safe}"),
@@ -56,7 +54,11 @@ impl Printer<'_> {
             format!("{verb} {}: {title} [{}]", self.line(&self.path(&finding.place.source)), finding.rule)
         };
         let mut lines: Vec<_> = listed.iter().map(fix).collect();
-        lines.extend(count_by_rule(rest).iter().map(|(rule, count)| format!("{verb} {count} more [{rule}]")));
+        lines.extend(
+            count_by_rule(rest.iter().map(|finding| finding.rule))
+                .iter()
+                .map(|(rule, count)| format!("{verb} {count} more [{rule}]")),
+        );
 
         let parses =
             |source: &std::sync::Arc<_>| Document::parse(Clone::clone(source)).is_ok_and(|it| it.object().is_some());

@@ -41,7 +41,7 @@ pub enum Standing {
     Remote(String),
     /// A pattern, a built-in or a URL, where only a path will do.
     NoPath,
-    Missing,
+    Missing(PathBuf),
     AboveRoot,
     LinkOut,
     LinkLoop,
@@ -114,7 +114,7 @@ impl Surroundings<'_> {
             let exists = tree::join(self.folder, &meant).is_some_and(|path| self.is_committed(&path));
             return Standing::Backslashes { meant, exists };
         }
-        if text.contains('\\') || self.is_unseen(path) { Standing::Unseen } else { Standing::Missing }
+        if text.contains('\\') || self.is_unseen(path) { Standing::Unseen } else { Standing::Missing(path.into()) }
     }
 
     /// The folder in which pi runs is tried first, then the root of the repository.

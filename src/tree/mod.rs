@@ -160,7 +160,7 @@ impl dyn Tree + '_ {
 /// Joins as Node's `path.resolve` does: `..` cancels a name without a look at the disk. None if that leaves the root.
 pub fn join(folder: &Path, relative: &str) -> Option<PathBuf> {
     let mut path = PathBuf::with_capacity(folder.as_os_str().len() + relative.len() + 1);
-    path.as_mut_os_string().push(folder);
+    path.extend(Some(folder).filter(|folder| !folder.as_os_str().is_empty()));
     let is_anchored = relative.starts_with(std::path::is_separator) || (cfg!(windows) && relative.contains(':'));
     for step in pieces(Some(relative).filter(|_| !is_anchored)?, [b'/', std::path::MAIN_SEPARATOR as u8]) {
         match step {

@@ -24,11 +24,10 @@ fn check(cx: &Context, out: &mut Findings) {
     let mut guesses = 0..MOST_GUESSES;
     for entry @ PathEntry { written, text, .. } in cx.path_entries() {
         match &entry.standing {
-            Standing::Missing => {
-                let path = tree::join(cx.folder(), json::trim(text)).unwrap_or_default();
+            Standing::Missing(path) => {
                 let finding =
-                    out.at(*written, format!("pi skips this entry: there is no {}", tree::slashed(&path))).general();
-                match guesses.next().and_then(|_| neighbour(cx, json::trim(text), &path)) {
+                    out.at(*written, format!("pi skips this entry: there is no {}", tree::slashed(path))).general();
+                match guesses.next().and_then(|_| neighbour(cx, json::trim(text), path)) {
                     Some((meant, slip)) => finding.help(format!("did you mean {}?", quoted(&meant))).fix(repointed(
                         cx,
                         entry,
