@@ -106,8 +106,8 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "additionalProperties" => ("entries".into(), some(format!("&{}", inner("*", format!("{path}.*"), value)))),
             "properties" => {
                 let children = object(value).iter().map(|(name, child)| inner(name, format!("{path}.{name}"), child));
-                let lengths = slice(object(value).keys().map(|name| name.len().to_string()));
-                ("children".into(), format!("{}, name_lengths: {lengths}", slice(children)))
+                let names = slice(object(value).keys().map(|name| format!("{name:?}")));
+                ("children".into(), format!("{}, child_names: &NameIndex::of({names})", slice(children)))
             }
             unknown => panic!("{path}: build.rs does not know the keyword {unknown}"),
         };

@@ -41,7 +41,7 @@ pub struct Position {
 }
 
 /// `split_once` at the first of some ASCII bytes. The standard one is built for long texts, and ours are short and many.
-#[inline]
+#[inline(always)]
 pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
     const EACH: u64 = u64::MAX / 255;
     let (words, tail) = text.as_bytes().as_chunks::<8>();

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::names::NameIndex;
 use super::{Generation, Version};
 use crate::json::{self, Kind};
-use crate::text::{is_same, pieces};
+use crate::text::pieces;
 
 /// The whole settings file: pi's keys, and `piStack`.
 pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
@@ -29,8 +30,7 @@ pub struct Key {
     pub default_in_0_7: Option<Plain<'static>>,
 
     pub children: &'static [Key],
-    /// The lengths of the children's names, side by side, so that a search reads few of the children.
-    name_lengths: &'static [u8],
+    child_names: &'static NameIndex,
     pub required: &'static [&'static str],
     pub items: Option<&'static Key>,
     /// What each member is, in a map with names of the user's choosing.
@@ -201,7 +201,7 @@ impl Key {
         default: None,
         default_in_0_7: None,
         children: &[],
-        name_lengths: &[],
+        child_names: &NameIndex::EMPTY,
         required: &[],
         items: None,
         entries: None,
@@ -249,9 +249,7 @@ impl Key {
     #[inline]
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
         let shape = self.shape();
-        let mut places =
-            (0..shape.name_lengths.len()).filter(|&place| usize::from(shape.name_lengths[place]) == name.len());
-        places.find_map(|place| shape.children.get(place).filter(|child| is_same(child.name, name))).or(shape.entries)
+        shape.child_names.find(shape.children, name, |child| child.name).or(shape.entries)
     }
 
     /// The key that says what is inside this one: itself, unless it is a second spelling.

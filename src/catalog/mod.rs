@@ -2,6 +2,7 @@
 
 mod key;
 pub mod models;
+mod names;
 mod reading;
 pub mod spelling;
 mod survey;

@@ -2,10 +2,20 @@
 
 use std::fmt;
 
+use super::names::NameIndex;
 use crate::text::is_same;
 
 /// Sorted by name; retired providers too.
 pub static PROVIDERS: &[Provider] = include!(concat!(env!("OUT_DIR"), "/providers.rs"));
+
+static NAMES: NameIndex = {
+    let (mut names, mut place) = ([""; PROVIDERS.len()], 0);
+    while place < names.len() {
+        names[place] = PROVIDERS[place].name;
+        place += 1;
+    }
+    NameIndex::of(&names)
+};
 
 #[derive(Debug)]
 pub struct Provider {
@@ -20,7 +30,7 @@ pub struct Provider {
 
 impl Provider {
     pub fn named(name: &str) -> Option<&'static Self> {
-        PROVIDERS.iter().find(|provider| is_same(provider.name, name))
+        NAMES.find(PROVIDERS, name, |provider| provider.name)
     }
 
     /// Those that list this id today.

@@ -1,7 +1,7 @@
 //! `pilot-lint check`: lint, and fix if asked.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};

@@ -17,14 +17,19 @@ use crate::json::{Document, TooDeep};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{self, Check, Context, Findings, Job, Role};
+use crate::secrets;
 use crate::text::Source;
 use crate::tree::PathKind;
+
+const WORTH_A_THREAD: usize = 1 << 19;
 
 pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
     if job.role == Role::Example {
         return examples::lint(job, &source);
     }
-    Ok(lint_document(job, &Document::parse(source)?))
+    let lint = || Ok(lint_document(job, &Document::parse(source.clone())?));
+    // The search for secrets needs only the text, and the source remembers when it finds none.
+    if source.bytes().len() > WORTH_A_THREAD { rayon::join(lint, || secrets::in_file(&source)).0 } else { lint() }
 }
 
 pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {

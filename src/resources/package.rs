@@ -17,6 +17,7 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
+    #[inline(always)]
     pub fn parse(entry: Value<'a>) -> Option<Self> {
         let written = if entry.is_object() { entry.get("source")? } else { entry };
         Some(Self { entry, written, source: PackageSource::parse(written.as_str()?) })

@@ -37,16 +37,19 @@ pub struct Packages<'a> {
 impl<'a> Packages<'a> {
     /// `folder` holds the settings file. In a project file the last of two entries wins, in a user file the first.
     pub fn of(root: Value<'a>, folder: &'a Path, scope: Scope) -> Self {
-        let (document, count) = (root.document(), root.get("packages").map_or(0, |list| list.items().count()));
-        let identity_at = |id: &NodeId| Package::parse(document.value(*id)).map(|package| identity(&package, folder));
+        let (document, list) = (root.document(), root.get("packages"));
+        let count = list.map_or(0, |list| list.children().count());
+        let at = |id: &NodeId| Package::parse(document.value(*id));
         let (local, with_filters, malformed, dropped) = Default::default();
         let mut all =
             Self { local, with_filters, malformed, dropped, document, folder, kept: HashTable::with_capacity(count) };
         let mut losers = Vec::new();
-        for package in Package::all(root) {
-            let ours = Some(identity(&package, folder));
-            let hash_at = |id: &NodeId| FxBuildHasher.hash_one(identity_at(id));
-            match all.kept.entry(FxBuildHasher.hash_one(&ours), |id| identity_at(id) == ours, hash_at) {
+        for entry in list.into_iter().flat_map(Value::items) {
+            let Some(package) = Package::parse(entry) else { continue };
+            let ours = identity(&package, folder);
+            let is_twin = |id: &NodeId| at(id).is_some_and(|other| identity(&other, folder) == ours);
+            let hash_at = |id: &NodeId| at(id).map_or(0, |other| hash(&identity(&other, folder)));
+            match all.kept.entry(hash(&ours), is_twin, hash_at) {
                 Entry::Vacant(place) => _ = place.insert(package.entry.id()),
                 Entry::Occupied(_) if scope == Scope::User => losers.push(package.entry.id()),
                 Entry::Occupied(mut place) => losers.push(std::mem::replace(place.get_mut(), package.entry.id())),
@@ -62,7 +65,7 @@ impl<'a> Packages<'a> {
         }
         losers.sort_unstable();
         let with_winner = |loser: Package<'a>| Some((loser.clone(), all.kept(identity(&loser, folder))?));
-        all.dropped = losers.into_iter().filter_map(|id| with_winner(Package::parse(document.value(id))?)).collect();
+        all.dropped = losers.into_iter().filter_map(|id| with_winner(at(&id)?)).collect();
         all
     }
 
@@ -78,10 +81,16 @@ impl<'a> Packages<'a> {
     fn kept(&self, wanted: Identity) -> Option<Package<'a>> {
         let at = |id: &NodeId| Package::parse(self.document.value(*id));
         let is_wanted = |id: &NodeId| at(id).is_some_and(|package| identity(&package, self.folder) == wanted);
-        self.kept.find(FxBuildHasher.hash_one(Some(&wanted)), is_wanted).and_then(at)
+        self.kept.find(hash(&wanted), is_wanted).and_then(at)
     }
 }
 
+#[inline(always)]
+fn hash((_, name): &Identity) -> u64 {
+    FxBuildHasher.hash_one(name.as_bytes())
+}
+
+#[inline(always)]
 fn identity<'a>(package: &Package<'a>, folder: &Path) -> Identity<'a> {
     match package.source {
         PackageSource::Npm { name, .. } => (NPM, name.into()),

@@ -25,6 +25,7 @@ const SHORTHANDS: [(&str, &str); 3] =
     [("github:", "github.com"), ("gitlab:", "gitlab.com"), ("bitbucket:", "bitbucket.org")];
 
 impl<'a> PackageSource<'a> {
+    #[inline(always)]
     pub fn parse(text: &'a str) -> Self {
         if let Some(spec) = text.strip_prefix("npm:") {
             let (name, version) = split_at_sign(json::trim(spec));

@@ -55,7 +55,7 @@ impl Workspace {
         if let Some(known) = self.repositories.read().expect("no holder panics").get(folder.as_os_str()) {
             return known.clone();
         }
-        let found = if below(folder, ".git").exists() {
+        let found = if below(folder.strip_prefix(&self.cwd).unwrap_or(folder), ".git").exists() {
             Some(Arc::new(Disk::work_tree(folder).seen_from(&self.cwd)))
         } else {
             folder.parent().and_then(|parent| self.repository_around(parent))

@@ -1,0 +1,44 @@
+//! Finds a name among a fixed few in one or two steps, with a table made at compile time.
+
+const SLOTS: usize = 256;
+
+/// For each slot, the place of a name plus one; or zero.
+#[derive(Debug)]
+pub struct NameIndex([u8; SLOTS]);
+
+impl NameIndex {
+    pub const EMPTY: Self = Self([0; SLOTS]);
+
+    pub const fn of(names: &[&str]) -> Self {
+        assert!(names.len() < SLOTS / 2, "a search ends at a free slot, so there must be plenty");
+        let (mut slots, mut place) = ([0; SLOTS], 0);
+        while place < names.len() {
+            let mut slot = first_slot(names[place]);
+            while slots[slot] != 0 {
+                slot = (slot + 1) % SLOTS;
+            }
+            place += 1;
+            slots[slot] = place as u8;
+        }
+        Self(slots)
+    }
+
+    /// The item called `name`, where `items` are in the order of the names that were indexed.
+    #[inline]
+    pub fn find<'a, T>(&self, items: &'a [T], name: &str, name_of: impl Fn(&T) -> &str) -> Option<&'a T> {
+        let mut slot = first_slot(name);
+        loop {
+            let item = items.get(usize::from(self.0[slot]).checked_sub(1)?)?;
+            if crate::text::is_same(name_of(item), name) {
+                return Some(item);
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+    }
+}
+
+#[inline]
+const fn first_slot(name: &str) -> usize {
+    let bytes @ [first, .., last] = name.as_bytes() else { return 0 };
+    (*first as usize * 31 + bytes[bytes.len() / 2] as usize * 7 + *last as usize + bytes.len() * 53) % SLOTS
+}
