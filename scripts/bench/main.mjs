@@ -1,13 +1,13 @@
 // Sets up the chosen rows, measures all of them in interleaved rounds, and prints a Markdown table.
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
 import { median } from "./measure.mjs";
-import { besidePeers, GROUPS } from "./rows.mjs";
+import { GROUPS, givenFile } from "./rows.mjs";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -58,9 +58,8 @@ const rows = groups.flatMap((name) => {
   return GROUPS[name](setupIn(join(scratch, name)));
 });
 if (options.file) {
-  const file = resolve(options.file);
-  const goals = { time: 0.5, memory: 0.5, mayFail: true };
-  rows.push(...besidePeers(setupIn(dirname(file)), `One file, ${basename(file)}`, [file], goals));
+  mkdirSync(join(scratch, "file"));
+  rows.push(...givenFile(setupIn(join(scratch, "file")), readFileSync(options.file, "utf8")));
 }
 // Otherwise the kernel would still be writing the inputs out during the first rounds.
 execFileSync("sync");

@@ -58,7 +58,7 @@ function repository(cwd, files) {
  * @param {{time: number, memory?: number, mayFail?: boolean}} goals
  * @returns {Row[]}
  */
-export function besidePeers({ cwd, binary, peers }, work, files, { time, memory, mayFail }) {
+function besidePeers({ cwd, binary, peers }, work, files, { time, memory, mayFail }) {
   /** @param {string} unit @param {number} goal @param {(command: Command) => number} measure */
   function row(unit, goal, measure) {
     /** @param {string[]} words */
@@ -82,6 +82,49 @@ function manyProjects(setup, kind, project, goal) {
   for (const folder of folders) writeFiles(join(setup.cwd, folder), project(setup.random));
   const files = folders.map((folder) => join(folder, SETTINGS));
   return besidePeers(setup, `${files.length} projects, ${kind} files`, files, { time: goal });
+}
+
+/**
+ * A real file without the repository that it came from: alone, as copies in one folder, and as that many projects.
+ * @param {Setup} setup
+ * @param {string} text
+ * @returns {Row[]}
+ */
+export function givenFile(setup, text) {
+  const names = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
+  const [copies, projects] = [names.map((name) => `${name}.json`), names.map((name) => join(name, SETTINGS))];
+  repository(setup.cwd, Object.fromEntries([SETTINGS, ...copies, ...projects].map((path) => [path, text])));
+  const goals = { time: 0.5, mayFail: true };
+  return [
+    ...besidePeers(setup, "The given file", [SETTINGS], { ...goals, memory: 0.5 }),
+    ...besidePeers(setup, `${names.length} copies of it in one folder`, copies, goals),
+    ...besidePeers(setup, `${names.length} projects that hold it`, projects, goals),
+  ];
+}
+
+/**
+ * Ten times the findings on one line should cost about ten times as much.
+ * @param {Setup} setup
+ * @returns {Row[]}
+ */
+function limits({ cwd, binary, scaled }) {
+  const [few, many] = [scaled(5000), scaled(50_000)];
+  /** @param {number} count */
+  const levels = (count) => Array.from({ length: count }, (_, index) => [`own/model-${index}`, "High"]);
+  for (const count of [few, many]) {
+    writeFiles(cwd, { [`${count}.json`]: JSON.stringify({ modelThinkingLevels: Object.fromEntries(levels(count)) }) });
+  }
+  const formats = ["human", "concise", "json", "github", "sarif"].map((format) => ["--format", format]);
+  return [...formats, ["--diff"]].flatMap((args) => {
+    /** @param {string} unit @param {(command: Command) => number} measure */
+    function row(unit, measure) {
+      /** @param {number} count */
+      const on = (count) => () => measure({ cwd, words: [binary, ...args, `${count}.json`], mayFail: true });
+      const work = `\`${args.join(" ")}\`, ${many} findings on one line`;
+      return { work, unit, goal: 12, ours: on(many), beside: { [`${few} findings`]: on(few) } };
+    }
+    return [row("ms", milliseconds), row("MiB", mebibytes)];
+  });
 }
 
 /**
@@ -151,6 +194,7 @@ export const GROUPS = {
     return besidePeers(setup, `One ${bytes / 1e6} MB file of distinct packages`, [SETTINGS], { time: 0.5, memory: 1 });
   },
   git: largeRepository,
+  limits,
   commands: (setup) => everyCommand(setup, 2),
   findings: (setup) => everyCommand(setup, setup.scaled(5000)),
   lsp({ cwd, binary, random }) {

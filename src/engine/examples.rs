@@ -55,6 +55,8 @@ fn blocks(file: &Source) -> Vec<Block> {
     // One byte for each stray one, so that offsets hold.
     let chunks = file.bytes().utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"_".repeat(chunk.invalid().len()));
     let markdown: String = chunks.collect();
+    // The Markdown parser knows no lone CR, and a CRLF may as well be a blank and a line end.
+    let markdown = markdown.replace("\r\n", " \n").replace('\r', "\n");
     let start = file.line(1).start;
     let (mut blocks, mut open, mut lead_in) = (Vec::new(), None, "");
     for (event, range) in Parser::new(&markdown[start..]).into_offset_iter() {

@@ -21,6 +21,7 @@ const BARE_ROLE: &str = r#"{"piStack": {"colonyPilot": {"modelPolicy": {"roleMod
 fn findings_carry_the_lines_of_the_markdown_file() {
     let plain = format!("# Guide\n\n```json\n{BARE_ROLE}\n```\n");
     assert_eq!(lint(&plain), ["error model-not-full 4:70-82"]);
+    assert_eq!(lint(&plain.replace('\n', "\r")), ["error model-not-full 1:87-99"]);
     assert_eq!(lint(&format!("\u{feff}{}", plain.replace('\n', "\r\n"))), ["error model-not-full 4:70-82"]);
     assert_eq!(
         lint("1. Añade:\n\n   > ```json\n   > {\n   >   \"quietStartup\": \"yes\"\n   > }\n   > ```\n"),

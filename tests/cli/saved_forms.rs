@@ -54,3 +54,18 @@ fn what_pi_refuses_is_named() {
         );
     }
 }
+
+#[test]
+fn a_payload_is_read_as_windows_saves_it_or_its_fault_is_named() {
+    let sandbox = Sandbox::with_settings(r#"{"piStack": {"colonyPilot": {"preflight": {"enabled": false}}}}"#);
+    let launch = |payload: &[u8]| {
+        sandbox.run_with_input(&["launch", "-", "--session-model", "own/model", "--format", "json"], payload)
+    };
+    let clean = "{\n  \"goal\": \"révise\",\n  \"maxCost\": 1\n}\n";
+    let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n").replace("  ", "\t"));
+    assert_eq!(launch(clean.as_bytes()).json()["allowed"], true);
+    assert_eq!(launch(saved.as_bytes()).stdout, launch(clean.as_bytes()).stdout);
+
+    let refused = launch(&saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert!(refused.status == 2 && refused.stderr.contains("UTF-16"), "{refused:#?}");
+}

@@ -32,7 +32,7 @@ impl Repository {
     pub fn current(cwd: &Path) -> Result<Arc<Self>> {
         let options = |options, _trust| adjusted(options);
         let shared = ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, Default::default(), options)
-            .context("cannot open a git repository here")?;
+            .map_err(|error| anyhow::anyhow!("cannot open a git repository here: {error}"))?;
         let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
         // The current folder's own spelling, which on Windows is not the canonical one.
         let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
