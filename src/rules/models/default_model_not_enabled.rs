@@ -20,6 +20,8 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some((model, root)) = settings.session_model().zip(list.parent()) else { return };
     let is_selected = |entry: Entry| {
         entry.selects(model)
+ // pi tries the whole text as a name before it reads a glob or a level in it.
+ || entry.item.as_str().and_then(|text| text.strip_prefix(model.provider)?.strip_prefix('/')) == Some(model.id)
             || entry.pattern.starts_with('!')
             || entry.pattern.rsplit_once(':').is_some_and(|(pattern, _)| Entry { pattern, ..entry }.selects(model))
     };
