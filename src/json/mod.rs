@@ -1,5 +1,6 @@
 //! JSON as pi reads it: agrees with `JSON.parse`, keeps spans and duplicates, and edits bytes without touching layout.
 
+mod blanks;
 mod layout;
 mod parse;
 mod patch;

@@ -9,7 +9,9 @@ use crate::config::{Config, Date};
 use crate::json::{Document, Value};
 use crate::policy::{Policy, StackFilter};
 use crate::profile::Profile;
-use crate::resources::{LocalPackage, Manifest, Package, PackageSource, Packages, PathEntry, Standing, Surroundings};
+use crate::resources::{
+    LocalPackage, Manifest, Package, PackageSource, Packages, PathEntry, Resource, Standing, Surroundings,
+};
 use crate::settings::{Scope, Setting};
 use crate::tree::Tree;
 
@@ -197,9 +199,9 @@ impl<'a> Context<'a> {
 
     /// Whether the file brings in code, which may read keys and register models of its own.
     pub fn loads_extensions(&self) -> bool {
-        ["packages", "extensions"]
-            .iter()
-            .any(|list| self.root.get(list).is_some_and(|list| list.items().next().is_some()))
+        let is_filled = |list| self.root.get(list).is_some_and(|list| list.items().next().is_some());
+        let has_own = |tree: &dyn Tree| !tree.list(&self.folder().join(Resource::Extensions.name())).is_empty();
+        is_filled("packages") || is_filled("extensions") || self.tree().is_some_and(has_own)
     }
 
     /// Every entry of the five lists that pi takes for a path, with what it finds there.
@@ -236,6 +238,10 @@ impl<'a> Context<'a> {
         local.or_else(|| {
             let package = self.packages().npm(STACK_PACKAGE)?;
             let PackageSource::Npm { version, .. } = package.source else { return None };
+// An emptied npm entry beside a checkout only silences the installed copy, even if we cannot see the checkout.
+let is_emptied = package.filter(Resource::Extensions).is_some_and(|filter| filter.children().next().is_none());
+let is_checkout = |local: &Package| matches!(local.source, PackageSource::Local(path) if path.trim_end_matches('/').ends_with("/pi-stack"));
+if is_emptied && self.packages().local.iter().any(is_checkout) { return None; }
             Some((package, version.and_then(Version::of_npm_range)))
         })
     }

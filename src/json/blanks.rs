@@ -1,0 +1,73 @@
+//! What the reader passes over between values: JSON's own blanks, and the comments and odd spaces that it reports.
+
+use super::parse::Parser;
+use super::syntax::{Fault, SyntaxError};
+use crate::text::{Edit, Span};
+
+impl Parser<'_> {
+    #[inline(always)]
+    pub fn skip_blanks(&mut self) {
+        loop {
+            match self.peek() {
+                Some(b'"') => return,
+                // An indent is counted eight bytes at a time.
+                Some(b'\n') if let Some(&next) = self.bytes[self.at + 1..].first_chunk() => {
+                    self.at +=
+                        1 + (u64::from_le_bytes(next) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+                }
+                Some(b' ' | b'\n' | b'\t' | b'\r') => self.at += 1,
+                Some(b'/' | b'#' | 0x0B | 0x0C | 0x80..) if self.skip_foreign_blank() => {}
+                _ => return,
+            }
+        }
+    }
+
+    /// A comment, or a space that JSON does not know.
+    #[cold]
+    fn skip_foreign_blank(&mut self) -> bool {
+        let (start, rest) = (self.at, &self.bytes[self.at..]);
+        let length = match rest {
+            [b'/', b'/', ..] | [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            [b'/', b'*', body @ ..] if let Some(end) = memchr::memmem::find(body, b"*/") => end + 4,
+            _ => {
+                let invisible = |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+                let Some(space) = self.char_here().filter(|c| c.is_whitespace() || invisible(c)) else { return false };
+                self.at += space.len_utf8();
+                let repair = Edit::new(start..self.at, if invisible(&space) { "" } else { " " });
+                self.slip_or_extend(Fault::OddSpace(space), Span::new(start, self.at), repair);
+                return true;
+            }
+        };
+        self.at += length;
+        let repair = Edit::new(self.with_leading_blanks(start), "");
+        self.slip_or_extend(Fault::Comment, Span::new(start, self.at), repair);
+        true
+    }
+
+    /// A comment takes the blanks before it along, and its line break too if it has the line to itself.
+    fn with_leading_blanks(&self, comment: usize) -> Span {
+        let before = &self.bytes[..comment];
+        let mut start = before.iter().rposition(|byte| !matches!(byte, b' ' | b'\t')).map_or(0, |last| last + 1);
+        if !matches!(self.peek(), None | Some(b'\n' | b'\r')) {
+            return Span::new(comment, self.at);
+        }
+        for line_end in [b"\n", b"\r"] {
+            start -= usize::from(self.bytes[..start].ends_with(line_end));
+        }
+        Span::new(start, self.at)
+    }
+
+    /// A run of comment lines, or of odd spaces, is one mistake.
+    fn slip_or_extend(&mut self, fault: Fault, span: Span, repair: Edit) {
+        if let Some(SyntaxError { fault: last, span: run, repair: Some(edit) }) = self.errors.last_mut()
+            && *last == fault
+            && self.bytes[run.end..span.start].trim_ascii_start().is_empty()
+        {
+            edit.text.extend_from_slice(&self.bytes[edit.span.end..repair.span.start.max(edit.span.end)]);
+            edit.text.extend(repair.text);
+            (run.end, edit.span.end) = (span.end, repair.span.end);
+        } else {
+            self.slip(fault, span, Some(repair));
+        }
+    }
+}
