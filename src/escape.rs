@@ -24,6 +24,11 @@ pub fn lines(text: &str) -> Cow<'_, str> {
 }
 
 fn escape(text: &str, is_layout: impl Fn(&str) -> bool) -> Cow<'_, str> {
+    // Nearly all text is plain, and this test runs on many bytes at once.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte) & (byte != b'#'));
+    if is_plain && !text.trim_ascii_start().starts_with("::") {
+        return text.into();
+    }
     let (mut out, mut done, mut is_line_start) = (String::new(), 0, true);
     for (at, c) in text.char_indices() {
         let rest = &text[at..];

@@ -37,7 +37,9 @@ function releaseBuild() {
   return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release/pilot-lint");
 }
 
-const binary = resolve(options.binary ?? releaseBuild());
+// The peers are installed copies. A file that the linker has just written is slower to map than a copy of it.
+const binary = join(scratchFolder(), "pilot-lint");
+execFileSync("install", [options.binary ?? releaseBuild(), binary]);
 const peers = {
   "jsonschema-cli": [options["jsonschema-cli"], "validate", "--offline", options.schema, "--instance"],
   "Sourcemeta `--fast`": [options.sourcemeta, "validate", "--fast", options.schema],

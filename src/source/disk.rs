@@ -150,6 +150,9 @@ impl Tree for Disk {
     /// One project is quickest to list. For many, the index is: it is read once the listings have cost as much.
     fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
         const INDEX_BYTES_PER_LISTING: u64 = 4096;
+        if let Some(Some(index)) = self.index.get() {
+            return index.names(folder);
+        }
         let listings = self.listings.fetch_add(1, Ordering::Relaxed);
         let index_bytes =
             || *self.index_bytes.get_or_init(|| self.repository().map_or(u64::MAX, |it| it.index_bytes()));
