@@ -45,13 +45,16 @@ function run({ cwd, words, before, mayFail }, wrapper = []) {
  * @returns {number}
  */
 export function milliseconds(command) {
-  const start = performance.now();
   run(command);
-  const runs = Math.ceil((SECONDS_PER_ROUND * 1000) / (performance.now() - start));
   const prepare = command.before ? ["--prepare", quoted(command.before)] : [];
-  const flags = ["--shell=none", "--ignore-failure", `--runs=${runs}`, `--export-json=${report}`, ...prepare];
-  execFileSync("hyperfine", [...flags, quoted(command.words)], { cwd: command.cwd, stdio: "pipe" });
-  return readJson(report).results[0].median * 1000;
+  /** @param {number} runs */
+  function seconds(runs) {
+    const flags = ["--shell=none", "--ignore-failure", `--runs=${runs}`, `--export-json=${report}`, ...prepare];
+    execFileSync("hyperfine", [...flags, quoted(command.words)], { cwd: command.cwd, stdio: "pipe" });
+    return readJson(report).results[0].median;
+  }
+  // The first run sets the count. Node's own clock would add its cost of starting a program, which grows with its heap.
+  return seconds(Math.ceil(SECONDS_PER_ROUND / seconds(1))) * 1000;
 }
 
 /**
