@@ -40,20 +40,27 @@ pub struct Position {
     pub column: usize,
 }
 
+/// Where the first byte is that is one of `wanted`, or less than `floor`. Both are ASCII. Looks at eight at a time.
+#[inline(always)]
+pub fn find_byte<const N: usize>(bytes: &[u8], wanted: [u8; N], floor: u8) -> Option<usize> {
+    const EACH: u64 = u64::MAX / 255;
+    let below = |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit)) & !word & (EACH * 0x80);
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, &word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(word);
+        let equals = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
+        let found = wanted.iter().fold(below(word, floor), |found, &byte| found | equals(byte));
+        if found != 0 {
+            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+        }
+    }
+    Some(words.len() * 8 + tail.iter().position(|byte| *byte < floor || wanted.iter().any(|it| it == byte))?)
+}
+
 /// `split_once` at the first of some ASCII bytes. The standard one is built for long texts, and ours are short and many.
 #[inline(always)]
 pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
-    const EACH: u64 = u64::MAX / 255;
-    let (words, tail) = text.as_bytes().as_chunks::<8>();
-    let in_word = |(index, word): (usize, &[u8; 8])| {
-        let zeros = |word: u64| word.wrapping_sub(EACH) & !word & (EACH * 0x80);
-        let found =
-            dividers.iter().fold(0, |found, &byte| found | zeros(u64::from_le_bytes(*word) ^ (EACH * u64::from(byte))));
-        (found != 0).then(|| index * 8 + found.trailing_zeros() as usize / 8)
-    };
-    let in_tail =
-        || Some(words.len() * 8 + tail.iter().position(|byte| dividers.iter().any(|divider| divider == byte))?);
-    let at = words.iter().enumerate().find_map(in_word).or_else(in_tail)?;
+    let at = find_byte(text.as_bytes(), dividers, 0)?;
     Some((&text[..at], &text[at + 1..]))
 }
 

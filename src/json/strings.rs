@@ -3,7 +3,7 @@
 use super::parse::{Parser, Stop};
 use super::syntax::Fault;
 use super::value::Slice;
-use crate::text::{Edit, Span};
+use crate::text::{Edit, Span, find_byte};
 
 /// A Rust string cannot hold a lone surrogate. Each gets its own private-use character, so that keys stay distinct.
 const LONE_SURROGATES: u32 = 0xF_0000;
@@ -127,19 +127,8 @@ impl Parser<'_> {
     }
 }
 
-/// How many bytes come before the first quote, backslash or control character. Looks at eight at a time.
+/// How many bytes come before the first quote, backslash or control character.
 #[inline(always)]
 fn plain_run(bytes: &[u8]) -> usize {
-    const EACH: u64 = u64::MAX / 255;
-    let (words, tail) = bytes.as_chunks::<8>();
-    for (index, &word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(word);
-        let below = |word: u64, limit: u64| word.wrapping_sub(EACH * limit) & !word & (EACH * 0x80);
-        let equals = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
-        let found = below(word, 0x20) | equals(b'"') | equals(b'\\');
-        if found != 0 {
-            return index * 8 + found.trailing_zeros() as usize / 8;
-        }
-    }
-    words.len() * 8 + tail.iter().take_while(|&&byte| byte >= 0x20 && byte != b'"' && byte != b'\\').count()
+    find_byte(bytes, *b"\"\\", 0x20).unwrap_or(bytes.len())
 }
