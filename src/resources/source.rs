@@ -83,6 +83,12 @@ impl<'a> PackageSource<'a> {
         }
     }
 
+    /// Whether it is a folder or a repository whose last name is `name`.
+    pub fn is_checkout_of(&self, name: &str) -> bool {
+        let (Self::Git { path, .. } | Self::Local(path)) = self else { return false };
+        path.trim_end_matches('/').rsplit_once('/').is_some_and(|(_, last)| last == name)
+    }
+
     pub fn is_remote(&self) -> bool {
         !matches!(self, Self::Local(_))
     }

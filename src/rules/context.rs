@@ -235,15 +235,16 @@ impl<'a> Context<'a> {
             let version = manifest.text(&["version"]).filter(|_| !self.job.tree.is_ignored(&local.folder));
             Some((local.package.clone(), version.and_then(Version::of_npm_range)))
         });
-        local.or_else(|| {
-            let package = self.packages().npm(STACK_PACKAGE)?;
-            let PackageSource::Npm { version, .. } = package.source else { return None };
-// An emptied npm entry beside a checkout only silences the installed copy, even if we cannot see the checkout.
-let is_emptied = package.filter(Resource::Extensions).is_some_and(|filter| filter.children().next().is_none());
-let is_checkout = |local: &Package| matches!(local.source, PackageSource::Local(path) if path.trim_end_matches('/').ends_with("/pi-stack"));
-if is_emptied && self.packages().local.iter().any(is_checkout) { return None; }
-            Some((package, version.and_then(Version::of_npm_range)))
-        })
+        local.or_else(|| self.stack_from_npm())
+    }
+
+    fn stack_from_npm(&self) -> Option<(Package<'a>, Option<Version>)> {
+        let package = self.packages().npm(STACK_PACKAGE)?;
+        let PackageSource::Npm { version, .. } = package.source else { return None };
+        // An emptied npm entry beside a checkout only silences the installed copy, even if we cannot see the checkout.
+        let is_emptied = package.filter(Resource::Extensions).is_some_and(|filter| filter.children().next().is_none());
+        let has_checkout = || self.packages().local.iter().any(|local| local.source.is_checkout_of("pi-stack"));
+        (!(is_emptied && has_checkout())).then(|| (package, version.and_then(Version::of_npm_range)))
     }
 
     /// None where nothing says which pi-stack is installed.

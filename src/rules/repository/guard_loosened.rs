@@ -84,9 +84,7 @@ fn stack_entries<'a>(cx: &'a Context) -> Vec<Package<'a>> {
     let is_stack = |package: &Package| match package.source {
         _ if Some(package.entry) == known => true,
         PackageSource::Npm { name, .. } => name == STACK_PACKAGE,
-        PackageSource::Git { path, .. } | PackageSource::Local(path) => {
-            path.trim_end_matches('/').ends_with("/pi-stack")
-        }
+        _ => package.source.is_checkout_of("pi-stack"),
     };
     Package::all(cx.root).filter(is_stack).collect()
 }
