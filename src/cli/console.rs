@@ -36,10 +36,7 @@ impl Console {
     /// Call this with each file whose values are printed, so that its secrets are masked even without their names.
     pub fn hide_secrets_of<'a>(&self, sources: impl IntoIterator<Item = &'a Arc<Source>>) {
         let mut mask = self.mask.write().expect("no holder panics");
-        sources
-            .into_iter()
-            .filter(|source| !crate::secrets::in_file(source).is_empty())
-            .for_each(|source| mask.learn(source.bytes()));
+        sources.into_iter().for_each(|source| mask.learn(source));
     }
 
     fn mask(&self) -> RwLockReadGuard<'_, Mask> {

@@ -21,7 +21,7 @@ pub fn ignores_for(config: &Config, findings: &[Finding], reason: &str) -> Strin
         let source = &finding.place.source;
         let (mask, has_secret) = masks.entry(Arc::as_ptr(source)).or_insert_with(|| {
             let mut mask = secrets::Mask::default();
-            mask.learn(source.bytes());
+            mask.learn(source);
             (mask, !secrets::find(source.bytes()).is_empty())
         });
         let is_public = |text: &&str| mask.text(text) == *text;

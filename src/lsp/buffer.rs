@@ -57,7 +57,7 @@ impl Buffer {
 
         let mut mask = Mask::default();
         let user = setup.options.user.iter().flat_map(|user| &user.settings).map(Document::source);
-        report::sources(&findings).chain(user).chain([&source]).for_each(|source| mask.learn(source.bytes()));
+        report::sources(&findings).chain(user).chain([&source]).for_each(|source| mask.learn(source));
         Ok(Some(Self { uri: uri.clone(), setup, document, lines: Lines::of(source), findings, mask }))
     }
 

@@ -6,8 +6,8 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use rustc_hash::FxHashSet;
 
-use super::{Confidence, Secret, find, unescaped};
-use crate::text::Span;
+use super::{Confidence, Secret, find, in_file, unescaped};
+use crate::text::{Source, Span};
 
 /// Anything shorter would be found in ordinary words.
 const SHORTEST: usize = 6;
@@ -25,11 +25,11 @@ pub struct Mask {
 
 impl Mask {
     /// Notes the secrets in a file.
-    pub fn learn(&mut self, text: &[u8]) {
+    pub fn learn(&mut self, source: &Source) {
         // A short and doubtful one, such as the key `ollama`, is often also the name of something else.
         let is_worth_it = |secret: &Secret| secret.confidence > Confidence::Doubtful || secret.span.range().len() >= 10;
-        for secret in find(text).into_iter().filter(is_worth_it) {
-            let written = &text[secret.span.range()];
+        for secret in in_file(source).into_iter().filter(is_worth_it) {
+            let written = &source.bytes()[secret.span.range()];
             let decoded = written.contains(&b'\\').then(|| unescaped(written)).flatten();
             for form in std::iter::once(written).chain(decoded.as_deref().map(str::as_bytes)) {
                 let form = form.to_ascii_lowercase();

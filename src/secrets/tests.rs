@@ -78,7 +78,10 @@ fn what_only_stands_for_a_secret_is_left_alone() {
 #[test]
 fn a_learnt_secret_is_masked_without_its_name_and_in_part() {
     let mut mask = Mask::default();
-    mask.learn(br#"{"password": "Tr0ub4dor", "token": "a1b2c3d4\/e5f6g7h8"}"#);
+    mask.learn(&crate::text::Source::named(
+        "settings.json",
+        br#"{"password": "Tr0ub4dor", "token": "a1b2c3d4\/e5f6g7h8"}"#,
+    ));
     assert_eq!(mask.text("`tr0ub4dor`, a1b2c3d4/e5f6… and Tr0ub4"), "`*********`, *************… and Tr0ub4");
 }
 
@@ -91,7 +94,7 @@ fn no_mixture_of_pieces_panics_or_moves_a_byte() {
     for _ in 0..20_000 {
         let text: String = (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let mut mask = Mask::default();
-        mask.learn(text.as_bytes());
+        mask.learn(&crate::text::Source::named("settings.json", text.as_bytes()));
         assert_eq!(mask.bytes(text.as_bytes()).len(), text.len());
     }
 }

@@ -78,7 +78,7 @@ fn providers(files: &[Context]) -> Vec<String> {
     let implied: Vec<_> = files.iter().flat_map(|cx| allowed_providers::outside(cx, &known)).collect();
     names.extend(implied.into_iter().map(|found| found.provider));
     let mut mask = secrets::Mask::default();
-    files.iter().for_each(|cx| mask.learn(cx.document.source().bytes()));
+    files.iter().for_each(|cx| mask.learn(cx.document.source()));
     let is_usable = names.iter().all(|name| is_provider_id(name) && mask.text(name) == name.as_str());
     if is_usable { names.into_iter().collect() } else { Vec::new() }
 }
