@@ -1,5 +1,7 @@
 //! Globs, as pi and the config use them: `*` stops at a slash, `**` does not.
 
+use crate::scan::holds;
+
 /// Each group multiplies the matcher's work, so a file could stall it with a few dozen.
 const MOST_ALTERNATIVES: usize = 256;
 
@@ -9,6 +11,6 @@ pub fn matches(glob: &str, text: &str) -> bool {
 
 /// No conclusion may be drawn from the other globs, such as pi's extended `@(a|b)`.
 pub fn is_supported(glob: &str) -> bool {
-    let groups = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
-    !glob.contains('(') && groups.fold(1, usize::saturating_mul) <= MOST_ALTERNATIVES
+    let groups = || glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
+    !holds(glob, *b"({") || (!glob.contains('(') && groups().fold(1, usize::saturating_mul) <= MOST_ALTERNATIVES)
 }

@@ -1,3 +1,6 @@
+#[cfg(target_os = "linux")]
+mod allocator;
+
 use std::process::ExitCode;
 
 fn main() -> ExitCode {

@@ -40,54 +40,6 @@ pub struct Position {
     pub column: usize,
 }
 
-/// Where the first byte is that is one of `wanted`, or less than `floor`. Both are ASCII. Looks at eight at a time.
-#[inline(always)]
-pub fn find_byte<const N: usize>(bytes: &[u8], wanted: [u8; N], floor: u8) -> Option<usize> {
-    const EACH: u64 = u64::MAX / 255;
-    let below = |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit)) & !word & (EACH * 0x80);
-    let (words, tail) = bytes.as_chunks::<8>();
-    for (index, &word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(word);
-        let equals = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
-        let found = wanted.iter().fold(below(word, floor), |found, &byte| found | equals(byte));
-        if found != 0 {
-            return Some(index * 8 + found.trailing_zeros() as usize / 8);
-        }
-    }
-    Some(words.len() * 8 + tail.iter().position(|byte| *byte < floor || wanted.iter().any(|it| it == byte))?)
-}
-
-/// `split_once` at the first of some ASCII bytes. The standard one is built for long texts, and ours are short and many.
-#[inline(always)]
-pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
-    let at = find_byte(text.as_bytes(), dividers, 0)?;
-    Some((&text[..at], &text[at + 1..]))
-}
-
-/// `==` without a call into the C library, likewise.
-#[inline(always)]
-pub fn is_same(ours: &str, theirs: &str) -> bool {
-    let (ours, theirs) = (ours.as_bytes(), theirs.as_bytes());
-    ours.len() == theirs.len()
-        && match (ours.last_chunk::<8>(), theirs.last_chunk::<8>()) {
-            (Some(a), Some(b)) => {
-                a == b && ours.as_chunks::<8>().0.iter().zip(theirs.as_chunks::<8>().0).all(|(a, b)| a == b)
-            }
-            _ => ours.iter().zip(theirs).all(|(a, b)| a == b),
-        }
-}
-
-/// `split`, likewise.
-#[inline]
-pub fn pieces<const N: usize>(text: &str, dividers: [u8; N]) -> impl Iterator<Item = &str> {
-    let mut rest = Some(text);
-    std::iter::from_fn(move || {
-        let (piece, after) = cut(rest?, dividers).map_or((rest?, None), |(piece, after)| (piece, Some(after)));
-        rest = after;
-        Some(piece)
-    })
-}
-
 /// What a column counts.
 #[derive(Clone, Copy, Debug)]
 pub enum Unit {
@@ -122,7 +74,7 @@ impl Edit {
 #[derive(Debug)]
 pub struct Source {
     /// The absolute path of the repository, or of the folder that stands in for one.
-    pub root: Arc<Path>,
+    pub root: PathBuf,
     /// Relative to `root`.
     pub path: PathBuf,
     content: Result<String, Vec<u8>>,
@@ -133,10 +85,10 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(root: Arc<Path>, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
+    pub fn new(root: &Path, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
         let content = String::from_utf8(bytes.into()).map_err(|error| error.into_bytes());
         Arc::new(Self {
-            root,
+            root: root.into(),
             path: path.into(),
             content,
             has_no_secret: OnceLock::new(),
@@ -147,12 +99,12 @@ impl Source {
 
     /// Text that is in no repository, such as a built-in profile.
     pub fn named(name: &str, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
-        Self::new(Path::new("").into(), name, bytes)
+        Self::new(Path::new(""), name, bytes)
     }
 
     /// The same file with other content.
     pub fn with_bytes(&self, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
-        Self::new(self.root.clone(), &self.path, bytes)
+        Self::new(&self.root, &self.path, bytes)
     }
 
     /// The same file after `edits`, which are sorted and do not overlap.

@@ -35,7 +35,7 @@ fn every_profile_over_every_other_leaves_no_drift_and_no_error_and_keeps_the_gat
         let options = Options { pi_stack_version: Some(generation), ..Options::default() };
         let job = Job { tree: &tree, config: &config, options: &options, scope: Scope::Project, role: Role::InPlace };
         let text = format!("{:#}\n", json!({"piStack": {"colonyPilot": {"modelPolicy": gate}}}));
-        let start = Document::parse(Source::new(tree.root().clone(), ".pi/settings.json", text)).unwrap();
+        let start = Document::parse(Source::new(tree.root(), ".pi/settings.json", text)).unwrap();
         let profiles: Vec<_> = Profile::all_built_in().filter(|profile| profile.is_in(generation)).collect();
         for (first, second) in profiles.iter().flat_map(|first| profiles.iter().map(move |second| (first, second))) {
             let case = format!("{} over {} in {generation}", second.name(), first.name());
@@ -57,7 +57,7 @@ fn weakenings(sides: [(&str, &str); 2]) -> Vec<String> {
     let [before, after] = sides.map(|(config, team)| {
         let mut tree = Overlay::empty(Path::new("/repository"));
         tree.insert("team.json", team);
-        Config::read(&tree, Source::new(tree.root().clone(), config::FILE_NAME, config)).unwrap()
+        Config::read(&tree, Source::new(tree.root(), config::FILE_NAME, config)).unwrap()
     });
     let found = config::weakenings(&before, &after);
     found.iter().map(|found| format!("{}: {} > {}", found.subject, found.before, found.after)).collect()

@@ -5,7 +5,7 @@ use std::fmt;
 use super::names::NameIndex;
 use super::{Generation, Version};
 use crate::json::{self, Kind};
-use crate::text::pieces;
+use crate::scan::pieces;
 
 /// The whole settings file: pi's keys, and `piStack`.
 pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
@@ -246,7 +246,7 @@ impl Key {
     }
 
     /// What a member of this name is: a child, or an entry of a map.
-    #[inline]
+    #[inline(always)]
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
         let shape = self.shape();
         shape.child_names.find(shape.children, name, |child| child.name).or(shape.entries)

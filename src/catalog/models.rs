@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::names::NameIndex;
-use crate::text::is_same;
 
 /// Sorted by name; retired providers too.
 pub static PROVIDERS: &[Provider] = include!(concat!(env!("OUT_DIR"), "/providers.rs"));
@@ -92,9 +91,7 @@ impl Ids {
     }
 
     fn contains(self, id: &str) -> bool {
-        self.spans
-            .iter()
-            .any(|&(start, end)| usize::from(end - start) == id.len() && is_same(self.at((start, end)), id))
+        self.spans.iter().any(|&(start, end)| usize::from(end - start) == id.len() && self.at((start, end)) == id)
     }
 
     fn at(self, (start, end): (u16, u16)) -> &'static str {
@@ -111,7 +108,7 @@ pub struct ModelRef<'a> {
 
 impl<'a> ModelRef<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
-        let (provider, id) = crate::text::cut(text, *b"/")?;
+        let (provider, id) = crate::scan::cut(text, *b"/")?;
         (!provider.is_empty() && !id.is_empty()).then_some(Self { provider, id })
     }
 }

@@ -24,12 +24,12 @@ impl NameIndex {
     }
 
     /// The item called `name`, where `items` are in the order of the names that were indexed.
-    #[inline]
+    #[inline(always)]
     pub fn find<'a, T>(&self, items: &'a [T], name: &str, name_of: impl Fn(&T) -> &str) -> Option<&'a T> {
         let mut slot = first_slot(name);
         loop {
             let item = items.get(usize::from(self.0[slot]).checked_sub(1)?)?;
-            if crate::text::is_same(name_of(item), name) {
+            if name_of(item) == name {
                 return Some(item);
             }
             slot = (slot + 1) % SLOTS;
@@ -39,6 +39,5 @@ impl NameIndex {
 
 #[inline]
 const fn first_slot(name: &str) -> usize {
-    let bytes @ [first, .., last] = name.as_bytes() else { return 0 };
-    (*first as usize * 31 + bytes[bytes.len() / 2] as usize * 7 + *last as usize + bytes.len() * 53) % SLOTS
+    crate::scan::glance(name.as_bytes()) % SLOTS
 }

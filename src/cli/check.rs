@@ -2,23 +2,19 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::fixing::{Fixer, Mode};
+use super::judge::{Judge, Verdicts};
 use super::output::{self, OutputArgs};
-use super::review::{self, Review};
+use super::review::Review;
 use super::session::{RuntimeArgs, Session};
-use super::targets::{Origin, STDIN, Target, Targets};
+use super::targets::{STDIN, Targets};
 use super::{Console, Outcome};
-use crate::engine::{self, Change};
-use crate::finding::{self, Finding, Safety, Severity};
-use crate::report::{Cutoff, Format, Report, Tally};
-use crate::rules::Job;
+use crate::finding::{self, Safety, Severity};
+use crate::report::{Format, Report};
 use crate::settings::Scope;
-use crate::source::map_in_parallel;
-use crate::text::Source;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -92,32 +88,24 @@ impl Args {
         Ok(())
     }
 
+    fn hint_at_a_command(&self, console: &Console) {
+        if let Some(word) =
+            self.paths.first().filter(|path| !self.staged && path.extension().is_none() && !path.exists())
+            && let Some(hint) = super::command_hint(word)
+        {
+            console.say(format!("pilot-lint: `{}` is taken for a path; {hint}", word.display()));
+        }
+    }
+
+    fn is_failed_by(&self, report: &Report) -> bool {
+        let failing = if self.strict { Severity::Warning } else { Severity::Error };
+        (self.diff && !report.changes.is_empty()) || report.findings.iter().any(|finding| finding.severity >= failing)
+    }
+
     fn fixer(&self) -> Option<Fixer> {
         let mode = if self.diff { Mode::Preview } else { Mode::Write };
         (self.fix || self.diff).then(|| Fixer::new(mode, Safety::safe_if(!self.unsafe_fixes)))
     }
-}
-
-/// What one target came to.
-#[derive(Default)]
-pub(super) struct Verdict {
-    /// Whether it counts as a file that was linted.
-    pub is_linted: bool,
-    pub findings: Vec<Finding>,
-    pub only_counted: Vec<Tally>,
-    pub fixed: Vec<Finding>,
-    pub changes: Vec<Change>,
-    /// The settings as they now stand.
-    pub source: Option<Arc<Source>>,
-    pub notice: Option<String>,
-    pub error: Option<anyhow::Error>,
-}
-
-struct Run<'a> {
-    session: &'a Session,
-    scope: Option<Scope>,
-    fixer: Option<Fixer>,
-    review: Option<Review>,
 }
 
 pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
@@ -125,63 +113,52 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
         args.paths.push(STDIN.into());
     }
     args.refuse_conflicts()?;
-    if let Some(word) = args.paths.first().filter(|path| !args.staged && path.extension().is_none() && !path.exists())
-        && let Some(hint) = super::command_hint(word)
-    {
-        console.say(format!("pilot-lint: `{}` is taken for a path; {hint}", word.display()));
-    }
+    args.hint_at_a_command(console);
     let mut session = Session::new(&args.runtime)?;
     session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
-    let (targets, review) = gather(&args, &session)?;
-    let run = Run { session: &session, scope: args.scope, fixer: args.fixer(), review };
-    let verdicts = run.judge_all(&targets.list, args.output.format() == Format::Human && !args.diff);
 
+    let (targets, review) = gather(&args, &session)?;
+    let judge = Judge { session: &session, scope: args.scope, fixer: args.fixer(), review: review.as_ref() };
+    let mut verdicts = judge.all(&targets.list, args.output.format() == Format::Human && !args.diff);
+    let is_whole = targets.errors.is_empty() && verdicts.errors.is_empty();
+    match &review {
+        Some(review) => verdicts.errors.extend(review.finish(console).err().filter(|_| is_whole)),
+        None => {
+            let searched = if is_whole { &targets.folders[..] } else { &[] };
+            verdicts.report.findings.extend(session.configs.findings(session.options.today, searched));
+        }
+    }
+    print(&args, &targets, &mut verdicts, &session, console)?;
+
+    let could_run = is_whole && verdicts.errors.is_empty();
+    let outcome =
+        if could_run { Outcome::failed_if(args.is_failed_by(&verdicts.report)) } else { Outcome::CouldNotRun };
+    // The process ends here, and freeing thousands of findings one by one would only delay that.
+    std::mem::forget((verdicts, targets, review, session, args));
+    Ok(outcome)
+}
+
+fn print(args: &Args, targets: &Targets, verdicts: &mut Verdicts, session: &Session, console: &Console) -> Result<()> {
     // With `--fix -`, stdout belongs to the fixed text.
     let is_filter = args.fix && !args.diff && args.reads_stdin();
-    let mut report = Report { is_preview: args.diff, is_staged: args.staged, ..Report::default() };
-    let (mut errors, mut unwritten) = (targets.errors, 0);
-    report.findings.reserve(verdicts.iter().map(|verdict| verdict.findings.len()).sum());
-    let of_gathering = errors.len();
-    for (target, verdict) in targets.list.iter().zip(verdicts) {
-        if let Some(source) = verdict.source.filter(|_| is_filter && target.origin == Origin::Stdin) {
-            console.print_verbatim(source.bytes())?;
-        }
-        report.files += usize::from(verdict.is_linted);
-        report.findings.extend(verdict.findings);
-        report.only_counted.extend(verdict.only_counted);
-        report.fixed.extend(verdict.fixed);
-        report.changes.extend(verdict.changes);
-        verdict.notice.into_iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
-        // A file that could not be written back was checked all the same.
-        unwritten += usize::from(verdict.is_linted && verdict.error.is_some());
-        errors.extend(verdict.error);
+    if let Some(source) = verdicts.stdin.as_ref().filter(|_| is_filter) {
+        console.print_verbatim(source.bytes())?;
     }
-    errors.extend(run.review.as_ref().and_then(|review| review.finish(console).err()).filter(|_| errors.is_empty()));
-    if run.review.is_none() {
-        let searched = if errors.is_empty() { &targets.folders[..] } else { &[] };
-        report.findings.extend(session.configs.findings(session.options.today, searched));
-    }
-    report.unread = say_errors(&errors, of_gathering, console) - unwritten;
-
+    verdicts.notices.iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
+    let report = &mut verdicts.report;
+    report.unread = say_errors(&targets.errors, &verdicts.errors, console) - verdicts.unwritten;
+    (report.is_preview, report.is_staged) = (args.diff, args.staged);
     finding::sort(&mut report.findings);
     finding::remove_repeats(&mut report.findings);
-    output::emit(&report, &args.output, &session.workspace.cwd, &console.aside_if(is_filter))?;
-
-    let failing = if args.strict { Severity::Warning } else { Severity::Error };
-    let has_diff = args.diff && !report.changes.is_empty();
-    let has_failed = has_diff || report.findings.iter().any(|finding| finding.severity >= failing);
-    // The process ends here, and freeing thousands of findings one by one would only delay that.
-    std::mem::forget((report, run, targets.list));
-    Ok(if errors.is_empty() { Outcome::failed_if(has_failed) } else { Outcome::CouldNotRun })
+    output::emit(report, &args.output, &session.workspace.cwd, &console.aside_if(is_filter))
 }
 
 /// Says each once, since a faulty config fails alike for the search and for every file that it governs. Returns how
-/// many files they stand for. The first `of_gathering` came before any file was read.
-fn say_errors(errors: &[anyhow::Error], of_gathering: usize, console: &Console) -> usize {
+/// many files they stand for. The `early` ones came before any file was read.
+fn say_errors(early: &[anyhow::Error], of_files: &[anyhow::Error], console: &Console) -> usize {
     let text = |error: &anyhow::Error| format!("{error:#}");
     let mut said = HashSet::new();
-    errors.iter().filter(|error| said.insert(text(error))).for_each(|error| console.error(error));
-    let (early, of_files) = errors.split_at(of_gathering);
+    early.iter().chain(of_files).filter(|error| said.insert(text(error))).for_each(|error| console.error(error));
     let repeated: HashSet<_> = of_files.iter().map(text).collect();
     of_files.len() + early.iter().filter(|error| !repeated.contains(&text(error))).count()
 }
@@ -196,69 +173,4 @@ fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
     targets.add_user_layer(session);
     targets.remove_repeats();
     Ok((targets, review))
-}
-
-impl Run<'_> {
-    /// Where output `is_capped`, the first files tell which findings of the later ones will only be counted.
-    fn judge_all(&self, targets: &[Target], is_capped: bool) -> Vec<Verdict> {
-        const FIRST: usize = 128;
-        let (first, later) = targets.split_at(targets.len().min(FIRST));
-        let mut verdicts = map_in_parallel(first, |target| self.judge(target));
-        // Findings in other files, such as a shared config, may be repeats.
-        let is_own =
-            |target: &Target, finding: &Finding| finding.place.source.path.as_os_str() == target.path.as_os_str();
-        let so_far = first
-            .iter()
-            .zip(&verdicts)
-            .flat_map(|(target, verdict)| verdict.findings.iter().filter(move |it| is_own(target, it)));
-        let cutoff = (is_capped && !later.is_empty()).then(|| Cutoff::among(so_far)).flatten();
-        verdicts.extend(map_in_parallel(later, |target| {
-            let mut verdict = self.judge(target);
-            let is_hidden =
-                |it: &mut Finding| is_own(target, it) && cutoff.as_ref().is_some_and(|cutoff| cutoff.hides(it));
-            verdict.only_counted =
-                verdict.findings.extract_if(.., is_hidden).map(|finding| Tally::of(&finding)).collect();
-            verdict.findings.shrink_to_fit();
-            verdict
-        }));
-        verdicts
-    }
-
-    fn judge(&self, target: &Target) -> Verdict {
-        self.try_judge(target).unwrap_or_else(|error| {
-            let is_excused = self.review.as_ref().is_some_and(|review| review.excuses(self.session, target, &error));
-            Verdict { error: Some(error).filter(|_| !is_excused), ..Verdict::default() }
-        })
-    }
-
-    fn try_judge(&self, target: &Target) -> Result<Verdict> {
-        let session = self.session;
-        let failed_to = |action| format!("cannot {action} {}", session.shown(&target.absolute_path()));
-        let config = session.config(&*target.tree, &target.path)?;
-        let (scope, role) = target.scope_and_role(session, self.scope);
-        let job = Job { tree: &*target.tree, config: &config, options: &session.options, scope, role };
-
-        let is_excluded = || self.review.is_some() && review::is_excluded(session, target);
-        let fixer = self.fixer.as_ref().filter(|_| target.origin != Origin::UserLayer && !is_excluded());
-        let mut verdict = match (target.read().with_context(|| failed_to("read"))?, fixer) {
-            (None, _) => Verdict { findings: engine::lint_absent(&job, &target.path), ..Verdict::default() },
-            (Some(source), Some(fixer)) => {
-                fixer.fix(session, &job, source, target.origin).with_context(|| failed_to("fix"))?
-            }
-            (Some(source), None) => {
-                let findings = engine::lint(&job, source.clone()).with_context(|| failed_to("lint"))?;
-                Verdict { is_linted: true, findings, source: Some(source), ..Verdict::default() }
-            }
-        };
-        if target.origin == Origin::UserLayer {
-            // `--fix` leaves this file alone, so none is offered.
-            verdict.findings.iter_mut().for_each(|finding| finding.fix = None);
-        }
-        if let Some(review) = &self.review {
-            review.compare(session, target, &job, &mut verdict);
-        }
-        // Thousands of clean files need not stay in memory.
-        verdict.source.take_if(|_| target.origin != Origin::Stdin);
-        Ok(verdict)
-    }
 }

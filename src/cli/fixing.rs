@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use super::check::Verdict;
+use super::judge::Verdict;
 use super::session::Session;
 use super::targets::Origin;
 use crate::engine::{self, Change};

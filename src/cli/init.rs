@@ -50,7 +50,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let start = match (exists, &args.config) {
         (true, Some(_)) => session.read_named(&file),
         (true, None) => <dyn Tree>::read(&*tree, &path),
-        (false, _) => Ok(Source::new(tree.root().clone(), path, first_policy(&session, &files))),
+        (false, _) => Ok(Source::new(tree.root(), path, first_policy(&session, &files))),
     };
     let start = start.with_context(|| format!("cannot read {name}"))?;
     let read = |source| {
@@ -103,7 +103,7 @@ fn governed(session: &Session, file: &Path, governs_all: bool) -> Result<(Files,
     let (count, mut files) = (targets.list.len(), Vec::new());
     for target in targets.list {
         let is_ours = target.tree.root() == session.workspace.current().root();
-        let is_nearest = |config: Arc<Config>| config.source.as_ref().is_none_or(|it| it.absolute_path() == file);
+        let is_nearest = |config: &Arc<Config>| config.source.as_ref().is_none_or(|it| it.absolute_path() == file);
         if governs_all || (is_ours && is_nearest(session.config(&*target.tree, &target.path)?)) {
             let source = target.read().with_context(|| cannot_read(session, &target))?;
             files.push((target, source));

@@ -1,6 +1,5 @@
 //! `pilot-lint launch`: would this `ant_colony` call pass the gate?
 
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,7 +21,7 @@ use crate::json::Document;
 use crate::policy::{Advice, ColonyRole, Lacking, Launch, Lineup, Policy, Refusal, Verdict, dollars, name_of};
 use crate::rules::Context;
 use crate::settings::Setting;
-use crate::source::read_limited;
+use crate::source::{read_file, read_stream};
 use crate::table::table;
 use crate::text::Source;
 use crate::words::all_of;
@@ -91,11 +90,7 @@ fn parse_payload(source: Arc<Source>) -> Result<serde_json::Value> {
 fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
     let mut arguments = json!({});
     if let Some(path) = &args.payload {
-        let read = if path == STDIN {
-            read_limited(io::stdin().lock())
-        } else {
-            File::open(path).map_err(Into::into).and_then(read_limited)
-        };
+        let read = if path == STDIN { read_stream(io::stdin().lock()) } else { read_file(path) };
         let source = Source::named("payload", read.with_context(|| format!("cannot read {}", path.display()))?);
         console.hide_secrets_of([&source]);
         arguments = parse_payload(source)?;

@@ -36,7 +36,7 @@ fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
         return Ok(None);
     }
     let (tree, path) = session.workspace.locate(absolute, false);
-    let config = session.config(&*tree, &path)?;
+    let config = session.config(&*tree, &path)?.clone();
     if config.excludes(tree.root(), &path) {
         return Ok(None);
     }

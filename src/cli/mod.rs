@@ -7,6 +7,7 @@ mod fixing;
 mod hook;
 mod in_force;
 mod init;
+mod judge;
 mod launch;
 mod lsp;
 mod manual;

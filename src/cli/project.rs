@@ -102,12 +102,12 @@ impl Project {
             );
         }
         let source = match if_missing {
-            IfMissing::StartEmpty | IfMissing::Ignore if !exists => Source::new(tree.root().clone(), path, ""),
+            IfMissing::StartEmpty | IfMissing::Ignore if !exists => Source::new(tree.root(), path, ""),
             _ => read.with_context(cannot_read)?,
         };
         let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
         let document = Document::parse(text).with_context(cannot_read)?;
-        let config = session.config(&*tree, &source.path)?;
+        let config = session.config(&*tree, &source.path)?.clone();
         Ok(Self { target: Target::expected(tree, source.path.clone()), session, source, exists, document, config })
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
 use super::Console;
-use super::check::Verdict;
+use super::judge::Verdict;
 use super::session::Session;
 use super::staged::Staged;
 use super::targets::{Origin, PROJECT_FILE, Target, Targets};
@@ -92,7 +92,7 @@ impl Review {
     }
 
     /// Leaves the findings that are to be reported, and adds what the change itself gives reason for.
-    pub(super) fn compare(&self, session: &Session, target: &Target, job: &Job, verdict: &mut Verdict) {
+    pub fn compare(&self, session: &Session, target: &Target, job: &Job, verdict: &mut Verdict) {
         if !self.covers(target) {
             return;
         }
@@ -126,7 +126,7 @@ impl Review {
 
     /// One that cannot be read counts as none, so that a commit can mend it.
     fn base_config(&self, session: &Session, file: &Path) -> Arc<Config> {
-        let config = self.chosen_config.clone().or_else(|| session.config(&*self.base, file).ok());
+        let config = self.chosen_config.clone().or_else(|| session.config(&*self.base, file).ok().cloned());
         config.unwrap_or_else(|| self.faulty_config.clone())
     }
 

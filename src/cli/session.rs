@@ -1,7 +1,6 @@
 //! What every command takes from the flags and from this machine before it looks at a file.
 
 use std::env;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +12,7 @@ use crate::config::{Config, Date};
 use crate::json::Document;
 use crate::profile::Profile;
 use crate::rules::{Options, UserLayer};
-use crate::source::{Workspace, read_limited};
+use crate::source::{Workspace, read_file};
 use crate::text::Source;
 use crate::tree::{self, ReadError, Tree};
 
@@ -72,7 +71,7 @@ impl Session {
     }
 
     /// The config that governs a settings file.
-    pub fn config(&self, tree: &dyn Tree, file: &Path) -> Result<Arc<Config>> {
+    pub fn config(&self, tree: &dyn Tree, file: &Path) -> Result<&Arc<Config>> {
         self.configs.governing(tree, file)
     }
 
@@ -99,9 +98,9 @@ impl Session {
 
     /// Reads a file that the user named, wherever its links lead. `absolute` comes from [`Workspace::absolute`].
     pub fn read_named(&self, absolute: &Path) -> Result<Arc<Source>, ReadError> {
-        let bytes = read_limited(File::open(absolute)?)?;
+        let bytes = read_file(absolute)?;
         let (tree, path) = self.workspace.locate(absolute, false);
-        Ok(Source::new(tree.root().clone(), path, bytes))
+        Ok(Source::new(tree.root(), path, bytes))
     }
 
     fn optional(&self, absolute: &Path) -> Result<Option<Document>> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::check::Verdict;
+use super::judge::Verdict;
 use super::review::{is_left_out, leads_to_a_project, projects_of};
 use super::session::Session;
 use super::targets::{Meaning, Target, Targets};

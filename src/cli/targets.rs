@@ -8,12 +8,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use rustc_hash::FxHashSet;
 
 use super::session::Session;
+use crate::parallel::{self, Sum};
 use crate::rules::Role;
 use crate::settings::Scope;
 use crate::source::search::{Found, Search};
-use crate::source::{Disk, map_in_parallel, read_limited};
+use crate::source::{Disk, read_stream};
 use crate::text::Source;
-use crate::tree::{PathKind, ReadError, Tree};
+use crate::tree::{self, PathKind, ReadError, Tree};
 
 pub const STDIN: &str = "-";
 pub const PROJECT_FILE: &str = ".pi/settings.json";
@@ -49,11 +50,12 @@ pub enum Meaning {
 impl Meaning {
     /// `is_folder` is not asked about the usual names.
     pub fn of(absolute: &Path, is_folder: impl FnOnce(&Path) -> bool) -> Self {
+        if tree::is_named(absolute, "settings.json") {
+            return Self::File(absolute.into());
+        }
         let folder = absolute.parent().unwrap_or(absolute);
         let is_yaml = absolute.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
-        if absolute.ends_with("settings.json") {
-            Self::File(absolute.into())
-        } else if is_yaml && folder.ends_with(".pi/agents") {
+        if is_yaml && folder.ends_with(".pi/agents") {
             Self::Project(folder.with_file_name("settings.json"))
         } else if absolute.ends_with("pilot-lint.toml") {
             Self::Folder(folder.into())
@@ -80,14 +82,14 @@ impl Target {
     }
 
     pub fn absolute_path(&self) -> PathBuf {
-        crate::tree::below(self.tree.root(), &self.path)
+        tree::below(self.tree.root(), &self.path)
     }
 
     /// None where an expected file is not there, or is behind a link that cannot be followed.
     pub fn read(&self) -> Result<Option<Arc<Source>>, ReadError> {
         let tree: &dyn Tree = &*self.tree;
         let bytes = match self.origin {
-            Origin::Stdin => read_limited(io::stdin().lock())?,
+            Origin::Stdin => read_stream(io::stdin().lock())?,
             Origin::Named | Origin::UserLayer | Origin::Seen => tree.content(&self.path)?,
             Origin::Expected => match tree.resolve(&self.path) {
                 (real, PathKind::File) => tree.content(&real)?,
@@ -96,16 +98,16 @@ impl Target {
                 _ => return Ok(None),
             },
         };
-        Ok(Some(Source::new(tree.root().clone(), &self.path, bytes)))
+        Ok(Some(Source::new(tree.root(), &self.path, bytes)))
     }
 
     /// `chosen` is `--scope`.
     pub fn scope_and_role(&self, session: &Session, chosen: Option<Scope>) -> (Scope, Role) {
         let absolute = self.absolute_path();
-        if absolute.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) {
+        if matches!(self.path.as_os_str().as_encoded_bytes(), [.., b'.', b'm' | b'M', b'd' | b'D']) {
             return (chosen.unwrap_or(Scope::Project), Role::Example);
         }
-        let is_live = session.user_file.as_ref() == Some(&absolute);
+        let is_live = session.user_file.as_ref().is_some_and(|file| file.as_os_str() == absolute.as_os_str());
         let chosen = chosen.filter(|_| self.origin != Origin::UserLayer);
         let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&absolute) });
         (scope, if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace })
@@ -128,23 +130,23 @@ pub struct Targets {
     pub folders: Vec<PathBuf>,
 }
 
+impl Sum for Targets {
+    fn absorb(&mut self, later: Self) {
+        self.list.absorb(later.list);
+        self.errors.absorb(later.errors);
+        self.folders.absorb(later.folders);
+    }
+}
+
 impl Targets {
     pub fn on_disk(session: &Session, paths: &[PathBuf], stdin_name: Option<&Path>) -> Self {
-        let mut all = Self::default();
-        if paths.is_empty() {
-            all.search(session, &session.workspace.current(), Path::new(""));
-        }
-        let gather = |path: &PathBuf| {
-            let mut some = Self::default();
+        let mut all = parallel::fold(paths, |some: &mut Self, path| {
             let added =
                 if path.as_os_str() == STDIN { some.add_stdin(session, stdin_name) } else { some.add(session, path) };
             some.errors.extend(added.with_context(|| format!("cannot read {}", path.display())).err());
-            some
-        };
-        for some in map_in_parallel(paths, gather) {
-            all.list.extend(some.list);
-            all.errors.extend(some.errors);
-            all.folders.extend(some.folders);
+        });
+        if paths.is_empty() {
+            all.search(session, &session.workspace.current(), Path::new(""));
         }
         all
     }
@@ -187,9 +189,8 @@ impl Targets {
         self.errors.extend(session.config(&**tree, &folder.join(PROJECT_FILE)).err());
         let mut search = Search::below(tree, folder, &|tree, folder| configs.have_includes(tree, folder));
         search.found.extend(search.others.extract_if(.., |other| configs.include(&*other.tree, &other.path)));
-        let is_excluded =
-            |absolute: &Path| configs.exclude(&**tree, absolute.strip_prefix(tree.root()).unwrap_or(absolute));
-        let mut left_out = map_in_parallel(&search.found, |found| {
+        let is_excluded = |absolute: &Path| configs.exclude(&**tree, tree::inside(tree.root(), absolute));
+        let mut left_out = parallel::map(&search.found, |found| {
             configs.exclude(&*found.tree, &found.path)
                 || (found.tree.root() != tree.root() && is_excluded(found.tree.root()))
         })

@@ -23,6 +23,7 @@ use crate::policy::NOT_IN_PROVIDER_IDS;
 use crate::profile::Profile;
 use crate::rules::{Check, Rule};
 use crate::text::{Source, Span};
+use crate::tree;
 use ignore::Ignores;
 use paths::PathGlob;
 
@@ -105,6 +106,6 @@ pub fn is_provider_id(text: &str) -> bool {
 
 /// Where the search for a file's config starts: its project's folder, or else its own.
 pub fn nearest_folder(file: &Path) -> &Path {
-    let inside = file.ancestors().skip(1).take(2).find(|folder| folder.ends_with(".pi")).unwrap_or(file);
+    let inside = file.ancestors().skip(1).take(2).find(|folder| tree::is_named(folder, ".pi")).unwrap_or(file);
     inside.parent().unwrap_or(inside)
 }

@@ -17,9 +17,9 @@ use crate::json::{Document, TooDeep};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{self, Check, Context, Findings, Job, Role};
-use crate::secrets;
 use crate::text::Source;
 use crate::tree::PathKind;
+use crate::{parallel, secrets};
 
 const WORTH_A_THREAD: usize = 1 << 19;
 
@@ -29,7 +29,11 @@ pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
     }
     let lint = || Ok(lint_document(job, &Document::parse(source.clone())?));
     // The search for secrets needs only the text, and the source remembers when it finds none.
-    if source.bytes().len() > WORTH_A_THREAD { rayon::join(lint, || secrets::in_file(&source)).0 } else { lint() }
+    if source.bytes().len() > WORTH_A_THREAD {
+        parallel::beside(lint, || _ = secrets::in_file(&source))
+    } else {
+        lint()
+    }
 }
 
 pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
@@ -77,7 +81,7 @@ pub fn lint_config(config: &Config, today: Option<Date>, is_all_judged: bool) ->
 
 /// What the runtime works with when it gets nothing from the file.
 fn stand_in(job: &Job, path: &Path) -> Document {
-    Document::parse(Source::new(job.tree.root().clone(), path, "{}")).expect("an empty object is not too deep")
+    Document::parse(Source::new(job.tree.root(), path, "{}")).expect("an empty object is not too deep")
 }
 
 /// One mistake, one finding.

@@ -2,22 +2,39 @@
 
 use super::parse::Parser;
 use super::syntax::{Fault, SyntaxError};
+use crate::scan;
 use crate::text::{Edit, Span};
 
+/// By first byte. A table, since this is asked several times for each value.
+static MAY_BE_BLANK: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b'\t'..=b'\r' | b' ' | b'/' | b'#' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
 impl Parser<'_> {
+    /// One space, or a line break and its indent, is passed in one step.
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
+        match self.peek() {
+            Some(b'\n') => self.at = scan::run_end::<16>(self.bytes, self.at + 1, |block| scan::any_of(block, *b" ")),
+            Some(b' ') => self.at += 1,
+            _ => {}
+        }
+        if self.peek().is_some_and(|byte| MAY_BE_BLANK[usize::from(byte)]) {
+            self.skip_more_blanks();
+        }
+    }
+
+    #[inline(never)]
+    fn skip_more_blanks(&mut self) {
         loop {
-            match self.peek() {
-                Some(b'"') => return,
-                // An indent is counted eight bytes at a time.
-                Some(b'\n') if let Some(&next) = self.bytes[self.at + 1..].first_chunk() => {
-                    self.at +=
-                        1 + (u64::from_le_bytes(next) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
-                }
-                Some(b' ' | b'\n' | b'\t' | b'\r') => self.at += 1,
-                Some(b'/' | b'#' | 0x0B | 0x0C | 0x80..) if self.skip_foreign_blank() => {}
-                _ => return,
+            self.at += scan::run(&self.bytes[self.at..], |block| scan::any_of(block, *b" \n\t\r"));
+            if !(self.peek().is_some_and(|byte| MAY_BE_BLANK[usize::from(byte)]) && self.skip_foreign_blank()) {
+                return;
             }
         }
     }

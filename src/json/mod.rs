@@ -2,16 +2,18 @@
 
 mod blanks;
 mod layout;
+mod node;
 mod parse;
 mod patch;
 mod strings;
 mod syntax;
 mod value;
 
+pub use node::Kind;
 pub use parse::{Document, MAX_DEPTH, TooDeep};
 pub use patch::{Batch, New, Patch};
 pub use syntax::{Fault, SyntaxError};
-pub use value::{Kind, NodeId, Value};
+pub use value::{NodeId, Value};
 
 /// A number as JSON writes it: `2`, not `2.0`.
 pub fn number(value: f64) -> serde_json::Value {
@@ -20,7 +22,7 @@ pub fn number(value: f64) -> serde_json::Value {
 
 /// One step of an RFC 6901 pointer, without its leading slash.
 pub fn pointer_step(key: &str) -> std::borrow::Cow<'_, str> {
-    if crate::text::cut(key, *b"~/").is_none() { key.into() } else { key.replace('~', "~0").replace('/', "~1").into() }
+    if crate::scan::holds(key, *b"~/") { key.replace('~', "~0").replace('/', "~1").into() } else { key.into() }
 }
 
 /// The key that a step of a pointer stands for.

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::node::{Kind, Name, Node, Slice, bit_of};
 use super::syntax::{Fault, SyntaxError};
-use super::value::{Kind, Node, Slice, Value};
+use super::value::Value;
+use crate::scan;
 use crate::text::{BOM, Edit, Source, Span};
 
 pub const MAX_DEPTH: usize = 512;
+
+/// An object this small is searched more quickly than it is sorted.
+const MOST_UNINDEXED: usize = 48;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is nested more than {MAX_DEPTH} levels deep, which no settings file needs")]
@@ -111,37 +116,37 @@ impl Parser<'_> {
             let explained = !self.errors.is_empty();
             return Err(if explained { Stop::Lost } else { self.stop(Fault::Blank, Span::default()) });
         }
-        self.value(0, Slice::default(), 0)?;
+        self.value(0, Name::default(), 0)?;
         self.skip_blanks();
         if self.peek().is_some() { Err(self.unexpected(Fault::TrailingContent)) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn value(&mut self, parent: u32, key: Slice, depth: usize) -> Result<(), Stop> {
+    fn value(&mut self, parent: u32, name: Name, depth: usize) -> Result<(), Stop> {
         let index = self.nodes.len();
         let (kind, text) = match self.peek() {
-            Some(open @ (b'{' | b'[')) => return self.container(open, parent, key, depth),
+            Some(open @ (b'{' | b'[')) => return self.container(open, parent, name, depth),
             _ => match self.string()? {
                 Some(text) => (Kind::String, text),
                 None => self.literal()?,
             },
         };
-        self.nodes.push(Node { kind, hidden: false, is_indexed: false, text, key, parent, after: index as u32 + 1 });
+        self.nodes.push(Node::new(kind, text, name, parent, index));
         Ok(())
     }
 
     #[inline(never)]
-    fn container(&mut self, open: u8, parent: u32, key: Slice, depth: usize) -> Result<(), Stop> {
+    fn container(&mut self, open: u8, parent: u32, name: Name, depth: usize) -> Result<(), Stop> {
         if depth == MAX_DEPTH {
             return Err(Stop::TooDeep);
         }
         let (start, index) = (self.at, self.nodes.len());
         let (kind, close) = if open == b'{' { (Kind::Object, b'}') } else { (Kind::List, b']') };
-        self.nodes.push(Node { kind, hidden: false, is_indexed: false, text: Slice::default(), key, parent, after: 0 });
+        self.nodes.push(Node::new(kind, Slice::default(), name, parent, index));
         self.at += 1;
 
         let (mut count, mut last_end, mut comma) = (0, start, None);
-        let (mut names_seen, mut names_clash) = (NameFilter::default(), false);
+        let (mut names_seen, mut members, mut needs_index) = (NameFilter::default(), 0, false);
         loop {
             self.skip_blanks();
             match self.peek() {
@@ -159,18 +164,31 @@ impl Parser<'_> {
                 Some(_) if count > 0 && comma.is_none() => self.missing_comma(last_end, kind)?,
                 Some(_) => {}
             }
-            let key = if kind == Kind::Object { self.key()? } else { Slice::new(count, count) };
-            names_clash |= kind == Kind::Object && names_seen.may_hold(self.name(key));
-            self.value(index as u32, key, depth + 1)?;
+            let mut name = Name { key: Slice::new(count, count), glance: 0 };
+            if kind == Kind::Object {
+                name.key = self.key()?;
+                let text = self.name(name.key);
+                name.glance = scan::glance(text);
+                members |= bit_of(name.glance);
+                if !needs_index && names_seen.may_hold(name.glance) {
+                    needs_index = count > MOST_UNINDEXED || self.members(index).any(|(earlier, _)| earlier == text);
+                }
+            }
+            self.value(index as u32, name, depth + 1)?;
             (count, last_end, comma) = (count + 1, self.at, None);
+            if self.peek() == Some(b',') {
+                comma = Some(self.at);
+                self.at += 1;
+            }
         }
         if let Some(comma) = comma {
             self.drop_byte(Fault::TrailingComma, comma);
         }
         self.at += 1;
         self.nodes[index].text = Slice::new(start, self.at);
+        self.nodes[index].members = members;
         self.nodes[index].after = self.nodes.len() as u32;
-        if names_clash {
+        if needs_index {
             self.index(index);
         }
         Ok(())
@@ -193,6 +211,7 @@ impl Parser<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn key(&mut self) -> Result<Slice, Stop> {
         let key = match self.string()? {
             Some(key) => key,
@@ -207,9 +226,11 @@ impl Parser<'_> {
                 self.remember(span, name.into())
             }
         };
-        self.skip_blanks();
         if self.peek() != Some(b':') {
-            return Err(self.unexpected(Fault::Expected("`:` after the key")));
+            self.skip_blanks();
+            if self.peek() != Some(b':') {
+                return Err(self.unexpected(Fault::Expected("`:` after the key")));
+            }
         }
         self.at += 1;
         self.skip_blanks();
@@ -240,17 +261,22 @@ impl Parser<'_> {
         Ok((kind, Slice::new(span.start, span.end)))
     }
 
+    #[inline(always)]
     fn word(&self) -> Span {
-        let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'-' | b'+' | b'.');
-        Span::new(self.at, self.at + self.bytes[self.at..].iter().take_while(in_word).count())
+        let in_word = |block| scan::alphanumeric(block) | scan::any_of(block, *b"_$-+.");
+        Span::new(self.at, scan::run_end::<16>(self.bytes, self.at, in_word))
+    }
+
+    /// Those read so far of the innermost open object.
+    fn members(&self, object: usize) -> impl Iterator<Item = (&[u8], u32)> {
+        let next = |&member: &u32| Some(self.nodes.get(member as usize)?.after);
+        let members = std::iter::successors(Some(object as u32 + 1), next);
+        members.map_while(|member| Some((self.name(self.nodes.get(member as usize)?.key), member)))
     }
 
     /// Sorts the members by name, which shows the duplicates and lets a large object be searched.
     fn index(&mut self, object: usize) {
-        let next = |&member: &u32| Some(self.nodes.get(member as usize)?.after);
-        let end = self.nodes.len() as u32;
-        let members = std::iter::successors(Some(object as u32 + 1), next).take_while(|&member| member < end);
-        let mut members: Vec<_> = members.map(|member| (self.name(self.nodes[member as usize].key), member)).collect();
+        let mut members: Vec<_> = self.members(object).collect();
         members.sort_unstable();
         let (mut winners, mut hidden) = (Vec::with_capacity(members.len()), Vec::new());
         for twins in members.chunk_by(|a, b| a.0 == b.0) {
@@ -264,6 +290,7 @@ impl Parser<'_> {
         self.by_name.insert(object as u32, winners);
     }
 
+    #[inline(always)]
     fn name(&self, key: Slice) -> &[u8] {
         if key.is_decoded() { self.decoded[&key.start].as_bytes() } else { &self.bytes[key.inside_quotes()] }
     }
@@ -300,14 +327,13 @@ impl Parser<'_> {
     }
 }
 
-/// Spares most small objects the index, since a few different names seldom share a bit. A large one always does.
+/// Spares most names the comparison with those before them, since a few different ones seldom share a bit.
 #[derive(Default)]
 struct NameFilter([u64; 16]);
 
 impl NameFilter {
-    fn may_hold(&mut self, name: &[u8]) -> bool {
-        let hash = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, name);
-        let (word, bit) = (&mut self.0[(hash >> 6) as usize % 16], 1 << (hash % 64));
+    fn may_hold(&mut self, hash: usize) -> bool {
+        let (word, bit) = (&mut self.0[(hash >> 6) % 16], 1 << (hash % 64));
         std::mem::replace(word, *word | bit) & bit != 0
     }
 }

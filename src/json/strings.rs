@@ -1,9 +1,10 @@
 //! The reader's strings: a quick path for plain ones, and a careful one for escapes and foreign quotes.
 
+use super::node::Slice;
 use super::parse::{Parser, Stop};
 use super::syntax::Fault;
-use super::value::Slice;
-use crate::text::{Edit, Span, find_byte};
+use crate::scan;
+use crate::text::{Edit, Span};
 
 /// A Rust string cannot hold a lone surrogate. Each gets its own private-use character, so that keys stay distinct.
 const LONE_SURROGATES: u32 = 0xF_0000;
@@ -15,7 +16,8 @@ impl Parser<'_> {
         let start = self.at;
         match self.peek() {
             Some(b'"') => {
-                let end = start + 1 + plain_run(&self.bytes[start + 1..]);
+                let is_plain = |block| !(scan::any_of(block, *b"\"\\") | scan::between(block, 0, 0x1F));
+                let end = scan::run_end::<32>(self.bytes, start + 1, is_plain);
                 if self.bytes.get(end) == Some(&b'"') && self.text.is_some() {
                     self.at = end + 1;
                     return Ok(Some(Slice::new(start, self.at)));
@@ -125,10 +127,4 @@ impl Parser<'_> {
         self.decoded.insert(span.start as u32, text.into());
         Slice::decoded(span.start, span.end)
     }
-}
-
-/// How many bytes come before the first quote, backslash or control character.
-#[inline(always)]
-fn plain_run(bytes: &[u8]) -> usize {
-    find_byte(bytes, *b"\"\\", 0x20).unwrap_or(bytes.len())
 }

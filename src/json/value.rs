@@ -1,80 +1,12 @@
 //! A handle on one value of a document: what it is, where it stands, and its neighbours.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
+use super::node::{Kind, Node, Slice, bit_of};
 use super::{Document, number, pointer_step};
-use crate::text::{Source, Span, is_same, pieces};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Null,
-    False,
-    True,
-    Number,
-    String,
-    List,
-    Object,
-}
-
-impl Kind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Null => "null",
-            Self::False | Self::True => "a boolean",
-            Self::Number => "a number",
-            Self::String => "a string",
-            Self::List => "a list",
-            Self::Object => "an object",
-        }
-    }
-}
-
-/// A span in eight bytes. Files are far below 2 GiB, so the top bit is free to mark a decoded string.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Slice {
-    pub start: u32,
-    end: u32,
-}
-
-impl Slice {
-    const DECODED: u32 = 1 << 31;
-
-    pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
-    }
-
-    pub fn decoded(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 | Self::DECODED }
-    }
-
-    pub fn is_decoded(self) -> bool {
-        self.end & Self::DECODED != 0
-    }
-
-    pub fn inside_quotes(self) -> Range<usize> {
-        self.start as usize + 1..self.end as usize - 1
-    }
-
-    fn span(self) -> Span {
-        Span::new(self.start as usize, (self.end & !Self::DECODED) as usize)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub kind: Kind,
-    /// A later member has the same name.
-    pub hidden: bool,
-    pub is_indexed: bool,
-    pub text: Slice,
-    /// The name of a member. For a list item it is empty, and starts at the item's index.
-    pub key: Slice,
-    pub parent: u32,
-    /// The first node that is not inside this one.
-    pub after: u32,
-}
+use crate::scan::{self, pieces};
+use crate::text::{Source, Span};
 
 /// Names a value in every parse of the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -156,8 +88,7 @@ impl<'a> Value<'a> {
 
     /// `1e999` is infinite, as in JavaScript.
     pub fn as_f64(self) -> Option<f64> {
-        match self.bytes() {
-            _ if self.kind() != Kind::Number => None,
+        match (self.kind() == Kind::Number).then(|| self.bytes())? {
             // Nearly all are small whole numbers.
             digits if digits.len() < 10 && digits.iter().all(u8::is_ascii_digit) => {
                 Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')).into())
@@ -178,15 +109,21 @@ impl<'a> Value<'a> {
     }
 
     /// The member of that name that counts: the last.
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Self> {
+        // Inlined, so that a name in the code is hashed by the compiler.
+        let glance = scan::glance(key.as_bytes());
+        if self.node().members & bit_of(glance) == 0 { None } else { self.find(key, glance as u8) }
+    }
+
+    #[inline(never)]
+    fn find(self, key: &str, glance: u8) -> Option<Self> {
         if self.node().is_indexed {
             let members = &self.document.by_name[&self.index];
             let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
             return found.ok().map(|place| Self::new(self.document, members[place]));
         }
-        let may_be = |name: Slice| name.is_decoded() || (name.end - name.start) as usize == key.len() + 2;
-        let mut members = Some(self).filter(|object| object.is_object())?.children();
-        members.find(|member| may_be(member.node().key) && is_same(member.text(member.node().key), key))
+        self.children().find(|member| member.node().glance == glance && member.text(member.node().key) == key)
     }
 
     /// Follows a path such as `retry.provider`.
@@ -198,15 +135,30 @@ impl<'a> Value<'a> {
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
         let mut children = self.children();
         let is_object = self.is_object();
-        std::iter::from_fn(move || {
-            let member = children.find(|member| !member.node().hidden).filter(|_| is_object)?;
-            Some((member.text(member.node().key), member))
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let member = children.find(|member| !member.node().hidden).filter(|_| is_object)?;
+                Some((member.text(member.node().key), member))
+            },
+        )
     }
 
     /// Nothing, unless this is a list.
     pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
         self.children().take_while(move |_| self.is_list())
+    }
+
+    /// [`Value::items`], cut into runs that can be read side by side. Each covers at most `length` values, inner ones too.
+    pub fn item_runs(
+        self,
+        length: usize,
+    ) -> impl Iterator<Item = impl Iterator<Item = Self> + Clone + use<'a>> + use<'a> {
+        let end = if self.is_list() { self.node().after } else { 0 };
+        (self.index + 1..end).step_by(length).map(move |start| {
+            let inside = (start..end).take(length).map(move |index| Self::new(self.document, index));
+            inside.filter(move |value| value.node().parent == self.index)
+        })
     }
 
     /// The items that are strings, with their text.

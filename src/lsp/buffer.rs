@@ -51,7 +51,7 @@ impl Buffer {
     pub fn new(locate: Locate, uri: &Uri, text: &str) -> Result<Option<Self>> {
         let Some(setup) = uri::to_path(uri).map(|path| locate(&path)).transpose()?.flatten() else { return Ok(None) };
         anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, ReadError::TooLarge);
-        let source = Source::new(setup.tree.root().clone(), &setup.path, text);
+        let source = Source::new(setup.tree.root(), &setup.path, text);
         let document = Document::parse(source.clone())?;
         let findings = engine::lint_document(&setup.job(), &document);
 

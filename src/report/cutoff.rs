@@ -26,8 +26,8 @@ pub struct Cutoff(Reverse<Severity>, OsString, OsString);
 
 impl Cutoff {
     /// None if all of these could be shown. They are in no order, and none repeats another.
-    pub fn among<'a>(findings: impl Iterator<Item = &'a Finding>) -> Option<Self> {
-        let mut ranks: Vec<_> = findings.map(rank).collect();
+    pub fn among(findings: &[Finding]) -> Option<Self> {
+        let mut ranks: Vec<_> = findings.iter().map(rank).collect();
         ranks.sort_unstable();
         ranks.get(MOST_SNIPPETS).map(|&(severity, root, path)| Self(severity, root.into(), path.into()))
     }

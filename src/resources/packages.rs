@@ -1,4 +1,4 @@
-//! The `packages` list, sorted out in one pass. Plain remote entries, of which there may be very many, are only indexed.
+//! The `packages` list, sorted out. Plain remote entries, of which there may be very many, are only indexed.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Location, Package, PackageSource};
 use crate::json::{Document, NodeId, Value};
+use crate::parallel::{self, Sum};
 use crate::settings::Scope;
 use crate::tree;
 
@@ -18,6 +19,9 @@ type Identity<'a> = (&'a str, Cow<'a, str>);
 
 /// No host has a colon in its name.
 const NPM: &str = "npm:";
+
+/// So many values take about as long as a file does.
+const RUN: usize = 512;
 
 pub struct Packages<'a> {
     /// The entries that pi takes for paths.
@@ -31,41 +35,72 @@ pub struct Packages<'a> {
     document: &'a Document,
     folder: &'a Path,
     /// The entry that pi keeps for each identity.
-    kept: HashTable<NodeId>,
+    kept: HashTable<Hashed>,
+}
+
+/// An entry, with the hash of its identity.
+type Hashed = (u32, NodeId);
+
+/// What can be told of each entry on its own.
+#[derive(Default)]
+struct Sorted<'a> {
+    hashed: Vec<Vec<Hashed>>,
+    local: Vec<Package<'a>>,
+    with_filters: Vec<Package<'a>>,
+    malformed: Vec<Package<'a>>,
+}
+
+impl<'a> Sorted<'a> {
+    fn add(&mut self, entries: impl Iterator<Item = Value<'a>>, folder: &Path) {
+        let mut hashed = Vec::with_capacity(entries.size_hint().1.unwrap_or(0));
+        for package in entries.filter_map(Package::parse) {
+            hashed.push((hash(&identity(&package, folder)), package.entry.id()));
+            if package.entry.is_object() {
+                self.with_filters.push(package.clone());
+            }
+            if !package.source.is_remote() {
+                self.local.push(package);
+            } else if !package.source.is_installable() {
+                self.malformed.push(package);
+            }
+        }
+        self.hashed.push(hashed);
+    }
+}
+
+impl Sum for Sorted<'_> {
+    fn absorb(&mut self, later: Self) {
+        self.hashed.absorb(later.hashed);
+        self.local.absorb(later.local);
+        self.with_filters.absorb(later.with_filters);
+        self.malformed.absorb(later.malformed);
+    }
 }
 
 impl<'a> Packages<'a> {
     /// `folder` holds the settings file. In a project file the last of two entries wins, in a user file the first.
     pub fn of(root: Value<'a>, folder: &'a Path, scope: Scope) -> Self {
-        let (document, list) = (root.document(), root.get("packages"));
-        let count = list.map_or(0, |list| list.children().count());
-        let at = |id: &NodeId| Package::parse(document.value(*id));
-        let (local, with_filters, malformed, dropped) = Default::default();
-        let mut all =
-            Self { local, with_filters, malformed, dropped, document, folder, kept: HashTable::with_capacity(count) };
+        let runs: Vec<_> = root.get("packages").into_iter().flat_map(|list| list.item_runs(RUN)).collect();
+        let Sorted { hashed, local, with_filters, malformed } =
+            parallel::fold(&runs, |sorted: &mut Sorted, run| sorted.add(run.clone(), folder));
+        let kept = HashTable::with_capacity(hashed.iter().map(Vec::len).sum());
+        let document = root.document();
+        let mut all = Self { local, with_filters, malformed, dropped: Vec::new(), document, folder, kept };
+
+        let at = |id: NodeId| Package::parse(document.value(id));
+        let identity_at = |id| at(id).map(|package| identity(&package, folder));
         let mut losers = Vec::new();
-        for entry in list.into_iter().flat_map(Value::items) {
-            let Some(package) = Package::parse(entry) else { continue };
-            let ours = identity(&package, folder);
-            let is_twin = |id: &NodeId| at(id).is_some_and(|other| identity(&other, folder) == ours);
-            let hash_at = |id: &NodeId| at(id).map_or(0, |other| hash(&identity(&other, folder)));
-            match all.kept.entry(hash(&ours), is_twin, hash_at) {
-                Entry::Vacant(place) => _ = place.insert(package.entry.id()),
-                Entry::Occupied(_) if scope == Scope::User => losers.push(package.entry.id()),
-                Entry::Occupied(mut place) => losers.push(std::mem::replace(place.get_mut(), package.entry.id())),
-            }
-            if package.entry.is_object() {
-                all.with_filters.push(package.clone());
-            }
-            if !package.source.is_remote() {
-                all.local.push(package);
-            } else if !package.source.is_installable() {
-                all.malformed.push(package);
+        for &(hash, id) in hashed.iter().flatten() {
+            let is_twin = |other: &Hashed| other.0 == hash && identity_at(other.1) == identity_at(id);
+            match all.kept.entry(widened(hash), is_twin, |other| widened(other.0)) {
+                Entry::Vacant(place) => _ = place.insert((hash, id)),
+                Entry::Occupied(_) if scope == Scope::User => losers.push(id),
+                Entry::Occupied(mut place) => losers.push(std::mem::replace(&mut place.get_mut().1, id)),
             }
         }
         losers.sort_unstable();
         let with_winner = |loser: Package<'a>| Some((loser.clone(), all.kept(identity(&loser, folder))?));
-        all.dropped = losers.into_iter().filter_map(|id| with_winner(at(&id)?)).collect();
+        all.dropped = losers.into_iter().filter_map(|id| with_winner(at(id)?)).collect();
         all
     }
 
@@ -79,15 +114,20 @@ impl<'a> Packages<'a> {
     }
 
     fn kept(&self, wanted: Identity) -> Option<Package<'a>> {
-        let at = |id: &NodeId| Package::parse(self.document.value(*id));
-        let is_wanted = |id: &NodeId| at(id).is_some_and(|package| identity(&package, self.folder) == wanted);
-        self.kept.find(hash(&wanted), is_wanted).and_then(at)
+        let at = |(_, id): &Hashed| Package::parse(self.document.value(*id));
+        let is_wanted = |entry: &Hashed| at(entry).is_some_and(|package| identity(&package, self.folder) == wanted);
+        self.kept.find(widened(hash(&wanted)), is_wanted).and_then(at)
     }
 }
 
 #[inline(always)]
-fn hash((_, name): &Identity) -> u64 {
-    FxBuildHasher.hash_one(name.as_bytes())
+fn hash((_, name): &Identity) -> u32 {
+    FxBuildHasher.hash_one(name.as_bytes()) as u32
+}
+
+/// The table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 #[inline(always)]

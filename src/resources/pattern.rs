@@ -1,5 +1,7 @@
 //! The entries that switch files on and off: `glob`, `!glob`, `+path` and `-path`.
 
+use crate::scan::holds;
+
 /// In rising order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
@@ -34,7 +36,7 @@ impl<'a> Pattern<'a> {
     }
 
     pub fn has_wildcard(self) -> bool {
-        self.body.contains(['*', '?'])
+        holds(self.body, *b"*?")
     }
 
     pub fn is_exact(self) -> bool {
@@ -43,8 +45,7 @@ impl<'a> Pattern<'a> {
 
     /// Whether it can match only a path or a name that is spelt the same.
     pub fn is_literal(self) -> bool {
-        self.is_exact()
-            || !self.body.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'(' | b'\\' | b'!'))
+        self.is_exact() || !holds(self.body, *br"*?[{(\!")
     }
 
     /// The text that is compared; only an exact path may start with `./`.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text::{cut, pieces};
+use crate::scan::{self, cut, holds, pieces};
 use crate::{json, tree};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +58,7 @@ impl<'a> PackageSource<'a> {
             (host, path, true)
         } else {
             match cut(address, *b"/")? {
-                (host, path) if cut(host, *b".").is_some() || host == "localhost" => (host, path, true),
+                (host, path) if holds(host, *b".") || host == "localhost" => (host, path, true),
                 _ => ("github.com", address, false),
             }
         };
@@ -66,7 +66,7 @@ impl<'a> PackageSource<'a> {
         let path = path.trim_end_matches('/');
         let path = path.strip_suffix(".git").unwrap_or(path);
         let is_sound = cut(path, *b"/").is_some_and(|(owner, _)| !owner.is_empty())
-            && !pieces(path, *b"/").any(|step| step == "..");
+            && !(holds(path, *b".") && pieces(path, *b"/").any(|step| step == ".."));
         (is_sound && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git {
             host,
             path,
@@ -100,26 +100,22 @@ pub fn is_npm_spec(spec: &str) -> bool {
 }
 
 fn is_npm_name(name: &str) -> bool {
-    static IS_ALLOWED: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 128_u8 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'~');
-            byte += 1;
-        }
-        table
-    };
-    let is_word = |word: &str| {
-        !word.is_empty() && !word.starts_with('.') && word.bytes().all(|byte| IS_ALLOWED[usize::from(byte)])
-    };
-    match name.strip_prefix('@') {
-        Some(scoped) => cut(scoped, *b"/").is_some_and(|(scope, name)| is_word(scope) && is_word(name)),
-        None => is_word(name),
+    /// What follows the word at the start.
+    #[inline(always)]
+    fn after_word(text: &[u8]) -> Option<&[u8]> {
+        let length = scan::run(text, |block| scan::alphanumeric(block) | scan::any_of(block, *b"-_.~"));
+        (length > 0 && text[0] != b'.').then(|| &text[length..])
     }
+    let unscoped = match name.as_bytes() {
+        [b'@', scoped @ ..] => after_word(scoped).and_then(|rest| rest.strip_prefix(b"/")),
+        name => Some(name),
+    };
+    unscoped.and_then(after_word).is_some_and(<[u8]>::is_empty)
 }
 
 /// A scope's `@` is part of the name.
 fn split_at_sign(spec: &str) -> (&str, Option<&str>) {
-    match memchr::memchr(b'@', spec.as_bytes().get(1..).unwrap_or_default()) {
+    match scan::find(spec.as_bytes().get(1..).unwrap_or_default(), |block| scan::any_of(block, *b"@")) {
         Some(before) => (&spec[..=before], Some(&spec[before + 2..])),
         None => (spec, None),
     }

@@ -86,6 +86,7 @@ pub struct Context<'a> {
     /// An object. It may have been read past a comment or a stray comma.
     pub root: Value<'a>,
     pub survey: Survey<'a>,
+    folder: &'a Path,
     packages: OnceCell<Packages<'a>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
@@ -104,6 +105,7 @@ impl<'a> Context<'a> {
             document,
             root,
             survey: Survey::of(root),
+            folder: document.source().path.parent().unwrap_or(Path::new("")),
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
@@ -117,7 +119,7 @@ impl<'a> Context<'a> {
 
     /// The folder that holds the file, at which its relative paths start.
     pub fn folder(&self) -> &'a Path {
-        self.document.source().path.parent().unwrap_or(Path::new(""))
+        self.folder
     }
 
     /// The folder in which pi is started.

@@ -24,11 +24,11 @@ enum Role {
 
 /// By its last word, so that `maxTokens`, `tokenFile` and `apiKeyEnv` have none.
 fn role_of(name: &[u8]) -> Option<Role> {
-    let ends = |name: &[u8], end: &str| {
-        let mut letters = name.iter().rev().filter(|byte| byte.is_ascii_alphanumeric());
-        end.bytes().rev().all(|letter| letters.next().is_some_and(|ours| ours.eq_ignore_ascii_case(&letter)))
-    };
-    let ends_in = |endings: &[&str]| endings.iter().any(|end| ends(name, end));
+    // Its last letters and digits, in lower case.
+    let mut tail = [0; 16];
+    let letters = name.iter().rev().filter(|byte| byte.is_ascii_alphanumeric());
+    tail.iter_mut().rev().zip(letters).for_each(|(place, letter)| *place = letter.to_ascii_lowercase());
+    let ends_in = |endings: &[&str]| endings.iter().any(|end| tail.ends_with(end.as_bytes()));
     let keys = ["apikey", "accesskey", "secretkey", "privatekey", "authkey", "licensekey", "subscriptionkey"];
     let is_key_variable = name.ends_with(b"_KEY") && !ends_in(&["publickey"]);
     // pi-stack's override token is a phrase that people type into a prompt.

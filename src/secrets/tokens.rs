@@ -30,15 +30,19 @@ pub(super) const PREFIXES: [(&str, usize, &str); 24] = [
     ("eyJ", 30, "a signed web token"),
 ];
 
-/// The first byte of each prefix's anchor.
-const ANCHOR_STARTS: [u8; PREFIXES.len()] = {
-    let (mut bytes, mut index) = ([0; PREFIXES.len()], 0);
-    while index < bytes.len() {
-        bytes[index] = anchor(PREFIXES[index].0).as_bytes()[0];
+/// The first bytes of each prefix's anchor, which rule out most places at a glance.
+const ANCHOR_STARTS: [u16; PREFIXES.len()] = {
+    let (mut starts, mut index) = ([0; PREFIXES.len()], 0);
+    while index < starts.len() {
+        starts[index] = start_of(anchor(PREFIXES[index].0).as_bytes());
         index += 1;
     }
-    bytes
+    starts
 };
+
+const fn start_of(text: &[u8]) -> u16 {
+    u16::from_le_bytes([text[0], text[1]])
+}
 
 /// The end of a prefix. Most package entries start with `npm`, so there it is one byte shorter.
 pub(super) const fn anchor(prefix: &str) -> &str {
@@ -48,12 +52,15 @@ pub(super) const fn anchor(prefix: &str) -> &str {
 
 /// Reads the token whose anchor may start at `at`, and says how far it looked.
 pub(super) fn read(text: &[u8], at: usize, found: &mut Vec<Secret>) -> usize {
-    let start = PREFIXES.iter().zip(ANCHOR_STARTS).filter(|(_, first)| text[at] == *first).find_map(
-        |(token @ (prefix, ..), _)| {
+    let ours = start_of(&text[at..]);
+    if !ANCHOR_STARTS.contains(&ours) {
+        return at;
+    }
+    let start =
+        PREFIXES.iter().zip(ANCHOR_STARTS).filter(|(_, start)| ours == *start).find_map(|(token @ (prefix, ..), _)| {
             let body = at + anchor(prefix).len();
             text.get(..body)?.strip_suffix(prefix.as_bytes()).is_some_and(ends_word).then_some((body, *token))
-        },
-    );
+        });
     let Some((body, (prefix, shortest, what))) = start else { return at };
     let joint = match prefix {
         "eyJ" | "ya29." => b'.',

@@ -10,6 +10,7 @@ use crate::catalog::models::ModelRef;
 use crate::catalog::{Generation, Key, KeyScope, Plain, ROOT, Type};
 use crate::finding::Place;
 use crate::json::{self, Value};
+use crate::scan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -67,18 +68,24 @@ impl<'a> Setting<'a> {
     }
 
     /// Follows a path such as `piStack.colonyPilot`, which must be in the schemas.
+    #[inline(always)]
     pub fn at(self, dotted: &str) -> Self {
-        let step =
-            |setting: Self, name| setting.member(name).unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"));
-        crate::text::pieces(dotted, *b".").fold(self, step)
+        // Inlined, so that the compiler hashes a single name.
+        let found = if scan::holds(dotted, *b".") { self.along(dotted) } else { self.member(dotted) };
+        found.unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
+    }
+
+    #[inline(never)]
+    fn along(self, dotted: &str) -> Option<Self> {
+        scan::pieces(dotted, *b".").try_fold(self, Self::member)
     }
 
     /// A child, or an entry of a map. None if the schemas allow no such name.
-    #[inline]
+    #[inline(always)]
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
         let key = self.key.member(name)?;
-        let user = if crate::text::is_same(key.path, "piStack") { self.stack_user } else { self.user };
+        let user = if key.path == "piStack" { self.stack_user } else { self.user };
         Some(self.inner(key, inside(self.project), inside(user)))
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::tree::is_named;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Scope {
     /// A project's .pi/settings.json
@@ -23,6 +25,7 @@ impl Scope {
 
     /// The scope of a path that the user names.
     pub fn of_named(path: &Path) -> Self {
-        if path.ends_with("agent/settings.json") { Self::User } else { Self::Project }
+        let is_users = is_named(path, "settings.json") && path.parent().is_some_and(|folder| is_named(folder, "agent"));
+        if is_users { Self::User } else { Self::Project }
     }
 }

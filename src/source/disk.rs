@@ -3,36 +3,27 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::git::{Repository, Snapshot};
+use super::recent::Recent;
 use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree, below};
-
-type Recent = FxHashMap<OsString, Entry>;
-
-/// Most questions are about the project at hand, and a small table stays in the processor's cache.
-const MOST_RECENT: usize = 256;
-
-/// On a cache line of its own.
-#[derive(Default)]
-#[repr(align(128))]
-struct PerThread(Mutex<Recent>);
 
 /// It remembers what it saw, so it serves one run.
 pub struct Disk {
-    root: Arc<Path>,
+    root: PathBuf,
     /// The root as it is handed to the system: empty if it is the current folder, which saves a walk on each call.
-    base: Arc<Path>,
+    base: PathBuf,
     is_repository: bool,
     ignore_files: IgnoreFiles,
-    recent: [PerThread; 16],
-    /// The names in the folders that a search listed.
+    recent: Recent<Entry>,
+    /// The names in the `.pi` folders that a search listed.
     listed: Mutex<FxHashMap<OsString, Vec<OsString>>>,
     repository: OnceLock<Option<Arc<Repository>>>,
     index: OnceLock<Option<Snapshot>>,
@@ -42,20 +33,19 @@ pub struct Disk {
 
 impl Disk {
     /// A folder outside any repository. `root` is absolute.
-    pub fn new(root: impl Into<Arc<Path>>) -> Self {
-        let (root, (recent, listed, ignore_files, repository, index, index_bytes, listings)) =
-            (root.into(), Default::default());
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        let root = root.into();
         Self {
-            base: Arc::clone(&root),
+            base: root.clone(),
             root,
             is_repository: false,
-            ignore_files,
-            recent,
-            listed,
-            repository,
-            index,
-            index_bytes,
-            listings,
+            ignore_files: IgnoreFiles::default(),
+            recent: Recent::new(),
+            listed: Mutex::default(),
+            repository: OnceLock::new(),
+            index: OnceLock::new(),
+            index_bytes: OnceLock::new(),
+            listings: AtomicU64::new(0),
         }
     }
 
@@ -65,7 +55,7 @@ impl Disk {
     }
 
     /// A folder that holds `.git`, which is not opened until it is needed.
-    pub fn work_tree(root: impl Into<Arc<Path>>) -> Self {
+    pub fn work_tree(root: impl Into<PathBuf>) -> Self {
         Self { is_repository: true, ..Self::new(root) }
     }
 
@@ -81,11 +71,6 @@ impl Disk {
     /// Takes over what a search saw.
     pub(super) fn remember(&self, folder: &Path, names: Vec<OsString>) {
         self.listed.lock().expect("no holder panics").insert(folder.into(), names);
-    }
-
-    fn recent(&self) -> MutexGuard<'_, Recent> {
-        let thread = rayon::current_thread_index().unwrap_or(0);
-        self.recent[thread % self.recent.len()].0.lock().expect("no holder panics")
     }
 
     fn look_up(&self, path: &Path) -> Entry {
@@ -107,31 +92,19 @@ impl Disk {
 }
 
 impl Tree for Disk {
-    fn root(&self) -> &Arc<Path> {
+    fn root(&self) -> &Path {
         &self.root
     }
 
     fn entry(&self, path: &Path) -> Entry {
-        let mut recent = self.recent();
-        if let Some(entry) = recent.get(path.as_os_str()) {
-            return entry.clone();
-        }
-        let entry = self.look_up(path);
-        if recent.len() == MOST_RECENT {
-            recent.clear();
-        }
-        recent.insert(path.into(), entry.clone());
-        entry
+        self.recent.get_or(path, || self.look_up(path))
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        read_limited(File::open(below(&self.base, path))?)
+        read_file(&below(&self.base, path))
     }
 
     fn names(&self, folder: &Path) -> Vec<OsString> {
-        if let Some(names) = self.listed.lock().expect("no holder panics").get(folder.as_os_str()) {
-            return names.clone();
-        }
         let mut names = Vec::new();
         // A folder that cannot be read offers nothing to pi either.
         let full = below(&self.base, folder);
@@ -152,6 +125,9 @@ impl Tree for Disk {
         const INDEX_BYTES_PER_LISTING: u64 = 4096;
         if let Some(Some(index)) = self.index.get() {
             return index.names(folder);
+        }
+        if let Some(names) = self.listed.lock().expect("no holder panics").get(folder.as_os_str()) {
+            return names.clone();
         }
         let listings = self.listings.fetch_add(1, Ordering::Relaxed);
         let index_bytes =
@@ -175,10 +151,23 @@ pub(super) fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileType)) -> io
     Ok(())
 }
 
+pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let file = File::open(path)?;
+    match file.metadata()? {
+        about if about.len() > MAX_FILE_BYTES => Err(ReadError::TooLarge),
+        // With its length known, one read gets it whole.
+        about if about.is_file() && about.len() > 0 => {
+            let mut bytes = Vec::with_capacity(about.len() as usize);
+            file.take(about.len()).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        }
+        _ => read_stream(file),
+    }
+}
+
 /// Reads to the end, or to the limit on a file's size.
-pub fn read_limited(input: impl Read) -> Result<Vec<u8>, ReadError> {
-    // Most settings files fit, so that one read gets them whole.
-    let mut bytes = Vec::with_capacity(8192);
+pub fn read_stream(input: impl Read) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
     input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
 }

@@ -2,12 +2,11 @@
 
 mod disk;
 pub mod git;
-mod parallel;
+mod recent;
 pub mod search;
 mod workspace;
 mod write;
 
-pub use disk::{Disk, read_limited};
-pub use parallel::map_in_parallel;
+pub use disk::{Disk, read_file, read_stream};
 pub use workspace::Workspace;
 pub use write::{WriteError, write_back};

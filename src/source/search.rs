@@ -9,7 +9,7 @@ use std::sync::Arc;
 use gix::glob::pattern::Case;
 
 use super::disk::{Disk, list};
-use super::map_in_parallel;
+use crate::parallel::{self, Sum};
 use crate::settings::Scope;
 use crate::tree::{self, Tree};
 
@@ -69,6 +69,16 @@ pub fn is_installed(folder: &Path) -> bool {
     }
 }
 
+impl Sum for Search {
+    fn absorb(&mut self, later: Self) {
+        self.found.absorb(later.found);
+        self.others.absorb(later.others);
+        self.unreadable.absorb(later.unreadable);
+        self.pending.absorb(later.pending);
+        self.ignored.absorb(later.ignored);
+    }
+}
+
 impl Search {
     /// `folder` has no link in it, and is searched even if it is ignored.
     pub fn below(tree: &Arc<Disk>, folder: &Path, takes_others: TakesOthers) -> Self {
@@ -83,27 +93,21 @@ impl Search {
             takes_others: takes_others(tree, folder),
         }];
         while !level.is_empty() {
-            for seen in map_in_parallel(&std::mem::take(&mut level), |folder| Self::visit(folder, takes_others)) {
-                level.extend(seen.pending);
-                all.found.extend(seen.found);
-                all.others.extend(seen.others);
-                all.unreadable.extend(seen.unreadable);
-                all.ignored.extend(seen.ignored);
-            }
+            all.absorb(parallel::fold(&level, |seen: &mut Self, folder| seen.visit(folder, takes_others)));
+            level = std::mem::take(&mut all.pending);
         }
         all.add_tracked_in_ignored();
         all
     }
 
-    fn visit(folder: &Folder, takes_others: TakesOthers) -> Self {
-        let mut seen = Self::default();
+    fn visit(&mut self, folder: &Folder, takes_others: TakesOthers) {
         let Folder { tree, path, rules, .. } = folder;
         let absolute = tree.root().join(path);
         let holds_settings = Scope::of_found(&absolute.join(SETTINGS));
         let mut listing = Listing::default();
         if let Err(error) = list(&absolute, |name, kind| listing.add(name, kind, holds_settings.is_some())) {
-            seen.unreadable.push((absolute, error));
-            return seen;
+            self.unreadable.push((absolute, error));
+            return;
         }
         // A repository inside this one has its own root and rules; a `.pi` still belongs to the project around it.
         if listing.has_git && path.file_name().is_some() && holds_settings.is_none() {
@@ -116,10 +120,10 @@ impl Search {
                 rules,
                 is_ignored: false,
             };
-            return Self::visit(&folder, takes_others);
+            return self.visit(&folder, takes_others);
         }
 
-        let mut found = |path, is_plain| seen.found.push(Found { tree: tree.clone(), path, is_plain });
+        let mut found = |path, is_plain| self.found.push(Found { tree: tree.clone(), path, is_plain });
         // A project's `.pi` can hold things to report even without a settings file.
         if holds_settings == Some(Scope::Project) || (holds_settings.is_some() && listing.settings_is_file.is_some()) {
             found(path.join(SETTINGS), listing.settings_is_file == Some(true));
@@ -135,7 +139,7 @@ impl Search {
             // It was listed a moment ago, and a failure was reported then.
             _ = list(&absolute, |name, kind| {
                 let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.ignores(file, false));
-                seen.others.extend(file.map(|path| Found { tree: tree.clone(), path, is_plain: true }));
+                self.others.extend(file.map(|path| Found { tree: tree.clone(), path, is_plain: true }));
             });
         }
         for name in listing.folders {
@@ -145,13 +149,12 @@ impl Search {
             }
             let is_ignored = rules.ignores(&path, true) || (folder.is_ignored && name != "agent");
             if is_ignored && (name != ".pi" || folder.is_ignored) {
-                seen.ignored.push((tree.clone(), path));
+                self.ignored.push((tree.clone(), path));
             } else {
                 let is_ignored = is_ignored || folder.is_ignored;
-                seen.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored, takes_others });
+                self.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored, takes_others });
             }
         }
-        seen
     }
 
     /// Git ignores no file that it tracks, whatever the patterns say.

@@ -2,24 +2,28 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use super::Disk;
-use crate::text::pieces;
-use crate::tree::{Tree, below};
+use super::recent::Recent;
+use crate::scan::pieces;
+use crate::tree::{Tree, below, inside, is_named};
 
 pub struct Workspace {
     pub cwd: PathBuf,
     /// For each folder asked about, the repository around it. Files in one run share most of their ancestors.
-    repositories: RwLock<FxHashMap<std::ffi::OsString, Option<Arc<Disk>>>>,
+    around: Recent<Option<Arc<Disk>>>,
+    /// By root, so that each is opened once.
+    repositories: Mutex<FxHashMap<PathBuf, Arc<Disk>>>,
     plain_folder: Arc<Disk>,
 }
 
 impl Workspace {
     pub fn new(cwd: PathBuf) -> Self {
-        Self { plain_folder: Arc::new(Disk::new(cwd.as_path()).seen_from(&cwd)), cwd, repositories: RwLock::default() }
+        let plain_folder = Arc::new(Disk::new(&cwd).seen_from(&cwd));
+        Self { cwd, around: Recent::new(), repositories: Mutex::default(), plain_folder }
     }
 
     /// The repository around the current folder, or outside one that folder itself.
@@ -43,23 +47,21 @@ impl Workspace {
     /// The tree that holds a file or folder, and its path there. `absolute` comes from [`Workspace::absolute`].
     pub fn locate(&self, absolute: &Path, is_folder: bool) -> (Arc<Disk>, PathBuf) {
         let folder = if is_folder { absolute } else { absolute.parent().unwrap_or(absolute) };
-        let project = folder.parent().filter(|_| folder.ends_with(".pi")).unwrap_or(folder);
+        let project = is_named(folder, ".pi").then(|| folder.parent()).flatten().unwrap_or(folder);
         let tree = self.repository_around(project).unwrap_or_else(|| {
             if project.starts_with(&self.cwd) { self.plain_folder.clone() } else { Arc::new(Disk::new(project)) }
         });
-        let path = absolute.strip_prefix(tree.root()).unwrap_or(absolute).into();
+        let path = inside(tree.root(), absolute).into();
         (tree, path)
     }
 
     fn repository_around(&self, folder: &Path) -> Option<Arc<Disk>> {
-        if let Some(known) = self.repositories.read().expect("no holder panics").get(folder.as_os_str()) {
-            return known.clone();
-        }
-        let found = if below(folder.strip_prefix(&self.cwd).unwrap_or(folder), ".git").exists() {
-            Some(Arc::new(Disk::work_tree(folder).seen_from(&self.cwd)))
-        } else {
-            folder.parent().and_then(|parent| self.repository_around(parent))
-        };
-        self.repositories.write().expect("no holder panics").entry(folder.into()).or_insert(found).clone()
+        self.around.get_or(folder, || {
+            if !below(inside(&self.cwd, folder), ".git").exists() {
+                return self.repository_around(folder.parent()?);
+            }
+            let open = || Arc::new(Disk::work_tree(folder).seen_from(&self.cwd));
+            Some(self.repositories.lock().expect("no holder panics").entry(folder.into()).or_insert_with(open).clone())
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod ignore;
 mod overlay;
+mod paths;
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
@@ -9,8 +10,9 @@ use std::sync::Arc;
 
 pub use ignore::IgnoreFiles;
 pub use overlay::Overlay;
+pub use paths::{below, inside, is_named, join, relative, slashed, way};
 
-use crate::text::{Source, pieces};
+use crate::text::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -63,7 +65,7 @@ pub enum ReadError {
 
 pub trait Tree: Sync {
     /// The absolute path by which the repository is named in reports.
-    fn root(&self) -> &Arc<Path>;
+    fn root(&self) -> &Path;
 
     /// `path` has no link before its last part.
     fn entry(&self, path: &Path) -> Entry;
@@ -138,7 +140,7 @@ impl dyn Tree + '_ {
 
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
         match self.resolve(path) {
-            (real, PathKind::File) => Ok(Source::new(self.root().clone(), path, self.content(&real)?)),
+            (real, PathKind::File) => Ok(Source::new(self.root(), path, self.content(&real)?)),
             (_, PathKind::Missing) => Err(ReadError::Missing),
             (_, PathKind::Folder) => Err(ReadError::Folder),
             (_, PathKind::Special) => Err(ReadError::Special),
@@ -150,48 +152,14 @@ impl dyn Tree + '_ {
 
     /// The sorted names in a folder; none if it is no folder.
     pub fn list(&self, folder: &Path) -> Vec<OsString> {
-        let (real, PathKind::Folder) = self.resolve(folder) else { return Vec::new() };
-        let mut names = self.names(&real);
+        let mut names = self.unsorted(folder);
         names.sort();
         names
     }
-}
 
-/// Joins as Node's `path.resolve` does: `..` cancels a name without a look at the disk. None if that leaves the root.
-pub fn join(folder: &Path, relative: &str) -> Option<PathBuf> {
-    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + relative.len() + 1);
-    path.extend(Some(folder).filter(|folder| !folder.as_os_str().is_empty()));
-    let is_anchored = relative.starts_with(std::path::is_separator) || (cfg!(windows) && relative.contains(':'));
-    for step in pieces(Some(relative).filter(|_| !is_anchored)?, [b'/', std::path::MAIN_SEPARATOR as u8]) {
-        match step {
-            "" | "." => {}
-            ".." => path.pop().then_some(())?,
-            name => path.push(name),
-        }
+    /// The same names, in any order.
+    pub fn unsorted(&self, folder: &Path) -> Vec<OsString> {
+        let (real, PathKind::Folder) = self.resolve(folder) else { return Vec::new() };
+        self.names(&real)
     }
-    Some(path)
-}
-
-/// `Path::join` in one allocation, for the paths that are made for every file.
-pub fn below(folder: &Path, rest: impl AsRef<Path>) -> PathBuf {
-    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + rest.as_ref().as_os_str().len() + 1);
-    path.extend([folder, rest.as_ref()].into_iter().filter(|part| !part.as_os_str().is_empty()));
-    path
-}
-
-/// The way from the folder `from` to `to`. Both start at the same place, and hold no `..`.
-pub fn relative(from: &Path, to: &Path) -> PathBuf {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
-}
-
-/// A path as settings, git and reports write it, with `/` on every platform.
-pub fn slashed(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
-}
-
-/// [`relative`], and [`slashed`].
-pub fn way(from: &Path, to: &Path) -> String {
-    slashed(&relative(from, to))
 }

@@ -3,19 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::{Entry, ReadError, Tree};
 
 pub struct Overlay<'a> {
     base: Option<&'a dyn Tree>,
-    root: Arc<Path>,
+    root: PathBuf,
     files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl<'a> Overlay<'a> {
     pub fn over(base: &'a dyn Tree) -> Self {
-        Self { base: Some(base), root: base.root().clone(), files: BTreeMap::new() }
+        Self { base: Some(base), root: base.root().into(), files: BTreeMap::new() }
     }
 
     /// A repository that holds, and tracks, only what is inserted.
@@ -34,7 +33,7 @@ impl<'a> Overlay<'a> {
 }
 
 impl Tree for Overlay<'_> {
-    fn root(&self) -> &Arc<Path> {
+    fn root(&self) -> &Path {
         &self.root
     }
 

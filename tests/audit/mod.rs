@@ -35,7 +35,7 @@ impl Repository {
     }
 
     fn source(&self, text: impl AsRef<[u8]>) -> Arc<Source> {
-        Source::new(self.tree.root().clone(), settings_path(self.scope), text.as_ref())
+        Source::new(self.tree.root(), settings_path(self.scope), text.as_ref())
     }
 
     pub fn lint(&self, text: impl AsRef<[u8]>) -> Vec<Finding> {

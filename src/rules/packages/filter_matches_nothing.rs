@@ -1,4 +1,7 @@
 use std::cell::LazyCell;
+use std::ffi::OsStr;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::resources::{Action, LocalPackage, Pattern, Resource};
 use crate::rules::paths::matching::{Files, advise, can_be_judged, hopeless};
@@ -44,11 +47,11 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
     let Some(filter) = local.package.filter(resource) else { return };
     let declared = LazyCell::new(|| {
         let entries = local.manifest().and_then(|manifest| manifest.entries(resource)).unwrap_or_default();
-        entries.into_iter().map(|entry| entry.trim_start_matches("./")).collect::<rustc_hash::FxHashSet<_>>()
+        entries.into_iter().map(|entry| entry.trim_start_matches("./")).collect::<FxHashSet<_>>()
     });
     let files =
         LazyCell::new(|| local.files(resource).filter(|_| !cx.job.tree.is_ignored(&local.folder)).map(Files::new));
-    let mut listings = rustc_hash::FxHashMap::default();
+    let mut listings = FxHashMap::default();
     for (text, item) in filter.strings() {
         let pattern = Pattern::parse(text);
         if declared.contains(pattern.target()) && pattern.target().contains('.')
@@ -61,13 +64,10 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
         // To exclude a file that the package would not load anyway does no harm.
         let mut is_a_file = || {
             let (folder, name) = pattern.target().rsplit_once('/').unwrap_or(("", pattern.target()));
-            let list = || tree::join(&local.folder, folder).map(|folder| cx.job.tree.list(&folder)).unwrap_or_default();
+            let list =
+                || tree::join(&local.folder, folder).map(|folder| cx.job.tree.unsorted(&folder)).unwrap_or_default();
             name.contains('.')
-                && listings
-                    .entry(folder)
-                    .or_insert_with(list)
-                    .binary_search_by(|it| it.as_os_str().cmp(name.as_ref()))
-                    .is_ok()
+                && listings.entry(folder).or_insert_with(|| FxHashSet::from_iter(list())).contains(OsStr::new(name))
         };
         if is_exclusion && is_a_file() {
             continue;

@@ -27,7 +27,7 @@ pub fn hopeless(pattern: Pattern) -> Option<(&'static str, Option<String>)> {
 /// Patterns may also name a file by its absolute path, which depends on the machine.
 pub fn can_be_judged(pattern: Pattern) -> bool {
     !pattern.body.starts_with(['/', '~', '!'])
-        && !pattern.body.contains(['\\', ':'])
+        && !crate::scan::holds(pattern.body, *br"\:")
         && crate::glob::is_supported(pattern.body)
 }
 

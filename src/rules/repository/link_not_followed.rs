@@ -37,7 +37,7 @@ pub fn check(job: &Job, path: &Path, out: &mut Findings) {
         }
         _ => return,
     };
-    let place = Place::in_text(&Source::new(job.tree.root().clone(), link.0, ""), Span::default());
+    let place = Place::in_text(&Source::new(job.tree.root(), link.0, ""), Span::default());
     let target = quoted(&tree::slashed(&link.1));
     let finding = out.at_place(place, target.clone(), format!("this link to {target} {effect}")).help(help);
     if kind == PathKind::Opaque {

@@ -32,7 +32,7 @@ const FOLDERS: [&str; 8] =
 /// Looks in the folder that the settings were read from, and asks git only about what is there.
 pub fn check(job: &Job, document: &Document, out: &mut Findings) {
     let (tree, folder) = (job.tree, document.source().path.parent().unwrap_or(Path::new("")));
-    if !tree.is_repository() || !folder.ends_with(".pi") {
+    if !tree.is_repository() || !tree::is_named(folder, ".pi") {
         return;
     }
     let mut names = tree.maybe_tracked(folder);
@@ -61,7 +61,7 @@ fn holds_tracked_state(tree: &dyn Tree, folder: &Path) -> bool {
 }
 
 fn report(tree: &dyn Tree, path: &Path, secret: Option<&str>, out: &mut Findings) {
-    let place = Place::in_text(&Source::new(tree.root().clone(), path, ""), Span::default());
+    let place = Place::in_text(&Source::new(tree.root(), path, ""), Span::default());
     let name = tree::slashed(path);
     let untrack = String::from("take it out with `git rm -r --cached`, and add it to .gitignore");
     let (message, help) = match secret {

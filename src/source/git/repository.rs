@@ -16,7 +16,7 @@ use crate::tree::{MAX_FILE_BYTES, ReadError};
 
 pub struct Repository {
     /// The top of the work tree; absolute.
-    pub root: Arc<Path>,
+    pub root: PathBuf,
     shared: ThreadSafeRepository,
     /// Whether the `git` program, started here, would work on this repository.
     is_current: bool,
@@ -40,9 +40,9 @@ impl Repository {
     }
 
     /// The repository whose work tree starts at `root`, whatever the environment says.
-    pub fn at(root: &Arc<Path>) -> Result<Arc<Self>> {
-        let shared = ThreadSafeRepository::open_opts(&**root, adjusted(Default::default()))?;
-        Ok(Arc::new(Self { root: root.clone(), shared, is_current: false }))
+    pub fn at(root: &Path) -> Result<Arc<Self>> {
+        let shared = ThreadSafeRepository::open_opts(root, adjusted(Default::default()))?;
+        Ok(Arc::new(Self { root: root.into(), shared, is_current: false }))
     }
 
     fn local(&self) -> gix::Repository {

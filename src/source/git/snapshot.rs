@@ -94,7 +94,7 @@ pub(super) fn native(path: &[u8]) -> PathBuf {
 }
 
 impl Tree for Snapshot {
-    fn root(&self) -> &Arc<Path> {
+    fn root(&self) -> &Path {
         &self.repository.root
     }
 
