@@ -1,9 +1,11 @@
 //! Turns `schemas/` into static tables, so that nothing is parsed when pilot-lint starts, and lists the rules.
 
+#[path = "packaging/link.rs"]
+mod link;
+
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use serde_json::{Map, Value};
@@ -24,32 +26,7 @@ fn main() {
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
     write("providers.rs", providers(&models));
     write("rules.rs", rules());
-    link_for_a_quick_start(Path::new(&out));
-}
-
-/// Loading and relocating the C library take a third of a run's time and memory, so a release is linked statically
-/// where the system allows. `+crt-static` would do that, but only with a `--target`, which a package cannot set.
-fn link_for_a_quick_start(out: &Path) {
-    let has = |name: &str, value: &str| env::var(name).is_ok_and(|found| found.contains(value));
-    let is_native = env::var("HOST") == env::var("TARGET");
-    if !(is_native && has("TARGET", "-linux-gnu") && has("PROFILE", "release")) {
-        return;
-    }
-    let answer = Command::new("cc").arg("-print-file-name=libc.a").output();
-    let libc = answer.map(|answer| String::from_utf8_lossy(&answer.stdout).trim().to_owned()).unwrap_or_default();
-    if has("CARGO_CFG_TARGET_FEATURE", "crt-static") || !Path::new(&libc).is_absolute() {
-        return;
-    }
-    // The linker meets these scripts before the shared libraries of the same names.
-    let folder = Path::new(&libc).parent().expect("a file has a folder").display();
-    for (name, archives) in
-        [("c", format!("{libc} -lgcc_eh -lgcc")), ("gcc_s", "-lgcc_eh".into()), ("m", format!("{folder}/libm.a"))]
-    {
-        fs::write(out.join(format!("lib{name}.a")), format!("GROUP({archives})")).expect("OUT_DIR is writable");
-    }
-    for argument in ["-static", "-no-pie", &format!("-L{}", out.display())] {
-        println!("cargo::rustc-link-arg-bins={argument}");
-    }
+    link::for_a_quick_start(Path::new(&out));
 }
 
 /// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.
@@ -87,7 +64,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "$schema" | "title" | "anyOf" => continue,
             "description" | "required" | "x-migrated" | "x-state" | "x-runs-code" | "x-empty-is-default"
             | "x-rounded" | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
-            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "pattern" => {
+            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "pattern" => {
                 (field_name(keyword), some(literal(value)))
             }
             "x-since" | "x-removed" => {

@@ -1,11 +1,10 @@
 // The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { writeFiles } from "../lib/files.mjs";
 import { hugeProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
 import { editMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
+import { git, repository } from "./repository.mjs";
 
-/** @typedef {import("./inputs.mjs").Project} Project */
 /** @typedef {import("./measure.mjs").Command} Command */
 /** @typedef {() => number | Promise<number>} Measure */
 /** @typedef {{work: string, unit: string, goal: number, ours: Measure, beside: Record<string, Measure>}} Row */
@@ -29,27 +28,6 @@ const COMMANDS = [
   ["launch", "--goal", "tidy the tests"],
   ...["concise", "json", "github", "sarif"].map((format) => ["--format", format]),
 ];
-
-/**
- * @param {string} cwd
- * @param {string[]} args
- */
-function git(cwd, ...args) {
-  const config = ["user.name=bench", "user.email=bench@example.com", "gc.auto=0", "maintenance.auto=false"];
-  execFileSync("git", [...config.flatMap((setting) => ["-c", setting]), ...args], { cwd });
-}
-
-/**
- * Commits `files` to a new repository.
- * @param {string} cwd
- * @param {Project} files
- */
-function repository(cwd, files) {
-  writeFiles(cwd, files);
-  git(cwd, "init", "--quiet");
-  git(cwd, "add", "--all");
-  git(cwd, "commit", "--quiet", "--message=Start");
-}
 
 /**
  * @param {Setup} setup

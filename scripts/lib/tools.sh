@@ -33,6 +33,7 @@ use_programs() {
       nodejs) version=26.10.0 ;;
       shellcheck) version=0.11.0 ;;
       time) version=1.10 ;;
+      valgrind) version=3.26.0 ;;
       *) echo "scripts/lib/tools.sh pins no version of $name" >&2 && return 1 ;;
     esac
     local folder=$tools/$name-$version

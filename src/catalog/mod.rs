@@ -1,6 +1,7 @@
 //! What we know of pi and pi-stack: `schemas/` as static tables.
 
 mod key;
+mod keywords;
 pub mod models;
 mod names;
 mod reading;
@@ -8,7 +9,8 @@ pub mod spelling;
 mod survey;
 mod version;
 
-pub use key::{Converts, Holds, Key, KeyScope, Matching, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type};
+pub use key::{Key, ROOT};
+pub use keywords::{Converts, Holds, KeyScope, Matching, OnBad, OutOfRange, Plain, Stack, Stricter, Type};
 pub use reading::{FALSE_WORDS, Flaw, Reading, TRUE_WORDS, javascript_number};
 pub use survey::{Misfit, Named, Survey};
 pub use version::{Generation, KNOWN_PI, Version};

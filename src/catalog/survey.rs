@@ -84,7 +84,9 @@ impl<'a> Survey<'a> {
         match (written.kind(), key.shape()) {
             (Kind::List, Key { items: Some(item_key), .. }) => {
                 for item in written.items() {
-                    self.known.extend(item_key.holds.map(|_| (*item_key, item)));
+                    if item_key.holds.is_some() {
+                        self.known.push((item_key, item));
+                    }
                     self.visit(item_key, item);
                 }
             }
@@ -95,12 +97,9 @@ impl<'a> Survey<'a> {
                         continue;
                     };
                     self.known.push((member_key, member));
-                    self.named.extend(shape.names.map(|holds| Named {
-                        holds,
-                        key: shape,
-                        text: name,
-                        written: member,
-                    }));
+                    if let Some(holds) = shape.names {
+                        self.named.push(Named { holds, key: shape, text: name, written: member });
+                    }
                     self.visit(member_key, member);
                 }
                 let absent = shape.required.iter().filter(|name| written.get(name).is_none());

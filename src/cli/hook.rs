@@ -10,6 +10,7 @@ use crate::hook::{Hook, State};
 use crate::tree;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Action {
     /// Check the staged settings before each commit and merge; a hook that is already there still runs
     Install,

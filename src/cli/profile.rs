@@ -15,6 +15,7 @@ use crate::table::table;
 use crate::words::counted;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List the built-in profiles
     List(ProjectArgs),

@@ -237,28 +237,32 @@ impl Parser<'_> {
         Ok(key)
     }
 
+    #[inline(always)]
     fn literal(&mut self) -> Result<(Kind, Slice), Stop> {
         let span = self.word();
         let kind = match &self.bytes[span.range()] {
             b"true" => Kind::True,
             b"false" => Kind::False,
             b"null" => Kind::Null,
-            b"" => return Err(self.unexpected(Fault::Expected("a value"))),
             word if is_number(word) => Kind::Number,
-            word => {
-                let (kind, spelling) = match word.to_ascii_lowercase().as_slice() {
-                    b"true" => (Kind::True, "true"),
-                    b"false" => (Kind::False, "false"),
-                    b"null" | b"none" | b"undefined" => (Kind::Null, "null"),
-                    [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => return Err(self.stop(Fault::BadNumber, span)),
-                    _ => return Err(self.stop(Fault::UnquotedText, span)),
-                };
-                self.slip(Fault::ForeignLiteral, span, Some(Edit::new(span, spelling)));
-                kind
-            }
+            _ => self.foreign_literal(span)?,
         };
         self.at = span.end;
         Ok((kind, Slice::new(span.start, span.end)))
+    }
+
+    #[cold]
+    fn foreign_literal(&mut self, span: Span) -> Result<Kind, Stop> {
+        let (kind, spelling) = match self.bytes[span.range()].to_ascii_lowercase().as_slice() {
+            b"" => return Err(self.unexpected(Fault::Expected("a value"))),
+            b"true" => (Kind::True, "true"),
+            b"false" => (Kind::False, "false"),
+            b"null" | b"none" | b"undefined" => (Kind::Null, "null"),
+            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => return Err(self.stop(Fault::BadNumber, span)),
+            _ => return Err(self.stop(Fault::UnquotedText, span)),
+        };
+        self.slip(Fault::ForeignLiteral, span, Some(Edit::new(span, spelling)));
+        Ok(kind)
     }
 
     #[inline(always)]

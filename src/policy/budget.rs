@@ -16,8 +16,6 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub const FIGURES: [&'static str; 3] = ["hardCapUsd", "defaultMaxCostUsd", "minMaxCostUsd"];
-
     pub(super) fn of(block: Setting<'a>) -> Self {
         Self {
             block,

@@ -28,20 +28,23 @@ impl<'a> Gate<'a> {
         Self { is_on: gate.switch().flag(), ..gate }
     }
 
-    fn key(&self, old: &str, new: &str) -> Setting<'a> {
-        self.policy.at(if self.generation == Generation::SparkGate { old } else { new })
+    /// The key of 0.7 with this name, or in 0.8 its successor.
+    fn key(&self, name: &str) -> Setting<'a> {
+        let old = self.policy.at(name);
+        let successor = old.key.replaced_by.filter(|_| self.generation == Generation::ModelGate);
+        successor.and_then(|path| path.rsplit('.').next()).map_or(old, |name| self.policy.at(name))
     }
 
     pub fn switch(&self) -> Setting<'a> {
-        self.key("sparkGateEnabled", "modelGateEnabled")
+        self.key("sparkGateEnabled")
     }
 
     pub fn triggers(&self) -> Setting<'a> {
-        self.key("sparkAllowedGoalTriggers", "gatedModelGoalTriggers")
+        self.key("sparkAllowedGoalTriggers")
     }
 
     pub fn scout_trigger(&self) -> Setting<'a> {
-        self.key("sparkScoutOnlyTrigger", "gatedModelScoutOnlyTrigger")
+        self.key("sparkScoutOnlyTrigger")
     }
 
     /// None in 0.7, which has no list.

@@ -82,6 +82,10 @@ fn compaction<'a>(
     ])
 }
 
+/// For this one provider the footer has other defaults than those of the keys.
+const ANTHROPIC_WARNING_PCT: f64 = 65.0;
+const ANTHROPIC_ERROR_PCT: f64 = 85.0;
+
 /// `customFooter.contextPressure`.
 struct Footer<'a>(Setting<'a>);
 
@@ -117,7 +121,7 @@ impl<'a> Levels<'a> {
     fn percent(&self, name: &str) -> Option<(Setting<'a>, f64)> {
         let mut settings = self.blocks.iter().flatten().map(|block| block.at(name));
         let setting = settings.clone().find(|setting| setting.origin() != Origin::Default).or(settings.next_back())?;
-        let built_in = if name == "warningPct" { 65.0 } else { 85.0 };
+        let built_in = if name == "warningPct" { ANTHROPIC_WARNING_PCT } else { ANTHROPIC_ERROR_PCT };
         Some((
             setting,
             if self.is_anthropic && setting.origin() == Origin::Default { built_in } else { setting.number()? },

@@ -2,16 +2,6 @@
 
 use crate::settings::Setting;
 
-/// Each quota with the share that may stand in for it. A share is taken of the same quota under `quotaVisibility`.
-const QUOTAS: [(&str, &str); 6] = [
-    ("weeklyQuotaTokens", "shareTokensPct"),
-    ("weeklyQuotaCostUsd", "shareCostPct"),
-    ("weeklyQuotaRequests", "shareRequestsPct"),
-    ("monthlyQuotaTokens", "shareMonthlyTokensPct"),
-    ("monthlyQuotaCostUsd", "shareMonthlyCostPct"),
-    ("monthlyQuotaRequests", "shareMonthlyRequestsPct"),
-];
-
 /// A quota or a share that a rule sets.
 pub struct Limit<'a> {
     pub setting: Setting<'a>,
@@ -34,9 +24,10 @@ impl Limit<'_> {
 /// `visibility` is the `quotaVisibility` block.
 pub fn limits<'a>(rule: Setting<'a>, visibility: Setting<'a>) -> Vec<Limit<'a>> {
     let limit = |(name, _)| {
-        let (quota, share) = QUOTAS.into_iter().find(|(quota, share)| *quota == name || *share == name)?;
-        let setting = Some(rule.at(name)).filter(|setting| setting.number().is_some())?;
-        Some(Limit { setting, quota, total: (name == share).then(|| visibility.at(quota)) })
+        let setting = rule.member(name).filter(|setting| setting.number().is_some())?;
+        let is_quota = |name: &&str| rule.key.children.iter().any(|share| share.share_of == Some(name));
+        let quota = setting.key.share_of.or(Some(setting.key.name).filter(is_quota))?;
+        Some(Limit { setting, quota, total: setting.key.share_of.map(|quota| visibility.at(quota)) })
     };
     rule.written().into_iter().flat_map(|rule| rule.members()).filter_map(limit).collect()
 }

@@ -6,12 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gix::glob::pattern::Case;
-
 use super::disk::{Disk, list};
 use crate::parallel::{self, Sum};
 use crate::settings::Scope;
-use crate::tree::{self, Tree};
+use crate::tree::{IgnoreRules, Tree};
 
 const SETTINGS: &str = "settings.json";
 
@@ -37,10 +35,18 @@ pub struct Search {
 struct Folder {
     tree: Arc<Disk>,
     path: PathBuf,
-    rules: Arc<Rules>,
+    rules: Arc<IgnoreRules>,
     /// An ignored `.pi`, which is entered for its settings alone.
     is_ignored: bool,
     takes_others: bool,
+}
+
+impl Folder {
+    /// Where the search of a tree starts.
+    fn first(tree: Arc<Disk>, path: &Path, takes_others: TakesOthers) -> Self {
+        let (rules, takes_others) = (rules_around(&tree, path), takes_others(&tree, path));
+        Self { tree, path: path.into(), rules, is_ignored: false, takes_others }
+    }
 }
 
 /// Whether the config of a folder includes files other than settings.
@@ -82,16 +88,8 @@ impl Sum for Search {
 impl Search {
     /// `folder` has no link in it, and is searched even if it is ignored.
     pub fn below(tree: &Arc<Disk>, folder: &Path, takes_others: TakesOthers) -> Self {
-        let parents: Vec<_> = folder.ancestors().skip(1).collect();
-        let rules = parents.iter().rev().fold(Rules::outside_work_tree(tree), |rules, parent| rules.with(tree, parent));
         let mut all = Self::default();
-        let mut level = vec![Folder {
-            tree: tree.clone(),
-            path: folder.into(),
-            rules,
-            is_ignored: false,
-            takes_others: takes_others(tree, folder),
-        }];
+        let mut level = vec![Folder::first(tree.clone(), folder, takes_others)];
         while !level.is_empty() {
             all.absorb(parallel::fold(&level, |seen: &mut Self, folder| seen.visit(folder, takes_others)));
             level = std::mem::take(&mut all.pending);
@@ -111,16 +109,8 @@ impl Search {
         }
         // A repository inside this one has its own root and rules; a `.pi` still belongs to the project around it.
         if listing.has_git && path.file_name().is_some() && holds_settings.is_none() {
-            let tree = Arc::new(Disk::work_tree(absolute));
-            let rules = Rules::outside_work_tree(&tree);
-            let folder = Folder {
-                takes_others: takes_others(&tree, Path::new("")),
-                tree,
-                path: PathBuf::new(),
-                rules,
-                is_ignored: false,
-            };
-            return self.visit(&folder, takes_others);
+            let top = Folder::first(Arc::new(Disk::work_tree(absolute)), Path::new(""), takes_others);
+            return self.visit(&top, takes_others);
         }
 
         let mut found = |path, is_plain| self.found.push(Found { tree: tree.clone(), path, is_plain });
@@ -133,12 +123,15 @@ impl Search {
             settings_behind(tree.root(), &path.join(link)).into_iter().for_each(|behind| found(behind, false));
         }
 
-        let rules = if listing.has_gitignore { rules.clone().with(tree, path) } else { rules.clone() };
+        let mut rules = rules.clone();
+        if listing.has_gitignore {
+            Arc::make_mut(&mut rules).enter(&**tree, path);
+        }
         let takes_others = if listing.has_config { takes_others(tree, path) } else { folder.takes_others };
         if takes_others {
             // It was listed a moment ago, and a failure was reported then.
             _ = list(&absolute, |name, kind| {
-                let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.ignores(file, false));
+                let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.cover(file, || false));
                 self.others.extend(file.map(|path| Found { tree: tree.clone(), path, is_plain: true }));
             });
         }
@@ -147,7 +140,7 @@ impl Search {
             if is_installed(&path) {
                 continue;
             }
-            let is_ignored = rules.ignores(&path, true) || (folder.is_ignored && name != "agent");
+            let is_ignored = rules.cover(&path, || true) || (folder.is_ignored && name != "agent");
             if is_ignored && (name != ".pi" || folder.is_ignored) {
                 self.ignored.push((tree.clone(), path));
             } else {
@@ -202,42 +195,12 @@ impl Listing {
     }
 }
 
-/// The ignore rules in force in a folder: those of the nearest file first.
-#[derive(Default)]
-struct Rules {
-    own: gix::ignore::Search,
-    outer: Option<Arc<Self>>,
-}
-
-impl Rules {
-    fn outside_work_tree(tree: &Disk) -> Arc<Self> {
-        let files = tree.repository().map(|repository| repository.exclude_files()).unwrap_or_default();
-        let texts = files.iter().filter_map(|file| fs::read(file).ok());
-        texts.fold(Arc::default(), |rules: Arc<Self>, text| rules.with_text(&text, ".gitignore".into()))
-    }
-
-    fn with(self: Arc<Self>, tree: &Disk, folder: &Path) -> Arc<Self> {
-        let file = folder.join(".gitignore");
-        match (tree as &dyn Tree).read(&file) {
-            Ok(source) => self.with_text(source.bytes(), file),
-            Err(_) => self,
-        }
-    }
-
-    fn with_text(self: Arc<Self>, text: &[u8], file: PathBuf) -> Arc<Self> {
-        let mut own = gix::ignore::Search::default();
-        // Patterns that cannot be read ignore nothing.
-        _ = own.add_patterns_buffer(text, file, Some(Path::new("")), Default::default());
-        Arc::new(Self { own, outer: Some(self) })
-    }
-
-    fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let path = tree::slashed(path);
-        let mut nearest_first = std::iter::successors(Some(self), |rules| rules.outer.as_deref());
-        nearest_first
-            .find_map(|rules| {
-                rules.own.pattern_matching_relative_path(path.as_str().into(), Some(is_folder), Case::Sensitive)
-            })
-            .is_some_and(|found| !found.pattern.is_negative())
-    }
+/// The rules that git keeps outside the work tree, and those of the folders above `folder`.
+fn rules_around(tree: &Disk, folder: &Path) -> Arc<IgnoreRules> {
+    let mut rules = IgnoreRules::default();
+    let files = tree.repository().map(|repository| repository.exclude_files()).unwrap_or_default();
+    files.iter().filter_map(|file| fs::read(file).ok()).for_each(|text| rules.add_text(&text));
+    let parents: Vec<_> = folder.ancestors().skip(1).collect();
+    parents.iter().rev().for_each(|parent| rules.enter(tree, parent));
+    Arc::new(rules)
 }

@@ -1,59 +1,82 @@
-//! Whether the repository's own `.gitignore` files cover a path. A user's global rules do not count, since CI has none.
+//! What `.gitignore` files cover.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
-use gix::bstr::ByteSlice;
-use gix::glob::pattern::{Case, Mode};
+use gix::glob::pattern::Case;
 use gix::ignore::Search;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, PathKind, Tree, below, slashed};
 
-/// The rules of each ignore file that was read.
+const FILE_NAME: &str = ".gitignore";
+
+/// The patterns of each ignore file that was read.
 #[derive(Default)]
 pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Arc<Search>>>);
 
-impl dyn Tree + '_ {
-    /// A pattern that ends in `/` covers no file. A missing path may be a folder, so it is matched as one.
-    pub fn is_ignored(&self, path: &Path) -> bool {
-        let (mut files, mut so_far) = (Vec::new(), PathBuf::with_capacity(path.as_os_str().len()));
-        // Like git, we read no ignore file behind a link.
-        let mut is_folder = true;
-        path.components().any(|part| {
-            is_folder = is_folder && (so_far.as_os_str().is_empty() || self.entry(&so_far) == Entry::Folder);
-            files.extend(is_folder.then(|| self.ignore_rules(&so_far)).flatten());
-            so_far.push(part);
-            let text = if files.is_empty() { return false } else { slashed(&so_far) };
-            let verdict = |rules: &Arc<Search>| {
-                let matching = |as_folder| {
-                    rules.pattern_matching_relative_path(text.as_bytes().as_bstr(), Some(as_folder), Case::Sensitive)
-                };
-                let found = matching(true)?;
-                let is_only_for_folders = found.pattern.mode.contains(Mode::MUST_BE_DIR);
-                let is_file = is_only_for_folders && so_far == path && self.kind(path) == PathKind::File;
-                let found = if is_file { matching(false)? } else { found };
-                Some(!found.pattern.is_negative())
-            };
-            files.iter().rev().find_map(verdict).unwrap_or(false)
-        })
+/// The ignore files in force in a folder, the weakest first.
+#[derive(Clone, Default)]
+pub struct IgnoreRules(Vec<Arc<Search>>);
+
+impl IgnoreRules {
+    /// For a file that is kept outside the work tree, and applies to all of it.
+    pub fn add_text(&mut self, text: &[u8]) {
+        self.0.push(parse(text, Path::new(FILE_NAME)));
     }
 
-    fn ignore_rules(&self, folder: &Path) -> Option<Arc<Search>> {
-        let file = Some(below(folder, ".gitignore")).filter(|file| self.entry(file) == Entry::File)?;
-        let kept = self.ignore_files().map(|files| &files.0);
-        if let Some(rules) = kept.and_then(|kept| kept.read().expect("no holder panics").get(file.as_os_str()).cloned())
-        {
-            return Some(rules);
+    /// Adds the folder's own file, if it has one. Like git, we read none that is a link.
+    pub fn enter(&mut self, tree: &dyn Tree, folder: &Path) {
+        let file = below(folder, FILE_NAME);
+        if tree.entry(&file) != Entry::File {
+            return;
         }
-        let mut rules = Search::default();
-        // Patterns that cannot be read ignore nothing.
-        _ = rules.add_patterns_buffer(&self.content(&file).ok()?, &file, Some(Path::new("")), Default::default());
-        let rules = Arc::new(rules);
-        if let Some(kept) = kept {
-            kept.write().expect("no holder panics").insert(file.into(), rules.clone());
+        let kept = tree.ignore_files().map(|files| &files.0);
+        let known = kept.and_then(|kept| kept.read().expect("no holder panics").get(file.as_os_str()).cloned());
+        self.0.extend(known.or_else(|| {
+            let patterns = parse(&tree.content(&file).ok()?, &file);
+            if let Some(kept) = kept {
+                kept.write().expect("no holder panics").insert(file.into(), patterns.clone());
+            }
+            Some(patterns)
+        }));
+    }
+
+    /// Whether a pattern covers the path itself, whatever holds for the folders around it.
+    pub fn cover(&self, path: &Path, is_folder: impl FnOnce() -> bool) -> bool {
+        if self.0.is_empty() {
+            return false;
         }
-        Some(rules)
+        let (path, is_folder) = (slashed(path), Some(is_folder()));
+        let last_match = |patterns: &Arc<Search>| {
+            let found = patterns.pattern_matching_relative_path(path.as_str().into(), is_folder, Case::Sensitive)?;
+            Some(!found.pattern.is_negative())
+        };
+        self.0.iter().rev().find_map(last_match).unwrap_or(false)
+    }
+}
+
+fn parse(text: &[u8], file: &Path) -> Arc<Search> {
+    let mut patterns = Search::default();
+    // Patterns that cannot be read ignore nothing.
+    _ = patterns.add_patterns_buffer(text, file, Some(Path::new("")), Default::default());
+    Arc::new(patterns)
+}
+
+impl dyn Tree + '_ {
+    /// By the repository's own files: a user's global rules do not count, since CI has none.
+    /// A missing path may be a folder, so it is matched as one.
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        let (mut rules, mut so_far) = (IgnoreRules::default(), PathBuf::with_capacity(path.as_os_str().len()));
+        let mut can_enter = true;
+        path.components().any(|part| {
+            can_enter = can_enter && (so_far.as_os_str().is_empty() || self.entry(&so_far) == Entry::Folder);
+            if can_enter {
+                rules.enter(self, &so_far);
+            }
+            so_far.push(part);
+            rules.cover(&so_far, || so_far != path || self.kind(path) != PathKind::File)
+        })
     }
 }

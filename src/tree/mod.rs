@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub use ignore::IgnoreFiles;
+pub use ignore::{IgnoreFiles, IgnoreRules};
 pub use overlay::Overlay;
 pub use paths::{below, inside, is_named, join, relative, slashed, way};
 

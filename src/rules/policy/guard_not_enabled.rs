@@ -1,6 +1,6 @@
 use super::involved::report;
 use crate::catalog::Generation;
-use crate::policy::{Budget, Delivery, Gate, Policy, name_of};
+use crate::policy::{Delivery, Gate, Policy, name_of};
 use crate::rules::prelude::*;
 use crate::settings::Setting;
 
@@ -22,7 +22,8 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some(policy) = cx.policy() else { return };
     let Policy { budget, models, delivery, .. } = policy;
     if !budget.is_on {
-        let mut guards = Budget::FIGURES.map(|name| budget.block.at(name)).to_vec();
+        let mut guards =
+            ["hardCapUsd", "defaultMaxCostUsd", "minMaxCostUsd"].map(|name| budget.block.at(name)).to_vec();
         guards.extend(Some(budget.block.at("enforceProviderBudgetBlock")).filter(|block| block.flag()));
         let enabled = budget.block.at("enabled");
         let switch = if enabled.flag() { budget.block.at("enforceOnAntColonyTool") } else { enabled };
