@@ -13,24 +13,28 @@ pub fn for_a_quick_start(out: &Path) {
         return;
     }
     let order = Path::new(&env::var("CARGO_MANIFEST_DIR").expect("cargo names the package")).join(ORDER);
-    try_to_link_with(out, &[format!("-T{}", order.display())]);
+    let mut steps = vec![vec![format!("-T{}", order.display())]];
     if has("TARGET", "-gnu") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static") {
-        try_to_link_with(out, &static_c_library(out));
+        steps.push(static_c_library(out));
     }
+    let arguments = steps.into_iter().fold(Vec::new(), |so_far, step| {
+        Some([so_far.clone(), step].concat()).filter(|more| links_with(out, more)).unwrap_or(so_far)
+    });
+    arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
 }
 
 /// `+crt-static` does the same, but only with a `--target`, which a package cannot set. So the linker is led to scripts
 /// that bear the names of the shared libraries, and that name the static ones.
-fn static_c_library(out: &Path) -> [String; 3] {
+fn static_c_library(out: &Path) -> Vec<String> {
     for name in ["c", "m", "gcc_s"] {
         let script = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)";
         fs::write(out.join(format!("lib{name}.so")), script).expect("OUT_DIR is writable");
     }
-    ["-static".into(), "-no-pie".into(), format!("-L{}", out.display())]
+    vec!["-static".into(), "-no-pie".into(), format!("-L{}", out.display())]
 }
 
 /// Not every linker reads scripts, and not every system has a static C library, so an empty program is linked first.
-fn try_to_link_with(out: &Path, arguments: &[String]) {
+fn links_with(out: &Path, arguments: &[String]) -> bool {
     let variable = |name| env::var(name).unwrap_or_default();
     fs::write(out.join("empty.rs"), "fn main() {}").expect("OUT_DIR is writable");
     let trial = Command::new(variable("RUSTC"))
@@ -40,7 +44,5 @@ fn try_to_link_with(out: &Path, arguments: &[String]) {
         .args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")))
         .args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")))
         .output();
-    if trial.is_ok_and(|trial| trial.status.success()) {
-        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
-    }
+    trial.is_ok_and(|trial| trial.status.success())
 }

@@ -5,6 +5,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 
 const HUGE_PAGE: usize = 2 << 20;
 
+/// So many small pages take longer to get than one huge page does.
+const WORTH_A_HUGE_PAGE: usize = HUGE_PAGE / 3;
+
 struct HugePages;
 
 #[global_allocator]
@@ -12,7 +15,7 @@ static ALLOCATOR: HugePages = HugePages;
 
 /// Whole huge pages, for a buffer that fills a good part of one.
 fn in_huge_pages(layout: Layout) -> Option<Layout> {
-    Some(Some(layout).filter(|layout| layout.size() >= HUGE_PAGE / 3)?.align_to(HUGE_PAGE).ok()?.pad_to_align())
+    Some(Some(layout).filter(|layout| layout.size() >= WORTH_A_HUGE_PAGE)?.align_to(HUGE_PAGE).ok()?.pad_to_align())
 }
 
 // SAFETY: every block comes from `System` and goes back to it with the same layout, which holds the one asked for.
@@ -26,6 +29,11 @@ unsafe impl GlobalAlloc for HugePages {
             unsafe { libc::madvise(block.cast(), pages.size(), libc::MADV_HUGEPAGE) };
         }
         block
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        unsafe { System.alloc_zeroed(in_huge_pages(layout).unwrap_or(layout)) }
     }
 
     #[inline]

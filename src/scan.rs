@@ -10,12 +10,12 @@ pub fn find(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
     // A short text is covered by its two ends, which may overlap.
     let found = if bytes.len() > 32 {
         return find_in_long(bytes, &test);
-    } else if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        marks(*head) | marks(*tail) << (bytes.len() - 16)
-    } else if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+    } else if let (Some(head), Some(tail)) = (bytes.first_chunk::<16>(), bytes.last_chunk()) {
+        marks(*head) | (marks(*tail) << (bytes.len() - 16))
+    } else if let (Some(head), Some(tail)) = (bytes.first_chunk::<8>(), bytes.last_chunk()) {
         let both =
             marks((u128::from(u64::from_le_bytes(*tail)) << 64 | u128::from(u64::from_le_bytes(*head))).to_le_bytes());
-        both & 0xFF | both >> 8 << (bytes.len() - 8)
+        (both & 0xFF) | ((both >> 8) << (bytes.len() - 8))
     } else {
         let packed = bytes.iter().rfold(0, |packed, &byte| packed << 8 | u64::from(byte));
         marks(u128::from(packed).to_le_bytes()) & ((1 << bytes.len()) - 1)

@@ -14,7 +14,7 @@ fn a_module_uses_only_those_above_it() {
     let rank = |module: &str| {
         order.iter().position(|name| *name == module).unwrap_or_else(|| panic!("the table lacks `{module}`"))
     };
-    let uses = Regex::new(r"\bcrate::(\w+|\{[\w, ]+\})").unwrap();
+    let uses = Regex::new(r"\bcrate::(\w+|\{[^}]+\})").unwrap();
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
         let path = entry.unwrap().path();
         let module = path.file_stem().unwrap().to_str().unwrap();

@@ -110,6 +110,15 @@ export function teamProject(random) {
 }
 
 /**
+ * A team's project whose packages all come from elsewhere, so that there is one file to read, as for a validator.
+ * @param {Random} random
+ * @returns {Project}
+ */
+export function remoteProject(random) {
+  return { [SETTINGS]: teamProject(random)[SETTINGS].replaceAll('"../packages/', '"npm:@example/') };
+}
+
+/**
  * A sound project of a few hundred bytes.
  * @param {Random} random
  * @returns {Project}

@@ -82,6 +82,6 @@ for (const { work, unit, goal, ours, beside } of rows) {
   const [[name, best]] = Object.entries(beside).toSorted(([, a], [, b]) => figure(a) - figure(b));
   const ratio = figure(ours) / figure(best);
   const [mine, theirs] = [ours, best].map((measure) => `${figure(measure).toFixed(2)} ${unit}`);
-  const verdict = `${goal}x, ${ratio <= goal ? "met" : "missed"}`;
+  const verdict = goal ? `${goal}x, ${ratio <= goal ? "met" : "missed"}` : "";
   console.log(`| ${work} | ${mine} | ${name}, ${theirs} | ${ratio.toFixed(2)}x | ${verdict} |`);
 }

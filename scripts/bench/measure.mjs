@@ -2,6 +2,7 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { scratchFolder } from "../lib/files.mjs";
@@ -40,22 +41,34 @@ function run({ cwd, words, before, mayFail }, wrapper = []) {
 }
 
 /**
- * The median time of a whole process, in milliseconds.
+ * What hyperfine measures, in seconds.
  * @param {Command} command
- * @returns {number}
+ * @returns {{median: number, system: number}}
  */
-export function milliseconds(command) {
+function timed(command) {
   run(command);
   const prepare = command.before ? ["--prepare", quoted(command.before)] : [];
   /** @param {number} runs */
-  function seconds(runs) {
+  function result(runs) {
     const flags = ["--shell=none", "--ignore-failure", `--runs=${runs}`, `--export-json=${report}`, ...prepare];
     execFileSync("hyperfine", [...flags, quoted(command.words)], { cwd: command.cwd, stdio: "pipe" });
-    return readJson(report).results[0].median;
+    return readJson(report).results[0];
   }
   // The first run sets the count. Node's own clock would add its cost of starting a program, which grows with its heap.
-  return seconds(Math.ceil(SECONDS_PER_ROUND / seconds(1))) * 1000;
+  return result(Math.ceil(SECONDS_PER_ROUND / result(1).median));
 }
+
+/**
+ * The median time of a whole process.
+ * @param {Command} command
+ */
+export const milliseconds = (command) => timed(command).median * 1000;
+
+/**
+ * What a run would take if only its system calls cost time, and all cores shared them evenly.
+ * @param {Command} command
+ */
+export const kernelMilliseconds = (command) => (timed(command).system * 1000) / availableParallelism();
 
 /**
  * The peak resident memory of a process, in MiB.

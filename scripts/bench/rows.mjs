@@ -1,13 +1,13 @@
 // The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
 import { join } from "node:path";
 import { writeFiles } from "../lib/files.mjs";
-import { hugeProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
-import { editMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
+import { hugeProject, remoteProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
+import { editMilliseconds, kernelMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
 
 /** @typedef {import("./measure.mjs").Command} Command */
 /** @typedef {() => number | Promise<number>} Measure */
-/** @typedef {{work: string, unit: string, goal: number, ours: Measure, beside: Record<string, Measure>}} Row */
+/** @typedef {{work: string, unit: string, goal?: number, ours: Measure, beside: Record<string, Measure>}} Row */
 /**
  * @typedef {object} Setup
  * @property {string} cwd an empty folder for the inputs
@@ -44,7 +44,14 @@ function besidePeers({ cwd, binary, peers }, work, files, { time, memory, mayFai
     const beside = Object.fromEntries(Object.entries(peers).map(([name, words]) => [name, on(words)]));
     return { work, unit, goal, ours: on([binary]), beside };
   }
-  return [row("ms", time, milliseconds), ...(memory ? [row("MiB", memory, mebibytes)] : [])];
+  const whole = row("ms", time, milliseconds);
+  const kernel = {
+    ...row("ms", time, kernelMilliseconds),
+    work: "… its system calls alone",
+    goal: undefined,
+    beside: whole.beside,
+  };
+  return [whole, ...(files.length > 1 ? [kernel] : []), ...(memory ? [row("MiB", memory, mebibytes)] : [])];
 }
 
 /**
@@ -59,7 +66,7 @@ function manyProjects(setup, kind, project, goal) {
   git(setup.cwd, "init", "--quiet");
   for (const folder of folders) writeFiles(join(setup.cwd, folder), project(setup.random));
   const files = folders.map((folder) => join(folder, SETTINGS));
-  return besidePeers(setup, `${files.length} projects, ${kind} files`, files, { time: goal });
+  return besidePeers(setup, `${files.length} projects, ${kind}`, files, { time: goal });
 }
 
 /**
@@ -164,8 +171,9 @@ export const GROUPS = {
     repository(setup.cwd, teamProject(setup.random));
     return besidePeers(setup, "One 7 KB file", [SETTINGS], { time: 0.5, memory: 0.5 });
   },
-  varied: (setup) => manyProjects(setup, "varied 7 KB", teamProject, 0.5),
-  small: (setup) => manyProjects(setup, "typical small", smallProject, 0.75),
+  varied: (setup) => manyProjects(setup, "varied 7 KB files, about five local packages each", teamProject, 0.5),
+  remote: (setup) => manyProjects(setup, "varied 7 KB files, remote packages only", remoteProject, 0.5),
+  small: (setup) => manyProjects(setup, "typical small files", smallProject, 0.75),
   huge(setup) {
     const bytes = setup.scaled(5e6);
     repository(setup.cwd, hugeProject(setup.random, bytes));

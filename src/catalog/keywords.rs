@@ -113,6 +113,8 @@ pub enum Stricter {
     More,
     /// A list of permissions; an empty one permits anything.
     Fewer,
+    /// A text that picks what is guarded, so that any other one lets that go. None picks everything.
+    Unset,
     /// In the order of the choices.
     Earlier,
 }

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::fixing::{Fixer, Mode};
-use super::judge::{Judge, Verdicts};
+use super::judge::Judge;
 use super::output::{self, OutputArgs};
 use super::review::Review;
 use super::session::{RuntimeArgs, Session};
 use super::targets::{STDIN, Targets};
+use super::verdict::Verdicts;
 use super::{Console, Outcome};
 use crate::finding::{self, Safety, Severity};
 use crate::report::{Format, Report};
@@ -144,13 +145,13 @@ fn print(args: &Args, targets: &Targets, verdicts: &mut Verdicts, session: &Sess
     if let Some(source) = verdicts.stdin.as_ref().filter(|_| is_filter) {
         console.print_verbatim(source.bytes())?;
     }
-    verdicts.notices.iter().for_each(|notice| console.say(format!("pilot-lint: {notice}")));
+    targets.notices.iter().chain(&verdicts.notices).for_each(|notice| console.say(format!("pilot-lint: {notice}")));
     let report = &mut verdicts.report;
     report.unread = say_errors(&targets.errors, &verdicts.errors, console) - verdicts.unwritten;
     (report.is_preview, report.is_staged) = (args.diff, args.staged);
     finding::sort(&mut report.findings);
     finding::remove_repeats(&mut report.findings);
-    output::emit(report, &args.output, &session.workspace.cwd, &console.aside_if(is_filter))
+    output::emit(report, &args.output, &session.workspace, &console.aside_if(is_filter))
 }
 
 /// Says each once, since a faulty config fails alike for the search and for every file that it governs. Returns how

@@ -1,7 +1,6 @@
 //! The one way out: results go to stdout, all else to stderr. Whatever passes is masked and made harmless.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::Path;
 use std::sync::{Arc, RwLock, RwLockReadGuard};
 
 use anyhow::{Context, Result};
@@ -11,7 +10,9 @@ use crate::engine::Change;
 use crate::escape;
 use crate::report::Printer;
 use crate::secrets::Mask;
+use crate::source::Workspace;
 use crate::text::Source;
+use crate::tree::Tree;
 
 pub struct Console {
     /// Whether results may be coloured.
@@ -44,8 +45,10 @@ impl Console {
     }
 
     /// Runs `work` with a printer that knows every secret seen so far.
-    pub fn with_printer<T>(&self, cwd: &Path, work: impl FnOnce(Printer) -> T) -> T {
-        work(Printer { mask: &self.mask(), cwd, color: self.color })
+    pub fn with_printer<T>(&self, workspace: &Workspace, work: impl FnOnce(Printer) -> T) -> T {
+        let current = workspace.current();
+        let repository = current.is_repository().then(|| current.root());
+        work(Printer { mask: &self.mask(), cwd: &workspace.cwd, repository, color: self.color })
     }
 
     /// Plain text, such as a [`crate::table::table`].
@@ -59,9 +62,9 @@ impl Console {
         self.print_verbatim(escape::lines(&format!("{value:#}\n")).as_bytes())
     }
 
-    pub fn print_diff(&self, changes: &[Change], cwd: &Path) -> Result<()> {
+    pub fn print_diff(&self, changes: &[Change], workspace: &Workspace) -> Result<()> {
         self.hide_secrets_of(changes.iter().flat_map(|change| [&change.before, &change.after]));
-        let diff = self.with_printer(cwd, |printer| printer.diff(changes));
+        let diff = self.with_printer(workspace, |printer| printer.diff(changes));
         self.print_verbatim(diff.text)?;
         if diff.is_altered {
             self.say("note: secrets or control characters are masked in this diff, so do not apply it as a patch");

@@ -1,20 +1,20 @@
 //! `--fix` and `--diff` for one file: run the fix loop, write what may be written, and report the file as it then is.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use elsa::sync::FrozenMap;
 
-use super::judge::Verdict;
 use super::session::Session;
 use super::targets::Origin;
+use super::verdict::Verdict;
 use crate::engine::{self, Change};
 use crate::finding::Safety;
 use crate::rules::Job;
 use crate::source::write_back;
 use crate::text::Source;
-use crate::tree::Overlay;
+use crate::tree::{Overlay, PathKind, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -25,13 +25,13 @@ pub enum Mode {
 pub struct Fixer {
     mode: Mode,
     allowed: Safety,
-    /// The real paths written so far, since links can give one file to several projects.
-    written: Mutex<HashSet<PathBuf>>,
+    /// What was written at each real path, since links can give one file to several projects.
+    written: FrozenMap<PathBuf, Box<Mutex<Option<Arc<Source>>>>>,
 }
 
 impl Fixer {
     pub fn new(mode: Mode, allowed: Safety) -> Self {
-        Self { mode, allowed, written: Mutex::default() }
+        Self { mode, allowed, written: FrozenMap::new() }
     }
 
     pub(super) fn fix(&self, session: &Session, job: &Job, source: Arc<Source>, origin: Origin) -> Result<Verdict> {
@@ -62,6 +62,9 @@ impl Fixer {
                 .applied
                 .retain(|finding| fixed.changes.iter().any(|change| change.after.path == finding.place.source.path));
         }
+        if self.mode == Mode::Preview && origin != Origin::Stdin {
+            fixed.changes.iter_mut().for_each(|change| name_the_real_file(job.tree, change));
+        }
         Ok(Verdict {
             findings: fixed.remaining,
             fixed: fixed.applied,
@@ -73,10 +76,26 @@ impl Fixer {
 
     fn write(&self, change: &Change) -> Result<()> {
         let path = change.before.absolute_path();
-        let real = path.canonicalize()?;
-        if self.written.lock().expect("no holder panics").insert(real) {
-            write_back(&path, Some(change.before.bytes()), change.after.bytes())?;
+        let mut written = self.written.insert(path.canonicalize()?, Box::default()).lock().expect("no holder panics");
+        if let Some(earlier) = &*written {
+            ensure!(
+                earlier.bytes() == change.after.bytes(),
+                "another project shares this file through a link, and has fixed it otherwise; give each its own copy"
+            );
+            return Ok(());
         }
+        write_back(&path, Some(change.before.bytes()), change.after.bytes())?;
+        *written = Some(change.after.clone());
         Ok(())
+    }
+}
+
+/// `git apply` follows no link.
+fn name_the_real_file(tree: &dyn Tree, change: &mut Change) {
+    if let (real, PathKind::File) = tree.resolve(&change.before.path)
+        && real != change.before.path
+    {
+        let renamed = |source: &Source| Source::new(&source.root, &real, source.bytes());
+        *change = Change { before: renamed(&change.before), after: renamed(&change.after) };
     }
 }

@@ -9,7 +9,9 @@ use crate::catalog::models::Provider;
 use crate::json::{self, Value};
 use crate::policy::{Gate, Policy};
 use crate::rules::Context;
+use crate::rules::models::default_model_not_enabled;
 use crate::settings::{Origin, Setting};
+use crate::words::quoted;
 
 #[derive(serde::Serialize)]
 pub struct InForce {
@@ -78,6 +80,12 @@ pub fn say_caveats(cx: &Context, policy: &Policy, console: &Console) {
             }
             _ => {}
         }
+    }
+    if let Some((model, first)) = default_model_not_enabled::displaced(cx) {
+        console.say(format!(
+            "warning: `enabledModels` leaves out {model}, so pi will start on {} instead",
+            quoted(first.pattern)
+        ));
     }
     if let Some(model) = policy.settings.session_model()
         && model.id.split_once('/').is_some_and(|(prefix, _)| prefix == model.provider)

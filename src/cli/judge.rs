@@ -1,86 +1,19 @@
-//! Lints or fixes each target of a run, and adds up what they come to.
-
-use std::sync::Arc;
+//! Lints or fixes each target of a run.
 
 use anyhow::{Context, Result};
+use rustc_hash::FxHashSet;
 
 use super::fixing::Fixer;
 use super::review::{self, Review};
 use super::session::Session;
 use super::targets::{Origin, Target};
-use crate::engine::{self, Change};
-use crate::finding::Finding;
+use super::verdict::{Verdict, Verdicts};
+use crate::engine;
 use crate::parallel::{self, Sum};
-use crate::report::{Cutoff, Report, Tally};
+use crate::report::Cutoff;
 use crate::rules::Job;
 use crate::settings::Scope;
 use crate::text::Source;
-
-/// What one target came to.
-#[derive(Default)]
-pub struct Verdict {
-    /// Whether it counts as a file that was linted.
-    pub is_linted: bool,
-    pub findings: Vec<Finding>,
-    pub fixed: Vec<Finding>,
-    pub changes: Vec<Change>,
-    /// The settings as they now stand.
-    pub source: Option<Arc<Source>>,
-    pub notice: Option<String>,
-    pub error: Option<anyhow::Error>,
-}
-
-/// What many came to.
-#[derive(Default)]
-pub struct Verdicts {
-    pub report: Report,
-    pub notices: Vec<String>,
-    pub errors: Vec<anyhow::Error>,
-    /// How many of the errors are about a file that was checked, but could not be written back.
-    pub unwritten: usize,
-    /// The text of stdin as it now stands.
-    pub stdin: Option<Arc<Source>>,
-    /// The findings in other files than the targets, such as a shared config. These may be repeats.
-    elsewhere: Vec<Finding>,
-}
-
-impl Verdicts {
-    fn add(&mut self, target: &Target, verdict: Verdict, cutoff: Option<&Cutoff>) {
-        for finding in verdict.findings {
-            if finding.place.source.path.as_os_str() != target.path.as_os_str() {
-                self.elsewhere.push(finding);
-            } else if cutoff.is_some_and(|cutoff| cutoff.hides(&finding)) {
-                self.report.only_counted.push(Tally::of(&finding));
-            } else {
-                self.report.findings.push(finding);
-            }
-        }
-        self.report.files += usize::from(verdict.is_linted);
-        self.report.fixed.extend(verdict.fixed);
-        self.report.changes.extend(verdict.changes);
-        self.notices.extend(verdict.notice);
-        self.unwritten += usize::from(verdict.is_linted && verdict.error.is_some());
-        self.errors.extend(verdict.error);
-        if target.origin == Origin::Stdin {
-            self.stdin = verdict.source;
-        }
-    }
-}
-
-impl Sum for Verdicts {
-    fn absorb(&mut self, later: Self) {
-        self.report.files += later.report.files;
-        self.report.findings.absorb(later.report.findings);
-        self.report.only_counted.absorb(later.report.only_counted);
-        self.report.fixed.absorb(later.report.fixed);
-        self.report.changes.absorb(later.report.changes);
-        self.notices.absorb(later.notices);
-        self.errors.absorb(later.errors);
-        self.unwritten += later.unwritten;
-        self.stdin = self.stdin.take().or(later.stdin);
-        self.elsewhere.absorb(later.elsewhere);
-    }
-}
 
 pub struct Judge<'a> {
     pub session: &'a Session,
@@ -121,8 +54,9 @@ impl Judge<'_> {
         let (scope, role) = target.scope_and_role(session, self.scope);
         let job = Job { tree: &*target.tree, config, options: &session.options, scope, role };
 
+        let is_fixable = target.origin != Origin::UserLayer && target.shared_with.is_none();
         let is_excluded = || self.review.is_some() && review::is_excluded(session, target);
-        let fixer = self.fixer.as_ref().filter(|_| target.origin != Origin::UserLayer && !is_excluded());
+        let fixer = self.fixer.as_ref().filter(|_| is_fixable && !is_excluded());
         let mut verdict = match (target.read().with_context(|| failed_to("read"))?, fixer) {
             (None, _) => Verdict { findings: engine::lint_absent(&job, &target.path), ..Verdict::default() },
             (Some(source), Some(fixer)) => {
@@ -133,7 +67,15 @@ impl Judge<'_> {
                 Verdict { is_linted: true, findings, source: Some(source), ..Verdict::default() }
             }
         };
-        if target.origin == Origin::UserLayer {
+        if let Some((first, source)) = target.shared_with.as_ref().zip(verdict.source.as_ref()) {
+            // Only what comes of this project's own folder and config is news.
+            let theirs = Job { config: session.config(job.tree, first)?, ..job };
+            let said = engine::lint(&theirs, Source::new(&source.root, first, source.bytes()))?;
+            let said: FxHashSet<_> = said.iter().map(|it| (it.rule, it.place.span, &it.message)).collect();
+            verdict.findings.retain(|it| !said.contains(&(it.rule, it.place.span, &it.message)));
+            verdict.is_linted = !verdict.findings.is_empty();
+        }
+        if !is_fixable {
             // `--fix` leaves this file alone, so none is offered.
             verdict.findings.iter_mut().for_each(|finding| finding.fix = None);
         }

@@ -8,7 +8,7 @@ use super::Outcome;
 use super::session::{RuntimeArgs, Session};
 use super::targets::Target;
 use crate::lsp::{self, Setup};
-use crate::settings::Scope;
+use crate::settings::{self, Scope};
 use crate::tree::Tree;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 /// A session remembers what it has read, so each look at a buffer gets a new one.
 fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
-    if !absolute.ends_with("settings.json") {
+    if !absolute.ends_with(settings::FILE_NAME) {
         return Ok(None);
     }
     let session = Session::new(args)?;

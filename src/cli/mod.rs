@@ -21,6 +21,7 @@ mod session;
 mod show;
 mod staged;
 mod targets;
+mod verdict;
 
 use std::path::Path;
 

@@ -140,5 +140,5 @@ fn differences(drift: &[Drift]) -> Json {
 
 fn print_change(project: &Project, applied: &Applied, console: &Console) -> Result<()> {
     let change = Change { before: project.source.clone(), after: applied.document.source().clone() };
-    console.print_diff(&[change], &project.session.workspace.cwd)
+    console.print_diff(&[change], &project.session.workspace)
 }

@@ -79,7 +79,7 @@ impl Project {
         let report = Report { files: 1, findings, ..Report::default() };
         let format = if args.format == Format::Json { report::Format::Json } else { report::Format::Human };
         let output = OutputArgs { format: Some(format), ..OutputArgs::default() };
-        output::emit(&report, &output, &project.session.workspace.cwd, console)?;
+        output::emit(&report, &output, &project.session.workspace, console)?;
         Ok(None)
     }
 

@@ -1,5 +1,6 @@
 //! `--staged` and `--since`: which files to look at, and how each stands to the base revision.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -7,10 +8,10 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
 use super::Console;
-use super::judge::Verdict;
 use super::session::Session;
 use super::staged::Staged;
 use super::targets::{Origin, PROJECT_FILE, Target, Targets};
+use super::verdict::Verdict;
 use crate::config::{Config, FILE_NAME};
 use crate::engine::{self, Side};
 use crate::json::TooDeep;
@@ -52,7 +53,13 @@ impl Review {
         let mut targets = on_disk();
         // A repository that a search came upon has a history of its own.
         let was_named = |root: &Path| targets.folders.iter().any(|folder| folder.starts_with(root));
-        targets.list.retain(|target| review.covers(target) || !target.was_found() || was_named(target.tree.root()));
+        let is_foreign =
+            |target: &mut Target| !review.covers(target) && target.was_found() && !was_named(target.tree.root());
+        let roots: BTreeSet<_> =
+            targets.list.extract_if(.., is_foreign).map(|target| session.shown(target.tree.root())).collect();
+        targets
+            .notices
+            .extend(roots.iter().map(|root| format!("skipped {root}/: it is a repository with a history of its own")));
         if !targets.folders.is_empty() {
             let missed = review.missed_by_search(session, &repository, &targets)?;
             targets.list.extend(missed);

@@ -12,6 +12,7 @@ use crate::config::{Config, Date};
 use crate::json::Document;
 use crate::profile::Profile;
 use crate::rules::{Options, UserLayer};
+use crate::settings;
 use crate::source::{Workspace, read_file};
 use crate::text::Source;
 use crate::tree::{self, ReadError, Tree};
@@ -48,7 +49,7 @@ pub struct Session {
 impl Session {
     pub fn new(args: &RuntimeArgs) -> Result<Self> {
         let workspace = Workspace::new(env::current_dir().context("cannot tell the current folder")?);
-        let user_file = agent_folder().and_then(|folder| workspace.absolute(&folder.join("settings.json")).ok());
+        let user_file = agent_folder().and_then(|folder| workspace.absolute(&folder.join(settings::FILE_NAME)).ok());
         let options = Options {
             pi_version: args.pi_version,
             pi_stack_version: args.pi_stack_version,

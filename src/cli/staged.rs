@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::judge::Verdict;
 use super::review::{is_left_out, leads_to_a_project, projects_of};
 use super::session::Session;
 use super::targets::{Meaning, Target, Targets};
+use super::verdict::Verdict;
 use crate::config::FILE_NAME;
 use crate::rules::syntax::invalid_json;
 use crate::source::git::{Changes, Difference, Snapshot, clean_filter};

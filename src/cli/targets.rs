@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::session::Session;
+use crate::config;
 use crate::parallel::{self, Sum};
 use crate::rules::Role;
-use crate::settings::Scope;
+use crate::settings::{self, Scope};
 use crate::source::search::{Found, Search};
 use crate::source::{Disk, read_stream};
 use crate::text::Source;
@@ -24,6 +25,8 @@ pub struct Target {
     pub tree: Arc<dyn Tree + Send>,
     pub path: PathBuf,
     pub origin: Origin,
+    /// The path under which the run has this very file already, for another project.
+    pub shared_with: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,14 +53,14 @@ pub enum Meaning {
 impl Meaning {
     /// `is_folder` is not asked about the usual names.
     pub fn of(absolute: &Path, is_folder: impl FnOnce(&Path) -> bool) -> Self {
-        if tree::is_named(absolute, "settings.json") {
+        if tree::is_named(absolute, settings::FILE_NAME) {
             return Self::File(absolute.into());
         }
         let folder = absolute.parent().unwrap_or(absolute);
         let is_yaml = absolute.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
         if is_yaml && folder.ends_with(".pi/agents") {
-            Self::Project(folder.with_file_name("settings.json"))
-        } else if absolute.ends_with("pilot-lint.toml") {
+            Self::Project(folder.with_file_name(settings::FILE_NAME))
+        } else if absolute.ends_with(config::FILE_NAME) {
             Self::Folder(folder.into())
         } else if is_folder(absolute) {
             Self::Folder(absolute.into())
@@ -69,12 +72,12 @@ impl Meaning {
 
 impl Target {
     pub fn expected(tree: Arc<dyn Tree + Send>, path: PathBuf) -> Self {
-        Self { tree, path, origin: Origin::Expected }
+        Self { tree, path, origin: Origin::Expected, shared_with: None }
     }
 
     fn on_disk(session: &Session, absolute: &Path, origin: Origin) -> Self {
         let (tree, path) = session.workspace.locate(absolute, false);
-        Self { tree, path, origin }
+        Self { tree, path, origin, shared_with: None }
     }
 
     pub fn was_found(&self) -> bool {
@@ -107,7 +110,7 @@ impl Target {
         if matches!(self.path.as_os_str().as_encoded_bytes(), [.., b'.', b'm' | b'M', b'd' | b'D']) {
             return (chosen.unwrap_or(Scope::Project), Role::Example);
         }
-        let is_live = session.user_file.as_ref().is_some_and(|file| file.as_os_str() == absolute.as_os_str());
+        let is_live = session.user_file.as_ref() == Some(&absolute);
         let chosen = chosen.filter(|_| self.origin != Origin::UserLayer);
         let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&absolute) });
         (scope, if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace })
@@ -126,6 +129,8 @@ impl Target {
 pub struct Targets {
     pub list: Vec<Target>,
     pub errors: Vec<anyhow::Error>,
+    /// What was left out on purpose.
+    pub notices: Vec<String>,
     /// The folders that were searched; absolute.
     pub folders: Vec<PathBuf>,
 }
@@ -134,6 +139,7 @@ impl Sum for Targets {
     fn absorb(&mut self, later: Self) {
         self.list.absorb(later.list);
         self.errors.absorb(later.errors);
+        self.notices.absorb(later.notices);
         self.folders.absorb(later.folders);
     }
 }
@@ -168,7 +174,7 @@ impl Targets {
             Meaning::Project(file) => self.list.push(Target::on_disk(session, &file, Origin::Expected)),
             Meaning::Folder(folder) => {
                 let (tree, inside) = session.workspace.locate(&folder, true);
-                let settings = folder.join("settings.json");
+                let settings = folder.join(settings::FILE_NAME);
                 if (&*tree as &dyn Tree).resolve(&inside) == (inside.clone(), PathKind::Folder) {
                     self.search(session, &tree, &inside);
                 } else if Scope::of_found(&settings).is_some() && settings.exists() {
@@ -187,7 +193,8 @@ impl Targets {
         let configs = &session.configs;
         // A config is checked even where it governs no file yet.
         self.errors.extend(session.config(&**tree, &folder.join(PROJECT_FILE)).err());
-        let mut search = Search::below(tree, folder, &|tree, folder| configs.have_includes(tree, folder));
+        let mut search =
+            Search::below(&session.workspace, tree, folder, &|tree, folder| configs.have_includes(tree, folder));
         search.found.extend(search.others.extract_if(.., |other| configs.include(&*other.tree, &other.path)));
         let is_excluded = |absolute: &Path| configs.exclude(&**tree, tree::inside(tree.root(), absolute));
         let mut left_out = parallel::map(&search.found, |found| {
@@ -201,6 +208,7 @@ impl Targets {
             tree,
             path,
             origin: if is_plain { Origin::Seen } else { Origin::Expected },
+            shared_with: None,
         };
         let error = |(folder, error): (PathBuf, _)| anyhow!("cannot search {}/: {error}", session.shown(&folder));
         self.list.extend(search.found.into_iter().map(target));
@@ -215,17 +223,23 @@ impl Targets {
         }
     }
 
-    /// Keeps each file once: under the origin that says most, and under its own name rather than a link's.
+    /// Keeps each path once, under the origin that says most. A file counts under its own name rather than a link's.
     pub fn remove_repeats(&mut self) {
-        let keyed = |target: Target| match target.behind_links() {
-            Some(real) => (u8::MAX, real, target),
-            None => (target.origin as u8, target.absolute_path(), target),
-        };
-        let mut all: Vec<_> = self.list.drain(..).map(keyed).collect();
-        all.sort_unstable_by(|a, b| (a.0, a.2.path.as_os_str()).cmp(&(b.0, b.2.path.as_os_str())));
-        let mut seen = FxHashSet::default();
-        self.list.extend(
-            all.into_iter().filter_map(|(_, real, target)| seen.insert(real.into_os_string()).then_some(target)),
-        );
+        let mut all: Vec<_> = self.list.drain(..).map(|target| (target.behind_links(), target)).collect();
+        fn rank((real, target): &(Option<PathBuf>, Target)) -> impl Ord {
+            (real.is_some(), target.origin as u8, target.path.as_os_str())
+        }
+        all.sort_unstable_by(|a, b| rank(a).cmp(&rank(b)));
+        // For each absolute path, the target in the list that leads to it.
+        let mut seen = FxHashMap::with_capacity_and_hasher(all.len(), FxBuildHasher);
+        for (real, mut target) in all {
+            let place = self.list.len();
+            if *seen.entry(target.absolute_path().into_os_string()).or_insert(place) != place {
+                continue;
+            }
+            let first = real.map(|real| *seen.entry(real.into_os_string()).or_insert(place));
+            target.shared_with = first.and_then(|first| self.list.get(first)).map(|first| first.path.clone());
+            self.list.push(target);
+        }
     }
 }

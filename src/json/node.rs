@@ -74,7 +74,7 @@ pub(super) struct Node {
     /// The first node that is not inside this one.
     pub after: u32,
     /// For an object, the [`bit_of`] each member. Most names that are asked for are not there, and this shows it at once.
-    pub members: u32,
+    pub member_bits: u32,
 }
 
 /// What a value is called in its container.
@@ -97,7 +97,7 @@ impl Node {
             key,
             parent,
             after: index as u32 + 1,
-            members: 0,
+            member_bits: 0,
         }
     }
 }

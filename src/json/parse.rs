@@ -12,8 +12,8 @@ use crate::text::{BOM, Edit, Source, Span};
 
 pub const MAX_DEPTH: usize = 512;
 
-/// An object this small is searched more quickly than it is sorted.
-const MOST_UNINDEXED: usize = 48;
+/// A name is compared with up to this many before it. In a larger object, sorting them all is quicker.
+const MOST_COMPARED: usize = 48;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is nested more than {MAX_DEPTH} levels deep, which no settings file needs")]
@@ -146,7 +146,7 @@ impl Parser<'_> {
         self.at += 1;
 
         let (mut count, mut last_end, mut comma) = (0, start, None);
-        let (mut names_seen, mut members, mut needs_index) = (NameFilter::default(), 0, false);
+        let (mut names_seen, mut member_bits, mut needs_index) = (NameFilter::default(), 0, false);
         loop {
             self.skip_blanks();
             match self.peek() {
@@ -169,9 +169,9 @@ impl Parser<'_> {
                 name.key = self.key()?;
                 let text = self.name(name.key);
                 name.glance = scan::glance(text);
-                members |= bit_of(name.glance);
+                member_bits |= bit_of(name.glance);
                 if !needs_index && names_seen.may_hold(name.glance) {
-                    needs_index = count > MOST_UNINDEXED || self.members(index).any(|(earlier, _)| earlier == text);
+                    needs_index = count > MOST_COMPARED || self.members(index).any(|(earlier, _)| earlier == text);
                 }
             }
             self.value(index as u32, name, depth + 1)?;
@@ -186,7 +186,7 @@ impl Parser<'_> {
         }
         self.at += 1;
         self.nodes[index].text = Slice::new(start, self.at);
-        self.nodes[index].members = members;
+        self.nodes[index].member_bits = member_bits;
         self.nodes[index].after = self.nodes.len() as u32;
         if needs_index {
             self.index(index);

@@ -113,7 +113,7 @@ impl<'a> Value<'a> {
     pub fn get(self, key: &str) -> Option<Self> {
         // Inlined, so that a name in the code is hashed by the compiler.
         let glance = scan::glance(key.as_bytes());
-        if self.node().members & bit_of(glance) == 0 { None } else { self.find(key, glance as u8) }
+        if self.node().member_bits & bit_of(glance) == 0 { None } else { self.find(key, glance as u8) }
     }
 
     #[inline(never)]

@@ -159,6 +159,7 @@ fn stricter(way: Stricter) -> &'static str {
         Stricter::Lower => "lower is stricter",
         Stricter::More => "more items are stricter",
         Stricter::Fewer => "fewer items are stricter, but an empty list permits anything",
+        Stricter::Unset => "it picks what is guarded, so any other value lets something go",
         Stricter::Earlier => "an earlier choice is stricter",
     }
 }

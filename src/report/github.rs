@@ -5,7 +5,6 @@ use super::{Printer, Report, summary, worst_first};
 use crate::escape;
 use crate::finding::{Finding, Severity};
 use crate::rules::repository::guard_loosened;
-use crate::tree;
 use crate::words::counted;
 
 /// The runner cuts a message at 4,096 characters.
@@ -20,7 +19,7 @@ impl Printer<'_> {
         let findings = worst_first(&report.findings);
         let mut out: String = findings.iter().map(|finding| self.annotation(finding)).collect();
         for finding in findings {
-            out += &format!("{}\n", self.one_line(&path(finding), finding));
+            out += &format!("{}\n", self.one_line(&self.path_from_root(&finding.place.source), finding));
         }
         match report.files + report.unread {
             0 if report.findings.is_empty() && !report.is_staged => {
@@ -36,13 +35,14 @@ impl Printer<'_> {
         let (start, end) = (place.source.position(place.span.start), place.source.position(place.span.end));
         let columns =
             if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { "".into() };
-        let file = data(&self.mask.text(&path(finding))).replace(':', "%3A").replace(',', "%2C");
+        let file =
+            data(&self.mask.text(&self.path_from_root(&finding.place.source))).replace(':', "%3A").replace(',', "%2C");
 
         let mut lines = vec![self.line(&finding.message)];
         lines.extend(finding.help.iter().map(|help| format!("help: {}", self.line(help))));
         lines.extend(finding.fix.iter().map(|fix| format!("fix: {} ({})", self.line(&fix.title), flags(fix))));
         lines.extend(finding.related.iter().map(|label| {
-            let location = self.location(&tree::slashed(&label.place.source.path), &label.place);
+            let location = self.location(&self.path_from_root(&label.place.source), &label.place);
             format!("see {location}: {}", self.line(&label.message))
         }));
         let message: String = lines.join("\n").chars().take(LONGEST_MESSAGE).collect();
@@ -59,7 +59,7 @@ impl Printer<'_> {
     /// Markdown, for the file that `GITHUB_STEP_SUMMARY` names.
     pub fn job_summary(&self, report: &Report) -> String {
         let findings = worst_first(&report.findings);
-        let place = |finding: &Finding| self.location(&path(finding), &finding.place);
+        let place = |finding: &Finding| self.location(&self.path_from_root(&finding.place.source), &finding.place);
         let changes = findings.iter().filter(|finding| finding.rule == guard_loosened::RULE.id).map(|finding| {
             let (old, new) = finding.change.as_deref().cloned().unwrap_or_default();
             let setting = if finding.place.pointer.is_empty() { &finding.message } else { &finding.place.pointer };
@@ -100,11 +100,6 @@ impl Printer<'_> {
         };
         format!("### {title}\n\n| {} |\n|{}\n{body}\n{rest}", heading.join(" | "), "---|".repeat(N))
     }
-}
-
-/// From the root of the repository, wherever the step runs.
-fn path(finding: &Finding) -> String {
-    tree::slashed(&finding.place.source.path)
 }
 
 fn data(text: &str) -> String {

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use cutoff::{Cutoff, Tally};
-pub use diff::{Diff, line_edits};
+pub use diff::line_edits;
 
 use crate::engine::Change;
 use crate::finding::{Finding, Place};
@@ -74,6 +74,8 @@ pub struct Printer<'a> {
     /// It has learnt the secrets of the files that are printed from.
     pub mask: &'a Mask,
     pub cwd: &'a Path,
+    /// The root of the repository around `cwd`.
+    pub repository: Option<&'a Path>,
     pub color: bool,
 }
 
@@ -97,6 +99,12 @@ impl Printer<'_> {
     fn path(&self, source: &Source) -> String {
         let is_built_in = source.root.as_os_str().is_empty();
         if is_built_in { tree::slashed(&source.path) } else { tree::way(self.cwd, &source.absolute_path()) }
+    }
+
+    /// From the root of the repository, wherever the step runs. One that is nested in the current one counts as a folder.
+    fn path_from_root(&self, source: &Source) -> String {
+        let nested = self.repository.and_then(|outer| source.root.strip_prefix(outer).ok());
+        tree::slashed(&tree::below(nested.unwrap_or(Path::new("")), &source.path))
     }
 
     /// `path:line:column`.

@@ -22,6 +22,7 @@ fn secrets_are_found_and_masked_wherever_they_stand() {
         (r#"{"a": "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.§"}"#, Certain),
         (r#"{"a": "-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----"}"#, Certain),
         (r#"["git:https://me:§@example.org/a/b"]"#, Certain),
+        (r#"["https://me:a/§/b@example.org/a/b"]"#, Certain),
         (r#"["git:me:§@example.org/a/b"]"#, Certain),
         (r#"["https:\/\/me:§@example.org"]"#, Certain),
         (r#"{"httpProxy": "me:p@§@proxy:8080"}"#, Certain),
@@ -96,5 +97,12 @@ fn no_mixture_of_pieces_panics_or_moves_a_byte() {
         let mut mask = Mask::default();
         mask.learn(&crate::text::Source::named("settings.json", text.as_bytes()));
         assert_eq!(mask.bytes(text.as_bytes()).len(), text.len());
+    }
+}
+
+#[test]
+fn an_at_sign_in_a_path_makes_no_password_of_a_port() {
+    for url in ["https://example.org:8443/a@b.org", "ssh://example.org:a/b@v1.2", "https://[::1]/a@b.org"] {
+        assert_eq!(worst(url), None, "{url}");
     }
 }

@@ -58,6 +58,7 @@ pub(super) fn confidence(value: &[u8], is_password: bool) -> Option<Confidence> 
 /// Reads the `user:password@` or `token@` that may start at `start`, and says how far it looked.
 pub(super) fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) -> usize {
     let end = run_end(text, start, |byte| byte != b'/' && is_in_word(byte));
+    let end = end_past_slashes(text, start, end).unwrap_or(end);
     let Some(length) = text[start..end].iter().rposition(|&byte| byte == b'@') else { return end };
     let (user, password) = split_login(&text[start..start + length]);
     if user.len() >= 20 && !user.contains(&b'@') && confidence(user, false) == Some(Confidence::Likely) {
@@ -68,6 +69,21 @@ pub(super) fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) -> 
         found.push(Secret::new(start + user.len() + 1..start + length, "a password in a URL", confidence));
     }
     end
+}
+
+/// A password with a slash in it makes `https://user:pass` look like a host, whose port is no number.
+fn end_past_slashes(text: &[u8], start: usize, end: usize) -> Option<usize> {
+    const LONGEST_PASSWORD: usize = 200;
+    let (host, port) = split_login(Some(&text[start..end]).filter(|_| text[..start].ends_with(b"://"))?);
+    if host.starts_with(b"[") || text[start..end].contains(&b'@') || port.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    let mut rest = text[end..].iter().take(LONGEST_PASSWORD).take_while(|&&byte| is_in_word(byte));
+    let sign = end + rest.position(|&byte| byte == b'@')?;
+    let host_end = run_end(text, sign + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'));
+    // Not the version in `host:owner/name@v1.2`.
+    let ending = text[sign..host_end].rsplitn(2, |&byte| byte == b'.').next()?;
+    (ending.len() >= 2 && ending.iter().all(u8::is_ascii_alphabetic)).then_some(host_end)
 }
 
 /// The same for the `user:password` after curl's `-u`. Other programs take a user and a group there.

@@ -81,7 +81,17 @@ impl<'a> Difference<'a> {
 pub fn loosened<'a>(before: Setting<'a>, after: Setting<'a>, is_version_known: bool) -> Vec<Difference<'a>> {
     let mut review = Review { is_version_known, found: Vec::new() };
     review.visit("", before, after);
+    review.found.retain(|difference| !is_held_by_all_roles(difference, after));
     review.found
+}
+
+/// A role's providers must be in its own list and in that of all roles, so the second may make up for the first.
+fn is_held_by_all_roles(Difference { before, after, .. }: &Difference, root: Setting) -> bool {
+    if !after.key.path.contains(".allowedProvidersByRole.") {
+        return false;
+    }
+    let (all, own, old) = (set(root.at("piStack.colonyPilot.modelPolicy.allowedProviders")), set(*after), set(*before));
+    !all.is_empty() && all.iter().filter(|name| own.is_empty() || own.contains(*name)).all(|name| old.contains(name))
 }
 
 /// A key as people name it: `colonyPilot.budgetPolicy.hardCapUsd`.
@@ -187,6 +197,9 @@ fn permits_more(ours: Setting, theirs: Setting) -> bool {
         Some(Stricter::Off) => ours.flag() && !theirs.flag(),
         Some(Stricter::Lower) => figure(ours) > figure(theirs),
         Some(Stricter::Earlier) => ours.rank() > theirs.rank(),
+        Some(Stricter::Unset) => {
+            ours.text().is_some_and(|text| theirs.text().is_none_or(|other| !other.eq_ignore_ascii_case(text)))
+        }
         Some(Stricter::More) => !set(ours).is_superset(&set(theirs)),
         Some(Stricter::Fewer) => {
             let (ours, theirs) = (set(ours), set(theirs));

@@ -4,7 +4,7 @@ pub mod compare;
 mod rounding;
 mod scope;
 
-pub use scope::Scope;
+pub use scope::{FILE_NAME, Scope};
 
 use crate::catalog::models::ModelRef;
 use crate::catalog::{Generation, Key, KeyScope, Plain, ROOT, Type};

@@ -6,12 +6,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Workspace;
 use super::disk::{Disk, list};
+use crate::config;
 use crate::parallel::{self, Sum};
-use crate::settings::Scope;
-use crate::tree::{IgnoreRules, Tree};
-
-const SETTINGS: &str = "settings.json";
+use crate::settings::{FILE_NAME as SETTINGS, Scope};
+use crate::tree::{Entry, IgnoreRules, PathKind, Tree};
 
 /// A place at which pi would look for settings.
 pub struct Found {
@@ -29,7 +29,14 @@ pub struct Search {
     /// Folders that could not be listed, by absolute path.
     pub unreadable: Vec<(PathBuf, io::Error)>,
     pending: Vec<Folder>,
-    ignored: Vec<(Arc<Disk>, PathBuf)>,
+    ignored: Vec<Ignored>,
+}
+
+/// A file or folder that was passed over.
+struct Ignored {
+    tree: Arc<Disk>,
+    path: PathBuf,
+    takes_others: bool,
 }
 
 struct Folder {
@@ -87,18 +94,18 @@ impl Sum for Search {
 
 impl Search {
     /// `folder` has no link in it, and is searched even if it is ignored.
-    pub fn below(tree: &Arc<Disk>, folder: &Path, takes_others: TakesOthers) -> Self {
+    pub fn below(workspace: &Workspace, tree: &Arc<Disk>, folder: &Path, takes_others: TakesOthers) -> Self {
         let mut all = Self::default();
         let mut level = vec![Folder::first(tree.clone(), folder, takes_others)];
         while !level.is_empty() {
-            all.absorb(parallel::fold(&level, |seen: &mut Self, folder| seen.visit(folder, takes_others)));
+            all.absorb(parallel::fold(&level, |seen: &mut Self, folder| seen.visit(workspace, folder, takes_others)));
             level = std::mem::take(&mut all.pending);
         }
         all.add_tracked_in_ignored();
         all
     }
 
-    fn visit(&mut self, folder: &Folder, takes_others: TakesOthers) {
+    fn visit(&mut self, workspace: &Workspace, folder: &Folder, takes_others: TakesOthers) {
         let Folder { tree, path, rules, .. } = folder;
         let absolute = tree.root().join(path);
         let holds_settings = Scope::of_found(&absolute.join(SETTINGS));
@@ -109,8 +116,8 @@ impl Search {
         }
         // A repository inside this one has its own root and rules; a `.pi` still belongs to the project around it.
         if listing.has_git && path.file_name().is_some() && holds_settings.is_none() {
-            let top = Folder::first(Arc::new(Disk::work_tree(absolute)), Path::new(""), takes_others);
-            return self.visit(&top, takes_others);
+            let top = Folder::first(workspace.work_tree(&absolute), Path::new(""), takes_others);
+            return self.visit(workspace, &top, takes_others);
         }
 
         let mut found = |path, is_plain| self.found.push(Found { tree: tree.clone(), path, is_plain });
@@ -131,8 +138,12 @@ impl Search {
         if takes_others {
             // It was listed a moment ago, and a failure was reported then.
             _ = list(&absolute, |name, kind| {
-                let file = Some(path.join(name)).filter(|file| kind.is_file() && !rules.cover(file, || false));
-                self.others.extend(file.map(|path| Found { tree: tree.clone(), path, is_plain: true }));
+                let (tree, path) = (tree.clone(), path.join(name));
+                match kind.is_file().then(|| rules.cover(&path, || false)) {
+                    Some(true) => self.ignored.push(Ignored { tree, path, takes_others }),
+                    Some(false) => self.others.push(Found { tree, path, is_plain: true }),
+                    None => {}
+                }
             });
         }
         for name in listing.folders {
@@ -142,7 +153,7 @@ impl Search {
             }
             let is_ignored = rules.cover(&path, || true) || (folder.is_ignored && name != "agent");
             if is_ignored && (name != ".pi" || folder.is_ignored) {
-                self.ignored.push((tree.clone(), path));
+                self.ignored.push(Ignored { tree: tree.clone(), path, takes_others });
             } else {
                 let is_ignored = is_ignored || folder.is_ignored;
                 self.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored, takes_others });
@@ -152,15 +163,17 @@ impl Search {
 
     /// Git ignores no file that it tracks, whatever the patterns say.
     fn add_tracked_in_ignored(&mut self) {
-        self.ignored.sort_by(|a, b| (a.0.root(), &a.1).cmp(&(b.0.root(), &b.1)));
-        for folders in self.ignored.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
-            let tree = &folders[0].0;
-            let is_ignored = |path: &Path| folders.binary_search_by(|(_, folder)| folder.as_path().cmp(path)).is_ok();
-            let tracked = tree.index().into_iter().flat_map(|index| index.staged_paths(may_lead_to_settings));
-            let missed = tracked
-                .flat_map(|(path, _)| settings_behind(tree.root(), &path))
-                .filter(|path| path.ancestors().any(is_ignored) && !path.ancestors().any(is_installed));
-            self.found.extend(missed.map(|path| Found { tree: tree.clone(), path, is_plain: false }));
+        while let Some(Ignored { tree, path, takes_others }) = self.ignored.pop() {
+            let Some(index) = tree.index().filter(|index| index.is_tracked(&path)) else { continue };
+            let found = |path| Found { tree: tree.clone(), path, is_plain: false };
+            if index.entry(&path) != Entry::Folder {
+                self.found.extend(settings_behind(tree.root(), &path).into_iter().map(found));
+                let is_taken = takes_others && (&*tree as &dyn Tree).kind(&path) == PathKind::File;
+                self.others.extend(is_taken.then(|| found(path)));
+            } else if !is_installed(&path) {
+                let inside = |name| Ignored { tree: tree.clone(), path: path.join(name), takes_others };
+                self.ignored.extend(index.names(&path).into_iter().map(inside));
+            }
         }
     }
 }
@@ -184,10 +197,10 @@ impl Listing {
             self.names.push(name.into());
         }
         match name.as_encoded_bytes() {
-            b"pilot-lint.toml" if !kind.is_dir() => self.has_config = true,
+            _ if name == config::FILE_NAME && !kind.is_dir() => self.has_config = true,
             b".git" => self.has_git = true,
             b".gitignore" if kind.is_file() => self.has_gitignore = true,
-            b"settings.json" if keeps_names => self.settings_is_file = Some(kind.is_file()),
+            _ if name == SETTINGS && keeps_names => self.settings_is_file = Some(kind.is_file()),
             _ if kind.is_dir() => self.folders.push(name.into()),
             bytes if kind.is_symlink() && may_lead_to_settings(bytes) => self.links.push(name.into()),
             _ => {}

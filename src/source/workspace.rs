@@ -60,8 +60,13 @@ impl Workspace {
             if !below(inside(&self.cwd, folder), ".git").exists() {
                 return self.repository_around(folder.parent()?);
             }
-            let open = || Arc::new(Disk::work_tree(folder).seen_from(&self.cwd));
-            Some(self.repositories.lock().expect("no holder panics").entry(folder.into()).or_insert_with(open).clone())
+            Some(self.work_tree(folder))
         })
+    }
+
+    /// The one tree for a folder that holds `.git`.
+    pub(super) fn work_tree(&self, root: &Path) -> Arc<Disk> {
+        let open = || Arc::new(Disk::work_tree(root).seen_from(&self.cwd));
+        self.repositories.lock().expect("no holder panics").entry(root.into()).or_insert_with(open).clone()
     }
 }

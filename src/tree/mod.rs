@@ -152,13 +152,13 @@ impl dyn Tree + '_ {
 
     /// The sorted names in a folder; none if it is no folder.
     pub fn list(&self, folder: &Path) -> Vec<OsString> {
-        let mut names = self.unsorted(folder);
+        let mut names = self.list_unsorted(folder);
         names.sort();
         names
     }
 
     /// The same names, in any order.
-    pub fn unsorted(&self, folder: &Path) -> Vec<OsString> {
+    pub fn list_unsorted(&self, folder: &Path) -> Vec<OsString> {
         let (real, PathKind::Folder) = self.resolve(folder) else { return Vec::new() };
         self.names(&real)
     }

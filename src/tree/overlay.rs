@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, ReadError, Tree};
+use super::{Entry, PathKind, ReadError, Tree};
 
 pub struct Overlay<'a> {
     base: Option<&'a dyn Tree>,
@@ -22,8 +22,11 @@ impl<'a> Overlay<'a> {
         Self { base: None, root: root.into(), files: BTreeMap::new() }
     }
 
+    /// As a write would, it replaces the file that any links lead to.
     pub fn insert(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        self.files.insert(path.into(), bytes.into());
+        let path = path.into();
+        let real = self.base.map(|base| base.resolve(&path)).filter(|(_, kind)| *kind == PathKind::File);
+        self.files.insert(real.map_or(path, |(real, _)| real), bytes.into());
     }
 
     /// The rest of each inserted path that starts with `path`.

@@ -52,10 +52,26 @@ pub fn is_named(path: &Path, name: &str) -> bool {
     before.is_some_and(|before| before.last().is_none_or(|&byte| is_separator(byte.into())))
 }
 
-/// `Path::strip_prefix`, likewise; all of `path` if it is not in `folder`.
+/// `Path::strip_prefix`, likewise; all of `path` if it is not in `folder`. Both are absolute.
 pub fn inside<'a>(folder: &Path, path: &'a Path) -> &'a Path {
     match path.as_os_str().as_encoded_bytes().strip_prefix(folder.as_os_str().as_encoded_bytes()) {
         Some([b'/', rest @ ..]) if let Ok(rest) = rest.to_path() => rest,
         _ => path.strip_prefix(folder).unwrap_or(path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_forms_agree_with_the_standard_ones() {
+        let paths = ["", "/", ".pi", "a.pi", "a/.pi", "/a", "/a/.pi", "/a/.pi/b", "/ab/.pi"].map(Path::new);
+        for path in paths {
+            assert_eq!(is_named(path, ".pi"), path.ends_with(".pi"), "{path:?}");
+            for folder in paths.into_iter().filter(|folder| folder.has_root()) {
+                assert_eq!(inside(folder, path), path.strip_prefix(folder).unwrap_or(path), "{path:?} in {folder:?}");
+            }
+        }
     }
 }

@@ -250,3 +250,49 @@ fn runtime_state_is_reported_in_a_project_without_settings() {
         assert_eq!(sandbox.places(args), ["app/.pi/session-web-runtime.json runtime-state-tracked"]);
     }
 }
+
+fn loosenings(before: Value, after: Value) -> Vec<String> {
+    let sandbox = committed(before);
+    sandbox.write(SETTINGS, after.to_string());
+    said(&sandbox, "guard-loosened")
+}
+
+#[test]
+fn a_budget_that_covers_less_is_looser() {
+    let budget = |more: Value| {
+        let mut rule = json!({"weeklyQuotaTokens": 5});
+        rule.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        json!({"piStack": {"quotaVisibility": {"providerBudgets": {"openai": rule}}}})
+    };
+    let changed = |before, after| loosenings(budget(before), budget(after));
+    assert!(changed(json!({}), json!({"model": "gpt-5.5"}))[0].contains("openai.model` is loosened from unset"));
+    assert!(changed(json!({}), json!({"period": "monthly"}))[0].contains("weeklyQuotaTokens` no longer counts"));
+    assert_eq!(changed(json!({}), json!({"monthlyQuotaTokens": 9})).len(), 1, "that makes the period monthly");
+    assert_eq!(changed(json!({"model": "gpt-5.5"}), json!({"period": "weekly"})), [""; 0]);
+}
+
+#[test]
+fn another_scout_only_trigger_frees_the_old_one() {
+    let gate = |words| {
+        let policy = json!({"modelGateEnabled": true, "gatedModelRefs": ["a/b"], "gatedModelScoutOnlyTrigger": words});
+        colony("modelPolicy", policy)
+    };
+    assert_eq!(loosenings(gate("scout burst"), gate("planning recovery")).len(), 1);
+    assert_eq!(loosenings(gate("scout burst"), gate("Scout Burst")), [""; 0]);
+}
+
+#[test]
+fn the_list_for_all_roles_can_make_up_for_a_roles_own() {
+    let own = || colony("modelPolicy", json!({"allowedProvidersByRole": {"scout": ["openai"]}}));
+    let all = |providers: &[&str]| colony("modelPolicy", json!({"allowedProviders": providers}));
+    assert_eq!(loosenings(own(), all(&["openai"])), [""; 0]);
+    assert_eq!(loosenings(own(), all(&["openai", "groq"])).len(), 1);
+}
+
+#[test]
+fn since_says_that_it_skips_a_nested_repository() {
+    let sandbox = committed(GOOD);
+    sandbox.write("inner/.pi/settings.json", BAD);
+    let output = sandbox.prepare("git init -q inner; pilot-lint --since HEAD");
+    assert!(output.stderr.contains("skipped inner/: it is a repository"), "{}", output.stderr);
+}

@@ -149,3 +149,65 @@ fn a_pattern_for_folders_ignores_no_file() {
     sandbox.write("samples/built/ignored.json", BAD);
     assert_eq!(found(&sandbox, &[]), [".pi/settings.json secret", "samples/kept.json"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_two_projects_share_is_judged_for_each_and_repeats_nothing() {
+    let sandbox = Sandbox::repository();
+    sandbox
+        .write("a/.pi/settings.json", r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "theme": "Dark"}"#);
+    sandbox.write("b/pilot-lint.toml", "allowed-providers = [\"anthropic\"]\n");
+    sandbox.prepare("mkdir b/.pi; ln -s ../../a/.pi/settings.json b/.pi/settings.json");
+    assert_eq!(sandbox.places(&[]), ["a/.pi/settings.json unknown-name", "b/.pi/settings.json allowed-providers"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_diff_of_a_link_applies_to_its_target() {
+    let sandbox = with_faulty(&["shared"]);
+    sandbox.prepare("mkdir .pi; ln -s ../shared/settings.json .pi/settings.json; pilot-lint --diff | git apply");
+    assert_eq!(sandbox.read("shared/settings.json"), GOOD);
+}
+
+#[cfg(unix)]
+#[test]
+fn like_git_the_search_reads_no_ignore_file_that_is_a_link() {
+    let sandbox = with_faulty(&["a/out/.pi"]);
+    sandbox.prepare("echo out > patterns; ln -s patterns .gitignore");
+    for args in [&[][..], &["a"]] {
+        assert_eq!(found(&sandbox, args), ["a/out/.pi/settings.json"]);
+    }
+}
+
+#[test]
+fn an_included_file_that_git_tracks_is_linted_whatever_is_ignored() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("pilot-lint.toml", "include = [\"**/sample*.json\"]\n");
+    for file in ["docs/deep/sample.json", "docs/sample-draft.json", "sample.json", "sample-draft.json"] {
+        sandbox.write(file, BAD);
+    }
+    sandbox.prepare("git add docs/deep sample.json; printf 'docs/\\n/sample*\\n' > .gitignore");
+    assert_eq!(found(&sandbox, &[]), ["docs/deep/sample.json", "sample.json"]);
+}
+
+#[test]
+fn a_nested_repository_is_one_tree_however_it_is_reached() {
+    let sandbox = with_faulty(&["inner/.pi"]);
+    sandbox.prepare(
+        "git init -q inner; cd inner; echo '{\"theme\": \"Dark\"}' > .pi/settings.json; pilot-lint init --accept",
+    );
+    for args in [[".", "inner"], ["inner", "."]] {
+        assert_eq!(sandbox.places(&args), [""; 0]);
+    }
+}
+
+#[test]
+fn annotations_name_a_nested_repository() {
+    let sandbox = with_faulty(&["inner/.pi"]);
+    sandbox.prepare("git init -q inner");
+    assert!(sandbox.run(&["--format", "github"]).stdout.starts_with("::error file=inner/.pi/settings.json,"));
+    assert!(sandbox.run(&["--format", "sarif"]).stdout.contains("\"inner/.pi/settings.json\""));
+    assert!(
+        sandbox.shell("cd inner; pilot-lint --format github").stdout.starts_with("::error file=.pi/settings.json,")
+    );
+}

@@ -129,3 +129,30 @@ fn a_kill_at_any_moment_leaves_the_old_file_or_the_new() {
     assert_eq!(sandbox.run(&["--fix", SETTINGS]).status, 0);
     assert!(sandbox.read(SETTINGS) == new);
 }
+
+fn expecting(model: &str) -> String {
+    serde_json::json!({"piStack": {"monitorProviderPatch": {"classifierModel": model}}}).to_string()
+}
+
+const MONITOR: &str = "shared/hedge-classifier.agent.yaml";
+
+#[test]
+fn a_monitor_behind_a_linked_folder_is_fixed() {
+    let sandbox = Sandbox::with_settings(expecting("own/new"));
+    sandbox.write(MONITOR, "model: own/old\n");
+    sandbox.prepare("ln -s ../shared .pi/agents; pilot-lint --fix --unsafe-fixes --strict");
+    assert_eq!(sandbox.read(MONITOR), "model: own/new\n");
+}
+
+#[test]
+fn two_projects_that_want_a_shared_file_to_differ_are_not_both_called_fixed() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(MONITOR, "model: own/old\n");
+    for project in ["a", "b"] {
+        sandbox.write(format!("{project}/{SETTINGS}"), expecting(&format!("own/{project}")));
+        sandbox.prepare(&format!("ln -s ../../shared {project}/.pi/agents"));
+    }
+    let output = sandbox.run(&["--fix", "--unsafe-fixes"]);
+    assert_eq!((output.status, sandbox.read(MONITOR).as_str()), (2, "model: own/a\n"));
+    assert!(output.stderr.contains("another project shares this file") && !output.stderr.contains("fixed b/"));
+}

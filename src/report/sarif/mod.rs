@@ -16,7 +16,6 @@ use crate::finding::{Finding, Label, Place};
 use crate::json::{Batch, Document};
 use crate::rules::{self, Rule};
 use crate::text::{Edit, Source, Span, Unit};
-use crate::tree;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const LONGEST_DESCRIPTION: usize = 1024;
@@ -61,7 +60,7 @@ impl Printer<'_> {
     }
 
     fn artifact(&self, source: &Source) -> Artifact {
-        Artifact { uri: escape::uri_path(&self.mask.text(&tree::slashed(&source.path))) }
+        Artifact { uri: escape::uri_path(&self.mask.text(&self.path_from_root(source))) }
     }
 
     /// None if it would write a secret: masked, it would put stars in the file. `document` is the last one read.

@@ -40,7 +40,9 @@ fn check(cx: &Context, out: &mut Findings) {
         [] => format!("`skills` has been a list since pi {removed}; pi still translates this object"),
         _ => format!("pi drops {} from `skills`, which has been a list since {removed}", all_of(&dropped)),
     };
-    let list = Patch::Replace(skills.id(), folders.map_or(New::List(Vec::new()), New::copy));
+    let lone = skills.get(FOLDERS).filter(|folder| folder.as_str().is_some_and(|text| !text.is_empty()));
+    let list =
+        Patch::Replace(skills.id(), folders.map_or(New::List(lone.map(New::copy).into_iter().collect()), New::copy));
     let lift = commands.and_then(|commands| Patch::add(cx.root, &[COMMANDS], New::copy(commands)));
     out.at(skills, message)
         .help("write a list of folders; an entry such as \"!draft-*\" switches skills off")

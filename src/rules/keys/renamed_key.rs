@@ -25,7 +25,10 @@ fn check(cx: &Context, out: &mut Findings) {
         };
         // A flag that became a block stands for each key of it.
         let heirs = if new_key.children.is_empty() { std::slice::from_ref(new_key) } else { new_key.children };
-        let (taken, free): (Vec<_>, Vec<_>) = heirs.iter().partition(|heir| cx.root.at(heir.path).is_some());
+        // In this one migration pi takes `null` for absent.
+        let vacant = cx.root.at(new_key.path).filter(|new| new.is_null() && key.path == "retry.maxDelayMs");
+        let (taken, free): (Vec<_>, Vec<_>) =
+            heirs.iter().partition(|heir| cx.root.at(heir.path).is_some_and(|new| Some(new) != vacant));
         let winner = taken.iter().filter_map(|heir| cx.root.at(heir.path)).find(|new| new.to_json() != value);
 
         let (name, new_name) = (key.name, new_key.path);
@@ -41,6 +44,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let is_translated = value != old.to_json();
         let new = || if is_translated { New::json(value.clone()) } else { New::copy(old) };
         let patches = match free[..] {
+            _ if let Some(vacant) = vacant => Some(vec![Patch::Replace(vacant.id(), new()), Patch::remove(old)]),
             [heir] if !heir.path.contains('.') => Some(
                 std::iter::once(Patch::rename(old, heir.name))
                     .chain(is_translated.then(|| Patch::Replace(old.id(), new())))
@@ -53,7 +57,7 @@ fn check(cx: &Context, out: &mut Findings) {
                 .collect::<Option<Vec<_>>>(),
         };
         let title = if free.is_empty() { format!("remove `{name}`") } else { format!("write it as `{new_name}`") };
-        let safety = Safety::safe_if(!free.is_empty() || winner.is_none());
+        let safety = Safety::safe_if(vacant.is_none() && (!free.is_empty() || winner.is_none()));
         finding.help(title.as_str()).fix(patches.map(|patches| Fix::new(safety, title, patches)));
     }
 }

@@ -1,5 +1,6 @@
 use super::enabled::Entry;
 use super::mentions::Standing;
+use crate::catalog::models::ModelRef;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,29 +15,34 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
-fn check(cx: &Context, out: &mut Findings) {
+/// The default model, and the entry that pi starts on in its place.
+pub fn displaced<'a>(cx: &Context<'a>) -> Option<(ModelRef<'a>, Entry<'a>)> {
     let settings = cx.pi_settings();
-    let Some(list) = settings.at("enabledModels").written() else { return };
-    let Some((model, root)) = settings.session_model().zip(list.parent()) else { return };
+    let (root, model) = (settings.at("enabledModels").written()?.parent()?, settings.session_model()?);
     let is_selected = |entry: Entry| {
+        // pi tries the whole text as a name before it reads a glob or a level in it.
+        let whole = entry.item.as_str().and_then(|text| text.strip_prefix(model.provider)?.strip_prefix('/'));
         entry.selects(model)
- // pi tries the whole text as a name before it reads a glob or a level in it.
- || entry.item.as_str().and_then(|text| text.strip_prefix(model.provider)?.strip_prefix('/')) == Some(model.id)
+            || whole == Some(model.id)
             || entry.pattern.starts_with('!')
             || entry.pattern.rsplit_once(':').is_some_and(|(pattern, _)| Entry { pattern, ..entry }.selects(model))
     };
     if Entry::all(root).any(is_selected)
         || matches!(super::mentions::standing(cx, model), Standing::Unknown | Standing::Retired)
     {
-        return;
+        return None;
     }
     let is_live = |entry: &Entry| entry.selects_any() || (entry.provider().is_none() && entry.pattern.contains('/'));
-    let Some(first) = Entry::all(root).find(is_live) else { return };
+    Some((model, Entry::all(root).find(is_live)?))
+}
+
+fn check(cx: &Context, out: &mut Findings) {
+    let Some((model, first)) = displaced(cx) else { return };
     // With `--with-user` either half may be in the user file, which has its own findings.
     let Some(written) = cx.root.get("defaultModel").or(cx.root.get("enabledModels")) else { return };
     let finding = out.at(written, format!("pi does not start on {model}: it is not among `enabledModels`"));
     finding.related(first.item, "pi starts on this instead").help(format!("add \"{model}\" to `enabledModels`"));
-    if root == cx.root {
+    if let Some(list) = first.item.parent().filter(|list| cx.holds(*list)) {
         finding.fix(Fix::risky("add it to `enabledModels`", [Patch::push(list, New::json(model.to_string()))]));
     }
 }

@@ -64,8 +64,9 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
         // To exclude a file that the package would not load anyway does no harm.
         let mut is_a_file = || {
             let (folder, name) = pattern.target().rsplit_once('/').unwrap_or(("", pattern.target()));
-            let list =
-                || tree::join(&local.folder, folder).map(|folder| cx.job.tree.unsorted(&folder)).unwrap_or_default();
+            let list = || {
+                tree::join(&local.folder, folder).map(|folder| cx.job.tree.list_unsorted(&folder)).unwrap_or_default()
+            };
             name.contains('.')
                 && listings.entry(folder).or_insert_with(|| FxHashSet::from_iter(list())).contains(OsStr::new(name))
         };

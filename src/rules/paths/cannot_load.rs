@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 use super::matching::patterns_in;
-use crate::resources::{LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
+use crate::resources::{Action, LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -52,7 +52,7 @@ fn check(cx: &Context, out: &mut Findings) {
                 local.package.written,
                 format!(
                     "pi will not start: {} is no package, so pi tries to import it, and it has no index",
-                    tree::slashed(&local.folder)
+                    code(tree::slashed(&local.folder))
                 ),
             )
             .severity(if is_certain { Severity::Error } else { Severity::Warning })
@@ -63,16 +63,31 @@ fn check(cx: &Context, out: &mut Findings) {
     }
 }
 
-/// The fix that points a dead entry at `meant`. It is not safe if pi would then fail to start.
+/// The fix that points a dead entry at `meant`. It is not safe if pi would then fail to start, or load what is switched off.
 pub fn repointed(cx: &Context, entry: &PathEntry, meant: &str, is_sure: bool) -> Fix {
     let path = tree::join(cx.folder(), meant).unwrap_or_default();
+    let overrules = overrules_another(cx, entry, &path);
     let would_fail = match (cx.job.tree.kind(&path), &entry.package) {
         (PathKind::File, _) => matches!(entry.resource, None | Some(Resource::Extensions)) && !may_be_script(&path),
         (_, Some(package)) => offers_nothing(cx, &LocalPackage::new(package.clone(), path, cx.job.tree)),
         _ => false,
     };
     let title = format!("write {}, which pi then loads", quoted(meant));
-    Fix::new(Safety::safe_if(is_sure && !would_fail), title, [Patch::replace(entry.written, meant)])
+    Fix::new(Safety::safe_if(is_sure && !would_fail && !overrules), title, [Patch::replace(entry.written, meant)])
+}
+
+/// An exclusion with the same slip would stay behind, and an entry for the same package would lose its filters.
+fn overrules_another(cx: &Context, entry: &PathEntry, meant: &Path) -> bool {
+    let Some(resource) = entry.resource else {
+        let has_filters = |local: &LocalPackage| local.package.entry.is_object();
+        return cx.local_packages().iter().any(|local| local.folder == meant && has_filters(local));
+    };
+    let written = crate::json::trim(entry.text).trim_start_matches("./").trim_end_matches('/');
+    patterns_in(cx.root, resource).iter().any(|(pattern, _)| {
+        let is_inside = Path::new(pattern.body.trim_start_matches("./")).starts_with(written);
+        let is_left_behind = pattern.matches(written) && !pattern.matches(&tree::way(cx.folder(), meant));
+        matches!(pattern.action, Action::Exclude | Action::ForceOff) && (is_inside || is_left_behind)
+    })
 }
 
 fn may_be_script(file: &Path) -> bool {

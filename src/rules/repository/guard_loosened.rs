@@ -1,4 +1,5 @@
 use crate::config::{self, Config, Weakening};
+use crate::policy::quotas;
 use crate::resources::{Package, PackageSource, Resource};
 use crate::rules::STACK_PACKAGE;
 use crate::rules::prelude::*;
@@ -42,6 +43,7 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
         out.at_place(place, difference.after.to_json().to_string(), message).help(HELP).change(old, new);
     }
 
+    check_periods(base, head, out);
     check_enforcers(base, head, loss.is_some(), &cause, out);
 }
 
@@ -50,6 +52,28 @@ pub fn check_config(base: &Config, head: &Config, out: &mut Findings) {
         if let Some(place) = place {
             let message = format!("the team's policy is loosened: {subject} goes from {before} to {after}");
             out.at_place(place, quoted(&subject), message).help(HELP);
+        }
+    }
+}
+
+/// A quota that stays as it was is dropped all the same if its budget moves to the other period.
+fn check_periods(base: &Context, head: &Context, out: &mut Findings) {
+    const BLOCK: &str = "piStack.quotaVisibility";
+    let (before, after) = (base.settings().at(BLOCK), head.settings().at(BLOCK));
+    let earlier = compare::entries_by_name(before.at("providerBudgets"));
+    for (name, (_, rule)) in compare::entries_by_name(after.at("providerBudgets")) {
+        let Some(&(_, old_rule)) = earlier.get(&name) else { continue };
+        let (old_limits, limits) = (quotas::limits(old_rule, before), quotas::limits(rule, after));
+        let (old, new) = (quotas::period(old_rule, &old_limits), quotas::period(rule, &limits));
+        let counted = |limit: &&quotas::Limit| {
+            old_limits.iter().any(|it| it.setting.key.name == limit.setting.key.name && it.counts_in(old))
+        };
+        let idle = limits.iter().filter(counted).filter(|limit| !limit.is_of(new));
+        for quota in idle.filter_map(|limit| limit.setting.written()).filter(|quota| head.holds(*quota)) {
+            let name = code(compare::name(&quota.pointer()));
+            out.at(quota, format!("{name} no longer counts, because the period goes from {old} to {new}"))
+                .help(HELP)
+                .change(quota.to_json().to_string(), "ignored");
         }
     }
 }

@@ -18,13 +18,17 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     let strays = cx.survey.unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
     let odd_items = cx.survey.misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
-    for block in strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member)) {
+    let blocks = strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member));
+    for block in blocks {
         let Some((key, is_named_so)) = meant_by(block) else { continue };
         // Another extension may have chosen the same name for a block of its own.
         let is_ours = is_named_so && (block.members().next().is_none() || has_keys_of(block, key));
         let is_in_item = block.parent().and_then(Value::parent).is_some_and(Value::is_list);
+        // pi-stack may be reading a block in `extensions`, so that one has the first claim to the place.
+        let must_wait = cx.root.get("extensions").is_some_and(|holder| holder.get(key.name).is_some());
         let fix = Move::fix(cx.root, block, &key.steps(), Safety::safe_if(is_ours))
-            .map(|fix| with_emptied_holder(fix, block, is_in_item));
+            .map(|fix| with_emptied_holder(fix, block, is_in_item))
+            .filter(|_| !must_wait);
         let name = code(block.key().unwrap_or_default());
         out.at_key(block, format!("pi-stack never reads {name} here, so none of it is in force"))
             .severity(if is_ours { Severity::Error } else { Severity::Warning })

@@ -38,7 +38,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let finding = out.at(written, message).precise();
         let blocks: Vec<_> = written
             .members()
-            .filter(|(member, _)| name == "extensions" || Key::first_party(member).is_some())
+            .filter(|&(member, value)| {
+                (name == "extensions" && !names_files(member, value)) || Key::first_party(member).is_some()
+            })
             .collect();
         if let Some(stack) = written.get("piStack").filter(|stack| stack.is_object()) {
             let fix = Move::fix(cx.root, stack, &["piStack"], Safety::Safe);
@@ -52,6 +54,12 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.fix(move_blocks(cx.root, written, &blocks));
         }
     }
+}
+
+/// What to load, which would be lost under `piStack`: `"../a.js": true`, or a list of paths.
+fn names_files(member: &str, value: Value) -> bool {
+    let is_path = |text: &str| text.starts_with(['.', '/', '~']) || text.ends_with(".ts") || text.ends_with(".js");
+    !value.is_object() && (is_path(member) || value.strings().any(|(text, _)| is_path(text)))
 }
 
 /// Blocks with a free place go first, on their own, so that a taken place does not hold them up.

@@ -11,7 +11,11 @@ pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(Flaw) -> bool) {
         let fix = repair::for_misfit(misfit);
         out.at(misfit.written, message)
             .severity(severity)
-            .help(format!("write {}", misfit.key.expectation()))
+            .help(if misfit.flaw == Flaw::Blank {
+                "fill it in, or remove it".into()
+            } else {
+                format!("write {}", misfit.key.expectation())
+            })
             .fix(fix)
             .general();
     }

@@ -69,6 +69,10 @@ fn as_list(key: &Key, written: Value) -> Option<Fix> {
     {
         return replace(Safety::safe_if(written.is_object()), "write an empty list", Vec::new());
     }
+    if let Some(text) = written.as_str().map(json::trim).filter(|text| text.starts_with("[\"") || *text == "[]") {
+        let items: Vec<String> = serde_json::from_str(text).ok()?;
+        return replace(Safety::Unsafe, "take the list out of its quotes", items.into_iter().map(New::json).collect());
+    }
     let is_divider = |c: char| c == ',' || (c == ' ' && key.name.ends_with("Command"));
     if let Some(text) = written.as_str().filter(|text| json::trim(text).contains(is_divider) && !text.contains('{')) {
         let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());
