@@ -21,7 +21,7 @@ use crate::settings::Scope;
 pub struct Args {
     /// Files to lint and folders to search; `-` is stdin [default: search the repository]
     #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 
     /// Apply the safe fixes, then report what is left
     #[arg(long, help_heading = "Fixing")]

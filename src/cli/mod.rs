@@ -23,6 +23,8 @@ mod staged;
 mod targets;
 mod verdict;
 
+use std::env;
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -106,11 +108,26 @@ fn command_hint(path: &Path) -> Option<String> {
     })
 }
 
+/// The arguments for clap, and the rest of a long list of paths, over which it would take a tenth of the run.
+fn arguments() -> (Vec<OsString>, Vec<OsString>) {
+    // Only `check` accepts this many plain words in a row, and takes all but the first two for paths.
+    const ENOUGH: usize = 8;
+    let mut words: Vec<_> = env::args_os().collect();
+    let is_plain = |word: &&OsString| word.as_encoded_bytes().first().is_some_and(|&first| first != b'-');
+    let plain = words.iter().rev().take_while(is_plain).count();
+    let rest = words.split_off(words.len() - plain.saturating_sub(ENOUGH));
+    (words, rest)
+}
+
 pub fn run() -> Outcome {
-    let cli = Cli::parse();
+    let (words, more_paths) = arguments();
+    let cli = Cli::parse_from(words);
     let console = Console::new(cli.color);
     let outcome = match cli.command.unwrap_or(Command::Check(cli.check)) {
-        Command::Check(args) => check::run(args, &console),
+        Command::Check(mut args) => {
+            args.paths.extend(more_paths.into_iter().map(Into::into));
+            check::run(args, &console)
+        }
         Command::Profile(command) => profile::run(command, &console),
         Command::Init(args) => init::run(&args, &console),
         Command::Explain(args) => manual::explain(args, &console),

@@ -211,3 +211,17 @@ fn annotations_name_a_nested_repository() {
         sandbox.shell("cd inner; pilot-lint --format github").stdout.starts_with("::error file=.pi/settings.json,")
     );
 }
+
+#[test]
+fn a_long_list_of_paths_is_taken_whole_wherever_the_options_stand() {
+    let sandbox = Sandbox::repository();
+    let files: Vec<_> = (0..30).map(|number| format!("{number}.json")).collect();
+    files.iter().for_each(|file| sandbox.write(file, GOOD));
+    let all = files.join(" ");
+    for words in
+        [format!("--format json {all}"), format!("check --format json -- {all}"), format!("{all} --format json")]
+    {
+        assert_eq!(sandbox.shell(&format!("pilot-lint {words}")).json()["files"], 30, "{words}");
+    }
+    assert_eq!(sandbox.shell(&format!("pilot-lint show {all}")).status, 2);
+}
