@@ -13,52 +13,59 @@ struct HugePages;
 #[global_allocator]
 static ALLOCATOR: HugePages = HugePages;
 
-/// Whole huge pages, for a buffer that fills a good part of one.
-fn in_huge_pages(layout: Layout) -> Option<Layout> {
-    Some(Some(layout).filter(|layout| layout.size() >= WORTH_A_HUGE_PAGE)?.align_to(HUGE_PAGE).ok()?.pad_to_align())
+/// Whether `malloc` aligns well enough. The few other blocks are left to `System`.
+fn suits_malloc(layout: Layout) -> bool {
+    layout.align() <= align_of::<libc::max_align_t>()
 }
 
-// SAFETY: every block comes from `System` and goes back to it with the same layout, which holds the one asked for.
+// SAFETY: a block's alignment never changes, so it goes back to the allocator that it came from. `realloc` and `free`
+// take blocks from `aligned_alloc` too.
 unsafe impl GlobalAlloc for HugePages {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some(pages) = in_huge_pages(layout) else { return unsafe { System.alloc(layout) } };
-        let block = unsafe { System.alloc(pages) };
-        if !block.is_null() {
-            // SAFETY: the range is ours, and advice changes no content. If it is refused, small pages do as well.
-            unsafe { libc::madvise(block.cast(), pages.size(), libc::MADV_HUGEPAGE) };
+        unsafe {
+            match layout.size() {
+                _ if !suits_malloc(layout) => System.alloc(layout),
+                size if size < WORTH_A_HUGE_PAGE => libc::malloc(size).cast(),
+                size => in_huge_pages(size.next_multiple_of(HUGE_PAGE)),
+            }
         }
-        block
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { System.alloc_zeroed(in_huge_pages(layout).unwrap_or(layout)) }
+        unsafe {
+            if suits_malloc(layout) { libc::calloc(1, layout.size()).cast() } else { System.alloc_zeroed(layout) }
+        }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, in_huge_pages(layout).unwrap_or(layout)) }
+        unsafe { if suits_malloc(layout) { libc::free(block.cast()) } else { System.dealloc(block, layout) } }
     }
 
+    /// A buffer that grows stays in small pages, which the kernel can move without copying.
     #[inline]
-    unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
-        // SAFETY: the caller vouches for the new size, and the two blocks are distinct and hold what is copied.
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         unsafe {
-            let new = Layout::from_size_align_unchecked(size, old.align());
-            match (in_huge_pages(old), in_huge_pages(new)) {
-                (None, None) => System.realloc(block, old, size),
-                (before, after) if before == after => block,
-                _ => {
-                    let moved = self.alloc(new);
-                    if !moved.is_null() {
-                        moved.copy_from_nonoverlapping(block, old.size().min(size));
-                        self.dealloc(block, old);
-                    }
-                    moved
-                }
+            if suits_malloc(layout) {
+                libc::realloc(block.cast(), size).cast()
+            } else {
+                System.realloc(block, layout, size)
             }
         }
+    }
+}
+
+#[cold]
+fn in_huge_pages(size: usize) -> *mut u8 {
+    // SAFETY: advice changes no content. If it is refused, small pages do as well.
+    unsafe {
+        let block = libc::aligned_alloc(HUGE_PAGE, size);
+        if !block.is_null() {
+            libc::madvise(block, size, libc::MADV_HUGEPAGE);
+        }
+        block.cast()
     }
 }
 
@@ -67,10 +74,10 @@ mod tests {
     use super::HUGE_PAGE;
 
     #[test]
-    fn a_buffer_keeps_its_content_as_it_grows_into_huge_pages_and_shrinks_out_of_them() {
-        let mut numbers = Vec::new();
+    fn a_large_buffer_starts_at_a_huge_page_and_keeps_its_content_as_it_grows_and_shrinks() {
+        let mut numbers = Vec::with_capacity(200_000);
+        assert_eq!(numbers.as_ptr() as usize % HUGE_PAGE, 0);
         (0..1_000_000_u64).for_each(|number| numbers.push(number));
-        assert_eq!(numbers.as_ptr().addr() % HUGE_PAGE, 0);
         for length in [999_999, 300_000, 10] {
             numbers.truncate(length);
             numbers.shrink_to_fit();

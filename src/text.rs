@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
-/// Columns are counted from the nearest mark, so that many findings on one long line stay linear.
-const MARK_EVERY: usize = 256;
+/// Lines and columns are counted from the nearest mark, so that one finding in a large file costs little, and many
+/// stay linear.
+const MARK_EVERY: usize = 512;
 
 /// A range of bytes; `end` is exclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,6 +39,23 @@ impl From<Range<usize>> for Span {
 pub struct Position {
     pub line: usize,
     pub column: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    /// After any byte-order mark, which editors do not show.
+    pub start: usize,
+}
+
+impl Line {
+    /// The line in which `part` of a text ends, if it starts in this one.
+    fn past(self, text: &[u8], part: Range<usize>) -> Self {
+        let breaks = || memchr::memchr_iter(b'\n', &text[part.clone()]);
+        let start = breaks().next_back().map_or(self.start, |last| part.start + last + 1);
+        Self { number: self.number + breaks().count(), start }
+    }
 }
 
 /// What a column counts.
@@ -80,8 +98,8 @@ pub struct Source {
     content: Result<String, Vec<u8>>,
     /// Set once a search has found no secret, so that the report need not search again.
     pub has_no_secret: OnceLock<()>,
-    line_starts: OnceLock<Vec<usize>>,
-    marks: [OnceLock<Vec<usize>>; 2],
+    line_marks: OnceLock<Vec<Line>>,
+    unit_marks: [OnceLock<Vec<usize>>; 2],
 }
 
 impl Source {
@@ -92,8 +110,8 @@ impl Source {
             path: path.into(),
             content,
             has_no_secret: OnceLock::new(),
-            line_starts: OnceLock::new(),
-            marks: Default::default(),
+            line_marks: OnceLock::new(),
+            unit_marks: Default::default(),
         })
     }
 
@@ -142,17 +160,24 @@ impl Source {
         self.bytes().starts_with(BOM)
     }
 
-    /// The line, from 1, that holds a byte.
-    pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset).max(1)
+    pub fn line_of(&self, offset: usize) -> Line {
+        let marks = self.line_marks.get_or_init(|| {
+            let first = Line { number: 1, start: if self.has_bom() { BOM.len() } else { 0 } };
+            let later = (1..=self.bytes().len() / MARK_EVERY).scan(first, |line, mark| {
+                *line = line.past(self.bytes(), (mark - 1) * MARK_EVERY..mark * MARK_EVERY);
+                Some(*line)
+            });
+            std::iter::once(first).chain(later).collect()
+        });
+        let mark = offset / MARK_EVERY;
+        marks[mark].past(self.bytes(), mark * MARK_EVERY..offset)
     }
 
-    /// A line without its line end, and without the byte-order mark that editors do not show.
-    pub fn line(&self, line: usize) -> Span {
-        let (starts, bytes) = (self.line_starts(), self.bytes());
-        let start = starts[line - 1];
-        let end = starts.get(line).map_or(bytes.len(), |next| next - 1);
-        Span::new(start, end - usize::from(bytes[start..end].ends_with(b"\r")))
+    /// Where the line that holds `offset` ends, before its line end; but no further on than `reach`.
+    pub fn line_end(&self, offset: usize, reach: usize) -> usize {
+        let bytes = &self.bytes()[..self.bytes().len().min(offset.saturating_add(reach))];
+        let end = memchr::memchr(b'\n', &bytes[offset..]).map_or(bytes.len(), |length| offset + length);
+        end - usize::from(bytes[..end].ends_with(b"\r"))
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -161,17 +186,17 @@ impl Source {
 
     pub fn position_in(&self, unit: Unit, offset: usize) -> Position {
         let line = self.line_of(offset);
-        let start = self.line_starts()[line - 1].min(offset);
+        let start = line.start.min(offset);
         let width = if offset - start <= MARK_EVERY {
             unit.count(&self.bytes()[start..offset])
         } else {
             self.units_before(unit, offset) - self.units_before(unit, start)
         };
-        Position { line, column: width + 1 }
+        Position { line: line.number, column: width + 1 }
     }
 
     fn units_before(&self, unit: Unit, offset: usize) -> usize {
-        let marks = self.marks[unit as usize].get_or_init(|| {
+        let marks = self.unit_marks[unit as usize].get_or_init(|| {
             let totals = self.bytes().chunks(MARK_EVERY).scan(0, |total, chunk| {
                 *total += unit.count(chunk);
                 Some(*total)
@@ -180,13 +205,6 @@ impl Source {
         });
         let mark = offset / MARK_EVERY;
         marks[mark] + unit.count(&self.bytes()[mark * MARK_EVERY..offset])
-    }
-
-    fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let first = if self.has_bom() { BOM.len() } else { 0 };
-            std::iter::once(first).chain(memchr::memchr_iter(b'\n', self.bytes()).map(|end| end + 1)).collect()
-        })
     }
 }
 
@@ -199,8 +217,19 @@ mod tests {
         let text = format!("\u{feff}a\r\n{}x", "é🐜".repeat(500));
         let source = Source::named("file", text.as_str());
         assert_eq!(source.position(BOM.len()), Position { line: 1, column: 1 });
-        assert_eq!(source.text(source.line(1)), "a");
+        assert_eq!(source.text(Span::new(source.line_of(0).start, source.line_end(0, 99))), "a");
         assert_eq!(source.position(text.len() - 1), Position { line: 2, column: 1001 });
         assert_eq!(source.position_in(Unit::Utf16, text.len() - 1).column, 1501);
+    }
+
+    #[test]
+    fn every_byte_is_in_the_line_that_counting_gives() {
+        let text: String = [0, 3, 505, 0, 511, 1400, 0, 7].map(|length| "x".repeat(length) + "\n").concat();
+        let source = Source::named("file", text.as_str());
+        for offset in 0..=text.len() {
+            let before = &text[..offset];
+            let start = before.rfind('\n').map_or(0, |last| last + 1);
+            assert_eq!(source.line_of(offset), Line { number: before.matches('\n').count() + 1, start });
+        }
     }
 }

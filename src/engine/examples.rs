@@ -57,7 +57,7 @@ fn blocks(file: &Source) -> Vec<Block> {
     let markdown: String = chunks.collect();
     // The Markdown parser knows no lone CR, and a CRLF may as well be a blank and a line end.
     let markdown = markdown.replace("\r\n", " \n").replace('\r', "\n");
-    let start = file.line(1).start;
+    let start = file.line_of(0).start;
     let (mut blocks, mut open, mut lead_in) = (Vec::new(), None, "");
     for (event, range) in Parser::new(&markdown[start..]).into_offset_iter() {
         match (event, &mut open) {

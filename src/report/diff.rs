@@ -38,7 +38,7 @@ impl Printer<'_> {
 
     fn hunks(&self, change: &Change, diff: &mut Diff) {
         let texts = [change.before.bytes(), change.after.bytes()];
-        let masked = texts.map(|text| self.mask.bytes(text));
+        let masked = [&change.before, &change.after].map(|source| self.mask.file(source));
         let (written, shown) = (texts.map(lines), [lines(&masked[0]), lines(&masked[1])]);
         for hunk in similar::group_diff_ops(operations(&written), CONTEXT_LINES) {
             let header = self.paint(AnsiColor::Cyan.on_default(), &UnifiedHunkHeader::new(&hunk).to_string());

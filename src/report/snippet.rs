@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::escape;
 use crate::finding::Place;
 use crate::secrets::Mask;
-use crate::text::Source;
+use crate::text::{Line, Source};
 
 /// Bytes shown on each side of a place, and of the place itself.
 const AROUND: usize = 60;
@@ -34,10 +34,10 @@ impl<'a> Windows<'a> {
     /// None for UTF-16 and binary files, in which secrets cannot be recognised, and where there is no text.
     pub fn at(&mut self, place: &'a Place) -> Option<Window> {
         let source = Some(&place.source).filter(|source| !source.bytes().is_empty())?;
-        let masked = || memchr::memchr(0, source.bytes()).is_none().then(|| self.mask.bytes(source.bytes()));
+        let masked = || memchr::memchr(0, source.bytes()).is_none().then(|| self.mask.file(source));
         let bytes = self.masked.entry(Arc::as_ptr(source)).or_insert_with(masked).as_deref()?;
-        let number = source.line_of(place.span.start);
-        let line = source.line(number);
+        let Line { number, start } = source.line_of(place.span.start);
+        let line = start..source.line_end(place.span.start, 2 * (WITHIN + AROUND)).max(start);
         let boundary = |at: usize| {
             let at = at.clamp(line.start, line.end);
             let is_boundary = |at: &usize| *at == line.end || bytes[*at] & 0xC0 != 0x80;

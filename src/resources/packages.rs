@@ -53,7 +53,8 @@ struct Sorted<'a> {
 impl<'a> Sorted<'a> {
     fn add(&mut self, entries: impl Iterator<Item = Value<'a>>, folder: &Path) {
         let mut hashed = Vec::with_capacity(entries.size_hint().1.unwrap_or(0));
-        for package in entries.filter_map(Package::parse) {
+        for entry in entries {
+            let Some(package) = Package::parse(entry) else { continue };
             hashed.push((hash(&identity(&package, folder)), package.entry.id()));
             if package.entry.is_object() {
                 self.with_filters.push(package.clone());

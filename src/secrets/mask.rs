@@ -41,16 +41,20 @@ impl Mask {
         }
     }
 
-    pub fn bytes<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+    pub fn file<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
+        self.hide(source.bytes(), in_file(source))
+    }
+
+    fn hide<'a>(&self, text: &'a [u8], found: Vec<Secret>) -> Cow<'a, [u8]> {
         let mut masked = Cow::Borrowed(text);
-        for span in find(text).into_iter().map(|secret| secret.span).chain(self.known_in(text)) {
+        for span in found.into_iter().map(|secret| secret.span).chain(self.known_in(text)) {
             masked.to_mut()[span.range()].iter_mut().filter(|byte| !b"\r\n".contains(byte)).for_each(|b| *b = b'*');
         }
         masked
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.bytes(text.as_bytes()) {
+        match self.hide(text.as_bytes(), find(text.as_bytes())) {
             Cow::Borrowed(_) => text.into(),
             Cow::Owned(masked) => String::from_utf8_lossy(&masked).into_owned().into(),
         }

@@ -96,7 +96,7 @@ fn no_mixture_of_pieces_panics_or_moves_a_byte() {
         let text: String = (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let mut mask = Mask::default();
         mask.learn(&crate::text::Source::named("settings.json", text.as_bytes()));
-        assert_eq!(mask.bytes(text.as_bytes()).len(), text.len());
+        assert_eq!(mask.file(&Source::named("other.json", text.as_bytes())).len(), text.len());
     }
 }
 

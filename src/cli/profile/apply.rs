@@ -130,7 +130,7 @@ impl<'a> Effects<'a> {
         let excluded = self.excluded.iter().map(|Excluded { place, text, .. }| {
             let path = project.session.shown(&place.source.absolute_path());
             let key = if place.pointer.is_empty() { "model".into() } else { compare::name(&place.pointer) };
-            format!("{path}:{}: {key}: {text}", place.source.line_of(place.span.start))
+            format!("{path}:{}: {key}: {text}", place.source.line_of(place.span.start).number)
         });
         let drift = profile::drift([self.profile], self.after.settings());
         let drift =
