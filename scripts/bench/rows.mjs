@@ -5,6 +5,7 @@ import { hugeProject, remoteProject, SETTINGS, smallProject, teamProject, withMi
 import { editMilliseconds, kernelMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
 
+/** @typedef {import("./inputs.mjs").Project} Project */
 /** @typedef {import("./measure.mjs").Command} Command */
 /** @typedef {() => number | Promise<number>} Measure */
 /** @typedef {{work: string, unit: string, goal?: number, ours: Measure, beside: Record<string, Measure>}} Row */
@@ -143,11 +144,11 @@ function largeRepository({ cwd, binary, random, scaled }) {
 
 /**
  * @param {Setup} setup
+ * @param {Project} project
  * @param {number} mistakes
  * @returns {Row[]}
  */
-function everyCommand({ cwd, binary, random }, mistakes) {
-  const project = teamProject(random);
+function everyCommand({ cwd, binary, random }, project, mistakes) {
   repository(cwd, project);
   const text = withMistakes(random, project, mistakes)[SETTINGS];
   writeFiles(cwd, { "unfixed.txt": text });
@@ -181,8 +182,9 @@ export const GROUPS = {
   },
   git: largeRepository,
   limits,
-  commands: (setup) => everyCommand(setup, 2),
-  findings: (setup) => everyCommand(setup, setup.scaled(5000)),
+  commands: (setup) => everyCommand(setup, teamProject(setup.random), 2),
+  findings: (setup) => everyCommand(setup, teamProject(setup.random), setup.scaled(5000)),
+  large: (setup) => everyCommand(setup, hugeProject(setup.random, setup.scaled(5e6)), 2),
   lsp({ cwd, binary, random }) {
     const project = teamProject(random);
     repository(cwd, project);

@@ -57,7 +57,8 @@ fn list(args: &ProjectArgs, console: &Console) -> Result<()> {
 
 fn show(args: &Selection, console: &Console) -> Result<()> {
     let project = Project::load(&args.project, IfMissing::Ignore)?;
-    let (profile, generation) = (named(args, &project, console)?, project.generation());
+    let generation = project.generation();
+    let profile = named(args, &project, generation, console)?;
     let models = profile.recommended_models();
     if args.project.format == Format::Json {
         return console.print_json(json!({
@@ -84,8 +85,9 @@ fn show(args: &Selection, console: &Console) -> Result<()> {
 
 fn diff(args: &Selection, console: &Console) -> Result<Outcome> {
     let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
-    let profile = named(args, &project, console)?;
-    let (cx, name) = (project.context(), profile.name());
+    let cx = project.context();
+    let profile = named(args, &project, cx.settings().generation, console)?;
+    let name = profile.name();
     let drift = profile::drift([&profile], cx.settings());
     if args.project.format == Format::Json {
         console.print_json(json!({"version": 1, "profile": name, "differences": differences(&drift)}))?;
@@ -110,8 +112,8 @@ fn diff(args: &Selection, console: &Console) -> Result<Outcome> {
     Ok(Outcome::failed_if(!drift.is_empty()))
 }
 
-fn named(args: &Selection, project: &Project, console: &Console) -> Result<Profile> {
-    let (profile, generation) = (project.session.profile(&args.name)?, project.generation());
+fn named(args: &Selection, project: &Project, generation: Generation, console: &Console) -> Result<Profile> {
+    let profile = project.session.profile(&args.name)?;
     ensure!(
         profile.is_in(generation),
         "pi-stack {generation} has no profile `{}`; see `pilot-lint profile list`",

@@ -21,14 +21,16 @@ pub struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn new(job: Job<'a>, path: &'a Path, source: Option<Arc<Source>>) -> Self {
-        Self { job, path, document: source.and_then(|source| Document::parse(source).ok()) }
+        Self { job, path, document: source.and_then(|source| super::parse(source).ok()) }
     }
 
-    fn findings(&self) -> Vec<Finding> {
+    /// `context` is that of the file, if it is readable.
+    fn findings(&self, context: &Context) -> Vec<Finding> {
         match &self.document {
             Some(document) if self.job.role == Role::Example => {
                 super::lint(&self.job, document.source().clone()).unwrap_or_default()
             }
+            Some(document) if self.readable().is_some() => super::lint_in_context(&self.job, document, Some(context)),
             Some(document) => super::lint_document(&self.job, document),
             None => super::lint_absent(&self.job, self.path),
         }
@@ -48,28 +50,28 @@ pub fn compare(
     mut findings: Vec<Finding>,
     reported_in_full: impl Fn(&Path) -> bool,
 ) -> Vec<Finding> {
-    let mut old = None;
+    let nothing = super::stand_in(&head.job, head.path);
+    let [old, new] = [base, head].map(|side| Context::new(side.job, side.readable().unwrap_or(&nothing)));
+    let (Some(old), Some(new)) = (old, new) else { return findings };
+    let mut earlier = None;
     findings.retain(|finding| {
         reported_in_full(&finding.place.source.path)
-            || !old.get_or_insert_with(|| Tally::of(base.findings())).take(finding)
+            || !earlier.get_or_insert_with(|| Tally::of(base.findings(&old))).take(finding)
     });
-    findings.extend(review(base, head));
+    findings.extend(review(head, &old, &new));
     findings
 }
 
-fn review(base: &Side, head: &Side) -> Vec<Finding> {
-    let nothing = super::stand_in(&head.job, head.path);
-    let [old, new] = [base, head].map(|side| Context::new(side.job, side.readable().unwrap_or(&nothing)));
-    let (Some(old), Some(new)) = (old, new) else { return Vec::new() };
+fn review<'a>(head: &Side, old: &Context<'a>, new: &Context<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let loss = match (&head.document, head.readable()) {
         (None, _) => Some("the file is gone"),
         (_, None) => Some("the file can no longer be read"),
         _ => None,
     };
-    guard_loosened::check(&old, &new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
-    new_remote_code::check(&old, &new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
-    base.job.config.judge(&mut findings, base.job.options.today);
+    guard_loosened::check(old, new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
+    new_remote_code::check(old, new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
+    old.job.config.judge(&mut findings, old.job.options.today);
     findings
 }
 

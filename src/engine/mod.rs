@@ -27,21 +27,26 @@ pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
     if job.role == Role::Example {
         return examples::lint(job, &source);
     }
-    let lint = || Ok(lint_document(job, &Document::parse(source.clone())?));
-    // The search for secrets needs only the text, and the source remembers when it finds none.
-    if source.bytes().len() > WORTH_A_THREAD {
-        parallel::beside(lint, || _ = secrets::in_file(&source))
-    } else {
-        lint()
+    Ok(lint_document(job, &parse(source)?))
+}
+
+/// The search for secrets needs only the text, and the source remembers when it finds none.
+fn parse(source: Arc<Source>) -> Result<Document, TooDeep> {
+    if source.bytes().len() < WORTH_A_THREAD {
+        return Document::parse(source);
     }
+    parallel::beside(|| Document::parse(source.clone()), || _ = secrets::in_file(&source))
 }
 
 pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
-    let context = Context::new(*job, document);
+    lint_in_context(job, document, Context::new(*job, document).as_ref())
+}
+
+fn lint_in_context(job: &Job, document: &Document, context: Option<&Context>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in rules::ALL {
         let out = &mut Findings::new(rule, &mut findings);
-        match (&rule.check, &context) {
+        match (&rule.check, context) {
             (Check::Text(check), _) => check(job, document, out),
             (Check::Settings(check), Some(context)) => check(context, out),
             (Check::OnRequest(check), Some(context)) if job.config.level(rule).is_some() => check(context, out),

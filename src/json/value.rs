@@ -196,7 +196,7 @@ impl<'a> Value<'a> {
         self.document.nodes[self.index as usize + 1..self.node().after as usize].iter().any(|node| node.hidden)
     }
 
-    pub(super) fn next_sibling(self) -> Option<Self> {
+    pub fn next_sibling(self) -> Option<Self> {
         let next = self.node().after;
         (next < self.parent()?.node().after).then(|| Self::new(self.document, next))
     }

@@ -66,7 +66,9 @@ pub fn apply(profile: &Profile, choices: &Choices, document: &Document, settings
         for setting in contradicted(&Policy::of(settings.with_project(document.root())), choices) {
             wanted.remove(setting.written().filter(|value| !pinned.contains(&value.pointer())), &mut removed);
         }
-        document = wanted.write(&document)?;
+        if !wanted.removals.is_empty() {
+            document = wanted.write(&document)?;
+        }
     }
 
     let obstacle = {

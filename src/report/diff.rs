@@ -1,5 +1,6 @@
 //! Changes as a unified diff.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
@@ -37,11 +38,15 @@ impl Printer<'_> {
     }
 
     fn hunks(&self, change: &Change, diff: &mut Diff) {
-        let texts = [change.before.bytes(), change.after.bytes()];
         let masked = [&change.before, &change.after].map(|source| self.mask.file(source));
-        let (written, shown) = (texts.map(lines), [lines(&masked[0]), lines(&masked[1])]);
-        for hunk in similar::group_diff_ops(operations(&written), CONTEXT_LINES) {
-            let header = self.paint(AnsiColor::Cyan.on_default(), &UnifiedHunkHeader::new(&hunk).to_string());
+        let texts = [change.before.bytes(), change.after.bytes()];
+        let parts = changed_parts(texts);
+        let lines_before = change.before.line_of(parts[0].start).number - 1;
+        let written = [0, 1].map(|side| lines(&texts[side][parts[side].clone()]));
+        let shown = [0, 1].map(|side| lines(&masked[side][parts[side].clone()]));
+        let closing = if parts[0].end < texts[0].len() { CONTEXT_LINES } else { 0 };
+        for hunk in similar::group_diff_ops(operations_before(closing, &written), CONTEXT_LINES) {
+            let header = self.paint(AnsiColor::Cyan.on_default(), &header(&hunk, lines_before));
             diff.text.extend(header.bytes().chain([b'\n']));
             for (tag, old, new) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
                 let sides = match tag {
@@ -74,11 +79,32 @@ impl Printer<'_> {
     }
 }
 
+/// In each text, the whole lines from the first difference to the last, with their context.
+fn changed_parts([old, new]: [&[u8]; 2]) -> [Range<usize>; 2] {
+    const BLOCK: usize = 256;
+    let same_start = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    let ends = old[same_start..].rchunks_exact(BLOCK).zip(new[same_start..].rchunks_exact(BLOCK));
+    let same_end = ends.take_while(|(a, b)| a == b).count() * BLOCK;
+    let start = memchr::memrchr_iter(b'\n', &old[..same_start]).nth(CONTEXT_LINES).map_or(0, |end| end + 1);
+    let tail = memchr::memchr_iter(b'\n', &old[old.len() - same_end..]).nth(CONTEXT_LINES);
+    let left_out = tail.map_or(0, |end| same_end - end - 1);
+    [old, new].map(|text| start..text.len() - left_out)
+}
+
+fn header(hunk: &[DiffOp], lines_before: usize) -> String {
+    let (old_len, new_len) =
+        hunk.iter().fold((0, 0), |(old, new), it| (old + it.old_range().len(), new + it.new_range().len()));
+    let (old_index, new_index) = hunk.first().map_or((0, 0), |it| (it.old_range().start, it.new_range().start));
+    let whole =
+        DiffOp::Replace { old_index: lines_before + old_index, old_len, new_index: lines_before + new_index, new_len };
+    UnifiedHunkHeader::new(&[whole]).to_string()
+}
+
 /// The change as edits of whole lines, so that an editor leaves the others, and the cursor on them, alone.
 pub fn line_edits(change: &Change) -> Vec<Edit> {
     let written = [change.before.bytes(), change.after.bytes()].map(lines);
     let (mut edits, mut start) = (Vec::new(), 0);
-    for (tag, old, new) in operations(&written).iter().map(DiffOp::as_tag_tuple) {
+    for (tag, old, new) in operations(&written[0], &written[1]).iter().map(DiffOp::as_tag_tuple) {
         let end = start + written[0][old].iter().map(|line| line.len()).sum::<usize>();
         edits.extend((tag != DiffTag::Equal).then(|| Edit::new(start..end, written[1][new].concat())));
         start = end;
@@ -86,7 +112,18 @@ pub fn line_edits(change: &Change) -> Vec<Edit> {
     edits
 }
 
-fn operations([old, new]: &[Vec<&[u8]>; 2]) -> Vec<DiffOp> {
+/// The `closing` lines stay out of it: among equal lines a change may slide to the end, where git needs context.
+fn operations_before(closing: usize, written: &[Vec<&[u8]>; 2]) -> Vec<DiffOp> {
+    let [old, new] = written.each_ref().map(|lines| &lines[..lines.len() - closing]);
+    let mut all = operations(old, new);
+    match all.last_mut() {
+        Some(DiffOp::Equal { len, .. }) => *len += closing,
+        _ => all.push(DiffOp::Equal { old_index: old.len(), new_index: new.len(), len: closing }),
+    }
+    all
+}
+
+fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
 }
 

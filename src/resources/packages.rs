@@ -100,7 +100,7 @@ impl<'a> Packages<'a> {
             }
         }
         losers.sort_unstable();
-        let with_winner = |loser: Package<'a>| Some((loser.clone(), all.kept(identity(&loser, folder))?));
+        let with_winner = |loser: Package<'a>| Some((loser.clone(), all.kept_for(&loser)?));
         all.dropped = losers.into_iter().filter_map(|id| with_winner(at(id)?)).collect();
         all
     }
@@ -108,6 +108,11 @@ impl<'a> Packages<'a> {
     /// The entry that pi keeps for an npm package.
     pub fn npm(&self, name: &str) -> Option<Package<'a>> {
         self.kept((NPM, name.into()))
+    }
+
+    /// The entry that pi keeps for the same package, in any version.
+    pub fn kept_for(&self, package: &Package) -> Option<Package<'a>> {
+        self.kept(identity(package, self.folder))
     }
 
     pub fn is_dropped(&self, package: &Package) -> bool {

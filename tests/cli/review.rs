@@ -296,3 +296,13 @@ fn since_says_that_it_skips_a_nested_repository() {
     let output = sandbox.prepare("git init -q inner; pilot-lint --since HEAD");
     assert!(output.stderr.contains("skipped inner/: it is a repository"), "{}", output.stderr);
 }
+
+#[test]
+fn packages_that_only_move_are_not_new() {
+    let sandbox = committed(json!({"packages": ["npm:a@1", "npm:b", "npm:a@2", "npm:c", "npm:d"]}));
+    let packages = json!(["npm:d", "npm:e", "npm:a@1", {"source": "npm:b"}, "npm:c@3"]);
+    sandbox.write(SETTINGS, json!({"packages": packages}).to_string());
+    let new: Vec<_> =
+        said(&sandbox, "new-remote-code").iter().map(|line| line.split('"').nth(1).unwrap().to_owned()).collect();
+    assert_eq!(new, ["npm:e", "npm:c@3"]);
+}

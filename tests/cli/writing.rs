@@ -156,3 +156,26 @@ fn two_projects_that_want_a_shared_file_to_differ_are_not_both_called_fixed() {
     assert_eq!((output.status, sandbox.read(MONITOR).as_str()), (2, "model: own/a\n"));
     assert!(output.stderr.contains("another project shares this file") && !output.stderr.contains("fixed b/"));
 }
+
+#[test]
+fn the_diff_applies_wherever_in_a_long_file_the_change_is() {
+    for place in [0, 1, 13, 14, 15, 100, 185, 199] {
+        let line = |number| {
+            if number == place { r#""quietStartup": "true""#.into() } else { format!(r#""own{number}": {number}"#) }
+        };
+        let text = format!("{{\n    {}\n}}", (0..200).map(line).collect::<Vec<_>>().join(",\n    "));
+        let sandbox = Sandbox::with_settings(&text);
+        let ours = sandbox.prepare("git add -A; pilot-lint --diff | tee patch | git apply; grep @@ patch").stdout;
+        assert_eq!(sandbox.read(SETTINGS), text.replace("\"true\"", "true"));
+        assert_eq!(ours, sandbox.prepare("git diff | grep @@").stdout);
+    }
+}
+
+#[test]
+fn the_diff_applies_where_a_change_could_stand_at_any_of_many_equal_lines() {
+    let blanks = "\n".repeat(600);
+    let text = format!("{{\"quietStartup\": \"true\",\n{blanks}// a comment\n{blanks}\"theme\": \"dark\"}}\n");
+    let sandbox = Sandbox::with_settings(&text);
+    sandbox.prepare("pilot-lint --diff --unsafe-fixes | git apply");
+    assert_eq!(sandbox.read(SETTINGS), text.replace("// a comment\n", "").replace("\"true\"", "true"));
+}

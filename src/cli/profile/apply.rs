@@ -57,7 +57,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let Some(project) = Project::open(&args.profile.project, IfMissing::StartEmpty, console)? else {
         return Ok(Outcome::Failed);
     };
-    let (profile, before, path) = (named(&args.profile, &project, console)?, project.context(), path(&project));
+    let (before, path) = (project.context(), path(&project));
+    let profile = named(&args.profile, &project, before.settings().generation, console)?;
     ensure!(
         before.job.scope == Scope::Project,
         "{path} is a user file, and pi-stack reads its policy only from a project's"

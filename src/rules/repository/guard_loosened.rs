@@ -110,7 +110,9 @@ fn stack_entries<'a>(cx: &'a Context) -> Vec<Package<'a>> {
         PackageSource::Npm { name, .. } => name == STACK_PACKAGE,
         _ => package.source.is_checkout_of("pi-stack"),
     };
-    Package::all(cx.root).filter(is_stack).collect()
+    let may_be = |entry: &Value| Some(*entry) == known || entry.as_str().is_none_or(|text| text.contains("pi-stack"));
+    let entries = cx.root.get("packages").into_iter().flat_map(Value::items);
+    entries.filter(may_be).filter_map(Package::parse).filter(is_stack).collect()
 }
 
 fn loads(entries: &[Package], file: &str) -> bool {

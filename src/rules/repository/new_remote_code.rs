@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use crate::catalog::ROOT;
@@ -18,10 +19,8 @@ pub const RULE: Rule = Rule {
     check: Check::Engine,
 };
 
-pub fn check(base: &Context, head: &Context, out: &mut Findings) {
-    let known: HashSet<_> = Package::all(base.root).map(|package| package.source).collect();
-    let is_new = |package: &Package| package.source.is_remote() && !known.contains(&package.source);
-    for package in Package::all(head.root).filter(is_new) {
+pub fn check<'a>(base: &Context<'a>, head: &Context<'a>, out: &mut Findings) {
+    for package in new_packages(base, head).filter(|package| package.source.is_remote()) {
         let message = format!("new remote package {}: pi will install it and run its code", package.written.to_json());
         out.at(package.written, message).help("check that you trust its source");
     }
@@ -35,4 +34,21 @@ pub fn check(base: &Context, head: &Context, out: &mut Findings) {
             out.at(command, message).help("check that you trust it");
         }
     }
+}
+
+/// The two lists are walked side by side, so that only an entry at which they part is looked up.
+fn new_packages<'a>(base: &Context<'a>, head: &Context<'a>) -> impl Iterator<Item = Package<'a>> {
+    let dropped: LazyCell<HashSet<_>, _> =
+        LazyCell::new(|| base.packages().dropped.iter().map(|(package, _)| &package.source).collect());
+    let mut expected = base.root.get("packages").and_then(|list| list.items().next());
+    head.root.get("packages").into_iter().flat_map(Value::items).filter_map(move |entry| {
+        if let Some(twin) = expected.filter(|twin| twin.bytes() == entry.bytes()) {
+            expected = twin.next_sibling();
+            return None;
+        }
+        let package = Package::parse(entry)?;
+        let Some(old) = base.packages().kept_for(&package) else { return Some(package) };
+        expected = old.entry.next_sibling();
+        (old.source != package.source && !dropped.contains(&package.source)).then_some(package)
+    })
 }

@@ -10,6 +10,7 @@ use gix::index::entry::{Flags, Mode, Stage};
 use gix::index::{File, State};
 use gix::objs::Kind;
 use gix::{ObjectId, ThreadSafeRepository};
+use thread_local::ThreadLocal;
 
 use super::ask_git;
 use crate::tree::{MAX_FILE_BYTES, ReadError};
@@ -18,6 +19,8 @@ pub struct Repository {
     /// The top of the work tree; absolute.
     pub root: PathBuf,
     shared: ThreadSafeRepository,
+    /// Each keeps the objects that it last unpacked, of which the next is often a small change.
+    handles: ThreadLocal<gix::Repository>,
     /// Whether the `git` program, started here, would work on this repository.
     is_current: bool,
 }
@@ -36,17 +39,17 @@ impl Repository {
         let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
         // The current folder's own spelling, which on Windows is not the canonical one.
         let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
-        Ok(Arc::new(Self { root: root.into(), shared, is_current: true }))
+        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), is_current: true }))
     }
 
     /// The repository whose work tree starts at `root`, whatever the environment says.
     pub fn at(root: &Path) -> Result<Arc<Self>> {
         let shared = ThreadSafeRepository::open_opts(root, adjusted(Default::default()))?;
-        Ok(Arc::new(Self { root: root.into(), shared, is_current: false }))
+        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), is_current: false }))
     }
 
-    fn local(&self) -> gix::Repository {
-        self.shared.to_thread_local()
+    fn local(&self) -> &gix::Repository {
+        self.handles.get_or(|| self.shared.to_thread_local())
     }
 
     /// The `.git` folder that all its work trees share.
