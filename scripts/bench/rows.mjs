@@ -1,6 +1,6 @@
 // The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
 import { join } from "node:path";
-import { writeFiles } from "../lib/files.mjs";
+import { scratchFolder, writeFiles } from "../lib/files.mjs";
 import { hugeProject, remoteProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
 import { editMilliseconds, kernelMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
@@ -174,7 +174,14 @@ export const GROUPS = {
   },
   varied: (setup) => manyProjects(setup, "varied 7 KB files, about five local packages each", teamProject, 0.5),
   remote: (setup) => manyProjects(setup, "varied 7 KB files, remote packages only", remoteProject, 0.5),
-  small: (setup) => manyProjects(setup, "typical small files", smallProject, 0.75),
+  small(setup) {
+    const rows = manyProjects(setup, "typical small files", smallProject, 0.75);
+    const [{ ours }] = manyProjects({ ...setup, cwd: scratchFolder() }, "", () => ({ [SETTINGS]: "{}\n" }), 0.75);
+    return [
+      ...rows,
+      { work: "… as many projects with nothing to check, `{}`", unit: "ms", ours, beside: rows[0].beside },
+    ];
+  },
   huge(setup) {
     const bytes = setup.scaled(5e6);
     repository(setup.cwd, hugeProject(setup.random, bytes));
