@@ -98,6 +98,7 @@ pub struct Source {
     content: Result<String, Vec<u8>>,
     /// Set once a search has found no secret, so that the report need not search again.
     pub has_no_secret: OnceLock<()>,
+    uses_crlf: OnceLock<bool>,
     line_marks: OnceLock<Vec<Line>>,
     unit_marks: [OnceLock<Vec<usize>>; 2],
 }
@@ -110,6 +111,7 @@ impl Source {
             path: path.into(),
             content,
             has_no_secret: OnceLock::new(),
+            uses_crlf: OnceLock::new(),
             line_marks: OnceLock::new(),
             unit_marks: Default::default(),
         })
@@ -158,6 +160,11 @@ impl Source {
 
     pub fn has_bom(&self) -> bool {
         self.bytes().starts_with(BOM)
+    }
+
+    /// By its first line, which may be all of a large file; and each fix asks.
+    pub fn uses_crlf(&self) -> bool {
+        *self.uses_crlf.get_or_init(|| self.bytes().get(self.line_end(0, usize::MAX)) == Some(&b'\r'))
     }
 
     pub fn line_of(&self, offset: usize) -> Line {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 /// The release of pi that the schemas and the model list describe.
 pub const KNOWN_PI: &str = env!("KNOWN_PI");
@@ -11,7 +12,8 @@ pub struct Version(pub u32, pub u32, pub u32);
 
 impl Version {
     pub fn newest_pi() -> Self {
-        KNOWN_PI.parse().expect("models.json names a release")
+        static NEWEST: LazyLock<Version> = LazyLock::new(|| KNOWN_PI.parse().expect("models.json names a release"));
+        *NEWEST
     }
 
     /// The release that an npm version such as `1.2.3` or `^1.2.3-rc.1` starts at.

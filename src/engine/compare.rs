@@ -21,7 +21,9 @@ pub struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn new(job: Job<'a>, path: &'a Path, source: Option<Arc<Source>>) -> Self {
-        Self { job, path, document: source.and_then(|source| super::parse(source).ok()) }
+        let parse =
+            |source: Arc<_>| super::beside_the_search_for_secrets(&source, || Document::parse(source.clone()).ok());
+        Self { job, path, document: source.and_then(parse) }
     }
 
     /// `context` is that of the file, if it is readable.

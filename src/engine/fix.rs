@@ -41,7 +41,8 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
     if job.role == Role::Example {
         return Ok(Fixed { changes: Vec::new(), applied: Vec::new(), remaining: super::lint(job, source)? });
     }
-    let mut document = Document::parse(source)?;
+    let parse = |source: &Arc<Source>| super::beside_the_search_for_secrets(source, || Document::parse(source.clone()));
+    let mut document = parse(&source)?;
     let mut changes: BTreeMap<PathBuf, Change> = BTreeMap::new();
     let mut applied: Vec<Finding> = Vec::new();
     for _ in 0..MAX_PASSES {
@@ -70,7 +71,7 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
             }
             let after = before.edited(&batch.edits());
             if other.is_none() {
-                let next = Document::parse(after.clone())?;
+                let next = parse(&after)?;
                 if next.root().is_none() || (document.errors().is_empty() && !next.errors().is_empty()) {
                     return Err(FixError::Unsound(findings[indices[0]].rule));
                 }

@@ -27,15 +27,12 @@ pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
     if job.role == Role::Example {
         return examples::lint(job, &source);
     }
-    Ok(lint_document(job, &parse(source)?))
+    beside_the_search_for_secrets(&source, || Ok(lint_document(job, &Document::parse(source.clone())?)))
 }
 
-/// The search for secrets needs only the text, and the source remembers when it finds none.
-fn parse(source: Arc<Source>) -> Result<Document, TooDeep> {
-    if source.bytes().len() < WORTH_A_THREAD {
-        return Document::parse(source);
-    }
-    parallel::beside(|| Document::parse(source.clone()), || _ = secrets::in_file(&source))
+/// That search needs only the text, and the source remembers when it finds none.
+fn beside_the_search_for_secrets<R: Send>(source: &Source, work: impl FnOnce() -> R + Send) -> R {
+    if source.bytes().len() < WORTH_A_THREAD { work() } else { parallel::beside(work, || _ = secrets::in_file(source)) }
 }
 
 pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {

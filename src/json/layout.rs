@@ -24,7 +24,7 @@ impl<'a> Layout<'a> {
         let step = first.and_then(own_line_indent);
         Self {
             document,
-            line_end: if source.bytes().get(source.line_end(0, usize::MAX)) == Some(&b'\r') { b"\r\n" } else { b"\n" },
+            line_end: if source.uses_crlf() { b"\r\n" } else { b"\n" },
             step: step.unwrap_or(b"  "),
             colon: if tight { b":" } else { b": " },
             comma: if tight { b"," } else { b", " },

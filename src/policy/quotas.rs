@@ -25,9 +25,9 @@ impl Limit<'_> {
 pub fn limits<'a>(rule: Setting<'a>, visibility: Setting<'a>) -> Vec<Limit<'a>> {
     let limit = |(name, _)| {
         let setting = rule.member(name).filter(|setting| setting.number().is_some())?;
-        let is_quota = |name: &&str| rule.key.children.iter().any(|share| share.share_of == Some(name));
-        let quota = setting.key.share_of.or(Some(setting.key.name).filter(is_quota))?;
-        Some(Limit { setting, quota, total: setting.key.share_of.map(|quota| visibility.at(quota)) })
+        // Each quota has a total of the same name.
+        let total = visibility.member(setting.key.share_of.unwrap_or(name))?;
+        Some(Limit { setting, quota: total.key.name, total: setting.key.share_of.map(|_| total) })
     };
     rule.written().into_iter().flat_map(|rule| rule.members()).filter_map(limit).collect()
 }
