@@ -1,4 +1,4 @@
-//! How a release is linked on Linux, for `build.rs`. A run on one file is mostly start-up, and these halve it.
+//! How a release is linked on Linux, for `build.rs`. A run on one file is mostly start-up.
 
 use std::path::Path;
 use std::process::Command;

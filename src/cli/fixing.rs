@@ -24,7 +24,7 @@ pub enum Mode {
 
 pub struct Fixer {
     mode: Mode,
-    allowed: Safety,
+    pub allowed: Safety,
     /// What was written at each real path, since links can give one file to several projects.
     written: FrozenMap<PathBuf, Box<Mutex<Option<Arc<Source>>>>>,
 }

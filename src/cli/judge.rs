@@ -1,14 +1,18 @@
 //! Lints or fixes each target of a run.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
 use super::fixing::Fixer;
 use super::review::{self, Review};
 use super::session::Session;
-use super::targets::{Origin, Target};
+use super::targets::{Origin, Sharing, Target};
 use super::verdict::{Verdict, Verdicts};
 use crate::engine;
+use crate::finding::Finding;
 use crate::parallel::{self, Sum};
 use crate::report::Cutoff;
 use crate::rules::Job;
@@ -54,10 +58,17 @@ impl Judge<'_> {
         let (scope, role) = target.scope_and_role(session, self.scope);
         let job = Job { tree: &*target.tree, config, options: &session.options, scope, role };
 
-        let is_fixable = target.origin != Origin::UserLayer && target.shared_with.is_none();
+        let source = target.read().with_context(|| failed_to("read"))?;
+        let harmed = match (&self.fixer, &source, &target.sharing) {
+            (Some(fixer), Some(source), Sharing::First(others)) if !others.is_empty() => {
+                self.harmed_by(&job, source, fixer, others).with_context(|| failed_to("fix"))?
+            }
+            _ => None,
+        };
+        let is_fixable =
+            target.origin != Origin::UserLayer && matches!(target.sharing, Sharing::First(_)) && harmed.is_none();
         let is_excluded = || self.review.is_some() && review::is_excluded(session, target);
-        let fixer = self.fixer.as_ref().filter(|_| is_fixable && !is_excluded());
-        let mut verdict = match (target.read().with_context(|| failed_to("read"))?, fixer) {
+        let mut verdict = match (source, self.fixer.as_ref().filter(|_| is_fixable && !is_excluded())) {
             (None, _) => Verdict { findings: engine::lint_absent(&job, &target.path), ..Verdict::default() },
             (Some(source), Some(fixer)) => {
                 fixer.fix(session, &job, source, target.origin).with_context(|| failed_to("fix"))?
@@ -67,10 +78,14 @@ impl Judge<'_> {
                 Verdict { is_linted: true, findings, source: Some(source), ..Verdict::default() }
             }
         };
-        if let Some((first, source)) = target.shared_with.as_ref().zip(verdict.source.as_ref()) {
+        if let Some(other) = harmed {
+            let [ours, theirs] = [&target.path, other].map(|path| session.shown(&job.tree.root().join(path)));
+            verdict.notice =
+                Some(format!("{ours} is not fixed: {theirs} is the same file, and the fix would be wrong there"));
+        }
+        if let (Sharing::After(first), Some(source)) = (&target.sharing, &verdict.source) {
             // Only what comes of this project's own folder and config is news.
-            let theirs = Job { config: session.config(job.tree, first)?, ..job };
-            let said = engine::lint(&theirs, Source::new(&source.root, first, source.bytes()))?;
+            let said = self.lint_as(&job, source, first)?;
             let said: FxHashSet<_> = said.iter().map(|it| (it.rule, it.place.span, &it.message)).collect();
             verdict.findings.retain(|it| !said.contains(&(it.rule, it.place.span, &it.message)));
             verdict.is_linted = !verdict.findings.is_empty();
@@ -83,5 +98,35 @@ impl Judge<'_> {
             review.compare(session, target, &job, &mut verdict);
         }
         Ok(verdict)
+    }
+
+    /// The same text, for the project at another path of the same tree.
+    fn lint_as(&self, job: &Job, source: &Source, path: &Path) -> Result<Vec<Finding>> {
+        let job = Job { config: self.session.config(job.tree, path)?, ..*job };
+        Ok(engine::lint(&job, Source::new(&source.root, path, source.bytes()))?)
+    }
+
+    /// One of the `others` that share the file, for which the fix would bring a finding that the first is spared.
+    fn harmed_by<'a>(
+        &self,
+        job: &Job,
+        source: &Arc<Source>,
+        fixer: &Fixer,
+        others: &'a [PathBuf],
+    ) -> Result<Option<&'a PathBuf>> {
+        let fixed = engine::fix(job, source.clone(), fixer.allowed)?;
+        let Some(change) = fixed.changes.iter().find(|change| change.after.path == source.path) else {
+            return Ok(None);
+        };
+        for other in others {
+            let before = self.lint_as(job, source, other)?;
+            let known: FxHashSet<_> =
+                before.iter().chain(&fixed.remaining).map(|it| (it.rule, &it.place.pointer)).collect();
+            if self.lint_as(job, &change.after, other)?.iter().any(|it| !known.contains(&(it.rule, &it.place.pointer)))
+            {
+                return Ok(Some(other));
+            }
+        }
+        Ok(None)
     }
 }

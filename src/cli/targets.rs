@@ -25,8 +25,15 @@ pub struct Target {
     pub tree: Arc<dyn Tree + Send>,
     pub path: PathBuf,
     pub origin: Origin,
-    /// The path under which the run has this very file already, for another project.
-    pub shared_with: Option<PathBuf>,
+    pub sharing: Sharing,
+}
+
+/// Links can give one file to several projects.
+pub enum Sharing {
+    /// The run takes the file under this path first, and then under the others here, if any.
+    First(Vec<PathBuf>),
+    /// The path that came first.
+    After(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,12 +79,12 @@ impl Meaning {
 
 impl Target {
     pub fn expected(tree: Arc<dyn Tree + Send>, path: PathBuf) -> Self {
-        Self { tree, path, origin: Origin::Expected, shared_with: None }
+        Self { tree, path, origin: Origin::Expected, sharing: Sharing::First(Vec::new()) }
     }
 
     fn on_disk(session: &Session, absolute: &Path, origin: Origin) -> Self {
         let (tree, path) = session.workspace.locate(absolute, false);
-        Self { tree, path, origin, shared_with: None }
+        Self { tree, path, origin, sharing: Sharing::First(Vec::new()) }
     }
 
     pub fn was_found(&self) -> bool {
@@ -208,7 +215,7 @@ impl Targets {
             tree,
             path,
             origin: if is_plain { Origin::Seen } else { Origin::Expected },
-            shared_with: None,
+            sharing: Sharing::First(Vec::new()),
         };
         let error = |(folder, error): (PathBuf, _)| anyhow!("cannot search {}/: {error}", session.shown(&folder));
         self.list.extend(search.found.into_iter().map(target));
@@ -238,7 +245,12 @@ impl Targets {
                 continue;
             }
             let first = real.map(|real| *seen.entry(real.into_os_string()).or_insert(place));
-            target.shared_with = first.and_then(|first| self.list.get(first)).map(|first| first.path.clone());
+            if let Some(Target { path, sharing: Sharing::First(others), .. }) =
+                first.and_then(|first| self.list.get_mut(first))
+            {
+                others.push(target.path.clone());
+                target.sharing = Sharing::After(path.clone());
+            }
             self.list.push(target);
         }
     }

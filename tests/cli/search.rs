@@ -225,3 +225,19 @@ fn a_long_list_of_paths_is_taken_whole_wherever_the_options_stand() {
     }
     assert_eq!(sandbox.shell(&format!("pilot-lint show {all}")).status, 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_shared_file_is_not_fixed_for_one_project_at_the_cost_of_another() {
+    let (sandbox, text) = (Sandbox::repository(), r#"{"extensions": ["tools/a.js"]}"#);
+    sandbox.write("a/.pi/settings.json", text);
+    sandbox.write("a/tools/a.js", "");
+    sandbox.write("b/.pi/tools/a.js", "");
+    sandbox.prepare("ln -s ../../a/.pi/settings.json b/.pi/settings.json");
+    let output = sandbox.run(&["--fix"]);
+    assert_eq!((output.status, sandbox.read("a/.pi/settings.json").as_str()), (1, text));
+    assert!(output.stderr.contains("is not fixed: b/.pi/settings.json is the same file"), "{}", output.stderr);
+
+    sandbox.write("b/tools/a.js", "");
+    assert_eq!(sandbox.run(&["--fix", "--strict"]).status, 0);
+}
