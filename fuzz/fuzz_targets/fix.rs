@@ -10,11 +10,13 @@ use pilot_lint::json::Document;
 use pilot_lint::settings::Scope;
 use pilot_lint::text::Source;
 
-const FILES: [(&str, &str); 3] = [(".pi/extensions/auto.js", ""), ("tools/audit.js", ""), ("kit/extensions/status.ts", "")];
+const FILES: [(&str, &str); 3] =
+    [(".pi/extensions/auto.js", ""), ("tools/audit.js", ""), ("kit/extensions/status.ts", "")];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if Document::parse(Source::named("settings.json", bytes)).is_ok() {
-        let repository = audit::Repository::new(if bytes.len() % 4 == 0 { Scope::User } else { Scope::Project }, FILES);
+        let repository =
+            audit::Repository::new(if bytes.len().is_multiple_of(4) { Scope::User } else { Scope::Project }, FILES);
         repository.audited_fix(bytes, Safety::Safe);
         repository.audited_fix(bytes, Safety::Unsafe);
     }

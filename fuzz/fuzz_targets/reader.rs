@@ -6,9 +6,11 @@ use pilot_lint::text::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(document) = Document::parse(Source::named("settings.json", bytes)) else { return };
-    for span in document.errors().iter().map(|error| error.span).chain(document.values().map(|value| value.member_span())) {
+    for span in
+        document.errors().iter().map(|error| error.span).chain(document.values().map(|value| value.member_span()))
+    {
         assert!(span.start <= span.end && span.end <= bytes.len());
-        document.source().line(document.source().position(span.end).line);
+        assert!(document.source().position(span.start) <= document.source().position(span.end));
     }
     document.root().map(|root| root.to_json());
 

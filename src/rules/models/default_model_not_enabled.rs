@@ -20,10 +20,8 @@ pub fn displaced<'a>(cx: &Context<'a>) -> Option<(ModelRef<'a>, Entry<'a>)> {
     let settings = cx.pi_settings();
     let (root, model) = (settings.at("enabledModels").written()?.parent()?, settings.session_model()?);
     let is_selected = |entry: Entry| {
-        // pi tries the whole text as a name before it reads a glob or a level in it.
-        let whole = entry.item.as_str().and_then(|text| text.strip_prefix(model.provider)?.strip_prefix('/'));
         entry.selects(model)
-            || whole == Some(model.id)
+            || entry.spells(model)
             || entry.pattern.starts_with('!')
             || entry.pattern.rsplit_once(':').is_some_and(|(pattern, _)| Entry { pattern, ..entry }.selects(model))
     };

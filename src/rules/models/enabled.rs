@@ -28,6 +28,11 @@ impl<'a> Entry<'a> {
         ModelRef::parse(self.pattern).filter(|_| !self.is_glob())
     }
 
+    /// pi tries the whole text as a name before it reads a glob or a level in it.
+    pub fn spells(self, model: ModelRef) -> bool {
+        self.item.as_str().and_then(|text| text.strip_prefix(model.provider)?.strip_prefix('/')) == Some(model.id)
+    }
+
     /// The built-in provider before the first slash, in any case.
     pub fn provider(self) -> Option<&'static Provider> {
         Provider::named(&self.pattern.split_once('/')?.0.to_ascii_lowercase())

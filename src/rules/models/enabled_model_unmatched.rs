@@ -30,6 +30,11 @@ fn check(cx: &Context, out: &mut Findings) {
         if entry.exact().is_some_and(|model| matches!(standing(cx, model), Standing::Known | Standing::Retired)) {
             continue;
         }
+        // Of a default model that we cannot see, the rules on the default say what there is to say.
+        let is_default = |model| entry.spells(model) && standing(cx, model) == Standing::Unseen;
+        if cx.pi_settings().session_model().is_some_and(is_default) {
+            continue;
+        }
         if pattern.starts_with('!') {
             let effect = if entry.is_glob() { "adds every model that does not match it" } else { "matches no model" };
             out.at(item, format!("{} excludes nothing: it {effect}", text()))
