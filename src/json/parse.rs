@@ -208,7 +208,8 @@ impl Parser<'_> {
         }
         // What stands right after the value waits for the comma: taken out first, it could leave no gap to show the slip.
         for slip in self.errors.iter_mut().rev().take_while(|slip| slip.span.start >= last_end) {
-            slip.repair.take_if(|repair| repair.span.start == last_end && repair.text.is_empty());
+            let ends_line = |repair: &Edit| matches!(self.bytes[repair.span.end..], [b'\n', ..] | [b'\r', b'\n', ..]);
+            slip.repair.take_if(|repair| repair.span.start == last_end && repair.text.is_empty() && !ends_line(repair));
         }
         let repair = Edit::new(last_end..last_end, ",");
         self.slip(Fault::MissingComma, Span::new(last_end, last_end), Some(repair));
