@@ -6,7 +6,7 @@ use wide::u8x16;
 // Inlined without optimisation, it would give the reader frames too large for its deepest recursion.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn find(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
-    let marks = |block: [u8; 16]| test(u8x16::from_array(block)).to_bitmask();
+    let marks = |block: [u8; 16]| marks_of(&block, &test);
     // A short text is covered by its two ends, which may overlap.
     let found = if bytes.len() > 32 {
         return find_in_long(bytes, &test);

@@ -10,7 +10,7 @@ use crate::json::{Document, Value};
 use crate::policy::{Policy, StackFilter};
 use crate::profile::Profile;
 use crate::resources::{
-    LocalPackage, Manifest, Package, PackageSource, Packages, PathEntry, Resource, Standing, Surroundings,
+    LocalPackage, Manifest, Package, PackageSource, Packages, PathEntry, Pattern, Resource, Standing, Surroundings,
 };
 use crate::settings::{Scope, Setting};
 use crate::tree::Tree;
@@ -90,6 +90,7 @@ pub struct Context<'a> {
     packages: OnceCell<Packages<'a>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
+    patterns: [OnceCell<Vec<(Pattern<'a>, Value<'a>)>>; Resource::ALL.len()],
     stack_filter: OnceCell<Option<StackFilter<'a>>>,
     policy: OnceCell<Option<Box<Policy<'a>>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::Standing)>>,
@@ -109,6 +110,7 @@ impl<'a> Context<'a> {
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
+            patterns: Default::default(),
             stack_filter: OnceCell::new(),
             policy: OnceCell::new(),
             doubtful_models: OnceCell::new(),
@@ -214,6 +216,17 @@ impl<'a> Context<'a> {
             // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
             entries.retain(|entry| self.job.role != Role::Example || matches!(entry.standing, Standing::Remote(_)));
             entries
+        })
+    }
+
+    /// The entries of a top-level list that are not plain paths.
+    pub fn patterns(&self, resource: Resource) -> &[(Pattern<'a>, Value<'a>)] {
+        self.patterns[resource as usize].get_or_init(|| {
+            let entries = self.root.get(resource.name()).into_iter().flat_map(Value::strings);
+            entries
+                .map(|(text, item)| (Pattern::parse(text), item))
+                .filter(|(pattern, _)| !pattern.is_plain_path())
+                .collect()
         })
     }
 

@@ -24,6 +24,8 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let may_have_own_models = LazyCell::new(|| may_have_own_models(cx));
+    let unseen_default =
+        LazyCell::new(|| cx.pi_settings().session_model().filter(|model| standing(cx, *model) == Standing::Unseen));
     for entry in Entry::all(cx.root).filter(|entry| !mentions::is_placeholder(cx, entry.pattern)) {
         let Entry { item, pattern } = entry;
         let text = || quoted(item.as_str().unwrap_or_default());
@@ -31,8 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
             continue;
         }
         // Of a default model that we cannot see, the rules on the default say what there is to say.
-        let is_default = |model| entry.spells(model) && standing(cx, model) == Standing::Unseen;
-        if cx.pi_settings().session_model().is_some_and(is_default) {
+        if unseen_default.is_some_and(|model| entry.spells(model)) {
             continue;
         }
         if pattern.starts_with('!') {

@@ -1,7 +1,6 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
-use super::matching::patterns_in;
 use crate::resources::{Action, LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
@@ -24,7 +23,7 @@ const SCRIPT_ENDINGS: [&str; 9] = ["ts", "js", "mjs", "cjs", "mts", "cts", "tsx"
 fn check(cx: &Context, out: &mut Findings) {
     let Some(tree) = cx.tree() else { return };
     let patterns: LazyCell<Vec<Pattern>, _> =
-        LazyCell::new(|| patterns_in(cx.root, Resource::Extensions).into_iter().map(|(pattern, _)| pattern).collect());
+        LazyCell::new(|| cx.patterns(Resource::Extensions).iter().map(|(pattern, _)| *pattern).collect());
     for entry in cx.path_entries().iter().filter(|entry| matches!(entry.resource, None | Some(Resource::Extensions))) {
         let Standing::File(file) = &entry.standing else { continue };
         if may_be_script(file) {
@@ -83,7 +82,7 @@ fn overrules_another(cx: &Context, entry: &PathEntry, meant: &Path) -> bool {
         return cx.local_packages().iter().any(|local| local.folder == meant && has_filters(local));
     };
     let written = crate::json::trim(entry.text).trim_start_matches("./").trim_end_matches('/');
-    patterns_in(cx.root, resource).iter().any(|(pattern, _)| {
+    cx.patterns(resource).iter().any(|(pattern, _)| {
         let is_inside = Path::new(pattern.body.trim_start_matches("./")).starts_with(written);
         let is_left_behind = pattern.matches(written) && !pattern.matches(&tree::way(cx.folder(), meant));
         matches!(pattern.action, Action::Exclude | Action::ForceOff) && (is_inside || is_left_behind)

@@ -2,14 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::resources::{Action, Pattern, Resource};
+use crate::resources::{Action, Pattern};
 use crate::rules::prelude::*;
-
-/// The entries of a top-level list that are not plain paths.
-pub fn patterns_in(root: Value<'_>, resource: Resource) -> Vec<(Pattern<'_>, Value<'_>)> {
-    let entries = root.get(resource.name()).into_iter().flat_map(Value::strings);
-    entries.map(|(text, item)| (Pattern::parse(text), item)).filter(|(pattern, _)| !pattern.is_plain_path()).collect()
-}
 
 /// A pattern that can match nothing whatever the files are, with the one that was meant.
 pub fn hopeless(pattern: Pattern) -> Option<(&'static str, Option<String>)> {

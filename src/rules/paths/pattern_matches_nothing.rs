@@ -1,6 +1,6 @@
 use std::cell::LazyCell;
 
-use super::matching::{Files, advise, can_be_judged, hopeless, patterns_in};
+use super::matching::{Files, advise, can_be_judged, hopeless};
 use crate::resources::{Action, Pattern, Resource, Standing};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
@@ -21,14 +21,14 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     for resource in Resource::ALL {
-        let patterns = patterns_in(cx.root, resource);
+        let patterns = cx.patterns(resource);
         if patterns.is_empty() || cx.job.role == Role::Example {
             continue;
         }
         let has_plain_entry = cx.path_entries().iter().any(|entry| entry.resource == Some(resource));
         let listed = LazyCell::new(|| files(cx, resource, false));
         let all = LazyCell::new(|| files(cx, resource, true));
-        for (pattern, item) in patterns {
+        for &(pattern, item) in patterns {
             if pattern.body.starts_with("builtin:") && resource == Resource::Extensions {
                 check_built_in(pattern, item, out);
             } else if pattern.action == Action::Include {
