@@ -25,6 +25,7 @@ fn main() {
     let models = load("models.json");
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
     write("providers.rs", providers(&models));
+    write("least_cost.rs", literal(&load("launch-payload.schema.json")["properties"]["maxCost"]["minimum"]));
     write("rules.rs", rules());
     link::for_a_quick_start(Path::new(&out));
 }
@@ -58,7 +59,9 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     let inner =
         |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &handed_down);
 
-    let mut code = format!("Key {{ name: {name:?}, path: {path:?}, ");
+    let is_stack = path.starts_with("piStack");
+    let has_caveat = ["x-since", "x-removed", "x-replaced-by", "x-state"].iter().any(|it| schema.contains_key(*it));
+    let mut code = format!("Key {{ name: {name:?}, path: {path:?}, is_stack: {is_stack}, has_caveat: {has_caveat}, ");
     for (keyword, value) in &schema {
         let (field, expression) = match keyword.as_str() {
             "$schema" | "title" | "anyOf" => continue,
@@ -81,19 +84,17 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "x-belongs-elsewhere" => {
                 ("elsewhere".into(), slice(object(value).iter().map(|(k, v)| format!("({k:?}, {v})"))))
             }
-            "type" => (
-                "types".into(),
-                slice(
-                    value
-                        .as_array()
-                        .map_or(std::slice::from_ref(value), |types| types)
-                        .iter()
-                        .map(|t| variant("Type", t)),
-                ),
-            ),
+            "type" => {
+                let names = value.as_array().map_or(std::slice::from_ref(value), |names| names);
+                let types = slice(names.iter().map(|name| variant("Type", name)));
+                ("types".into(), format!("{types}, kinds: kinds_of({types})"))
+            }
             "enum" => ("choices".into(), slice(list(value).iter().map(constant))),
             "default" => ("default".into(), some(constant(value))),
             "x-default-0.7" => ("default_in_0_7".into(), some(constant(value))),
+            "x-default-for" => {
+                (field_name(keyword), slice(object(value).iter().map(|(k, v)| format!("({k:?}, {})", constant(v)))))
+            }
             "minimum" | "maximum" => (field_name(keyword), some(format!("{value}_f64"))),
             "exclusiveMinimum" => ("minimum_excluded".into(), format!("true, minimum: Some({value}_f64)")),
             "items" => ("items".into(), some(format!("&{}", inner("", format!("{path}[]"), value)))),

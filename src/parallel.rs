@@ -40,10 +40,10 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     fold(items, |results: &mut Vec<R>, item| results.push(work(item)))
 }
 
-/// Does `work`, while another core does `aside`.
-pub fn beside<R: Send>(work: impl FnOnce() -> R + Send, aside: impl FnOnce() + Send) -> R {
+/// Offers another core work that would otherwise be done later. It may never be taken up.
+pub fn ahead(work: impl FnOnce() + Send + 'static) {
     start_threads();
-    rayon::join(work, aside).0
+    rayon::spawn(work);
 }
 
 /// The main thread takes a share of the work, since to sleep and be woken again would take as long as a dozen files.

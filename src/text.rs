@@ -96,8 +96,7 @@ pub struct Source {
     /// Relative to `root`.
     pub path: PathBuf,
     content: Result<String, Vec<u8>>,
-    /// Set once a search has found no secret, so that the report need not search again.
-    pub has_no_secret: OnceLock<()>,
+    has_secrets: OnceLock<bool>,
     uses_crlf: OnceLock<bool>,
     line_marks: OnceLock<Vec<Line>>,
     unit_marks: [OnceLock<Vec<usize>>; 2],
@@ -110,7 +109,7 @@ impl Source {
             root: root.into(),
             path: path.into(),
             content,
-            has_no_secret: OnceLock::new(),
+            has_secrets: OnceLock::new(),
             uses_crlf: OnceLock::new(),
             line_marks: OnceLock::new(),
             unit_marks: Default::default(),
@@ -160,6 +159,11 @@ impl Source {
 
     pub fn has_bom(&self) -> bool {
         self.bytes().starts_with(BOM)
+    }
+
+    /// Only the first to ask has to `search`; whoever asks meanwhile waits for that answer.
+    pub fn has_secrets(&self, search: impl FnOnce() -> bool) -> bool {
+        *self.has_secrets.get_or_init(search)
     }
 
     /// By its first line, which may be all of a large file; and each fix asks.

@@ -17,6 +17,8 @@ pub struct Key {
     pub description: &'static str,
 
     pub types: &'static [Type],
+    /// `types`, as a bit for each [`Kind`] of value.
+    kinds: u8,
     /// Accepted beside `types`.
     pub choices: &'static [Plain<'static>],
     /// Values that pi itself provides, where others may be installed.
@@ -27,6 +29,8 @@ pub struct Key {
     pub maximum: Option<f64>,
     pub default: Option<Plain<'static>>,
     pub default_in_0_7: Option<Plain<'static>>,
+    /// The providers whose models have another default.
+    pub default_for: &'static [(&'static str, Plain<'static>)],
 
     pub children: &'static [Key],
     child_names: &'static NameIndex,
@@ -50,6 +54,9 @@ pub struct Key {
     pub matching: Matching,
     pub empty_is_default: bool,
 
+    is_stack: bool,
+    /// It came, went or was replaced in some version, or is `state`.
+    pub has_caveat: bool,
     pub scope: KeyScope,
     pub stack: Stack,
     pub since: Option<Version>,
@@ -80,6 +87,7 @@ impl Key {
         path: "",
         description: "",
         types: &[],
+        kinds: 0,
         choices: &[],
         examples: &[],
         pattern: None,
@@ -88,6 +96,7 @@ impl Key {
         maximum: None,
         default: None,
         default_in_0_7: None,
+        default_for: &[],
         children: &[],
         child_names: &NameIndex::EMPTY,
         required: &[],
@@ -104,6 +113,8 @@ impl Key {
         strings: Converts::Nothing,
         matching: Matching::Exact,
         empty_is_default: false,
+        is_stack: false,
+        has_caveat: false,
         scope: KeyScope::Both,
         stack: Stack::Any,
         since: None,
@@ -163,7 +174,7 @@ impl Key {
     }
 
     pub fn is_stack(&self) -> bool {
-        self.path.starts_with("piStack")
+        self.is_stack
     }
 
     /// The program that reads it.
@@ -184,16 +195,7 @@ impl Key {
 
     #[inline]
     pub fn takes(&self, kind: Kind) -> bool {
-        self.types.iter().any(|accepted| {
-            matches!(
-                (accepted, kind),
-                (Type::Boolean, Kind::True | Kind::False)
-                    | (Type::Integer | Type::Number, Kind::Number)
-                    | (Type::String, Kind::String)
-                    | (Type::Array, Kind::List)
-                    | (Type::Object, Kind::Object)
-            )
-        })
+        self.kinds & 1 << kind as u8 != 0
     }
 
     /// What may be written, in words: "a whole number from 1 to 500".
@@ -220,4 +222,16 @@ impl Key {
         });
         crate::words::either(self.choices.iter().map(Plain::to_string).chain(types))
     }
+}
+
+const fn kinds_of(types: &[Type]) -> u8 {
+    let [first, others @ ..] = types else { return 0 };
+    kinds_of(others)
+        | match first {
+            Type::Boolean => 1 << Kind::True as u8 | 1 << Kind::False as u8,
+            Type::Integer | Type::Number => 1 << Kind::Number as u8,
+            Type::String => 1 << Kind::String as u8,
+            Type::Array => 1 << Kind::List as u8,
+            Type::Object => 1 << Kind::Object as u8,
+        }
 }

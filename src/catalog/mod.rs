@@ -14,3 +14,6 @@ pub use keywords::{Converts, Holds, KeyScope, Matching, OnBad, OutOfRange, Plain
 pub use reading::{FALSE_WORDS, Flaw, Reading, TRUE_WORDS, javascript_number};
 pub use survey::{Misfit, Named, Survey};
 pub use version::{Generation, KNOWN_PI, Version};
+
+/// The lowest `maxCost` that the `ant_colony` tool takes.
+pub const LEAST_COST: f64 = include!(concat!(env!("OUT_DIR"), "/least_cost.rs"));

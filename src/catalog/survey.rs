@@ -1,12 +1,12 @@
 //! One walk of a document beside the key tables, which all the rules share.
 
-use super::{Flaw, Holds, Key, OnBad, Plain, ROOT};
+use super::{Flaw, Holds, Key, KeyScope, OnBad, Plain, ROOT};
 use crate::json::{self, Kind, Value};
 
 #[derive(Default)]
 pub struct Survey<'a> {
-    /// Each member that is a key, and each list item that names a model or a provider.
-    pub known: Vec<(&'static Key, Value<'a>)>,
+    /// Each member whose key [`Key::has_caveat`], or is not read from this kind of file.
+    pub notable: Vec<(&'static Key, Value<'a>)>,
     /// Each member that is no key, with the key of the object that it is in.
     pub unknown: Vec<(&'static Key, Value<'a>)>,
     /// Each string, and each name in a map, that stands for a model, a provider or a path.
@@ -14,6 +14,7 @@ pub struct Survey<'a> {
     pub misfits: Vec<Misfit<'a>>,
     /// Each object that lacks a required member, with that member's key.
     pub incomplete: Vec<(&'static Key, Value<'a>)>,
+    unread: Option<KeyScope>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,8 +60,9 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    pub fn of(root: Value<'a>) -> Self {
-        let mut survey = Self { known: Vec::with_capacity(root.bytes().len().min(1 << 14) / 32), ..Self::default() };
+    /// `unread` are the keys that this kind of file cannot set.
+    pub fn of(root: Value<'a>, unread: KeyScope) -> Self {
+        let mut survey = Self { unread: Some(unread), ..Self::default() };
         survey.visit(&ROOT, root);
         survey
     }
@@ -83,12 +85,7 @@ impl<'a> Survey<'a> {
     fn visit_inside(&mut self, key: &'static Key, written: Value<'a>) {
         match (written.kind(), key.shape()) {
             (Kind::List, Key { items: Some(item_key), .. }) => {
-                for item in written.items() {
-                    if item_key.holds.is_some() {
-                        self.known.push((item_key, item));
-                    }
-                    self.visit(item_key, item);
-                }
+                written.items().for_each(|item| self.visit(item_key, item));
             }
             (Kind::Object, shape) if !shape.children.is_empty() || shape.entries.is_some() => {
                 for (name, member) in written.members() {
@@ -96,7 +93,9 @@ impl<'a> Survey<'a> {
                         self.unknown.push((shape, member));
                         continue;
                     };
-                    self.known.push((member_key, member));
+                    if member_key.has_caveat || Some(member_key.scope) == self.unread {
+                        self.notable.push((member_key, member));
+                    }
                     if let Some(holds) = shape.names {
                         self.named.push(Named { holds, key: shape, text: name, written: member });
                     }

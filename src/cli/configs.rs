@@ -87,7 +87,7 @@ impl Configs {
 
     /// The configs of a folder, the nearest first.
     fn upwards<'a>(&'a self, tree: &dyn Tree, folder: &Path) -> impl Iterator<Item = &'a Found> {
-        let folders = folder.ancestors().take_while(|_| self.chosen.is_none());
+        let folders = tree::upwards(folder).take_while(|_| self.chosen.is_none());
         folders.filter_map(move |folder| self.held_by(tree, folder)).chain(&self.chosen)
     }
 

@@ -11,7 +11,7 @@ use super::review::{self, Review};
 use super::session::Session;
 use super::targets::{Origin, Sharing, Target};
 use super::verdict::{Verdict, Verdicts};
-use crate::engine;
+use crate::engine::{self, Side};
 use crate::finding::Finding;
 use crate::parallel::{self, Sum};
 use crate::report::Cutoff;
@@ -68,16 +68,20 @@ impl Judge<'_> {
         let is_fixable =
             target.origin != Origin::UserLayer && matches!(target.sharing, Sharing::First(_)) && harmed.is_none();
         let is_excluded = || self.review.is_some() && review::is_excluded(session, target);
-        let mut verdict = match (source, self.fixer.as_ref().filter(|_| is_fixable && !is_excluded())) {
-            (None, _) => Verdict { findings: engine::lint_absent(&job, &target.path), ..Verdict::default() },
+        let fixer = self.fixer.as_ref().filter(|_| is_fixable && source.is_some() && !is_excluded());
+        let mut verdict = match (source, fixer) {
             (Some(source), Some(fixer)) => {
                 fixer.fix(session, &job, source, target.origin).with_context(|| failed_to("fix"))?
             }
-            (Some(source), None) => {
-                let findings = engine::lint(&job, source.clone()).with_context(|| failed_to("lint"))?;
-                Verdict { is_linted: true, findings, source: Some(source), ..Verdict::default() }
-            }
+            (source, _) => Verdict { is_linted: source.is_some(), source, ..Verdict::default() },
         };
+        // The fix loop has linted what it leaves, so only a review needs that read again.
+        let unread = verdict.source.clone().filter(|_| fixer.is_none() || self.review.is_some());
+        let document = unread.map(engine::parse).transpose().with_context(|| failed_to("lint"))?;
+        let side = Side::new(job, &target.path, document.as_ref());
+        if fixer.is_none() {
+            verdict.findings = side.findings().with_context(|| failed_to("lint"))?;
+        }
         if let Some(other) = harmed {
             let [ours, theirs] = [&target.path, other].map(|path| session.shown(&job.tree.root().join(path)));
             verdict.notice =
@@ -95,7 +99,7 @@ impl Judge<'_> {
             verdict.findings.iter_mut().for_each(|finding| finding.fix = None);
         }
         if let Some(review) = self.review {
-            review.compare(session, target, &job, &mut verdict);
+            review.compare(session, target, &side, &mut verdict);
         }
         Ok(verdict)
     }

@@ -10,7 +10,7 @@ use super::Console;
 use super::output::{self, OutputArgs};
 use super::session::{RuntimeArgs, Session};
 use super::targets::{PROJECT_FILE, Target};
-use crate::catalog::{Generation, Misfit};
+use crate::catalog::Generation;
 use crate::config::Config;
 use crate::engine;
 use crate::finding::{Finding, Severity};
@@ -131,7 +131,7 @@ impl Project {
         let pointers: HashSet<_> = if is_dropped {
             [String::new()].into()
         } else {
-            self.context().survey.misfits.into_iter().filter(Misfit::stops_pi).map(|it| it.written.pointer()).collect()
+            self.context().survey().misfits.iter().filter(|it| it.stops_pi()).map(|it| it.written.pointer()).collect()
         };
         if pointers.is_empty() {
             return None;

@@ -99,7 +99,7 @@ impl Review {
     }
 
     /// Leaves the findings that are to be reported, and adds what the change itself gives reason for.
-    pub fn compare(&self, session: &Session, target: &Target, job: &Job, verdict: &mut Verdict) {
+    pub fn compare(&self, session: &Session, target: &Target, head: &Side, verdict: &mut Verdict) {
         if !self.covers(target) {
             return;
         }
@@ -109,17 +109,20 @@ impl Review {
             return;
         }
         let config = self.base_config(session, &target.path);
-        let base_job = Job { tree: &*self.base, config: &config, ..*job };
+        let (job, base_job) = (head.job, Job { tree: &*self.base, config: &config, ..head.job });
         let before = base_job.tree.read(&target.path).ok();
         // The change that excludes a file still answers for the guards that it loosens there.
-        if is_excluded(session, target) {
+        let is_excluded = is_excluded(session, target);
+        if is_excluded {
             let source = verdict.source.take().filter(|_| before.is_some());
             *verdict = Verdict { source, ..Verdict::default() };
         }
-        let base = Side::new(base_job, &target.path, before);
-        let head = Side::new(*job, &target.path, verdict.source.clone());
-        let findings = std::mem::take(&mut verdict.findings);
-        verdict.findings = engine::compare(&base, &head, findings, |path| is_changed || is_staged(path));
+        if !is_excluded || before.is_some() {
+            let document = before.and_then(|source| engine::parse(source).ok());
+            let base = Side::new(base_job, &target.path, document.as_ref());
+            let findings = std::mem::take(&mut verdict.findings);
+            verdict.findings = engine::compare(&base, head, findings, |path| is_changed || is_staged(path));
+        }
         if self.staged.is_some() {
             verdict.is_linted &= is_changed || !verdict.findings.is_empty();
             Staged::note_unstaged_edits(session, verdict);

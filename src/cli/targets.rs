@@ -63,7 +63,7 @@ impl Meaning {
         if tree::is_named(absolute, settings::FILE_NAME) {
             return Self::File(absolute.into());
         }
-        let folder = absolute.parent().unwrap_or(absolute);
+        let folder = tree::folder_of(absolute);
         let is_yaml = absolute.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
         if is_yaml && folder.ends_with(".pi/agents") {
             Self::Project(folder.with_file_name(settings::FILE_NAME))

@@ -106,6 +106,6 @@ pub fn is_provider_id(text: &str) -> bool {
 
 /// Where the search for a file's config starts: its project's folder, or else its own.
 pub fn nearest_folder(file: &Path) -> &Path {
-    let inside = file.ancestors().skip(1).take(2).find(|folder| tree::is_named(folder, ".pi")).unwrap_or(file);
-    inside.parent().unwrap_or(inside)
+    let inside = tree::upwards(file).skip(1).take(2).find(|folder| tree::is_named(folder, ".pi")).unwrap_or(file);
+    tree::folder_of(inside)
 }

@@ -1,7 +1,6 @@
 //! From the text of `pilot-lint.toml` to a [`Config`]. Every mistake is reported at its place.
 
 use std::fmt::Display;
-use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -17,7 +16,7 @@ use crate::mistake::Mistake;
 use crate::profile::Profile;
 use crate::rules::{self, Rule};
 use crate::text::{Source, Span};
-use crate::tree::Tree;
+use crate::tree::{self, Tree};
 use crate::words::{code, either, quoted};
 use crate::{glob, json};
 
@@ -168,7 +167,7 @@ impl<'a> Entry<'a> {
 
     /// A file named from the config's folder. The tree opens nothing outside the repository.
     fn file(self, tree: &dyn Tree, noun: &str) -> Result<Arc<Source>> {
-        let (written, folder) = (self.text()?, self.source.path.parent().unwrap_or(Path::new("")));
+        let (written, folder) = (self.text()?, tree::folder_of(&self.source.path));
         let path = crate::tree::join(folder, written).ok_or(crate::tree::ReadError::Outside);
         let source = path.and_then(|path| tree.read(&path));
         source.map_err(|error| self.wrong(format!("cannot read the {noun} {written}: {error}")))

@@ -1,48 +1,14 @@
 //! The one comparison with a base revision: which findings are new, and what the change itself gives reason for.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use super::Side;
 use crate::config::{Config, Date};
 use crate::finding::Finding;
-use crate::json::Document;
 use crate::rules::repository::{guard_loosened, new_remote_code};
-use crate::rules::{Context, Findings, Job, Role};
-use crate::text::Source;
-
-/// A settings file at one revision.
-pub struct Side<'a> {
-    job: Job<'a>,
-    path: &'a Path,
-    /// None where there is no file, or one that cannot be read.
-    document: Option<Document>,
-}
-
-impl<'a> Side<'a> {
-    pub fn new(job: Job<'a>, path: &'a Path, source: Option<Arc<Source>>) -> Self {
-        let parse =
-            |source: Arc<_>| super::beside_the_search_for_secrets(&source, || Document::parse(source.clone()).ok());
-        Self { job, path, document: source.and_then(parse) }
-    }
-
-    /// `context` is that of the file, if it is readable.
-    fn findings(&self, context: &Context) -> Vec<Finding> {
-        match &self.document {
-            Some(document) if self.job.role == Role::Example => {
-                super::lint(&self.job, document.source().clone()).unwrap_or_default()
-            }
-            Some(document) if self.readable().is_some() => super::lint_in_context(&self.job, document, Some(context)),
-            Some(document) => super::lint_document(&self.job, document),
-            None => super::lint_absent(&self.job, self.path),
-        }
-    }
-
-    /// The file, if the runtime gets any settings from it.
-    fn readable(&self) -> Option<&Document> {
-        self.document.as_ref().filter(|document| document.object().is_some())
-    }
-}
+use crate::rules::{Context, Findings};
 
 /// Of `findings`, which are `head`'s, keeps those that `base` lacks and all in the files that are `reported_in_full`.
 /// Then adds each guard that got looser, and each new source of code.
@@ -52,25 +18,14 @@ pub fn compare(
     mut findings: Vec<Finding>,
     reported_in_full: impl Fn(&Path) -> bool,
 ) -> Vec<Finding> {
-    let nothing = super::stand_in(&head.job, head.path);
-    let [old, new] = [base, head].map(|side| Context::new(side.job, side.readable().unwrap_or(&nothing)));
-    let (Some(old), Some(new)) = (old, new) else { return findings };
-    let mut earlier = None;
-    findings.retain(|finding| {
-        reported_in_full(&finding.place.source.path)
-            || !earlier.get_or_insert_with(|| Tally::of(base.findings(&old))).take(finding)
-    });
-    findings.extend(review(head, &old, &new));
+    let mut earlier = LazyCell::new(|| Tally::of(base.findings().unwrap_or_default()));
+    findings.retain(|finding| reported_in_full(&finding.place.source.path) || !earlier.take(finding));
+    findings.extend(base.in_force(|old| head.in_force(|new| review(old, new, head.loss()))));
     findings
 }
 
-fn review<'a>(head: &Side, old: &Context<'a>, new: &Context<'a>) -> Vec<Finding> {
+fn review(old: &Context, new: &Context, loss: Option<&str>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let loss = match (&head.document, head.readable()) {
-        (None, _) => Some("the file is gone"),
-        (_, None) => Some("the file can no longer be read"),
-        _ => None,
-    };
     guard_loosened::check(old, new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
     new_remote_code::check(old, new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
     old.job.config.judge(&mut findings, old.job.options.today);

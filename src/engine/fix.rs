@@ -41,8 +41,7 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
     if job.role == Role::Example {
         return Ok(Fixed { changes: Vec::new(), applied: Vec::new(), remaining: super::lint(job, source)? });
     }
-    let parse = |source: &Arc<Source>| super::beside_the_search_for_secrets(source, || Document::parse(source.clone()));
-    let mut document = parse(&source)?;
+    let mut document = super::parse(source)?;
     let mut changes: BTreeMap<PathBuf, Change> = BTreeMap::new();
     let mut applied: Vec<Finding> = Vec::new();
     for _ in 0..MAX_PASSES {
@@ -71,7 +70,7 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
             }
             let after = before.edited(&batch.edits());
             if other.is_none() {
-                let next = parse(&after)?;
+                let next = super::parse(after.clone())?;
                 if next.root().is_none() || (document.errors().is_empty() && !next.errors().is_empty()) {
                     return Err(FixError::Unsound(findings[indices[0]].rule));
                 }

@@ -3,43 +3,47 @@
 mod compare;
 mod examples;
 mod fix;
+mod side;
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use compare::{Side, compare, compare_configs};
+pub use compare::{compare, compare_configs};
 pub use fix::{Change, FixError, Fixed, fix};
+pub use side::Side;
 
 use crate::config::{Config, Date};
 use crate::finding::{self, Finding, Precision};
 use crate::json::{Document, TooDeep};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::team::{expired_ignore, unused_ignore};
-use crate::rules::{self, Check, Context, Findings, Job, Role};
+use crate::rules::{self, Check, Context, Findings, Job};
 use crate::text::Source;
-use crate::tree::PathKind;
+use crate::tree::{self, PathKind};
 use crate::{parallel, secrets};
 
 const WORTH_A_THREAD: usize = 1 << 19;
 
 pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
-    if job.role == Role::Example {
-        return examples::lint(job, &source);
-    }
-    beside_the_search_for_secrets(&source, || Ok(lint_document(job, &Document::parse(source.clone())?)))
+    let document = parse(source)?;
+    Side::new(*job, &document.source().path, Some(&document)).findings()
 }
 
-/// That search needs only the text, and the source remembers when it finds none.
-fn beside_the_search_for_secrets<R: Send>(source: &Source, work: impl FnOnce() -> R + Send) -> R {
-    if source.bytes().len() < WORTH_A_THREAD { work() } else { parallel::beside(work, || _ = secrets::in_file(source)) }
+/// Meanwhile another core searches a large file for secrets, which needs only its text.
+pub fn parse(source: Arc<Source>) -> Result<Document, TooDeep> {
+    if source.bytes().len() >= WORTH_A_THREAD {
+        let source = Arc::downgrade(&source);
+        parallel::ahead(move || _ = source.upgrade().map(|source| secrets::in_file(&source)));
+    }
+    Document::parse(source)
 }
 
 pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
-    lint_in_context(job, document, Context::new(*job, document).as_ref())
+    run_rules(job, document, Context::new(*job, document).as_ref())
 }
 
-fn lint_in_context(job: &Job, document: &Document, context: Option<&Context>) -> Vec<Finding> {
+fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in rules::ALL {
         let out = &mut Findings::new(rule, &mut findings);
@@ -61,7 +65,7 @@ fn lint_in_context(job: &Job, document: &Document, context: Option<&Context>) ->
 /// A project with no settings to read at `path`: why not, if a link is the cause, and what is wrong beside them.
 pub fn lint_absent(job: &Job, path: &Path) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if path.parent().is_some_and(|folder| job.tree.kind(folder) == PathKind::Folder) {
+    if tree::parent(path).is_some_and(|folder| job.tree.kind(folder) == PathKind::Folder) {
         findings = lint_document(job, &stand_in(job, path));
         findings.retain(|finding| finding.place.source.path != path);
     }

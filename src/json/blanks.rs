@@ -16,25 +16,26 @@ static MAY_BE_BLANK: [bool; 256] = {
 };
 
 impl Parser<'_> {
-    /// One space, or a line break and its indent, is passed in one step.
+    /// Goes to the next byte that counts, and gives it. One space, or a line break and its indent, is passed in one step.
     #[inline(always)]
-    pub fn skip_blanks(&mut self) {
-        match self.peek() {
-            Some(b'\n') => self.at = scan::run_end::<16>(self.bytes, self.at + 1, |block| scan::any_of(block, *b" ")),
-            Some(b' ') => self.at += 1,
+    pub fn skip_blanks(&mut self) -> Option<u8> {
+        match self.peek()? {
+            b'\n' => self.at = scan::run_end::<16>(self.bytes, self.at + 1, |block| scan::any_of(block, *b" ")),
+            b' ' => self.at += 1,
             _ => {}
         }
-        if self.peek().is_some_and(|byte| MAY_BE_BLANK[usize::from(byte)]) {
-            self.skip_more_blanks();
+        match self.peek()? {
+            byte if MAY_BE_BLANK[usize::from(byte)] => self.skip_more_blanks(),
+            byte => Some(byte),
         }
     }
 
     #[inline(never)]
-    fn skip_more_blanks(&mut self) {
+    fn skip_more_blanks(&mut self) -> Option<u8> {
         loop {
             self.at += scan::run(&self.bytes[self.at..], |block| scan::any_of(block, *b" \n\t\r"));
             if !(self.peek().is_some_and(|byte| MAY_BE_BLANK[usize::from(byte)]) && self.skip_foreign_blank()) {
-                return;
+                return self.peek();
             }
         }
     }

@@ -74,7 +74,8 @@ pub(super) struct Node {
     /// The first node that is not inside this one.
     pub after: u32,
     /// For an object, the [`bit_of`] each member. Most names that are asked for are not there, and this shows it at once.
-    pub member_bits: u32,
+    /// For a number, its value if that is small, whole and above zero. Otherwise zero.
+    pub digest: u32,
 }
 
 /// What a value is called in its container.
@@ -97,7 +98,7 @@ impl Node {
             key,
             parent,
             after: index as u32 + 1,
-            member_bits: 0,
+            digest: 0,
         }
     }
 }

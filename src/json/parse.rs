@@ -111,27 +111,26 @@ impl Parser<'_> {
         if matches!(self.bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, b'{', ..] | [b'{', 0, ..]) {
             return Err(self.stop(Fault::Utf16, Span::default()));
         }
-        self.skip_blanks();
-        if self.peek().is_none() {
+        let first = self.skip_blanks();
+        if first.is_none() {
             let explained = !self.errors.is_empty();
             return Err(if explained { Stop::Lost } else { self.stop(Fault::Blank, Span::default()) });
         }
-        self.value(0, Name::default(), 0)?;
-        self.skip_blanks();
-        if self.peek().is_some() { Err(self.unexpected(Fault::TrailingContent)) } else { Ok(()) }
+        self.value(first, 0, Name::default(), 0)?;
+        if self.skip_blanks().is_some() { Err(self.unexpected(Fault::TrailingContent)) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn value(&mut self, parent: u32, name: Name, depth: usize) -> Result<(), Stop> {
+    fn value(&mut self, first: Option<u8>, parent: u32, name: Name, depth: usize) -> Result<(), Stop> {
         let index = self.nodes.len();
-        let (kind, text) = match self.peek() {
+        let (kind, text, digest) = match first {
             Some(open @ (b'{' | b'[')) => return self.container(open, parent, name, depth),
-            _ => match self.string()? {
-                Some(text) => (Kind::String, text),
+            _ => match self.string(first)? {
+                Some(text) => (Kind::String, text, 0),
                 None => self.literal()?,
             },
         };
-        self.nodes.push(Node::new(kind, text, name, parent, index));
+        self.nodes.push(Node { digest, ..Node::new(kind, text, name, parent, index) });
         Ok(())
     }
 
@@ -148,8 +147,8 @@ impl Parser<'_> {
         let (mut count, mut last_end, mut comma) = (0, start, None);
         let (mut names_seen, mut member_bits, mut needs_index) = (NameFilter::default(), 0, false);
         loop {
-            self.skip_blanks();
-            match self.peek() {
+            let mut first = self.skip_blanks();
+            match first {
                 None => return Err(self.stop(Fault::Unclosed(close.into()), Span::new(start, start + 1))),
                 Some(byte) if byte == close => break,
                 Some(b',') => {
@@ -166,7 +165,8 @@ impl Parser<'_> {
             }
             let mut name = Name { key: Slice::new(count, count), glance: 0 };
             if kind == Kind::Object {
-                name.key = self.key()?;
+                name.key = self.key(first)?;
+                first = self.skip_blanks();
                 let text = self.name(name.key);
                 name.glance = scan::glance(text);
                 member_bits |= bit_of(name.glance);
@@ -174,7 +174,7 @@ impl Parser<'_> {
                     needs_index = count > MOST_COMPARED || self.members(index).any(|(earlier, _)| earlier == text);
                 }
             }
-            self.value(index as u32, name, depth + 1)?;
+            self.value(first, index as u32, name, depth + 1)?;
             (count, last_end, comma) = (count + 1, self.at, None);
             if self.peek() == Some(b',') {
                 comma = Some(self.at);
@@ -186,7 +186,7 @@ impl Parser<'_> {
         }
         self.at += 1;
         self.nodes[index].text = Slice::new(start, self.at);
-        self.nodes[index].member_bits = member_bits;
+        self.nodes[index].digest = member_bits;
         self.nodes[index].after = self.nodes.len() as u32;
         if needs_index {
             self.index(index);
@@ -217,8 +217,8 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn key(&mut self) -> Result<Slice, Stop> {
-        let key = match self.string()? {
+    fn key(&mut self, first: Option<u8>) -> Result<Slice, Stop> {
+        let key = match self.string(first)? {
             Some(key) => key,
             None => {
                 let span = self.word();
@@ -231,29 +231,27 @@ impl Parser<'_> {
                 self.remember(span, name.into())
             }
         };
-        if self.peek() != Some(b':') {
-            self.skip_blanks();
-            if self.peek() != Some(b':') {
-                return Err(self.unexpected(Fault::Expected("`:` after the key")));
-            }
+        if self.peek() != Some(b':') && self.skip_blanks() != Some(b':') {
+            return Err(self.unexpected(Fault::Expected("`:` after the key")));
         }
         self.at += 1;
-        self.skip_blanks();
         Ok(key)
     }
 
+    /// With its [`Node::digest`].
     #[inline(always)]
-    fn literal(&mut self) -> Result<(Kind, Slice), Stop> {
+    fn literal(&mut self) -> Result<(Kind, Slice, u32), Stop> {
         let span = self.word();
-        let kind = match &self.bytes[span.range()] {
-            b"true" => Kind::True,
-            b"false" => Kind::False,
-            b"null" => Kind::Null,
-            word if is_number(word) => Kind::Number,
-            _ => self.foreign_literal(span)?,
+        let (kind, digest) = match &self.bytes[span.range()] {
+            b"true" => (Kind::True, 0),
+            b"false" => (Kind::False, 0),
+            word if let Some(number) = counting_number(word) => (Kind::Number, number),
+            word if is_number(word) => (Kind::Number, 0),
+            b"null" => (Kind::Null, 0),
+            _ => (self.foreign_literal(span)?, 0),
         };
         self.at = span.end;
-        Ok((kind, Slice::new(span.start, span.end)))
+        Ok((kind, Slice::new(span.start, span.end), digest))
     }
 
     #[cold]
@@ -345,6 +343,12 @@ impl NameFilter {
         let (word, bit) = (&mut self.0[(hash >> 6) % 16], 1 << (hash % 64));
         std::mem::replace(word, *word | bit) & bit != 0
     }
+}
+
+/// From 1 to 999,999,999 in plain digits, as nearly all numbers in settings are.
+fn counting_number(word: &[u8]) -> Option<u32> {
+    let add = |number: u32, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'));
+    (matches!(word, [b'1'..=b'9', ..]) && word.len() < 10).then(|| word.iter().try_fold(0, add))?
 }
 
 pub(super) fn is_number(word: &[u8]) -> bool {

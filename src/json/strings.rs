@@ -10,11 +10,11 @@ use crate::text::{Edit, Span};
 const LONE_SURROGATES: u32 = 0xF_0000;
 
 impl Parser<'_> {
-    /// Reads a string, if one starts here.
+    /// Reads a string, if one starts with `first`, the byte here.
     #[inline(always)]
-    pub fn string(&mut self) -> Result<Option<Slice>, Stop> {
+    pub fn string(&mut self, first: Option<u8>) -> Result<Option<Slice>, Stop> {
         let start = self.at;
-        match self.peek() {
+        match first {
             Some(b'"') => {
                 let is_plain = |block| !(scan::any_of(block, *b"\"\\") | scan::between(block, 0, 0x1F));
                 let end = scan::run_end::<32>(self.bytes, start + 1, is_plain);

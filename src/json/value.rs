@@ -87,13 +87,11 @@ impl<'a> Value<'a> {
     }
 
     /// `1e999` is infinite, as in JavaScript.
+    #[inline]
     pub fn as_f64(self) -> Option<f64> {
-        match (self.kind() == Kind::Number).then(|| self.bytes())? {
-            // Nearly all are small whole numbers.
-            digits if digits.len() < 10 && digits.iter().all(u8::is_ascii_digit) => {
-                Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')).into())
-            }
-            other => str::from_utf8(other).ok()?.parse().ok(),
+        match (self.kind() == Kind::Number).then(|| self.node().digest)? {
+            0 => str::from_utf8(self.bytes()).ok()?.parse().ok(),
+            number => Some(number.into()),
         }
     }
 
@@ -113,7 +111,7 @@ impl<'a> Value<'a> {
     pub fn get(self, key: &str) -> Option<Self> {
         // Inlined, so that a name in the code is hashed by the compiler.
         let glance = scan::glance(key.as_bytes());
-        if self.node().member_bits & bit_of(glance) == 0 { None } else { self.find(key, glance as u8) }
+        if self.node().digest & bit_of(glance) == 0 { None } else { self.find(key, glance as u8) }
     }
 
     #[inline(never)]

@@ -36,10 +36,12 @@ pub fn nearest(name: &str) -> Option<&'static str> {
 /// Each with its label. Those that do not apply are left out.
 pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
     let old_default = key.default_in_0_7.map(|old| format!(" ({old} in pi-stack 0.7)")).unwrap_or_default();
+    let others = key.default_for.iter().map(|(provider, default)| format!(" ({default} for models of {provider})"));
+    let other_defaults = old_default + &others.collect::<String>();
     let replacement = |new| format!("{}{}", code(new), if key.migrated { "; pi still reads the old key" } else { "" });
     let facts = [
         ("takes", Some(key.expectation() + holds(key) + conversions(key))),
-        ("default", key.default.map(|default| format!("{default}{old_default}"))),
+        ("default", key.default.map(|default| format!("{default}{other_defaults}"))),
         ("read from", Some(scope(key.scope).into())),
         ("versions", Some(versions(key))),
         ("replaced by", key.replaced_by.map(replacement)),

@@ -61,7 +61,7 @@ impl<'a> Policy<'a> {
                 cost_settings("minMaxCostUsd"),
                 cost_change(
                     format!("{min} or more"),
-                    format!("lower `minMaxCostUsd` to {}", self.budget.figure_near(cost, f64::floor)),
+                    format!("lower `minMaxCostUsd` to {}", self.budget.block.figure_near(cost, f64::floor)),
                 ),
             ),
             Refusal::MaxCostAboveCap { cost, cap } => (
@@ -69,7 +69,7 @@ impl<'a> Policy<'a> {
                 cost_settings("hardCapUsd"),
                 cost_change(
                     format!("{cap} or less"),
-                    format!("raise `hardCapUsd` to {}", self.budget.figure_near(cost, f64::ceil)),
+                    format!("raise `hardCapUsd` to {}", self.budget.block.figure_near(cost, f64::ceil)),
                 ),
             ),
             Refusal::DeliveryModeConflict(word) => {

@@ -1,7 +1,7 @@
 //! The third stage: what a launch may cost.
 
 use super::Refusal;
-use crate::catalog::Generation;
+use crate::catalog::LEAST_COST;
 use crate::settings::Setting;
 
 /// The figures are those in force, after pi-stack has rounded them.
@@ -28,15 +28,9 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// The nearest figure on one side of `cost` that pi-stack keeps as it is written.
-    pub fn figure_near(&self, cost: f64, round: fn(f64) -> f64) -> f64 {
-        let steps = if self.block.generation == Generation::ModelGate { 100.0 } else { 1e4 };
-        if (cost * steps).round() / steps == cost { cost } else { round(cost * steps) / steps }
-    }
-
-    /// The lowest `maxCost` that both the tool and the minimum accept. The tool takes nothing below a cent.
+    /// The lowest `maxCost` that both the tool and the minimum accept.
     pub fn least_cost(&self) -> f64 {
-        self.min.unwrap_or(0.0).max(0.01)
+        self.min.unwrap_or(0.0).max(LEAST_COST)
     }
 
     /// Whether any `maxCost` passes.

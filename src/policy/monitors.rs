@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::catalog::Generation;
 use crate::settings::Setting;
 use crate::text::{BOM, Source, Span};
-use crate::tree::{ReadError, Tree};
+use crate::tree::{self, ReadError, Tree};
 
 const MONITORS: [&str; 5] = ["commit-hygiene", "fragility", "hedge", "unauthorized-action", "work-quality"];
 
@@ -46,7 +46,7 @@ pub struct Monitor {
 
 impl Monitor {
     pub fn folder(settings_folder: &Path) -> PathBuf {
-        settings_folder.join("agents")
+        tree::below(settings_folder, "agents")
     }
 
     /// Those that have a file beside the settings in `folder`. A missing one is written when a session starts.

@@ -82,24 +82,20 @@ fn compaction<'a>(
     ])
 }
 
-/// For this one provider the footer has other defaults than those of the keys.
-const ANTHROPIC_WARNING_PCT: f64 = 65.0;
-const ANTHROPIC_ERROR_PCT: f64 = 85.0;
-
 /// `customFooter.contextPressure`.
 struct Footer<'a>(Setting<'a>);
 
 /// The blocks that apply to one model, the narrowest first.
-struct Levels<'a> {
+struct Levels<'a, 'p> {
     blocks: [Option<Setting<'a>>; 3],
-    is_anthropic: bool,
+    provider: Option<&'p str>,
 }
 
 impl<'a> Footer<'a> {
-    fn levels(&self, provider: Option<&str>, model: Option<&str>) -> Levels<'a> {
+    fn levels<'p>(&self, provider: Option<&'p str>, model: Option<&str>) -> Levels<'a, 'p> {
         let entry = |map, name: Option<&str>| self.0.at(map).member(name?);
         let blocks = [entry("byProviderModel", model), entry("byProvider", provider), Some(self.0.at("default"))];
-        Levels { blocks, is_anthropic: provider == Some("anthropic") }
+        Levels { blocks, provider }
     }
 
     fn overrides(&self) -> Vec<Override<'a>> {
@@ -107,7 +103,7 @@ impl<'a> Footer<'a> {
         let by_name: rustc_hash::FxHashMap<_, _> = providers.iter().copied().collect();
         let check = |block: Setting<'a>, provider: Option<&str>| {
             let blocks = [Some(block), provider.and_then(|name| by_name.get(name).copied()), Some(default)];
-            let warning = Levels { blocks, is_anthropic: provider == Some("anthropic") }.percent("warningPct")?;
+            let warning = Levels { blocks, provider }.percent("warningPct")?;
             let error = Some(block.at("errorPct")).filter(|error| error.origin() != Origin::Default)?;
             kept_apart(error, warning, 1.0)
         };
@@ -117,14 +113,16 @@ impl<'a> Footer<'a> {
     }
 }
 
-impl<'a> Levels<'a> {
+impl<'a> Levels<'a, '_> {
     fn percent(&self, name: &str) -> Option<(Setting<'a>, f64)> {
         let mut settings = self.blocks.iter().flatten().map(|block| block.at(name));
-        let setting = settings.clone().find(|setting| setting.origin() != Origin::Default).or(settings.next_back())?;
-        let built_in = if name == "warningPct" { ANTHROPIC_WARNING_PCT } else { ANTHROPIC_ERROR_PCT };
-        Some((
-            setting,
-            if self.is_anthropic && setting.origin() == Origin::Default { built_in } else { setting.number()? },
-        ))
+        if let Some(written) = settings.clone().find(|setting| setting.origin() != Origin::Default) {
+            return Some((written, written.number()?));
+        }
+        let widest = settings.next_back()?;
+        match widest.key.default_for.iter().find(|(provider, _)| Some(*provider) == self.provider) {
+            Some(&(_, Plain::Number(default))) => Some((widest, default)),
+            _ => Some((widest, widest.number()?)),
+        }
     }
 }

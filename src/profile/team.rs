@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::catalog::models::ModelRef;
-use crate::catalog::{Flaw, Holds, Key, KeyScope, ROOT, Survey, spelling};
+use crate::catalog::{Flaw, Holds, Key, KeyScope, Named, ROOT, Survey, spelling};
 use crate::json::{self, Document, Value};
 use crate::mistake::{self, Mistake};
 use crate::text::{Source, Span};
@@ -16,14 +16,14 @@ pub fn read(source: Arc<Source>) -> Result<Document, Mistake> {
     if let Some((_, twin)) = document.duplicates().next() {
         return Err(Mistake::at(twin, format!("`{}` is written twice; keep one", twin.key().unwrap_or_default())));
     }
-    let survey = Survey::of(root);
+    let survey = Survey::of(root, KeyScope::User);
     let misfits =
         survey.misfits.iter().filter(|misfit| misfit.flaw != Flaw::Tolerated).map(|misfit| {
             Mistake::at(misfit.written, format!("`{}` takes {}", misfit.key.path, misfit.key.expectation()))
         });
     let unknown = survey.unknown.iter().filter_map(|&(block, member)| unknown_key(block, member));
-    let unusable = survey.known.iter().filter_map(|&(key, value)| unusable(key, value));
-    match misfits.chain(unknown).chain(unusable).next() {
+    let unread = survey.notable.iter().filter_map(|&(key, value)| unread(key, value));
+    match misfits.chain(unknown).chain(unread).chain(survey.named.iter().filter_map(bare_model)).next() {
         Some(mistake) => Err(mistake),
         None => Ok(document),
     }
@@ -44,11 +44,13 @@ fn unknown_key(block: &'static Key, member: Value) -> Option<Mistake> {
     Some(Mistake::at(member, format!("nothing reads `{name}` here; {advice}")))
 }
 
-fn unusable(key: &Key, value: Value) -> Option<Mistake> {
-    let is_bare = |text| key.holds == Some(Holds::Model) && ModelRef::parse(json::trim(text)).is_none();
-    if key.scope == KeyScope::User {
-        Some(Mistake::at(value, format!("pi reads `{}` only from the user file, so no project can set it", key.path)))
-    } else {
-        value.as_str().is_some_and(is_bare).then(|| Mistake::at(value, "name this model in full, as `provider/model`"))
-    }
+fn unread(key: &Key, value: Value) -> Option<Mistake> {
+    let message = || format!("pi reads `{}` only from the user file, so no project can set it", key.path);
+    (key.scope == KeyScope::User).then(|| Mistake::at(value, message()))
+}
+
+fn bare_model(named: &Named) -> Option<Mistake> {
+    let is_bare =
+        named.holds == Holds::Model && !named.is_map_name() && ModelRef::parse(json::trim(named.text)).is_none();
+    is_bare.then(|| Mistake::at(named.written, "name this model in full, as `provider/model`"))
 }

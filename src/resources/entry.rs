@@ -120,8 +120,11 @@ impl Surroundings<'_> {
     /// The folder in which pi runs is tried first, then the root of the repository.
     fn as_from_root(&self, text: &str, missing: &Path) -> Option<Standing> {
         self.tree.filter(|_| self.scope == Scope::Project)?;
-        let mut meant = [self.folder.parent()?, Path::new("")].into_iter().filter_map(|base| tree::join(base, text));
-        let in_project = meant.clone().next()?;
+        let mut meant = [tree::parent(self.folder)?, Path::new("")]
+            .into_iter()
+            .filter_map(|base| tree::join(base, text))
+            .peekable();
+        let in_project = meant.peek()?.clone();
         let target = meant.find(|path| self.is_committed(path) && !self.is_unseen(missing));
         let repeats_folder = in_project.starts_with(self.folder);
         let way =

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::models::mentions::{self, Mention};
-use crate::catalog::{Generation, Key, KeyScope, Survey, Version};
+use crate::catalog::{Generation, Key, Survey, Version};
 use crate::config::{Config, Date};
 use crate::json::{Document, Value};
 use crate::policy::{Policy, StackFilter};
@@ -13,7 +13,7 @@ use crate::resources::{
     LocalPackage, Manifest, Package, PackageSource, Packages, PathEntry, Pattern, Resource, Standing, Surroundings,
 };
 use crate::settings::{Scope, Setting};
-use crate::tree::Tree;
+use crate::tree::{self, Tree};
 
 const PI_PACKAGES: [&str; 2] = ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"];
 pub const STACK_PACKAGE: &str = "@aretw0/pi-stack";
@@ -85,8 +85,8 @@ pub struct Context<'a> {
     pub document: &'a Document,
     /// An object. It may have been read past a comment or a stray comma.
     pub root: Value<'a>,
-    pub survey: Survey<'a>,
     folder: &'a Path,
+    survey: OnceCell<Survey<'a>>,
     packages: OnceCell<Packages<'a>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
@@ -105,8 +105,8 @@ impl<'a> Context<'a> {
             job,
             document,
             root,
-            survey: Survey::of(root),
-            folder: document.source().path.parent().unwrap_or(Path::new("")),
+            folder: tree::folder_of(&document.source().path),
+            survey: OnceCell::new(),
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
@@ -119,6 +119,10 @@ impl<'a> Context<'a> {
         })
     }
 
+    pub fn survey(&self) -> &Survey<'a> {
+        self.survey.get_or_init(|| Survey::of(self.root, self.job.scope.unread()))
+    }
+
     /// The folder that holds the file, at which its relative paths start.
     pub fn folder(&self) -> &'a Path {
         self.folder
@@ -126,7 +130,7 @@ impl<'a> Context<'a> {
 
     /// The folder in which pi is started.
     pub fn project_folder(&self) -> &'a Path {
-        self.folder().parent().unwrap_or(Path::new(""))
+        tree::folder_of(self.folder())
     }
 
     /// The repository, if the paths in this file lead into it.
@@ -185,7 +189,7 @@ impl<'a> Context<'a> {
 
     /// Whether the runtime looks for this key in this kind of file at all.
     pub fn reads(&self, key: &Key) -> bool {
-        !matches!((key.scope, self.job.scope), (KeyScope::User, Scope::Project) | (KeyScope::Project, Scope::User))
+        key.scope != self.job.scope.unread()
     }
 
     pub fn packages(&self) -> &Packages<'a> {
@@ -285,7 +289,7 @@ impl<'a> Context<'a> {
 
     fn pi_dependency(&self) -> Option<Version> {
         let tree = self.tree().filter(|_| self.job.scope == Scope::Project)?;
-        self.project_folder().ancestors().filter_map(|folder| Manifest::read(tree, folder)).find_map(|manifest| {
+        tree::upwards(self.project_folder()).filter_map(|folder| Manifest::read(tree, folder)).find_map(|manifest| {
             let places =
                 ["dependencies", "devDependencies"].into_iter().flat_map(|list| PI_PACKAGES.map(|name| [list, name]));
             places.filter_map(|place| manifest.text(&place)).find_map(Version::of_npm_range)

@@ -35,12 +35,11 @@ impl Secret {
     }
 }
 
+/// Most files have none, and those are searched once for the rule and the report together.
 pub fn in_file(source: &Source) -> Vec<Secret> {
-    let found = if source.has_no_secret.get().is_some() { Vec::new() } else { find(source.bytes()) };
-    if found.is_empty() {
-        _ = source.has_no_secret.set(());
-    }
-    found
+    let mut found = None;
+    let has_any = source.has_secrets(|| !found.insert(find(source.bytes())).is_empty());
+    found.or_else(|| has_any.then(|| find(source.bytes()))).unwrap_or_default()
 }
 
 /// In order, and no two overlap.

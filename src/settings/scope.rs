@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::tree::is_named;
+use crate::catalog::KeyScope;
+use crate::tree::{folder_of, is_named};
 
 pub const FILE_NAME: &str = "settings.json";
 
@@ -15,6 +16,11 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// The keys that are not read from such a file.
+    pub fn unread(self) -> KeyScope {
+        if self == Self::Project { KeyScope::User } else { KeyScope::Project }
+    }
+
     /// The scope of a path that a search picks up. Dotfiles repositories spell `.pi` in three ways.
     pub fn of_found(path: &Path) -> Option<Self> {
         let mut names = path.iter().rev().map(|name| name.as_encoded_bytes());
@@ -28,7 +34,7 @@ impl Scope {
 
     /// The scope of a path that the user names.
     pub fn of_named(path: &Path) -> Self {
-        let is_users = is_named(path, FILE_NAME) && path.parent().is_some_and(|folder| is_named(folder, "agent"));
+        let is_users = is_named(path, FILE_NAME) && is_named(folder_of(path), "agent");
         if is_users { Self::User } else { Self::Project }
     }
 }

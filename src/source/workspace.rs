@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Disk;
 use super::recent::Recent;
 use crate::scan::pieces;
-use crate::tree::{Tree, below, inside, is_named};
+use crate::tree::{Tree, below, folder_of, inside, is_named, parent};
 
 pub struct Workspace {
     pub cwd: PathBuf,
@@ -46,8 +46,8 @@ impl Workspace {
 
     /// The tree that holds a file or folder, and its path there. `absolute` comes from [`Workspace::absolute`].
     pub fn locate(&self, absolute: &Path, is_folder: bool) -> (Arc<Disk>, PathBuf) {
-        let folder = if is_folder { absolute } else { absolute.parent().unwrap_or(absolute) };
-        let project = is_named(folder, ".pi").then(|| folder.parent()).flatten().unwrap_or(folder);
+        let folder = if is_folder { absolute } else { folder_of(absolute) };
+        let project = if is_named(folder, ".pi") { folder_of(folder) } else { folder };
         let tree = self.repository_around(project).unwrap_or_else(|| {
             if project.starts_with(&self.cwd) { self.plain_folder.clone() } else { Arc::new(Disk::new(project)) }
         });
@@ -58,7 +58,7 @@ impl Workspace {
     fn repository_around(&self, folder: &Path) -> Option<Arc<Disk>> {
         self.around.get_or(folder, || {
             if !below(inside(&self.cwd, folder), ".git").exists() {
-                return self.repository_around(folder.parent()?);
+                return self.repository_around(parent(folder)?);
             }
             Some(self.work_tree(folder))
         })

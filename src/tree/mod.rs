@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use ignore::{IgnoreFiles, IgnoreRules};
 pub use overlay::Overlay;
-pub use paths::{below, inside, is_named, join, relative, slashed, way};
+pub use paths::{below, folder_of, inside, is_named, join, parent, relative, slashed, upwards, way};
 
 use crate::text::Source;
 

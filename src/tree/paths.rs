@@ -52,6 +52,26 @@ pub fn is_named(path: &Path, name: &str) -> bool {
     before.is_some_and(|before| before.last().is_none_or(|&byte| is_separator(byte.into())))
 }
 
+/// `Path::parent`, likewise.
+pub fn parent(path: &Path) -> Option<&Path> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    match bytes.iter().rposition(|&byte| byte == b'/') {
+        Some(slash @ 1..) if cfg!(unix) && slash + 1 < bytes.len() => bytes[..slash].to_path().ok(),
+        None if cfg!(unix) && !bytes.is_empty() => Some(Path::new("")),
+        _ => path.parent(),
+    }
+}
+
+/// Its [`parent`], or itself if it has none.
+pub fn folder_of(path: &Path) -> &Path {
+    parent(path).unwrap_or(path)
+}
+
+/// `Path::ancestors`, by [`parent`].
+pub fn upwards(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |path| parent(path))
+}
+
 /// `Path::strip_prefix`, likewise; all of `path` if it is not in `folder`. Both are absolute.
 pub fn inside<'a>(folder: &Path, path: &'a Path) -> &'a Path {
     match path.as_os_str().as_encoded_bytes().strip_prefix(folder.as_os_str().as_encoded_bytes()) {
@@ -69,6 +89,7 @@ mod tests {
         let paths = ["", "/", ".pi", "a.pi", "a/.pi", "/a", "/a/.pi", "/a/.pi/b", "/ab/.pi"].map(Path::new);
         for path in paths {
             assert_eq!(is_named(path, ".pi"), path.ends_with(".pi"), "{path:?}");
+            assert_eq!(parent(path).map(Path::as_os_str), path.parent().map(Path::as_os_str), "{path:?}");
             for folder in paths.into_iter().filter(|folder| folder.has_root()) {
                 assert_eq!(inside(folder, path), path.strip_prefix(folder).unwrap_or(path), "{path:?} in {folder:?}");
             }

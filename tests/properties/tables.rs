@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pilot_lint::catalog::{Key, ROOT, Survey};
-use pilot_lint::json::Document;
+use pilot_lint::json::{self, Document};
 use pilot_lint::text::Source;
 use serde_json::Value;
 
@@ -15,9 +15,15 @@ fn validators() -> Vec<jsonschema::Validator> {
     schemas.iter().map(|text| jsonschema::validator_for(&serde_json::from_str(text).unwrap()).unwrap()).collect()
 }
 
+fn key_of(value: json::Value) -> Option<&'static Key> {
+    let Some(container) = value.parent() else { return Some(&ROOT) };
+    let around = key_of(container)?;
+    value.key().map_or(around.shape().items, |name| around.member(name))
+}
+
 fn assert_agreement(validators: &[jsonschema::Validator], settings: &Value) {
     let document = Document::parse(Source::named("settings.json", settings.to_string())).unwrap();
-    let survey = Survey::of(document.root().unwrap());
+    let survey = Survey::as_if(&ROOT, document.root().unwrap());
     let faulty =
         survey.misfits.iter().map(|misfit| misfit.written).chain(survey.incomplete.iter().map(|(_, object)| *object));
     let ours: BTreeSet<_> = faulty.map(|value| value.pointer()).collect();
@@ -26,8 +32,11 @@ fn assert_agreement(validators: &[jsonschema::Validator], settings: &Value) {
 
     // The tables do not look inside a value that is wrong as a whole, and do look inside a key's second spelling.
     let is_inside = |pointer: &str, outer: &str| pointer.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
-    let aliases: Vec<_> =
-        survey.known.iter().filter(|(key, _)| key.alias_of.is_some()).map(|(_, value)| value.pointer()).collect();
+    let aliases: Vec<_> = document
+        .values()
+        .filter(|value| key_of(*value).is_some_and(|key| key.alias_of.is_some()))
+        .map(|value| value.pointer())
+        .collect();
     let outermost = |pointers: &BTreeSet<String>| -> Vec<String> {
         let is_outermost = |pointer: &&String| !pointers.iter().chain(&aliases).any(|outer| is_inside(pointer, outer));
         pointers.iter().filter(is_outermost).cloned().collect()

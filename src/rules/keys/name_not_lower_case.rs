@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.survey.named.iter().filter(|named| named.key.matching == Matching::Lower) {
+    for named in cx.survey().named.iter().filter(|named| named.key.matching == Matching::Lower) {
         let lower = named.text.to_lowercase();
         if lower != named.text {
             let message = format!("{} never applies: pi-stack looks this name up in lower case", quoted(named.text));

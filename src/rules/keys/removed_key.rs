@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, written) in &cx.survey.known {
+    for &(key, written) in &cx.survey().notable {
         let Some(removed) = key.removed.filter(|_| !(key.migrated && key.replaced_by.is_some())) else { continue };
         if cx.pi_version() < removed || !cx.reads(key) {
             continue;

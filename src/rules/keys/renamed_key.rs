@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, old) in cx.survey.known.iter().filter(|(key, _)| key.migrated) {
+    for &(key, old) in cx.survey().notable.iter().filter(|(key, _)| key.migrated) {
         let (Some(new_key), Some(removed)) = (key.replaced_by.and_then(Key::find), key.removed) else { continue };
         if key.read(old).flaw.is_some() || cx.pi_version() < removed {
             continue;

@@ -17,7 +17,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if cx.job.scope == Scope::User || cx.job.role == Role::Example {
         return;
     }
-    for &(key, written) in cx.survey.known.iter().filter(|(key, _)| key.state) {
+    for &(key, written) in cx.survey().notable.iter().filter(|(key, _)| key.state) {
         // A value that does not fit has a worse effect, and its own finding.
         if key.read(written).flaw.is_some() && cx.reads(key) {
             continue;

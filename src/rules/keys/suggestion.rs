@@ -115,8 +115,8 @@ fn is_next_door(key: &Key, block: &Key) -> bool {
 
 fn is_plausible(key: &'static Key, value: Value) -> bool {
     let survey = Survey::as_if(key, value);
-    let is_foreign_block =
-        !key.children.is_empty() && survey.known.is_empty() && !survey.unknown.is_empty() && !is_open(key);
+    let has_known = value.members().any(|(name, _)| key.member(name).is_some());
+    let is_foreign_block = !key.children.is_empty() && !has_known && !survey.unknown.is_empty() && !is_open(key);
     let is_other_type =
         survey.misfits.iter().any(|misfit| misfit.written == value && matches!(misfit.flaw, Flaw::Type | Flaw::Choice))
             && crate::rules::values::repair::meaning(key, value).is_none()

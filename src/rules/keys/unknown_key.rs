@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(block, member) in cx.survey.unknown.iter().filter(|(block, _)| cx.reads(block)) {
+    for &(block, member) in cx.survey().unknown.iter().filter(|(block, _)| cx.reads(block)) {
         let name = member.key().unwrap_or_default();
         let suggestion = if is_comment(name) { continue } else { suggestion::for_member(block, member) };
         if suggestion.is_none() && is_open(block) {

@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.survey.named.iter().filter(|named| named.holds == Holds::BareModel && cx.reads(named.key)) {
+    for named in cx.survey().named.iter().filter(|named| named.holds == Holds::BareModel && cx.reads(named.key)) {
         if named.text.contains(['*', '?']) {
             out.at(named.written, "this budget counts nothing and never blocks: wildcards are not expanded here")
                 .help("name one model, or leave `model` out to cover the whole provider");

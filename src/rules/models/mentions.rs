@@ -23,7 +23,7 @@ pub enum Standing {
 }
 
 pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
-    let full = cx.survey.named.iter().filter(|named| cx.reads(named.key) && !crate::scan::holds(named.text, *b"*?"));
+    let full = cx.survey().named.iter().filter(|named| cx.reads(named.key) && !crate::scan::holds(named.text, *b"*?"));
     let full = full.filter_map(|&named| {
         let model = match named.holds {
             Holds::Model => ModelRef::parse(named.text)?,

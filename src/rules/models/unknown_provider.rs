@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.survey.named.iter().filter(|named| cx.reads(named.key)) {
+    for named in cx.survey().named.iter().filter(|named| cx.reads(named.key)) {
         let (written, id) = match named.holds {
             Holds::Provider if named.key.path == "defaultProvider" => {
                 (named.text, cx.root.get("defaultModel").and_then(Value::as_str))

@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let is_dropped = |package: &Package| cx.packages().is_dropped(package);
-    for misfit @ &Misfit { key, written, .. } in &cx.survey.misfits {
+    for misfit @ &Misfit { key, written, .. } in &cx.survey().misfits {
         let Some(name) = key.path.strip_prefix("packages[].").map(|name| name.trim_end_matches("[]")) else { continue };
         if !Resource::ALL.iter().any(|resource| resource.name() == name) {
             continue;

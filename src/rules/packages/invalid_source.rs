@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, entry) in &cx.survey.incomplete {
+    for &(key, entry) in &cx.survey().incomplete {
         out.at(entry, format!("pi will not start: this package has no `{}`", key.name))
             .severity(Severity::Error)
             .help(r#"write {"source": "npm:name"}, or the source alone as a string"#);

@@ -38,7 +38,7 @@ fn check(cx: &Context, out: &mut Findings) {
             _ => {}
         }
     }
-    for named in cx.survey.named.iter().filter(|named| named.holds == Holds::Path && is_in_a_home(named.text)) {
+    for named in cx.survey().named.iter().filter(|named| named.holds == Holds::Path && is_in_a_home(named.text)) {
         out.at(named.written, format!("`{}` is in one person's home folder, which others do not have", named.key.name))
             .help("start the path with `~`, or move the key to the user file");
     }

@@ -66,8 +66,8 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn neighbour(cx: &Context, text: &str, path: &std::path::Path) -> Option<(String, Slip)> {
+    let names = Some(cx.tree()?.list(tree::parent(path)?)).filter(|names| !names.is_empty())?;
     let name = path.file_name()?.to_str()?;
-    let names = cx.tree()?.list(path.parent()?);
     let (near, slip) =
         spelling::nearest(name, names.iter().filter_map(|name| name.to_str()).filter(|near| *near != name))?;
     let is_seen = !cx.tree()?.is_ignored(&path.with_file_name(near));

@@ -21,7 +21,7 @@ fn check(cx: &Context, out: &mut Findings) {
         .iter()
         .filter(|entry| entry.standing == Standing::Variable)
         .map(|entry| (entry.text, entry.written));
-    let keys = cx.survey.named.iter().filter(|named| named.holds == Holds::Path && has_variable(named.text));
+    let keys = cx.survey().named.iter().filter(|named| named.holds == Holds::Path && has_variable(named.text));
     for (text, written) in entries.chain(keys.map(|named| (named.text, named.written))) {
         let finding = out.at(written, "pi does not expand variables, so it looks for a folder with this literal name");
         let in_home = ["$HOME", "${HOME}", "%USERPROFILE%"].iter().find_map(|home| text.strip_prefix(home));

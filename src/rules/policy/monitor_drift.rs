@@ -39,10 +39,13 @@ fn check(cx: &Context, out: &mut Findings) {
             .help("keep the monitors' files in the repository, as plain files");
     };
 
-    let (monitors, folder) = (Monitor::all(tree, cx.folder()), Monitor::folder(cx.folder()));
-    if monitors.is_empty() && tree.kind(&folder) == PathKind::Outside && !is_private(&folder) {
-        unread(out, &folder, ReadError::Outside);
+    let folder = Monitor::folder(cx.folder());
+    match tree.kind(&folder) {
+        PathKind::Folder => {}
+        PathKind::Outside if !is_private(&folder) => return unread(out, &folder, ReadError::Outside),
+        _ => return,
     }
+    let monitors = Monitor::all(tree, cx.folder());
     for monitor in &monitors {
         match monitor.read(tree) {
             Ok((source, Some(token))) if source.text(token) != expected.model && !is_private(&monitor.path) => {

@@ -35,7 +35,7 @@ struct Renamed<'a> {
 
 fn check(cx: &Context, out: &mut Findings) {
     let is_old = |(key, _): &(&Key, _)| key.replaced_by.is_some() && key.is_stack();
-    if !cx.survey.known.iter().any(is_old) {
+    if !cx.survey().notable.iter().any(is_old) {
         return;
     }
     let keeps_old = match cx.stack_version() {
@@ -43,7 +43,8 @@ fn check(cx: &Context, out: &mut Findings) {
         version => version.is_none(),
     };
     let settings = cx.settings();
-    let has_old = |start: &str| cx.survey.known.iter().any(|known| is_old(known) && known.0.path.starts_with(start));
+    let has_old =
+        |start: &str| cx.survey().notable.iter().any(|known| is_old(known) && known.0.path.starts_with(start));
     let old = |path| has_old(path).then(|| settings.at(path));
     let pair = |path| Pair::of(settings, old(path)?).filter(|pair| pair.old.written().is_some());
     let groups = [

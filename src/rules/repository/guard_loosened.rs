@@ -79,7 +79,11 @@ fn check_periods(base: &Context, head: &Context, out: &mut Findings) {
 }
 
 fn check_enforcers(base: &Context, head: &Context, is_lost: bool, cause: &str, out: &mut Findings) {
-    let (before, after) = (stack_entries(base), stack_entries(head));
+    let before = stack_entries(base);
+    if before.is_empty() {
+        return;
+    }
+    let after = stack_entries(head);
     let enforcers = ENFORCERS.iter().filter_map(|(block, duty)| Some((Key::first_party(block)?.read_by?, duty)));
     let lost = enforcers.filter(|(file, _)| loads(&before, file) && !loads(&after, file));
     match (after.first(), before.first()) {

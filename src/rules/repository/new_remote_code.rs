@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
     check: Check::Engine,
 };
 
-pub fn check<'a>(base: &Context<'a>, head: &Context<'a>, out: &mut Findings) {
+pub fn check(base: &Context, head: &Context, out: &mut Findings) {
     for package in new_packages(base, head).filter(|package| package.source.is_remote()) {
         let message = format!("new remote package {}: pi will install it and run its code", package.written.to_json());
         out.at(package.written, message).help("check that you trust its source");
@@ -37,7 +37,7 @@ pub fn check<'a>(base: &Context<'a>, head: &Context<'a>, out: &mut Findings) {
 }
 
 /// The two lists are walked side by side, so that only an entry at which they part is looked up.
-fn new_packages<'a>(base: &Context<'a>, head: &Context<'a>) -> impl Iterator<Item = Package<'a>> {
+fn new_packages<'a>(base: &Context, head: &Context<'a>) -> impl Iterator<Item = Package<'a>> {
     let dropped: LazyCell<HashSet<_>, _> =
         LazyCell::new(|| base.packages().dropped.iter().map(|(package, _)| &package.source).collect());
     let mut expected = base.root.get("packages").and_then(|list| list.items().next());

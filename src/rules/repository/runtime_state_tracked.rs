@@ -31,7 +31,7 @@ const FOLDERS: [&str; 8] =
 
 /// Looks in the folder that the settings were read from, and asks git only about what is there.
 pub fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let (tree, folder) = (job.tree, document.source().path.parent().unwrap_or(Path::new("")));
+    let (tree, folder) = (job.tree, tree::folder_of(&document.source().path));
     if !tree.is_repository() || !tree::is_named(folder, ".pi") {
         return;
     }

@@ -16,8 +16,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let strays = cx.survey.unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
-    let odd_items = cx.survey.misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
+    let strays = cx.survey().unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
+    let odd_items =
+        cx.survey().misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
     let blocks = strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member));
     for block in blocks {
         let Some((key, is_named_so)) = meant_by(block) else { continue };

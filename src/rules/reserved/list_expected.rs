@@ -19,7 +19,8 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let is_reserved = |path: &str| path == "packages" || Resource::ALL.iter().any(|resource| resource.name() == path);
-    for misfit in cx.survey.misfits.iter().filter(|misfit| is_reserved(misfit.key.path) && !misfit.written.is_null()) {
+    for misfit in cx.survey().misfits.iter().filter(|misfit| is_reserved(misfit.key.path) && !misfit.written.is_null())
+    {
         let (name, written) = (misfit.key.name, misfit.written);
         let holds_config = written.members().any(|(member, _)| Key::first_party(member).is_some());
         let fact = format!("`{name}` is {}, not a list", written.kind().noun());

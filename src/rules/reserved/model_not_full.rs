@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let mut lists_by_key = BTreeMap::new();
-    for named in cx.survey.named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
+    for named in cx.survey().named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
         let has_wildcard = named.text.contains(['*', '?']);
         if (!has_wildcard && ModelRef::parse(named.text).is_some()) || is_placeholder(cx, named.text) {
             continue;

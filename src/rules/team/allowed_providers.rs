@@ -59,7 +59,7 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
             provider: provider.into(),
         }));
     };
-    for named in cx.survey.named.iter().filter(|named| !is_gate_key(named.key)) {
+    for named in cx.survey().named.iter().filter(|named| !is_gate_key(named.key)) {
         let provider = match named.holds {
             Holds::Model => provider_of(named.text),
             Holds::BareModel => mentions::budget_provider(named),

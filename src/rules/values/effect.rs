@@ -6,7 +6,7 @@ use crate::finding::subject;
 use crate::rules::prelude::*;
 
 pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(Flaw) -> bool) {
-    for misfit in cx.survey.misfits.iter().filter(|misfit| is_subject(misfit.flaw) && cx.reads(misfit.key)) {
+    for misfit in cx.survey().misfits.iter().filter(|misfit| is_subject(misfit.flaw) && cx.reads(misfit.key)) {
         let Some((severity, message)) = effect(cx, misfit) else { continue };
         let fix = repair::for_misfit(misfit);
         out.at(misfit.written, message)
