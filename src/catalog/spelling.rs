@@ -15,8 +15,16 @@ pub enum Slip {
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, Slip)> {
     let ours = letters(written);
     let set = letter_set(written);
-    let mut near: Vec<_> =
-        candidates.into_iter().filter_map(|name| Some((slip(written, (&ours, set), name)?, name))).collect();
+    // Slips at both ends are rare, and leaving them out spares most of the work.
+    let ends = |text: &str| [text.bytes().next(), text.bytes().next_back()].map(|end| end.map(|end| end | 0x20));
+    let [first, last] = ends(&ours);
+    let may_be_near = |name: &&str| {
+        name.len() + 2 >= ours.len()
+            && name.len() <= written.len() + 2
+            && (ends(name)[0] == first || ends(name)[1] == last)
+    };
+    let candidates = candidates.into_iter().filter(may_be_near);
+    let mut near: Vec<_> = candidates.filter_map(|name| Some((slip(written, (&ours, set), name)?, name))).collect();
     near.sort_unstable();
     near.dedup();
     match near[..] {
@@ -34,14 +42,6 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 }
 
 fn slip(written: &str, (ours, set): (&str, u32), name: &str) -> Option<Slip> {
-    // Slips at both ends are rare, and leaving them out spares most of the work.
-    let is_same = |a: Option<u8>, b: Option<u8>| a.map(|a| a | 0x20) == b.map(|b| b | 0x20);
-    let shares_an_end = || {
-        is_same(ours.bytes().next(), name.bytes().next()) || is_same(ours.bytes().next_back(), name.bytes().next_back())
-    };
-    if name.len() + 2 < ours.len() || name.len() > written.len() + 2 || !shares_an_end() {
-        return None;
-    }
     if written.trim().eq_ignore_ascii_case(name) {
         return Some(Slip::Case);
     }

@@ -172,6 +172,6 @@ fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
         None => (on_disk(), None),
     };
     targets.add_user_layer(session);
-    targets.remove_repeats();
+    targets.remove_repeats(session);
     Ok((targets, review))
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use elsa::sync::FrozenMap;
 
 use super::session::Session;
-use super::targets::Origin;
+use super::target::Origin;
 use super::verdict::Verdict;
 use crate::engine::{self, Change};
 use crate::finding::Safety;

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::session::{RuntimeArgs, Session};
-use super::targets::{Target, Targets};
+use super::target::Target;
+use super::targets::Targets;
 use super::{Console, Outcome};
 use crate::config::{self, Config};
 use crate::engine;
@@ -98,14 +99,15 @@ type Files = Vec<(Target, Option<Arc<Source>>)>;
 /// The files that the config at `file` governs, or will, and how many others there are.
 fn governed(session: &Session, file: &Path, governs_all: bool) -> Result<(Files, usize)> {
     let mut targets = Targets::on_disk(session, &[], None);
-    targets.remove_repeats();
+    targets.remove_repeats(session);
     targets.errors.into_iter().next().map_or(Ok(()), Err)?;
     let (count, mut files) = (targets.list.len(), Vec::new());
     for target in targets.list {
-        let is_ours = target.tree.root() == session.workspace.current().root();
+        let (tree, path) = target.locate(session);
+        let is_ours = tree.root() == session.workspace.current().root();
         let is_nearest = |config: &Arc<Config>| config.source.as_ref().is_none_or(|it| it.absolute_path() == file);
-        if governs_all || (is_ours && is_nearest(session.config(&*target.tree, &target.path)?)) {
-            let source = target.read().with_context(|| cannot_read(session, &target))?;
+        if governs_all || (is_ours && is_nearest(session.config(tree, path)?)) {
+            let source = target.read(session).with_context(|| cannot_read(session, &target))?;
             files.push((target, source));
         }
     }
@@ -127,7 +129,7 @@ fn findings_under(config: &Config, session: &Session, files: &Files) -> Result<V
         let job = job(session, target, config);
         findings.extend(match source {
             Some(source) => engine::lint(&job, source.clone()).with_context(|| cannot_read(session, target))?,
-            None => engine::lint_absent(&job, &target.path),
+            None => engine::lint_absent(&job, target.locate(session).1),
         });
     }
     finding::sort(&mut findings);
@@ -135,10 +137,10 @@ fn findings_under(config: &Config, session: &Session, files: &Files) -> Result<V
 }
 
 fn cannot_read(session: &Session, target: &Target) -> String {
-    format!("cannot read {}", session.shown(&target.absolute_path()))
+    format!("cannot read {}", session.shown(&target.absolute))
 }
 
 fn job<'a>(session: &'a Session, target: &'a Target, config: &'a Config) -> Job<'a> {
     let (scope, role) = target.scope_and_role(session, None);
-    Job { tree: &*target.tree, config, options: &session.options, scope, role }
+    Job { tree: target.locate(session).0, config, options: &session.options, scope, role }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::fixing::Fixer;
 use super::review::{self, Review};
 use super::session::Session;
-use super::targets::{Origin, Sharing, Target};
+use super::target::{Origin, Sharing, Target};
 use super::verdict::{Verdict, Verdicts};
 use crate::engine::{self, Side};
 use crate::finding::Finding;
@@ -53,12 +53,13 @@ impl Judge<'_> {
 
     fn try_one(&self, target: &Target) -> Result<Verdict> {
         let session = self.session;
-        let failed_to = |action| format!("cannot {action} {}", session.shown(&target.absolute_path()));
-        let config = session.config(&*target.tree, &target.path)?;
+        let failed_to = |action| format!("cannot {action} {}", session.shown(&target.absolute));
+        let (tree, path) = target.locate(session);
+        let config = session.config(tree, path)?;
         let (scope, role) = target.scope_and_role(session, self.scope);
-        let job = Job { tree: &*target.tree, config, options: &session.options, scope, role };
+        let job = Job { tree, config, options: &session.options, scope, role };
 
-        let source = target.read().with_context(|| failed_to("read"))?;
+        let source = target.read(session).with_context(|| failed_to("read"))?;
         let harmed = match (&self.fixer, &source, &target.sharing) {
             (Some(fixer), Some(source), Sharing::First(others)) if !others.is_empty() => {
                 self.harmed_by(&job, source, fixer, others).with_context(|| failed_to("fix"))?
@@ -78,12 +79,12 @@ impl Judge<'_> {
         // The fix loop has linted what it leaves, so only a review needs that read again.
         let unread = verdict.source.clone().filter(|_| fixer.is_none() || self.review.is_some());
         let document = unread.map(engine::parse).transpose().with_context(|| failed_to("lint"))?;
-        let side = Side::new(job, &target.path, document.as_ref());
+        let side = Side::new(job, path, document.as_ref());
         if fixer.is_none() {
             verdict.findings = side.findings().with_context(|| failed_to("lint"))?;
         }
         if let Some(other) = harmed {
-            let [ours, theirs] = [&target.path, other].map(|path| session.shown(&job.tree.root().join(path)));
+            let [ours, theirs] = [path, other].map(|path| session.shown(&job.tree.root().join(path)));
             verdict.notice =
                 Some(format!("{ours} is not fixed: {theirs} is the same file, and the fix would be wrong there"));
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::session::{RuntimeArgs, Session};
-use super::targets::Target;
+use super::target::{Origin, Target};
 use crate::lsp::{self, Setup};
 use crate::settings::{self, Scope};
 use crate::tree::Tree;
@@ -40,7 +40,6 @@ fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
     if config.excludes(tree.root(), &path) {
         return Ok(None);
     }
-    let target = Target::expected(tree, path);
-    let (scope, role) = target.scope_and_role(&session, None);
-    Ok(Some(Setup { tree: target.tree, path: target.path, config, options: session.options, scope, role }))
+    let (scope, role) = Target::on_disk(absolute.into(), Origin::Expected).scope_and_role(&session, None);
+    Ok(Some(Setup { tree, path, config, options: session.options, scope, role }))
 }

@@ -20,6 +20,7 @@ mod review;
 mod session;
 mod show;
 mod staged;
+mod target;
 mod targets;
 mod verdict;
 

@@ -9,7 +9,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 use super::Console;
 use super::output::{self, OutputArgs};
 use super::session::{RuntimeArgs, Session};
-use super::targets::{PROJECT_FILE, Target};
+use super::target::{Origin, Target};
+use super::targets::PROJECT_FILE;
 use crate::catalog::Generation;
 use crate::config::Config;
 use crate::engine;
@@ -108,7 +109,14 @@ impl Project {
         let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
         let document = Document::parse(text).with_context(cannot_read)?;
         let config = session.config(&*tree, &source.path)?.clone();
-        Ok(Self { target: Target::expected(tree, source.path.clone()), session, source, exists, document, config })
+        Ok(Self {
+            target: Target::within(tree, &source.path, Origin::Expected),
+            session,
+            source,
+            exists,
+            document,
+            config,
+        })
     }
 
     pub fn generation(&self) -> Generation {
@@ -118,7 +126,13 @@ impl Project {
 
     pub fn job(&self) -> Job<'_> {
         let (scope, role) = self.target.scope_and_role(&self.session, None);
-        Job { tree: &*self.target.tree, config: &self.config, options: &self.session.options, scope, role }
+        Job {
+            tree: self.target.locate(&self.session).0,
+            config: &self.config,
+            options: &self.session.options,
+            scope,
+            role,
+        }
     }
 
     pub fn context(&self) -> Context<'_> {

@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 use super::Console;
 use super::session::Session;
 use super::staged::Staged;
-use super::targets::{Origin, PROJECT_FILE, Target, Targets};
+use super::target::{Origin, Target};
+use super::targets::{PROJECT_FILE, Targets};
 use super::verdict::Verdict;
 use crate::config::{Config, FILE_NAME};
 use crate::engine::{self, Side};
@@ -53,10 +54,14 @@ impl Review {
         let mut targets = on_disk();
         // A repository that a search came upon has a history of its own.
         let was_named = |root: &Path| targets.folders.iter().any(|folder| folder.starts_with(root));
-        let is_foreign =
-            |target: &mut Target| !review.covers(target) && target.was_found() && !was_named(target.tree.root());
-        let roots: BTreeSet<_> =
-            targets.list.extract_if(.., is_foreign).map(|target| session.shown(target.tree.root())).collect();
+        let is_foreign = |target: &mut Target| {
+            target.was_found() && !review.covers(session, target) && !was_named(target.locate(session).0.root())
+        };
+        let roots: BTreeSet<_> = targets
+            .list
+            .extract_if(.., is_foreign)
+            .map(|target| session.shown(target.locate(session).0.root()))
+            .collect();
         targets
             .notices
             .extend(roots.iter().map(|root| format!("skipped {root}/: it is a repository with a history of its own")));
@@ -77,40 +82,41 @@ impl Review {
         let (index, root) = (Snapshot::index(repository)?, self.base.root());
         let paths = index.staged_paths(leads_to_a_project).into_iter().map(|(path, _)| path);
         let paths = paths.chain(index.changes_since(&self.base).into_keys());
-        let found: FxHashSet<_> = targets.list.iter().map(|target| target.path.as_os_str()).collect();
-        let disk = session.workspace.locate(root, true).0;
+        let found: FxHashSet<_> = targets.list.iter().map(|target| target.locate(session).1.as_os_str()).collect();
+        let disk = session.workspace.tree_of(root, true);
         let missed = paths.flat_map(|path| projects_of(root, &path)).filter(|path| {
             !found.contains(path.as_os_str())
                 && targets.folders.iter().any(|folder| root.join(path).starts_with(folder))
                 && !is_left_out(session, &*self.base, &*disk, path)
         });
-        Ok(missed.map(|path| Target::expected(disk.clone(), path)).collect())
+        Ok(missed.map(|path| Target::within(disk.clone(), &path, Origin::Expected)).collect())
     }
 
-    fn covers(&self, target: &Target) -> bool {
-        target.tree.root() == self.base.root() && target.origin != Origin::UserLayer
+    fn covers(&self, session: &Session, target: &Target) -> bool {
+        target.locate(session).0.root() == self.base.root() && target.origin != Origin::UserLayer
     }
 
     /// A file beyond our limits does not stop a commit that leaves it alone, or that excludes it.
     pub fn excuses(&self, session: &Session, target: &Target, error: &anyhow::Error) -> bool {
         let is_about_the_file = error.is::<ReadError>() || error.is::<TooDeep>();
-        let is_untouched = self.staged.as_ref().is_some_and(|staged| !staged.changes_file(&target.path));
-        self.covers(target) && (is_excluded(session, target) || (is_about_the_file && is_untouched))
+        let is_untouched = self.staged.as_ref().is_some_and(|staged| !staged.changes_file(target.locate(session).1));
+        self.covers(session, target) && (is_excluded(session, target) || (is_about_the_file && is_untouched))
     }
 
     /// Leaves the findings that are to be reported, and adds what the change itself gives reason for.
     pub fn compare(&self, session: &Session, target: &Target, head: &Side, verdict: &mut Verdict) {
-        if !self.covers(target) {
+        if !self.covers(session, target) {
             return;
         }
+        let (_, path) = target.locate(session);
         let is_staged = |path: &Path| self.staged.as_ref().is_some_and(|staged| staged.changes_file(path));
-        let is_changed = verdict.source.is_some() && is_staged(&target.path);
+        let is_changed = verdict.source.is_some() && is_staged(path);
         if is_changed && !Staged::is_judged_as_stored(session, verdict) {
             return;
         }
-        let config = self.base_config(session, &target.path);
+        let config = self.base_config(session, path);
         let (job, base_job) = (head.job, Job { tree: &*self.base, config: &config, ..head.job });
-        let before = base_job.tree.read(&target.path).ok();
+        let before = base_job.tree.read(path).ok();
         // The change that excludes a file still answers for the guards that it loosens there.
         let is_excluded = is_excluded(session, target);
         if is_excluded {
@@ -119,7 +125,7 @@ impl Review {
         }
         if !is_excluded || before.is_some() {
             let document = before.and_then(|source| engine::parse(source).ok());
-            let base = Side::new(base_job, &target.path, document.as_ref());
+            let base = Side::new(base_job, path, document.as_ref());
             let findings = std::mem::take(&mut verdict.findings);
             verdict.findings = engine::compare(&base, head, findings, |path| is_changed || is_staged(path));
         }
@@ -166,5 +172,6 @@ pub fn is_left_out(session: &Session, base: &dyn Tree, head: &dyn Tree, file: &P
 
 /// Such a file is among the targets only because the base did not exclude it.
 pub fn is_excluded(session: &Session, target: &Target) -> bool {
-    target.origin == Origin::Expected && session.configs.exclude(&*target.tree, &target.path)
+    let (tree, path) = target.locate(session);
+    target.origin == Origin::Expected && session.configs.exclude(tree, path)
 }

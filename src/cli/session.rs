@@ -59,7 +59,7 @@ impl Session {
         let mut session = Self { configs: Configs::new(&workspace.cwd), workspace, options, user_file };
         if let Some(path) = &args.config {
             let source = session.read_argument(path)?;
-            session.configs.choose(&*session.workspace.locate(&source.absolute_path(), false).0, source)?;
+            session.configs.choose(&*session.workspace.tree_of(&source.absolute_path(), false), source)?;
         }
         if args.with_user {
             let file = session.user_file.as_ref().context("--with-user needs a home folder; set HOME")?;

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::review::{is_left_out, leads_to_a_project, projects_of};
 use super::session::Session;
-use super::targets::{Meaning, Target, Targets};
+use super::target::{Origin, Target};
+use super::targets::{Meaning, Targets};
 use super::verdict::Verdict;
 use crate::config::FILE_NAME;
 use crate::rules::syntax::invalid_json;
@@ -48,7 +49,7 @@ impl Staged {
             }
         }
         let files = if paths.is_empty() { Vec::from_iter(concerned) } else { chosen };
-        let list = files.into_iter().map(|path| Target::expected(self.index.clone(), path)).collect();
+        let list = files.into_iter().map(|path| Target::within(self.index.clone(), &path, Origin::Expected)).collect();
         Targets { list, errors, ..Targets::default() }
     }
 
@@ -61,7 +62,7 @@ impl Staged {
             kind != PathKind::Missing || absolute.exists() || self.changes_file(&inside(&absolute)),
             ReadError::Missing
         );
-        Ok(match Meaning::of(&absolute, |folder| kind == PathKind::Folder || folder.is_dir()) {
+        Ok(match Meaning::of(absolute, |folder| kind == PathKind::Folder || folder.is_dir()) {
             Meaning::File(file) | Meaning::Project(file) => vec![inside(&file)],
             Meaning::Folder(folder) => {
                 let folder = inside(&folder);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::targets::{Origin, Target};
+use super::target::{Origin, Target};
 use crate::engine::Change;
 use crate::finding::Finding;
 use crate::parallel::Sum;
@@ -39,8 +39,9 @@ pub struct Verdicts {
 
 impl Verdicts {
     pub fn add(&mut self, target: &Target, verdict: Verdict, cutoff: Option<&Cutoff>) {
+        let own = verdict.source.as_ref().map(|source| source.path.as_os_str());
         for finding in verdict.findings {
-            if finding.place.source.path.as_os_str() != target.path.as_os_str() {
+            if Some(finding.place.source.path.as_os_str()) != own {
                 self.elsewhere.push(finding);
             } else if cutoff.is_some_and(|cutoff| cutoff.hides(&finding)) {
                 self.report.only_counted.push(Tally::of(&finding));

@@ -24,9 +24,9 @@ impl Limit<'_> {
 /// `visibility` is the `quotaVisibility` block.
 pub fn limits<'a>(rule: Setting<'a>, visibility: Setting<'a>) -> Vec<Limit<'a>> {
     let limit = |(name, _)| {
-        let setting = rule.member(name).filter(|setting| setting.number().is_some())?;
         // Each quota has a total of the same name.
-        let total = visibility.member(setting.key.share_of.unwrap_or(name))?;
+        let total = visibility.member(rule.key.member(name)?.share_of.unwrap_or(name))?;
+        let setting = rule.member(name).filter(|setting| setting.number().is_some())?;
         Some(Limit { setting, quota: total.key.name, total: setting.key.share_of.map(|_| total) })
     };
     rule.written().into_iter().flat_map(|rule| rule.members()).filter_map(limit).collect()

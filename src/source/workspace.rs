@@ -46,13 +46,17 @@ impl Workspace {
 
     /// The tree that holds a file or folder, and its path there. `absolute` comes from [`Workspace::absolute`].
     pub fn locate(&self, absolute: &Path, is_folder: bool) -> (Arc<Disk>, PathBuf) {
-        let folder = if is_folder { absolute } else { folder_of(absolute) };
-        let project = if is_named(folder, ".pi") { folder_of(folder) } else { folder };
-        let tree = self.repository_around(project).unwrap_or_else(|| {
-            if project.starts_with(&self.cwd) { self.plain_folder.clone() } else { Arc::new(Disk::new(project)) }
-        });
+        let tree = self.tree_of(absolute, is_folder);
         let path = inside(tree.root(), absolute).into();
         (tree, path)
+    }
+
+    pub fn tree_of(&self, absolute: &Path, is_folder: bool) -> Arc<Disk> {
+        let folder = if is_folder { absolute } else { folder_of(absolute) };
+        let project = if is_named(folder, ".pi") { folder_of(folder) } else { folder };
+        self.repository_around(project).unwrap_or_else(|| {
+            if project.starts_with(&self.cwd) { self.plain_folder.clone() } else { Arc::new(Disk::new(project)) }
+        })
     }
 
     fn repository_around(&self, folder: &Path) -> Option<Arc<Disk>> {

@@ -1,7 +1,7 @@
 //! Every place that names one model exactly, and what is known of that model.
 
 use crate::catalog::models::{ModelRef, Provider};
-use crate::catalog::{Holds, Matching, Named, Plain, Version};
+use crate::catalog::{Holds, Matching, Named, Plain, ROOT, Version};
 use crate::rules::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub fn session<'a>(cx: &Context<'a>) -> Option<Mention<'a>> {
     let model = cx.pi_settings().session_model()?;
     Some(Mention {
         model,
-        named: Named { holds: Holds::BareModel, key: Key::find("defaultModel")?, text: model.id, written },
+        named: Named { holds: Holds::BareModel, key: ROOT.member("defaultModel")?, text: model.id, written },
     })
 }
 
