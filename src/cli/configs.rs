@@ -49,7 +49,10 @@ impl Configs {
 
     pub fn governing(&self, tree: &dyn Tree, file: &Path) -> Result<&Arc<Config>> {
         let Some(found) = self.upwards(tree, config::nearest_folder(file)).next() else { return Ok(&self.absent) };
-        found.governs.store(true, Ordering::Relaxed);
+        // Threads that only read it do not wait for each other.
+        if !found.governs.load(Ordering::Relaxed) {
+            found.governs.store(true, Ordering::Relaxed);
+        }
         found.config.as_ref().map_err(|message| anyhow!("{message}"))
     }
 

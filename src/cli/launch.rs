@@ -90,7 +90,7 @@ fn parse_payload(source: Arc<Source>) -> Result<serde_json::Value> {
 fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
     let mut arguments = json!({});
     if let Some(path) = &args.payload {
-        let read = if path == STDIN { read_stream(io::stdin().lock()) } else { read_file(path) };
+        let read = if path == STDIN { read_stream(io::stdin().lock(), 0) } else { read_file(path) };
         let source = Source::named("payload", read.with_context(|| format!("cannot read {}", path.display()))?);
         console.hide_secrets_of([&source]);
         arguments = parse_payload(source)?;

@@ -65,7 +65,7 @@ impl Target {
     pub fn read(&self, session: &Session) -> Result<Option<Arc<Source>>, ReadError> {
         let (tree, path) = self.locate(session);
         let bytes = match self.origin {
-            Origin::Stdin => read_stream(io::stdin().lock())?,
+            Origin::Stdin => read_stream(io::stdin().lock(), 0)?,
             Origin::Named | Origin::UserLayer | Origin::Seen => tree.content(path)?,
             Origin::Expected => match tree.resolve(path) {
                 (real, PathKind::File) => tree.content(&real)?,
@@ -82,7 +82,7 @@ impl Target {
         if matches!(self.absolute.as_os_str().as_encoded_bytes(), [.., b'.', b'm' | b'M', b'd' | b'D']) {
             return (chosen.unwrap_or(Scope::Project), Role::Example);
         }
-        let is_live = session.user_file.as_ref() == Some(&self.absolute);
+        let is_live = session.user_file.as_deref().map(Path::as_os_str) == Some(self.absolute.as_os_str());
         let chosen = chosen.filter(|_| self.origin != Origin::UserLayer);
         let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&self.absolute) });
         (scope, if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace })

@@ -68,11 +68,17 @@ impl Sum for Targets {
 
 impl Targets {
     pub fn on_disk(session: &Session, paths: &[PathBuf], stdin_name: Option<&Path>) -> Self {
-        let mut all = parallel::fold(paths, |some: &mut Self, path| {
+        let add = |some: &mut Self, path: &&PathBuf| {
             let added =
                 if path.as_os_str() == STDIN { some.add_stdin(session, stdin_name) } else { some.add(session, path) };
             some.errors.extend(added.with_context(|| format!("cannot read {}", path.display())).err());
-        });
+        };
+        // The usual name needs no look at the disk, and so no threads.
+        let (usual, others): (Vec<_>, Vec<_>) =
+            paths.iter().partition(|path| tree::is_named(path, settings::FILE_NAME));
+        let mut all = parallel::fold(&others, add);
+        all.list.reserve(usual.len());
+        usual.iter().for_each(|path| add(&mut all, path));
         if paths.is_empty() {
             all.search(session, &session.workspace.current(), Path::new(""));
         }

@@ -24,18 +24,18 @@ pub struct Expected<'a> {
 impl<'a> Expected<'a> {
     pub fn of(settings: Setting<'a>) -> Option<Self> {
         let settings = settings.as_pi_stack_reads();
-        let (patch, provider) = (settings.at("piStack.monitorProviderPatch"), settings.at("defaultProvider"));
+        let provider = || settings.at("defaultProvider");
+        let written = |block: &Setting| block.written().is_some();
+        let patch = Some(settings.at("piStack")).filter(written).map(|stack| stack.at("monitorProviderPatch"));
         let named = |setting: Setting<'a>| Some(Self { model: setting.text()?, setting, is_built_in: false });
-        let by_provider = || named(patch.at("classifierModelByProvider").member(provider.text()?)?);
+        let for_all = || named(patch?.at("classifierModel"));
+        let by_provider = || named(patch?.at("classifierModelByProvider").member(provider().text()?)?);
         let built_in = || {
-            let (_, model) = BUILT_IN.into_iter().find(|(name, _)| provider.text() == Some(name))?;
-            (settings.generation == Generation::SparkGate).then_some(Self {
-                model,
-                setting: provider,
-                is_built_in: true,
-            })
+            let setting = (settings.generation == Generation::SparkGate).then(provider)?;
+            let (_, model) = BUILT_IN.into_iter().find(|(name, _)| setting.text() == Some(name))?;
+            Some(Self { model, setting, is_built_in: true })
         };
-        named(patch.at("classifierModel")).or_else(by_provider).or_else(built_in)
+        for_all().or_else(by_provider).or_else(built_in)
     }
 }
 

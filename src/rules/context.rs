@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::models::mentions::{self, Mention};
+use crate::catalog::models::ModelRef;
 use crate::catalog::{Generation, Key, Survey, Version};
 use crate::config::{Config, Date};
 use crate::json::{Document, Value};
@@ -94,6 +95,7 @@ pub struct Context<'a> {
     stack_filter: OnceCell<Option<StackFilter<'a>>>,
     policy: OnceCell<Option<Box<Policy<'a>>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::Standing)>>,
+    session_model: OnceCell<Option<ModelRef<'a>>>,
     pi_version: OnceCell<Version>,
     stack_version: OnceCell<Option<StackVersion<'a>>>,
 }
@@ -114,6 +116,7 @@ impl<'a> Context<'a> {
             stack_filter: OnceCell::new(),
             policy: OnceCell::new(),
             doubtful_models: OnceCell::new(),
+            session_model: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
         })
@@ -146,6 +149,11 @@ impl<'a> Context<'a> {
     /// As [`Context::settings`], for pi's own keys: these need no search for pi-stack's version.
     pub fn pi_settings(&self) -> Setting<'a> {
         self.settings_for(Generation::default())
+    }
+
+    /// The model that pi's settings name.
+    pub fn session_model(&self) -> Option<ModelRef<'a>> {
+        *self.session_model.get_or_init(|| self.pi_settings().session_model())
     }
 
     fn settings_for(&self, generation: Generation) -> Setting<'a> {

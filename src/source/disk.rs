@@ -1,5 +1,6 @@
 //! A repository, or a plain folder, as it is on the disk.
 
+use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -16,6 +17,8 @@ use super::recent::Recent;
 use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree, below};
 
 /// It remembers what it saw, so it serves one run.
+// Aligned away from the counts of its `Arc`, which every thread keeps changing.
+#[repr(align(64))]
 pub struct Disk {
     root: PathBuf,
     /// The root as it is handed to the system: empty if it is the current folder, which saves a walk on each call.
@@ -132,7 +135,8 @@ impl Tree for Disk {
         let listings = self.listings.fetch_add(1, Ordering::Relaxed);
         let index_bytes =
             || *self.index_bytes.get_or_init(|| self.repository().map_or(u64::MAX, |it| it.index_bytes()));
-        let is_due = listings > 64 && listings * INDEX_BYTES_PER_LISTING > index_bytes();
+        // Asked only now and then, so that the other threads go on listing while one reads it.
+        let is_due = listings % 64 == 63 && listings * INDEX_BYTES_PER_LISTING > index_bytes();
         is_due.then(|| self.index()).flatten().map_or_else(|| self.names(folder), |index| index.names(folder))
     }
 
@@ -152,22 +156,22 @@ pub(super) fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileType)) -> io
 }
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
+    // Nearly every file ends before this, and to ask for its length first would cost more than reading it.
+    const USUAL_BYTES: usize = 16 << 10;
+    thread_local!(static START: RefCell<Vec<u8>> = RefCell::new(Vec::with_capacity(USUAL_BYTES)));
     let file = File::open(path)?;
-    match file.metadata()? {
-        about if about.len() > MAX_FILE_BYTES => Err(ReadError::TooLarge),
-        // With its length known, one read gets it whole.
-        about if about.is_file() && about.len() > 0 => {
-            let mut bytes = Vec::with_capacity(about.len() as usize);
-            file.take(about.len()).read_to_end(&mut bytes)?;
-            Ok(bytes)
+    START.with_borrow_mut(|start| {
+        start.clear();
+        match (&file).take(USUAL_BYTES as u64).read_to_end(start)? {
+            USUAL_BYTES => read_stream(start.chain(&file), file.metadata()?.len()),
+            _ => Ok(start.clone()),
         }
-        _ => read_stream(file),
-    }
+    })
 }
 
-/// Reads to the end, or to the limit on a file's size.
-pub fn read_stream(input: impl Read) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
+/// Reads to the end, or to the limit on a file's size. Room is made for the `likely` length at once.
+pub fn read_stream(input: impl Read, likely: u64) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::with_capacity(likely.min(MAX_FILE_BYTES) as usize);
     input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
 }

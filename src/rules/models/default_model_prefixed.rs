@@ -26,7 +26,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let pair =
         format!(r#"write "defaultProvider": {} and "defaultModel": {}"#, quoted(split.provider), quoted(split.id));
 
-    let Some(session) = cx.pi_settings().session_model() else {
+    let Some(session) = cx.session_model() else {
         if Provider::named(split.provider).is_none() && Provider::any_knows(&split.to_string()) {
             return;
         }

@@ -16,10 +16,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let (provider, model) = (cx.root.get("defaultProvider"), cx.root.get("defaultModel"));
-    if (provider.is_none() && model.is_none())
-        || cx.job.role == Role::Example
-        || cx.pi_settings().session_model().is_some()
-    {
+    if (provider.is_none() && model.is_none()) || cx.job.role == Role::Example || cx.session_model().is_some() {
         return;
     }
     let text = |half: Option<Value<'_>>| half.and_then(Value::as_str).is_some_and(|text| !text.is_empty());

@@ -24,8 +24,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let may_have_own_models = LazyCell::new(|| may_have_own_models(cx));
-    let unseen_default =
-        LazyCell::new(|| cx.pi_settings().session_model().filter(|model| standing(cx, *model) == Standing::Unseen));
+    let unseen_default = LazyCell::new(|| cx.session_model().filter(|model| standing(cx, *model) == Standing::Unseen));
     for entry in Entry::all(cx.root).filter(|entry| !mentions::is_placeholder(cx, entry.pattern)) {
         let Entry { item, pattern } = entry;
         let text = || quoted(item.as_str().unwrap_or_default());

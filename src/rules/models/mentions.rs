@@ -38,7 +38,7 @@ pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
 /// The session model, if its id is written in this file.
 pub fn session<'a>(cx: &Context<'a>) -> Option<Mention<'a>> {
     let written = cx.root.get("defaultModel")?;
-    let model = cx.pi_settings().session_model()?;
+    let model = cx.session_model()?;
     Some(Mention {
         model,
         named: Named { holds: Holds::BareModel, key: ROOT.member("defaultModel")?, text: model.id, written },

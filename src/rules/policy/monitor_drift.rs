@@ -24,9 +24,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let may_expect =
-        cx.root.get("piStack").or(cx.root.get("defaultProvider")).is_some() || cx.job.options.user.is_some();
-    let Some(tree) = cx.tree().filter(|_| may_expect && cx.job.scope == Scope::Project) else { return };
+    let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) else { return };
     // A model that is not named in full is reported as that.
     let Some(expected) = Expected::of(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some()) else { return };
     let Some(setting) = expected.setting.written() else { return };

@@ -67,7 +67,7 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
         };
         add(&|| mentions::place_of(named), named.text, provider);
     }
-    let unpaired = cx.root.get("defaultModel").filter(|_| cx.pi_settings().session_model().is_none());
+    let unpaired = cx.root.get("defaultModel").filter(|_| cx.session_model().is_none());
     let unpaired = unpaired.and_then(|item| Some(Entry { item, pattern: item.as_str()? }));
     for entry in Entry::all(cx.root).chain(unpaired) {
         add(&|| entry.item.into(), entry.pattern, provider_of_entry(entry, allowed));

@@ -1,3 +1,4 @@
+use crate::catalog::ROOT;
 use crate::catalog::spelling::{self, Slip};
 use crate::rules::prelude::*;
 
@@ -15,10 +16,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    if let Some((tools, tool)) = cx.root.get("defaultTools").zip(Key::find("defaultTools[]")) {
+    if let Some(tools) = cx.root.get("defaultTools")
+        && let Some(tool) = Key::find("defaultTools[]")
+    {
         tools.strings().for_each(|(text, item)| check_tool(text, item, tool.examples, out));
     }
-    let Some((theme, key)) = cx.root.get("theme").zip(Key::find("theme")) else { return };
+    let Some((theme, key)) = cx.root.get("theme").zip(ROOT.member("theme")) else { return };
     let Some(text) = theme.as_str().filter(|text| !key.examples.contains(text)) else { return };
     if let Some((name, Slip::Case)) = spelling::nearest(text, key.examples.iter().copied()) {
         out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text))).suggest(
