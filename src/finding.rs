@@ -206,9 +206,7 @@ pub fn subject(value: Value) -> String {
 pub fn sort(findings: &mut [Finding]) {
     findings.sort_by(|a, b| {
         let (ours, theirs) = (&a.place.source, &b.place.source);
-        let paths =
-            || (ours.root.as_os_str(), ours.path.as_os_str()).cmp(&(theirs.root.as_os_str(), theirs.path.as_os_str()));
-        let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { paths() };
+        let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { ours.by_path(theirs) };
         let at_place = || (a.place.span.start, b.severity).cmp(&(b.place.span.start, a.severity));
         by_path.then_with(at_place).then_with(|| (a.rule, &a.message).cmp(&(b.rule, &b.message)))
     });

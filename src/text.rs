@@ -1,6 +1,7 @@
 //! The bytes of a file, places in them, and edits to them.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -141,6 +142,14 @@ impl Source {
 
     pub fn absolute_path(&self) -> PathBuf {
         self.root.join(&self.path)
+    }
+
+    /// The order of every report.
+    pub fn by_path(&self, other: &Self) -> Ordering {
+        match self.root.as_os_str() == other.root.as_os_str() {
+            true => self.path.as_os_str().cmp(other.path.as_os_str()),
+            false => self.absolute_path().into_os_string().cmp(&other.absolute_path().into_os_string()),
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {

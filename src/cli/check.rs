@@ -145,12 +145,16 @@ fn print(args: &Args, targets: &Targets, verdicts: &mut Verdicts, session: &Sess
     if let Some(source) = verdicts.stdin.as_ref().filter(|_| is_filter) {
         console.print_verbatim(source.bytes())?;
     }
+    console.hide_secrets_of(&verdicts.quoted);
     targets.notices.iter().chain(&verdicts.notices).for_each(|notice| console.say(format!("pilot-lint: {notice}")));
     let report = &mut verdicts.report;
     report.unread = say_errors(&targets.errors, &verdicts.errors, console) - verdicts.unwritten;
     (report.is_preview, report.is_staged) = (args.diff, args.staged);
     finding::sort(&mut report.findings);
     finding::remove_repeats(&mut report.findings);
+    // Projects that share a monitor each preview its fix.
+    report.changes.sort_by(|a, b| a.before.by_path(&b.before));
+    report.changes.dedup_by(|a, b| a.before.by_path(&b.before).is_eq());
     output::emit(report, &args.output, &session.workspace, &console.aside_if(is_filter))
 }
 
@@ -165,13 +169,16 @@ fn say_errors(early: &[anyhow::Error], of_files: &[anyhow::Error], console: &Con
 }
 
 fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
-    let on_disk = || Targets::on_disk(session, &args.paths, args.stdin_filename.as_deref());
-    let (mut targets, review) = match &args.since {
-        _ if args.staged => Review::staged(session, &args.paths).map(|(targets, review)| (targets, Some(review)))?,
-        Some(revision) => Review::since(session, revision, on_disk).map(|(targets, review)| (targets, Some(review)))?,
-        None => (on_disk(), None),
+    let stdin_name = args.stdin_filename.as_deref();
+    let reviewed = match &args.since {
+        _ if args.staged => Some(Review::staged(session, &args.paths)?),
+        Some(revision) => Some(Review::since(session, revision, &args.paths, stdin_name)?),
+        None => None,
     };
+    let (targets, review) = reviewed.unzip();
+    let mut targets = targets.unwrap_or_else(|| Targets::on_disk(session, &args.paths, stdin_name));
     targets.add_user_layer(session);
-    targets.remove_repeats(session);
+    targets.remove_repeats();
+    targets.join_linked(session, args.fix || args.diff);
     Ok((targets, review))
 }

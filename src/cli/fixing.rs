@@ -96,6 +96,6 @@ fn name_the_real_file(tree: &dyn Tree, change: &mut Change) {
         && real != change.before.path
     {
         let renamed = |source: &Source| Source::new(&source.root, &real, source.bytes());
-        *change = Change { before: renamed(&change.before), after: renamed(&change.after) };
+        *change = Change { before: renamed(&change.before), after: renamed(&change.after), ..*change };
     }
 }

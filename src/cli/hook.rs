@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::{Console, Outcome};
 use crate::hook::{Hook, State};
+use crate::source::git::Repository;
 use crate::tree;
 
 #[derive(clap::Subcommand)]
@@ -46,7 +47,8 @@ fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -
             }
         }
     }
-    if which::which("pilot-lint").is_err() && !Path::new("node_modules/pilot-lint").exists() {
+    let is_in_node_modules = Repository::current(&env::current_dir()?)?.root.join("node_modules/pilot-lint").exists();
+    if which::which("pilot-lint").is_err() && !is_in_node_modules {
         console.say("pilot-lint is neither on PATH nor in node_modules; commits will be refused until it is");
     }
     Ok(Outcome::Passed)

@@ -15,8 +15,8 @@ use crate::config::{self, Config};
 use crate::engine;
 use crate::finding::{self, Finding};
 use crate::json::Document;
+use crate::rules::Context;
 use crate::rules::secrets::secret;
-use crate::rules::{Context, Job};
 use crate::source::write_back;
 use crate::text::Source;
 use crate::tree::Tree;
@@ -99,7 +99,7 @@ type Files = Vec<(Target, Option<Arc<Source>>)>;
 /// The files that the config at `file` governs, or will, and how many others there are.
 fn governed(session: &Session, file: &Path, governs_all: bool) -> Result<(Files, usize)> {
     let mut targets = Targets::on_disk(session, &[], None);
-    targets.remove_repeats(session);
+    targets.remove_repeats();
     targets.errors.into_iter().next().map_or(Ok(()), Err)?;
     let (count, mut files) = (targets.list.len(), Vec::new());
     for target in targets.list {
@@ -119,14 +119,15 @@ fn first_policy(session: &Session, files: &Files) -> String {
     let absent = Config::default();
     let parsed = files.iter().filter_map(|(target, source)| Some((target, Document::parse(source.clone()?).ok()?)));
     let parsed: Vec<_> = parsed.collect();
-    let contexts = parsed.iter().filter_map(|(target, document)| Context::new(job(session, target, &absent), document));
+    let contexts =
+        parsed.iter().filter_map(|(target, document)| Context::new(target.job(session, &absent, None), document));
     draft::policy(&contexts.collect::<Vec<_>>())
 }
 
 fn findings_under(config: &Config, session: &Session, files: &Files) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for (target, source) in files {
-        let job = job(session, target, config);
+        let job = target.job(session, config, None);
         findings.extend(match source {
             Some(source) => engine::lint(&job, source.clone()).with_context(|| cannot_read(session, target))?,
             None => engine::lint_absent(&job, target.locate(session).1),
@@ -138,9 +139,4 @@ fn findings_under(config: &Config, session: &Session, files: &Files) -> Result<V
 
 fn cannot_read(session: &Session, target: &Target) -> String {
     format!("cannot read {}", session.shown(&target.absolute))
-}
-
-fn job<'a>(session: &'a Session, target: &'a Target, config: &'a Config) -> Job<'a> {
-    let (scope, role) = target.scope_and_role(session, None);
-    Job { tree: target.locate(session).0, config, options: &session.options, scope, role }
 }

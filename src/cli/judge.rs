@@ -1,6 +1,5 @@
 //! Lints or fixes each target of a run.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -9,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::fixing::Fixer;
 use super::review::{self, Review};
 use super::session::Session;
-use super::target::{Origin, Sharing, Target};
+use super::target::{Origin, Target};
 use super::verdict::{Verdict, Verdicts};
 use crate::engine::{self, Side};
 use crate::finding::Finding;
@@ -36,7 +35,11 @@ impl Judge<'_> {
             let (batch, later) = targets.split_at(size.min(targets.len()));
             let cutoff = Cutoff::among(&all.report.findings);
             all.absorb(parallel::fold(batch, |some: &mut Verdicts, target| {
-                some.add(target, self.one(target), cutoff.as_ref());
+                let verdict = self.one(target, None);
+                for (sharer, verdict) in self.sharers(target, &verdict) {
+                    some.add(sharer, verdict, cutoff.as_ref());
+                }
+                some.add(target, verdict, cutoff.as_ref());
             }));
             (targets, size) = (later, size * 3);
         }
@@ -44,30 +47,49 @@ impl Judge<'_> {
         all
     }
 
-    fn one(&self, target: &Target) -> Verdict {
-        self.try_one(target).unwrap_or_else(|error| {
+    /// What the file, as `first` leaves it, comes to for the projects that share it. Nothing is said twice.
+    fn sharers<'t>(&self, target: &'t Target, first: &Verdict) -> Vec<(&'t Target, Verdict)> {
+        if target.sharers.is_empty() {
+            return Vec::new();
+        }
+        let identity = |target: &Target, finding: &Finding| {
+            let (tree, _) = target.locate(self.session);
+            let file = tree.root().join(tree.resolve(&finding.place.source.path).0);
+            (file, finding.place.span, finding.rule, finding.severity, finding.message.clone())
+        };
+        let mut said: FxHashSet<_> = first.findings.iter().map(|finding| identity(target, finding)).collect();
+        let judge = |sharer| {
+            let mut verdict = self.one(sharer, Some(first));
+            verdict.findings.retain(|finding| said.insert(identity(sharer, finding)));
+            verdict.is_linted &= !first.is_linted || !verdict.findings.is_empty();
+            (sharer, verdict)
+        };
+        target.sharers.iter().map(judge).collect()
+    }
+
+    /// `first` is the verdict on the same file under another path.
+    fn one(&self, target: &Target, first: Option<&Verdict>) -> Verdict {
+        self.try_one(target, first).unwrap_or_else(|error| {
             let is_excused = self.review.is_some_and(|review| review.excuses(self.session, target, &error));
             Verdict { error: Some(error).filter(|_| !is_excused), ..Verdict::default() }
         })
     }
 
-    fn try_one(&self, target: &Target) -> Result<Verdict> {
+    fn try_one(&self, target: &Target, first: Option<&Verdict>) -> Result<Verdict> {
         let session = self.session;
         let failed_to = |action| format!("cannot {action} {}", session.shown(&target.absolute));
-        let (tree, path) = target.locate(session);
-        let config = session.config(tree, path)?;
-        let (scope, role) = target.scope_and_role(session, self.scope);
-        let job = Job { tree, config, options: &session.options, scope, role };
-
-        let source = target.read(session).with_context(|| failed_to("read"))?;
-        let harmed = match (&self.fixer, &source, &target.sharing) {
-            (Some(fixer), Some(source), Sharing::First(others)) if !others.is_empty() => {
-                self.harmed_by(&job, source, fixer, others).with_context(|| failed_to("fix"))?
+        let job = self.job(target)?;
+        let source = match first.and_then(|first| first.source.as_ref()) {
+            Some(shared) => Some(target.holding(session, shared.bytes())),
+            None => target.read(session).with_context(|| failed_to("read"))?,
+        };
+        let harmed = match (&self.fixer, &source) {
+            (Some(fixer), Some(source)) if !target.sharers.is_empty() => {
+                self.harmed_by(&job, source, fixer, &target.sharers).with_context(|| failed_to("fix"))?
             }
             _ => None,
         };
-        let is_fixable =
-            target.origin != Origin::UserLayer && matches!(target.sharing, Sharing::First(_)) && harmed.is_none();
+        let is_fixable = target.origin != Origin::UserLayer && first.is_none() && harmed.is_none();
         let is_excluded = || self.review.is_some() && review::is_excluded(session, target);
         let fixer = self.fixer.as_ref().filter(|_| is_fixable && source.is_some() && !is_excluded());
         let mut verdict = match (source, fixer) {
@@ -78,22 +100,15 @@ impl Judge<'_> {
         };
         // The fix loop has linted what it leaves, so only a review needs that read again.
         let unread = verdict.source.clone().filter(|_| fixer.is_none() || self.review.is_some());
-        let document = unread.map(engine::parse).transpose().with_context(|| failed_to("lint"))?;
-        let side = Side::new(job, path, document.as_ref());
+        let document = unread.map(|it| engine::parse(&job, it)).transpose().with_context(|| failed_to("lint"))?;
+        let side = Side::new(job, target.locate(session).1, document.as_ref());
         if fixer.is_none() {
             verdict.findings = side.findings().with_context(|| failed_to("lint"))?;
         }
         if let Some(other) = harmed {
-            let [ours, theirs] = [path, other].map(|path| session.shown(&job.tree.root().join(path)));
+            let [ours, theirs] = [target, other].map(|it| session.shown(&it.absolute));
             verdict.notice =
                 Some(format!("{ours} is not fixed: {theirs} is the same file, and the fix would be wrong there"));
-        }
-        if let (Sharing::After(first), Some(source)) = (&target.sharing, &verdict.source) {
-            // Only what comes of this project's own folder and config is news.
-            let said = self.lint_as(&job, source, first)?;
-            let said: FxHashSet<_> = said.iter().map(|it| (it.rule, it.place.span, &it.message)).collect();
-            verdict.findings.retain(|it| !said.contains(&(it.rule, it.place.span, &it.message)));
-            verdict.is_linted = !verdict.findings.is_empty();
         }
         if !is_fixable {
             // `--fix` leaves this file alone, so none is offered.
@@ -105,31 +120,31 @@ impl Judge<'_> {
         Ok(verdict)
     }
 
-    /// The same text, for the project at another path of the same tree.
-    fn lint_as(&self, job: &Job, source: &Source, path: &Path) -> Result<Vec<Finding>> {
-        let job = Job { config: self.session.config(job.tree, path)?, ..*job };
-        Ok(engine::lint(&job, Source::new(&source.root, path, source.bytes()))?)
+    fn job<'t>(&'t self, target: &'t Target) -> Result<Job<'t>> {
+        let (tree, path) = target.locate(self.session);
+        Ok(target.job(self.session, self.session.config(tree, path)?, self.scope))
     }
 
-    /// One of the `others` that share the file, for which the fix would bring a finding that the first is spared.
-    fn harmed_by<'a>(
+    /// One of the `sharers`, for which the fix would bring a finding that the first project is spared.
+    fn harmed_by<'t>(
         &self,
         job: &Job,
         source: &Arc<Source>,
         fixer: &Fixer,
-        others: &'a [PathBuf],
-    ) -> Result<Option<&'a PathBuf>> {
+        sharers: &'t [Target],
+    ) -> Result<Option<&'t Target>> {
         let fixed = engine::fix(job, source.clone(), fixer.allowed)?;
         let Some(change) = fixed.changes.iter().find(|change| change.after.path == source.path) else {
             return Ok(None);
         };
-        for other in others {
-            let before = self.lint_as(job, source, other)?;
+        for sharer in sharers {
+            let job = self.job(sharer)?;
+            let lint = |text: &Source| engine::lint(&job, sharer.holding(self.session, text.bytes()));
+            let before = lint(source)?;
             let known: FxHashSet<_> =
                 before.iter().chain(&fixed.remaining).map(|it| (it.rule, &it.place.pointer)).collect();
-            if self.lint_as(job, &change.after, other)?.iter().any(|it| !known.contains(&(it.rule, &it.place.pointer)))
-            {
-                return Ok(Some(other));
+            if lint(&change.after)?.iter().any(|it| !known.contains(&(it.rule, &it.place.pointer))) {
+                return Ok(Some(sharer));
             }
         }
         Ok(None)

@@ -1,10 +1,9 @@
 //! `pilot-lint launch`: would this `ant_colony` call pass the gate?
 
 use std::io;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow};
 use serde_json::{Value as Json, json};
 
 use super::in_force::{InForce, say_caveats};
@@ -17,7 +16,7 @@ use crate::catalog::models::ModelRef;
 use crate::catalog::spelling;
 use crate::escape;
 use crate::json;
-use crate::json::Document;
+use crate::mistake::strict_json;
 use crate::policy::{Advice, ColonyRole, Lacking, Launch, Lineup, Policy, Refusal, Verdict, dollars, name_of};
 use crate::rules::Context;
 use crate::settings::Setting;
@@ -57,7 +56,7 @@ pub struct Args {
 }
 
 fn full_ref(text: &str) -> Result<String, &'static str> {
-    ModelRef::parse(json::trim(text)).map(|model| model.to_string()).ok_or("expected provider/model")
+    ModelRef::exact(json::trim(text)).map(|model| model.to_string()).ok_or("expected provider/model")
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
@@ -78,22 +77,16 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     Ok(Outcome::failed_if(!answer.verdict.is_allowed()))
 }
 
-fn parse_payload(source: Arc<Source>) -> Result<serde_json::Value> {
-    let document = Document::parse(source.clone()).context("cannot read the payload")?;
-    if let Some(error) = document.errors().first() {
-        let (line, (cause, help)) = (source.position(error.span.start).line, error.fault.explain());
-        bail!("the payload is not JSON, at line {line}: {cause}; {help}");
-    }
-    Ok(document.root().context("the payload is empty")?.to_json())
-}
-
 fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
     let mut arguments = json!({});
     if let Some(path) = &args.payload {
         let read = if path == STDIN { read_stream(io::stdin().lock(), 0) } else { read_file(path) };
-        let source = Source::named("payload", read.with_context(|| format!("cannot read {}", path.display()))?);
+        let name = if path == STDIN { "stdin".into() } else { path.to_string_lossy() };
+        let source = Source::named(&name, read.with_context(|| format!("cannot read {}", path.display()))?);
         console.hide_secrets_of([&source]);
-        arguments = parse_payload(source)?;
+        let document = strict_json(source)
+            .map_err(|mistake| anyhow!("the payload is not JSON: {}", mistake.seen_from(Path::new(""))))?;
+        arguments = document.root().map(json::Value::to_json).into();
     }
     if let Some(fields) = arguments.as_object_mut() {
         let flags = [("goal", &args.goal), ("maxCost", &args.max_cost)];

@@ -9,7 +9,6 @@ use super::session::{RuntimeArgs, Session};
 use super::target::{Origin, Target};
 use crate::lsp::{self, Setup};
 use crate::settings::{self, Scope};
-use crate::tree::Tree;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +36,7 @@ fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
     }
     let (tree, path) = session.workspace.locate(absolute, false);
     let config = session.config(&*tree, &path)?.clone();
-    if config.excludes(tree.root(), &path) {
+    if session.configs.exclude(&*tree, &path) {
         return Ok(None);
     }
     let (scope, role) = Target::on_disk(absolute.into(), Origin::Expected).scope_and_role(&session, None);

@@ -141,6 +141,6 @@ fn differences(drift: &[Drift]) -> Json {
 }
 
 fn print_change(project: &Project, applied: &Applied, console: &Console) -> Result<()> {
-    let change = Change { before: project.source.clone(), after: applied.document.source().clone() };
+    let change = Change { before: project.source.clone(), after: applied.document.source().clone(), wakes_file: false };
     console.print_diff(&[change], &project.session.workspace)
 }

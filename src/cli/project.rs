@@ -125,14 +125,7 @@ impl Project {
     }
 
     pub fn job(&self) -> Job<'_> {
-        let (scope, role) = self.target.scope_and_role(&self.session, None);
-        Job {
-            tree: self.target.locate(&self.session).0,
-            config: &self.config,
-            options: &self.session.options,
-            scope,
-            role,
-        }
+        self.target.job(&self.session, &self.config, None)
     }
 
     pub fn context(&self) -> Context<'_> {

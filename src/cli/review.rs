@@ -7,18 +7,18 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
-use super::Console;
 use super::session::Session;
 use super::staged::Staged;
 use super::target::{Origin, Target};
-use super::targets::{PROJECT_FILE, Targets};
+use super::targets::Targets;
 use super::verdict::Verdict;
-use crate::config::{Config, FILE_NAME};
+use super::{Console, concerned};
+use crate::config::Config;
 use crate::engine::{self, Side};
 use crate::json::TooDeep;
+use crate::profile::Profile;
 use crate::rules::Job;
 use crate::source::git::{Repository, Snapshot};
-use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
 use crate::tree::{ReadError, Tree};
 
 pub struct Review {
@@ -45,13 +45,21 @@ impl Review {
         let repository = Repository::current(&session.workspace.cwd)?;
         let review = Self::new(session, Snapshot::head(&repository), None);
         let staged = Staged::new(Snapshot::index(&repository)?, &review.base);
-        Ok((staged.targets(session, &*review.base, paths), Self { staged: Some(staged), ..review }))
+        let paths: Vec<_> = paths.iter().map(|path| review.respelt(session, path)).collect();
+        Ok((staged.targets(session, &*review.base, &paths), Self { staged: Some(staged), ..review }))
     }
 
-    pub fn since(session: &Session, revision: &str, on_disk: impl FnOnce() -> Targets) -> Result<(Targets, Self)> {
+    pub fn since(
+        session: &Session,
+        revision: &str,
+        paths: &[PathBuf],
+        stdin_name: Option<&Path>,
+    ) -> Result<(Targets, Self)> {
         let repository = Repository::current(&session.workspace.cwd)?;
         let review = Self::new(session, Snapshot::merge_base(&repository, revision)?, None);
-        let mut targets = on_disk();
+        let paths: Vec<_> = paths.iter().map(|path| review.respelt(session, path)).collect();
+        let stdin_name = stdin_name.map(|name| review.respelt(session, name));
+        let mut targets = Targets::on_disk(session, &paths, stdin_name.as_deref());
         // A repository that a search came upon has a history of its own.
         let was_named = |root: &Path| targets.folders.iter().any(|folder| folder.starts_with(root));
         let is_foreign = |target: &mut Target| {
@@ -72,7 +80,7 @@ impl Review {
         Ok((targets, review))
     }
 
-    /// The projects that were deleted or excluded since the base. The index leads to them without reading every tree.
+    /// Among others, the projects that were deleted or excluded since the base. The index leads to them without reading every tree.
     fn missed_by_search(
         &self,
         session: &Session,
@@ -80,16 +88,22 @@ impl Review {
         targets: &Targets,
     ) -> Result<Vec<Target>> {
         let (index, root) = (Snapshot::index(repository)?, self.base.root());
-        let paths = index.staged_paths(leads_to_a_project).into_iter().map(|(path, _)| path);
-        let paths = paths.chain(index.changes_since(&self.base).into_keys());
-        let found: FxHashSet<_> = targets.list.iter().map(|target| target.locate(session).1.as_os_str()).collect();
         let disk = session.workspace.tree_of(root, true);
-        let missed = paths.flat_map(|path| projects_of(root, &path)).filter(|path| {
-            !found.contains(path.as_os_str())
-                && targets.folders.iter().any(|folder| root.join(path).starts_with(folder))
-                && !is_left_out(session, &*self.base, &*disk, path)
-        });
-        Ok(missed.map(|path| Target::within(disk.clone(), &path, Origin::Expected)).collect())
+        let files = concerned::files(session, [&*self.base, &*disk], &index, &index.changes_since(&self.base), true);
+        let expected = files.iter().map(|file| Target::within(disk.clone(), file, Origin::Expected));
+        Ok(expected.filter(|target| targets.folders.iter().any(|folder| target.absolute.starts_with(folder))).collect())
+    }
+
+    /// A path that enters the repository through a link, as `$PWD` may, starts at its root instead.
+    fn respelt(&self, session: &Session, path: &Path) -> PathBuf {
+        let root = self.base.root();
+        let from_root = |absolute: PathBuf| {
+            let real = root.canonicalize().ok()?;
+            let top = absolute.ancestors().filter(|top| top.canonicalize().is_ok_and(|top| top == real)).last()?;
+            Some(root.join(absolute.strip_prefix(top).ok()?))
+        };
+        let elsewhere = session.workspace.absolute(path).ok().filter(|absolute| !absolute.starts_with(root));
+        elsewhere.and_then(from_root).unwrap_or_else(|| path.into())
     }
 
     fn covers(&self, session: &Session, target: &Target) -> bool {
@@ -124,10 +138,13 @@ impl Review {
             *verdict = Verdict { source, ..Verdict::default() };
         }
         if !is_excluded || before.is_some() {
-            let document = before.and_then(|source| engine::parse(source).ok());
+            let document = before.and_then(|source| engine::parse(&base_job, source).ok());
             let base = Side::new(base_job, path, document.as_ref());
             let findings = std::mem::take(&mut verdict.findings);
             verdict.findings = engine::compare(&base, head, findings, |path| is_changed || is_staged(path));
+            verdict
+                .quoted
+                .extend(document.iter().map(|it| it.source().clone()).filter(|_| !verdict.findings.is_empty()));
         }
         if self.staged.is_some() {
             verdict.is_linted &= is_changed || !verdict.findings.is_empty();
@@ -137,6 +154,9 @@ impl Review {
         let pair = [&*config, job.config].map(|config| std::ptr::from_ref(config).addr());
         if self.compared.lock().expect("no holder panics").insert(pair) {
             verdict.findings.extend(engine::compare_configs(&config, job.config, job.options.today));
+            verdict
+                .quoted
+                .extend(config.profiles.iter().chain(&job.config.profiles).filter_map(Profile::source).cloned());
         }
     }
 
@@ -154,20 +174,6 @@ impl Review {
         }
         staged.index.verify().context("cannot read what is staged")
     }
-}
-
-/// A quick test of a path as git writes it, which all that [`projects_of`] has an answer for pass.
-pub fn leads_to_a_project(path: &[u8]) -> bool {
-    may_lead_to_settings(path) || path.ends_with(FILE_NAME.as_bytes())
-}
-
-/// The settings files to review for a path in git. A config is reviewed even where it governs none.
-pub fn projects_of(root: &Path, path: &Path) -> Vec<PathBuf> {
-    if path.ends_with(FILE_NAME) { vec![path.with_file_name(PROJECT_FILE)] } else { settings_behind(root, path) }
-}
-
-pub fn is_left_out(session: &Session, base: &dyn Tree, head: &dyn Tree, file: &Path) -> bool {
-    file.ancestors().any(is_installed) || [head, base].into_iter().all(|tree| session.configs.exclude(tree, file))
 }
 
 /// Such a file is among the targets only because the base did not exclude it.

@@ -1,20 +1,18 @@
-//! What a commit would change, and which settings files that concerns.
+//! `--staged`: the files of a commit, as the index holds them.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::review::{is_left_out, leads_to_a_project, projects_of};
+use super::concerned;
 use super::session::Session;
 use super::target::{Origin, Target};
 use super::targets::{Meaning, Targets};
 use super::verdict::Verdict;
-use crate::config::FILE_NAME;
 use crate::rules::syntax::invalid_json;
-use crate::source::git::{Changes, Difference, Snapshot, clean_filter};
+use crate::source::git::{Changes, Snapshot, clean_filter};
 use crate::tree::{self, PathKind, ReadError, Tree};
 
 pub struct Staged {
@@ -39,21 +37,25 @@ impl Staged {
 
     /// `paths` narrow the choice.
     pub fn targets(&self, session: &Session, head: &dyn Tree, paths: &[PathBuf]) -> Targets {
-        let concerned = self.concerned(session, head);
-        let mut errors = Vec::new();
-        let mut chosen = Vec::new();
+        let concerned = concerned::files(session, [head, self.tree()], &self.index, &self.changes, false);
+        let mut targets = Targets::default();
         for path in paths {
             match self.named(session, path, &concerned).with_context(|| format!("cannot read {}", path.display())) {
-                Ok(files) => chosen.extend(files),
-                Err(error) => errors.push(error),
+                Ok(named) => targets.list.extend(named),
+                Err(error) => targets.errors.push(error),
             }
         }
-        let files = if paths.is_empty() { Vec::from_iter(concerned) } else { chosen };
-        let list = files.into_iter().map(|path| Target::within(self.index.clone(), &path, Origin::Expected)).collect();
-        Targets { list, errors, ..Targets::default() }
+        if paths.is_empty() {
+            targets.list.extend(concerned.iter().map(|file| self.target(file, Origin::Expected)));
+        }
+        targets
     }
 
-    fn named(&self, session: &Session, path: &Path, concerned: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
+    fn target(&self, file: &Path, origin: Origin) -> Target {
+        Target::within(self.index.clone(), file, origin)
+    }
+
+    fn named(&self, session: &Session, path: &Path, concerned: &BTreeSet<PathBuf>) -> Result<Vec<Target>> {
         let absolute = session.workspace.absolute(path).map_err(ReadError::from)?;
         let inside = |absolute: &Path| tree::relative(self.tree().root(), absolute);
         let kind = self.tree().kind(&inside(&absolute));
@@ -63,32 +65,14 @@ impl Staged {
             ReadError::Missing
         );
         Ok(match Meaning::of(absolute, |folder| kind == PathKind::Folder || folder.is_dir()) {
-            Meaning::File(file) | Meaning::Project(file) => vec![inside(&file)],
+            Meaning::File(file) => vec![self.target(&inside(&file), Origin::NamedInIndex)],
+            Meaning::Project(file) => vec![self.target(&inside(&file), Origin::Expected)],
             Meaning::Folder(folder) => {
                 let folder = inside(&folder);
-                concerned.range(folder.clone()..).take_while(|file| file.starts_with(&folder)).cloned().collect()
+                let below = concerned.range(folder.clone()..).take_while(|file| file.starts_with(&folder));
+                below.map(|file| self.target(file, Origin::Expected)).collect()
             }
         })
-    }
-
-    /// The settings files whose findings the commit may alter, deleted ones included.
-    fn concerned(&self, session: &Session, head: &dyn Tree) -> BTreeSet<PathBuf> {
-        if self.changes.is_empty() {
-            return BTreeSet::new();
-        }
-        let mut unchanged = self.index.staged_paths(leads_to_a_project);
-        // A config can name any file as a profile or a schema.
-        let has_config =
-            session.configs.chosen().is_some() || unchanged.iter().any(|(path, _)| path.ends_with(FILE_NAME));
-        if !has_config && !self.changes.iter().any(|(path, difference)| may_reach_others(path, *difference)) {
-            unchanged.retain(|(_, is_link)| *is_link);
-        }
-        let changed = || self.changes.keys().map(PathBuf::as_path);
-        let beside = changed().filter_map(|path| path.ancestors().find(|folder| folder.ends_with(".pi")));
-        let paths = changed().chain(beside).chain(unchanged.iter().map(|(path, _)| path.as_path()));
-        let included = changed().filter(|file| has_config && session.configs.include(self.tree(), file));
-        let files = paths.flat_map(|path| projects_of(head.root(), path)).chain(included.map(PathBuf::from));
-        files.filter(|file| !is_left_out(session, head, self.tree(), file)).collect()
     }
 
     /// False, with the findings replaced by a notice, where git stores what a filter made of the file.
@@ -113,10 +97,4 @@ impl Staged {
             verdict.notice = Some(format!("{name} differs on the disk; the findings are about the staged version"));
         }
     }
-}
-
-/// Rules ask whether any path exists, but beyond `.pi` they read only manifests and ignore files.
-fn may_reach_others(path: &Path, difference: Difference) -> bool {
-    let is_read = |name: &OsStr| name == "package.json" || name.as_encoded_bytes().ends_with(b"ignore");
-    difference == Difference::Replaced || path.file_name().is_some_and(is_read)
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::session::Session;
-use crate::rules::Role;
+use crate::config::Config;
+use crate::rules::{Job, Role};
 use crate::settings::Scope;
 use crate::source::read_stream;
 use crate::text::Source;
@@ -15,24 +16,20 @@ use crate::tree::{self, PathKind, ReadError, Tree};
 pub struct Target {
     pub absolute: PathBuf,
     pub origin: Origin,
-    pub sharing: Sharing,
+    /// The other projects to which links give this same file.
+    pub sharers: Vec<Target>,
     /// A named file's is looked for just before the file is read, so that the system fetches its folder only once.
     tree: OnceLock<Arc<dyn Tree + Send>>,
 }
 
-/// Links can give one file to several projects.
-pub enum Sharing {
-    /// The run takes the file under this path first, and then under the others here, if any.
-    First(Vec<PathBuf>),
-    /// The path that came first.
-    After(PathBuf),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Those that say more come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     Stdin,
     /// On the command line, so it must be there, and its links may lead anywhere.
     Named,
+    /// On the command line of `--staged`, and read like an expected one.
+    NamedInIndex,
     /// This machine's user file, brought in by `--with-user`.
     UserLayer,
     /// A search saw a regular file.
@@ -43,7 +40,7 @@ pub enum Origin {
 
 impl Target {
     pub fn on_disk(absolute: PathBuf, origin: Origin) -> Self {
-        Self { absolute, origin, sharing: Sharing::First(Vec::new()), tree: OnceLock::new() }
+        Self { absolute, origin, sharers: Vec::new(), tree: OnceLock::new() }
     }
 
     pub fn within(tree: Arc<dyn Tree + Send>, path: &Path, origin: Origin) -> Self {
@@ -67,7 +64,7 @@ impl Target {
         let bytes = match self.origin {
             Origin::Stdin => read_stream(io::stdin().lock(), 0)?,
             Origin::Named | Origin::UserLayer | Origin::Seen => tree.content(path)?,
-            Origin::Expected => match tree.resolve(path) {
+            Origin::Expected | Origin::NamedInIndex => match tree.resolve(path) {
                 (real, PathKind::File) => tree.content(&real)?,
                 (_, PathKind::Folder) => return Err(ReadError::Folder),
                 (_, PathKind::Special) => return Err(ReadError::Special),
@@ -77,7 +74,18 @@ impl Target {
         Ok(Some(Source::new(tree.root(), path, bytes)))
     }
 
+    /// The file, if it held these bytes.
+    pub fn holding(&self, session: &Session, bytes: &[u8]) -> Arc<Source> {
+        let (tree, path) = self.locate(session);
+        Source::new(tree.root(), path, bytes)
+    }
+
     /// `chosen` is `--scope`.
+    pub fn job<'a>(&'a self, session: &'a Session, config: &'a Config, chosen: Option<Scope>) -> Job<'a> {
+        let (scope, role) = self.scope_and_role(session, chosen);
+        Job { tree: self.locate(session).0, config, options: &session.options, scope, role }
+    }
+
     pub fn scope_and_role(&self, session: &Session, chosen: Option<Scope>) -> (Scope, Role) {
         if matches!(self.absolute.as_os_str().as_encoded_bytes(), [.., b'.', b'm' | b'M', b'd' | b'D']) {
             return (chosen.unwrap_or(Scope::Project), Role::Example);
@@ -88,22 +96,9 @@ impl Target {
         (scope, if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace })
     }
 
-    /// By path; of two with one path, the origin that says most comes first.
-    pub fn rank(&self) -> impl Ord {
-        (self.absolute.as_os_str(), self.origin as u8)
-    }
-
-    /// Notes that `later` is the same file.
-    pub fn share_with(&mut self, later: &mut Self, session: &Session) {
-        later.sharing = Sharing::After(self.locate(session).1.into());
-        if let Sharing::First(others) = &mut self.sharing {
-            others.push(later.locate(session).1.into());
-        }
-    }
-
     /// Where the file really is, if links inside the repository lead to it.
     pub fn behind_links(&self, session: &Session) -> Option<PathBuf> {
-        let (tree, path) = (self.origin == Origin::Expected).then(|| self.locate(session))?;
+        let (tree, path) = self.locate(session);
         let (real, kind) = tree.resolve(path);
         (kind == PathKind::File && real != path).then(|| tree.root().join(real))
     }

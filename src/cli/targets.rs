@@ -1,13 +1,14 @@
 //! From the paths on the command line to the files to lint.
 
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::session::Session;
-use super::target::{Origin, Sharing, Target};
+use super::target::{Origin, Target};
 use crate::config;
 use crate::parallel::{self, Sum};
 use crate::settings::{self, Scope};
@@ -136,6 +137,8 @@ impl Targets {
             Target::within(tree, &path, if is_plain { Origin::Seen } else { Origin::Expected })
         };
         let error = |(folder, error): (PathBuf, _)| anyhow!("cannot search {}/: {error}", session.shown(&folder));
+        // The system lists a folder in any order.
+        search.found.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         self.list.extend(search.found.into_iter().map(target));
         self.errors.extend(search.unreadable.into_iter().map(error));
         self.folders.push(tree.root().join(folder));
@@ -148,22 +151,46 @@ impl Targets {
         }
     }
 
-    /// Keeps each path once, under the origin that says most. A file counts under its own name rather than a link's.
-    pub fn remove_repeats(&mut self, session: &Session) {
-        self.list.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
-        self.list.dedup_by(|later, first| later.absolute.as_os_str() == first.absolute.as_os_str());
-        let links = self.list.iter().enumerate().filter_map(|(place, it)| Some((place, it.behind_links(session)?)));
-        // For each real file, the target that comes first.
-        let mut firsts = FxHashMap::default();
-        for (place, real) in links.collect::<Vec<_>>() {
-            let own = self.list.binary_search_by_key(&real.as_os_str(), |target| target.absolute.as_os_str());
-            let first = *firsts.entry(real).or_insert(own.unwrap_or(place));
-            if let Ok([first, later]) = self.list.get_disjoint_mut([first, place]) {
-                first.share_with(later, session);
+    /// Keeps each path once, under the origin that says most.
+    pub fn remove_repeats(&mut self) {
+        let mut best = FxHashMap::with_capacity_and_hasher(self.list.len(), FxBuildHasher);
+        let mut is_kept = vec![true; self.list.len()];
+        for (place, target) in self.list.iter().enumerate() {
+            let kept = best.entry(target.absolute.as_os_str()).or_insert(place);
+            if *kept != place {
+                let repeat = if target.origin < self.list[*kept].origin { mem::replace(kept, place) } else { place };
+                is_kept[repeat] = false;
             }
         }
-        // The others then see a shared file as its fix leaves it.
-        let later: Vec<_> = self.list.extract_if(.., |target| matches!(target.sharing, Sharing::After(_))).collect();
-        self.list.extend(later);
+        drop(best);
+        let mut is_kept = is_kept.into_iter();
+        self.list.retain(|_| is_kept.next() == Some(true));
+    }
+
+    /// Gathers the targets that are one file under its own name, or else under the first link to it.
+    /// To look at the links in a named path costs more than to lint it, so that is done only for a fix.
+    pub fn join_linked(&mut self, session: &Session, is_fixing: bool) {
+        let may_be_linked = |origin| match origin {
+            Origin::Expected | Origin::NamedInIndex => true,
+            origin => is_fixing && origin == Origin::Named,
+        };
+        let mut reals = Vec::new();
+        let is_linked = |target: &mut Target| {
+            may_be_linked(target.origin) && target.behind_links(session).map(|real| reals.push(real)).is_some()
+        };
+        let linked: Vec<_> = self.list.extract_if(.., is_linked).collect();
+        if linked.is_empty() {
+            return;
+        }
+        let mut linked: Vec<_> = reals.into_iter().zip(linked).collect();
+        linked.sort_by(|a, b| a.1.absolute.cmp(&b.1.absolute));
+        let mut firsts: FxHashMap<_, _> = self.list.iter().map(|target| target.absolute.clone()).zip(0..).collect();
+        for (real, target) in linked {
+            let first = *firsts.entry(real).or_insert(self.list.len());
+            match self.list.get_mut(first) {
+                Some(first) => first.sharers.push(target),
+                None => self.list.push(target),
+            }
+        }
     }
 }

@@ -19,6 +19,8 @@ pub struct Verdict {
     pub changes: Vec<Change>,
     /// The settings as they now stand.
     pub source: Option<Arc<Source>>,
+    /// Files whose values a finding may quote without pointing at them: the base revision, and its profiles.
+    pub quoted: Vec<Arc<Source>>,
     pub notice: Option<String>,
     pub error: Option<anyhow::Error>,
 }
@@ -27,6 +29,7 @@ pub struct Verdict {
 #[derive(Default)]
 pub struct Verdicts {
     pub report: Report,
+    pub quoted: Vec<Arc<Source>>,
     pub notices: Vec<String>,
     pub errors: Vec<anyhow::Error>,
     /// How many of the errors are about a file that was checked, but could not be written back.
@@ -52,6 +55,7 @@ impl Verdicts {
         self.report.files += usize::from(verdict.is_linted);
         self.report.fixed.extend(verdict.fixed);
         self.report.changes.extend(verdict.changes);
+        self.quoted.extend(verdict.quoted);
         self.notices.extend(verdict.notice);
         self.unwritten += usize::from(verdict.is_linted && verdict.error.is_some());
         self.errors.extend(verdict.error);
@@ -68,6 +72,7 @@ impl Sum for Verdicts {
         self.report.only_counted.absorb(later.report.only_counted);
         self.report.fixed.absorb(later.report.fixed);
         self.report.changes.absorb(later.report.changes);
+        self.quoted.absorb(later.quoted);
         self.notices.absorb(later.notices);
         self.errors.absorb(later.errors);
         self.unwritten += later.unwritten;

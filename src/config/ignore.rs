@@ -38,10 +38,6 @@ impl Ignore {
         self.is_used.load(Ordering::Relaxed)
     }
 
-    fn reaches(&self, pointer: &str) -> bool {
-        pointer.strip_prefix(&self.pointer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    }
-
     /// What it covers, in words. Being the same wherever the entry stands, this also identifies it.
     pub fn scope(&self) -> String {
         let parts = [
@@ -55,21 +51,25 @@ impl Ignore {
 #[derive(Debug, Default)]
 pub struct Ignores {
     pub all: Vec<Ignore>,
-    /// By plain path and by hash, each empty where an entry has none: `init --accept` may write thousands.
-    index: HashMap<(String, String), Vec<usize>>,
+    /// By plain path and hash, then by pointer, each empty where an entry has none: `init --accept` may write thousands.
+    index: HashMap<(String, String), HashMap<String, Vec<usize>>>,
 }
 
 impl Ignores {
     pub fn push(&mut self, ignore: Ignore) {
         let path = ignore.path.as_ref().and_then(PathGlob::literal).unwrap_or_default();
-        self.index.entry((path.into(), ignore.hash.clone().unwrap_or_default())).or_default().push(self.all.len());
+        let by_pointer = self.index.entry((path.into(), ignore.hash.clone().unwrap_or_default())).or_default();
+        by_pointer.entry(ignore.pointer.clone()).or_default().push(self.all.len());
         self.all.push(ignore);
     }
 
-    /// The entries that may cover something with this path and hash.
-    fn near(&self, path: &Path, hash: &str) -> impl Iterator<Item = &Ignore> {
+    /// The entries that reach this pointer and hash, and may cover this path.
+    fn near(&self, path: &Path, pointer: &str, hash: &str) -> impl Iterator<Item = &Ignore> {
         let keys = path.ancestors().flat_map(move |part| [hash, ""].map(|hash| (tree::slashed(part), hash.into())));
-        keys.filter_map(|key| self.index.get(&key)).flatten().map(|&index| &self.all[index])
+        let around = std::iter::successors(Some(pointer), |pointer| Some(pointer.rsplit_once('/')?.0));
+        let tables = keys.filter_map(|key| self.index.get(&key));
+        let places = tables.flat_map(move |table| around.clone().filter_map(|pointer| table.get(pointer)));
+        places.flatten().map(|&index| &self.all[index])
     }
 
     /// Whether an entry hides the finding. Each that does is marked as used.
@@ -79,21 +79,22 @@ impl Ignores {
         }
         let covers = |ignore: &&Ignore| {
             ignore.rule.id == finding.rule
-                && ignore.reaches(&finding.place.pointer)
                 && !ignore.has_expired(today)
                 && ignore.path.as_ref().is_none_or(|glob| glob.covers(path))
         };
         let hash = hash(value_of(finding));
-        self.near(path, &hash).filter(covers).inspect(|ignore| ignore.is_used.store(true, Ordering::Relaxed)).count()
+        self.near(path, &finding.place.pointer, &hash)
+            .filter(covers)
+            .inspect(|ignore| ignore.is_used.store(true, Ordering::Relaxed))
+            .count()
             > 0
     }
 
     /// Whether one entry here hides all that `other` does, for as long.
     pub fn have_as_wide_as(&self, other: &Ignore) -> bool {
         let path = Path::new(other.path.as_ref().map_or("", PathGlob::as_str));
-        self.near(path, other.hash.as_deref().unwrap_or_default()).any(|ours| {
+        self.near(path, &other.pointer, other.hash.as_deref().unwrap_or_default()).any(|ours| {
             ours.rule.id == other.rule.id
-                && ours.reaches(&other.pointer)
                 && ours.until.is_none_or(|ours| other.until.is_some_and(|theirs| theirs <= ours))
                 && ours
                     .path

@@ -93,11 +93,10 @@ impl Review<'_> {
 
     fn globs(&mut self) {
         let (before, after) = (self.before, self.after);
-        let is_beyond = |glob: &PathGlob, others: &[PathGlob]| !others.iter().any(|other| other.is_as_wide_as(glob));
-        for glob in after.exclude.iter().filter(|glob| is_beyond(glob, &before.exclude)) {
+        for glob in beyond(&after.exclude, &before.exclude) {
             self.add("exclude", &format!("exclude {}", quoted(glob.as_str())), "linted", "left out");
         }
-        for glob in before.include.iter().filter(|glob| is_beyond(glob, &after.include)) {
+        for glob in beyond(&before.include, &after.include) {
             self.add("include", &format!("include {}", quoted(glob.as_str())), "linted", "left out");
         }
         let known: HashSet<_> = before.models.iter().collect();
@@ -136,4 +135,10 @@ impl Review<'_> {
             self.add("ignore", &ignore.scope(), "reported", ignored).place = Some(ignore.place.clone());
         }
     }
+}
+
+/// The globs that reach further than any of `others`.
+fn beyond<'a>(globs: &'a [PathGlob], others: &'a [PathGlob]) -> impl Iterator<Item = &'a PathGlob> {
+    let same: HashSet<_> = others.iter().map(PathGlob::as_str).collect();
+    globs.iter().filter(move |glob| !same.contains(glob.as_str()) && !others.iter().any(|it| it.is_as_wide_as(glob)))
 }

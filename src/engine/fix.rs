@@ -26,6 +26,8 @@ pub struct Fixed {
 pub struct Change {
     pub before: Arc<Source>,
     pub after: Arc<Source>,
+    /// The runtime ignored the whole file, and now reads it.
+    pub wakes_file: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,7 +43,8 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
     if job.role == Role::Example {
         return Ok(Fixed { changes: Vec::new(), applied: Vec::new(), remaining: super::lint(job, source)? });
     }
-    let mut document = super::parse(source)?;
+    let mut document = super::parse(job, source)?;
+    let was_ignored = document.object().is_none();
     let mut changes: BTreeMap<PathBuf, Change> = BTreeMap::new();
     let mut applied: Vec<Finding> = Vec::new();
     for _ in 0..MAX_PASSES {
@@ -70,14 +73,17 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
             }
             let after = before.edited(&batch.edits());
             if other.is_none() {
-                let next = super::parse(after.clone())?;
+                let next = super::parse(job, after.clone())?;
                 if next.root().is_none() || (document.errors().is_empty() && !next.errors().is_empty()) {
                     return Err(FixError::Unsound(findings[indices[0]].rule));
                 }
                 document = next;
             }
             let before = changes.get(path).map_or(before, |change| &change.before).clone();
-            changes.insert(path.into(), Change { before, after });
+            changes.insert(
+                path.into(),
+                Change { before, after, wakes_file: other.is_none() && was_ignored && document.object().is_some() },
+            );
         }
         applied.extend(findings.into_iter().zip(is_taken).filter_map(|(finding, taken)| taken.then_some(finding)));
     }

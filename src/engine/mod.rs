@@ -18,7 +18,7 @@ use crate::finding::{self, Finding, Precision};
 use crate::json::{Document, TooDeep};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::team::{expired_ignore, unused_ignore};
-use crate::rules::{self, Check, Context, Findings, Job};
+use crate::rules::{self, Check, Context, Findings, Job, Role};
 use crate::text::Source;
 use crate::tree::{self, PathKind};
 use crate::{parallel, secrets};
@@ -26,12 +26,15 @@ use crate::{parallel, secrets};
 const WORTH_A_THREAD: usize = 1 << 19;
 
 pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
-    let document = parse(source)?;
+    let document = parse(job, source)?;
     Side::new(*job, &document.source().path, Some(&document)).findings()
 }
 
 /// Meanwhile another core searches a large file for secrets, which needs only its text.
-pub fn parse(source: Arc<Source>) -> Result<Document, TooDeep> {
+pub fn parse(job: &Job, source: Arc<Source>) -> Result<Document, TooDeep> {
+    if job.role == Role::Example {
+        return Ok(Document::without_values(source));
+    }
     if source.bytes().len() >= WORTH_A_THREAD {
         let source = Arc::downgrade(&source);
         parallel::ahead(move || _ = source.upgrade().map(|source| secrets::in_file(&source)));

@@ -57,6 +57,12 @@ impl Document {
         Ok(Self { source, nodes, decoded, by_name, duplicates, errors })
     }
 
+    /// For a text that is not meant as JSON.
+    pub fn without_values(source: Arc<Source>) -> Self {
+        let (nodes, decoded, by_name, duplicates, errors) = Default::default();
+        Self { source, nodes, decoded, by_name, duplicates, errors }
+    }
+
     pub fn source(&self) -> &Arc<Source> {
         &self.source
     }

@@ -1,11 +1,12 @@
 //! The human format shows the worst findings and only counts the rest. In a run over thousands of files, holding on
 //! to the rest would cost more than linting them.
 
-use std::cmp::Reverse;
-use std::ffi::OsString;
+use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::human::MOST_SNIPPETS;
 use crate::finding::{Finding, Safety, Severity};
+use crate::text::Source;
 
 /// What the totals need to know of a finding.
 #[derive(Clone, Copy, Debug)]
@@ -21,23 +22,22 @@ impl Tally {
     }
 }
 
-/// The rank of a finding that has a screenful before it.
-pub struct Cutoff(Reverse<Severity>, OsString, OsString);
+/// The level and the file of a finding that has a screenful before it.
+pub struct Cutoff(Severity, Arc<Source>);
 
 impl Cutoff {
     /// None if all of these could be shown. They are in no order, and none repeats another.
     pub fn among(findings: &[Finding]) -> Option<Self> {
-        let mut ranks: Vec<_> = findings.iter().map(rank).collect();
-        ranks.sort_unstable();
-        ranks.get(MOST_SNIPPETS).map(|&(severity, root, path)| Self(severity, root.into(), path.into()))
+        let mut all: Vec<_> = findings.iter().map(|it| Self(it.severity, it.place.source.clone())).collect();
+        all.sort_unstable_by(|a, b| a.order(b.0, &b.1));
+        all.into_iter().nth(MOST_SNIPPETS)
     }
 
     pub fn hides(&self, finding: &Finding) -> bool {
-        rank(finding) > (self.0, &self.1, &self.2)
+        self.order(finding.severity, &finding.place.source).is_lt()
     }
-}
 
-fn rank(finding: &Finding) -> (Reverse<Severity>, &std::ffi::OsStr, &std::ffi::OsStr) {
-    let source = &finding.place.source;
-    (Reverse(finding.severity), source.root.as_os_str(), source.path.as_os_str())
+    fn order(&self, severity: Severity, source: &Source) -> Ordering {
+        severity.cmp(&self.0).then_with(|| self.1.by_path(source))
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Printer, Report, count_by_rule};
 use crate::finding::{Finding, Safety, Severity};
-use crate::json::{Document, New, Patch};
+use crate::json::{New, Patch};
 use crate::words::{all_of, counted};
 
 const MOST_FIXES_LISTED: usize = 20;
@@ -60,9 +60,7 @@ impl Printer<'_> {
                 .map(|(rule, count)| format!("{verb} {count} more [{rule}]")),
         );
 
-        let parses =
-            |source: &std::sync::Arc<_>| Document::parse(Clone::clone(source)).is_ok_and(|it| it.object().is_some());
-        for change in report.changes.iter().filter(|change| !parses(&change.before) && parses(&change.after)) {
+        for change in report.changes.iter().filter(|change| change.wakes_file) {
             let path = self.line(&self.path(&change.after));
             lines.push(format!("note: {path} was ignored whole and {is} read, so all its settings take effect"));
         }

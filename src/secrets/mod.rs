@@ -70,10 +70,12 @@ fn scan(text: &[u8], decodes: bool) -> Vec<Secret> {
             (Anchor::Name, _) if names::starts_with_anchor(rest) => names.read(text, at + 1, &mut found),
             (Anchor::Login, [b':', b'/', b'/', ..]) => values::read_login(text, at + 3, &mut found),
             (Anchor::Login, [b'g', b'i', b't', b':', ..]) => values::read_login(text, at + 4, &mut found),
-            (Anchor::Login, _) => match rest.strip_prefix(b" -u ").or(rest.strip_prefix(b"--user ")) {
-                Some(login) => values::read_user_argument(text, text.len() - login.len(), &mut found),
-                None => return,
-            },
+            (Anchor::Login, _) => {
+                match rest.strip_prefix(b" -u ").or(rest.strip_prefix(b"--user ")).or(rest.strip_prefix(b"--user=")) {
+                    Some(login) => values::read_user_argument(text, text.len() - login.len(), &mut found),
+                    None => return,
+                }
+            }
             (Anchor::Escape, _) if decodes && (rest.starts_with(br"\u00") || rest.starts_with(br":\/")) => {
                 read_escaped(text, at, &mut found)
             }

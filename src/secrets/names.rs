@@ -74,14 +74,18 @@ impl Reader {
         let role = role_of(name).unwrap_or(Role::Token);
         let name_end = run_end(text, end, |byte| byte == b'\\');
         let name_end = name_end + quote_at(text, name_end).len();
-        let sign = run_end(text, name_end, |byte| byte == b' ' || byte == b'\t');
+        let is_quoted = name_end > end;
+        let sign = Some(past_comments(text, name_end))
+            .filter(|&sign| is_quoted && text.get(sign) == Some(&b':'))
+            .unwrap_or_else(|| run_end(text, name_end, |byte| byte == b' ' || byte == b'\t'));
         let is_flag = name.starts_with(b"-");
         let value = match text.get(sign) {
             Some(b'=') => run_end(text, sign + 1, |byte| byte == b' ' && sign > name_end),
+            Some(b':') if is_quoted => past_comments(text, sign + 1),
             Some(b':') => run_end(text, sign + 1, |byte| byte.is_ascii_whitespace()),
             Some(b',') if is_flag => run_end(text, sign + 1, |byte| byte.is_ascii_whitespace()),
             // A value whose colon was forgotten.
-            Some(b'"') if name_end > end => sign,
+            Some(b'"') if is_quoted => sign,
             Some(_) if is_flag && name_end == end && sign > end => sign,
             _ => return,
         };
@@ -161,6 +165,17 @@ impl Reader {
             self.value_end = end;
         }
     }
+}
+
+/// Past blanks, and the few short comments that may stand between a name and its value.
+fn past_comments(text: &[u8], at: usize) -> usize {
+    let past_blanks = |at| run_end(text, at, |byte| byte.is_ascii_whitespace());
+    let past_one = |&at: &usize| {
+        let near = &text[at..text.len().min(at + 200)];
+        let end = [("/*", "*/"), ("//", "\n")].into_iter().find(|(start, _)| near.starts_with(start.as_bytes()))?.1;
+        Some(past_blanks(at + 2 + memchr::memmem::find(&near[2..], end.as_bytes())? + end.len()))
+    };
+    std::iter::successors(Some(past_blanks(at)), past_one).take(8).last().unwrap_or(at)
 }
 
 fn run_end_before(text: &[u8], start: usize, stop: &[u8]) -> usize {

@@ -41,6 +41,12 @@ fn secrets_are_found_and_masked_wherever_they_stand() {
         ("{'x-api-key': '§'", Likely),
         ("{“token”: “§”}", Likely),
         ("{token: §}", Likely),
+        (r#"{"httpProxy": "http://me:!§@proxy:8080"}"#, Certain),
+        (r#"["https://me:http§@example.org/a/b"]"#, Certain),
+        (r#"{"apiKey": /* live */ "§"}"#, Likely),
+        ("{\"apiKey\": // live\n \"§\"}", Likely),
+        ("{\"apiKey\"\n : \"§\"}", Likely),
+        ("curl --user=me:§", Likely),
         (r#"{"token" "§"#, Likely),
         (r#"{"token": "your-§"}"#, Doubtful),
     ];

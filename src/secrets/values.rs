@@ -26,17 +26,21 @@ pub(super) fn is_sample(value: &[u8]) -> bool {
 
 /// It says where the secret is kept: a variable, a command, a file or a vault.
 pub(super) fn is_reference(value: &[u8]) -> bool {
+    let starts =
+        ["!", "*", "~/", "./", "../", "env:", "env.", "process.env", "file:", "cmd:", "keychain:", "op://", "http"];
+    let is_path = value.starts_with(b"/") && !value.iter().any(u8::is_ascii_uppercase);
+    is_gap(value) || is_path || starts.iter().any(|start| value.starts_with(start.as_bytes()))
+}
+
+/// A place to be filled in, or one that was starred out. Only this can stand for a password inside a URL.
+fn is_gap(value: &[u8]) -> bool {
     let is_variable_name = value.contains(&b'_')
         && value.first().is_some_and(u8::is_ascii_uppercase)
         && value.split(|&byte| byte == b'_').all(|part| part.len() < 16)
         && value.iter().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
-    let starts = ["~/", "./", "../", "env:", "env.", "process.env", "file:", "cmd:", "keychain:", "op://", "http"];
-    let is_path = value.starts_with(b"/") && !value.iter().any(u8::is_ascii_uppercase);
-    matches!(value, [] | [b'$' | b'!' | b'<' | b'{' | b'*' | b'`', ..] | [b'%', .., b'%'])
+    matches!(value, [] | [b'$' | b'<' | b'{' | b'`', ..] | [b'*', b'*', ..] | [b'*'] | [b'%', .., b'%'])
         || is_variable_name
-        || is_path
         || value.windows(2).any(|pair| pair == b"${" || pair == b"$(")
-        || starts.iter().any(|start| value.starts_with(start.as_bytes()))
 }
 
 /// For a value whose name calls it a secret. People choose passwords; machines make the rest.
@@ -64,7 +68,7 @@ pub(super) fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) -> 
     if user.len() >= 20 && !user.contains(&b'@') && confidence(user, false) == Some(Confidence::Likely) {
         found.push(Secret::new(start..start + user.len(), "a token in a URL", Confidence::Likely));
     }
-    if !is_reference(password) && password != b"x-oauth-basic" {
+    if !is_gap(password) && password != b"x-oauth-basic" {
         let confidence = if is_sample(password) { Confidence::Doubtful } else { Confidence::Certain };
         found.push(Secret::new(start + user.len() + 1..start + length, "a password in a URL", confidence));
     }

@@ -1,4 +1,4 @@
-//! Files held in memory on top of another tree, or of nothing: stdin, an editor's buffer, a pass of the fix loop.
+//! Files held in memory on top of another tree, for a pass of the fix loop; or on top of nothing, for tests.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;

@@ -73,3 +73,14 @@ fn a_document_is_never_rewritten() {
     assert_eq!(sandbox.run(&["--fix", "--unsafe-fixes", "README.md"]).status, 1);
     assert_eq!(sandbox.read("README.md"), markdown);
 }
+
+#[test]
+fn the_prose_is_not_read_as_json() {
+    assert_eq!(lint(&"[".repeat(600)), [""; 0]);
+}
+
+#[test]
+fn a_jsonc_block_may_have_slips_but_must_close() {
+    assert_eq!(lint("```jsonc\n{\"piStack\": {}, // none\n}\n```\n"), [""; 0]);
+    assert!(lint("```jsonc\n{\"piStack\": {}\n```\n")[0].contains("invalid-json"));
+}

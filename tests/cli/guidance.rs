@@ -26,7 +26,7 @@ fn without_settings_it_says_how_to_get_some() {
 #[test]
 fn a_payload_that_is_no_json_is_told_its_fault() {
     let sandbox = Sandbox::with_settings(GOOD);
-    for (payload, cause) in [("{\n// mine\n\"goal\": \"x\"}", "line 2: JSON has no comments"), ("", "is empty")] {
+    for (payload, cause) in [("{\n// mine\n\"goal\": \"x\"}", "stdin:2:1: JSON has no comments"), ("", "is empty")] {
         let output = sandbox.run_with_input(&["launch", "-"], payload);
         assert!(output.status == 2 && output.stderr.contains(cause), "{output:#?}");
     }

@@ -22,6 +22,8 @@ mod review;
 mod saved_forms;
 mod schemas;
 mod search;
+#[cfg(unix)]
+mod shared;
 mod show;
 #[cfg(unix)]
 mod staged;

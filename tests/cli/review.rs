@@ -306,3 +306,66 @@ fn packages_that_only_move_are_not_new() {
         said(&sandbox, "new-remote-code").iter().map(|line| line.split('"').nth(1).unwrap().to_owned()).collect();
     assert_eq!(new, ["npm:e", "npm:c@3"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_path_that_enters_the_repository_by_a_link_is_reviewed() {
+    let sandbox = committed(cap(5));
+    sandbox.write(SETTINGS, cap(50).to_string());
+    sandbox.prepare("git add -A; ln -s project ../door");
+    let door = sandbox.root.with_file_name("door");
+    for args in [&["--staged"][..], &["--since", "HEAD"]] {
+        assert_eq!(sandbox.places(&[args, &[door.to_str().unwrap()]].concat()), [".pi/settings.json guard-loosened"]);
+    }
+}
+
+#[test]
+fn a_deleted_file_is_not_taken_for_that_of_a_nested_repository() {
+    let sandbox = committed(cap(5));
+    sandbox.write("sub/.pi/settings.json", GOOD);
+    sandbox.prepare("git init -q sub; rm .pi/settings.json");
+    assert_eq!(sandbox.run(&["--since", "HEAD", "--strict", ".", "sub"]).status, 1);
+}
+
+#[test]
+fn the_deletion_of_an_included_file_is_reviewed() {
+    let sandbox = committed(GOOD);
+    sandbox.write("pilot-lint.toml", "include = [\"presets/*.json\"]\n");
+    sandbox.write("presets/a.json", cap(5).to_string());
+    sandbox.commit_all();
+    sandbox.prepare("rm presets/a.json");
+    assert!(said(&sandbox, "guard-loosened")[0].ends_with("because the file is gone"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_behind_a_linked_monitor_is_reviewed() {
+    let sandbox = committed(json!({"piStack": {"monitorProviderPatch": {"classifierModel": "own/a"}}}));
+    sandbox.write("hedge.yaml", "model: own/a\n");
+    sandbox.prepare("mkdir .pi/agents; ln -s ../../hedge.yaml .pi/agents/hedge-classifier.agent.yaml");
+    sandbox.commit_all();
+    sandbox.write("hedge.yaml", "model: own/b\n");
+    assert_eq!(said(&sandbox, "monitor-drift").len(), 1);
+}
+
+#[test]
+fn a_staged_file_that_is_named_is_linted_although_it_is_excluded() {
+    let sandbox = committed(GOOD);
+    sandbox.write("pilot-lint.toml", "exclude = [\"samples\"]\n");
+    sandbox.commit_all();
+    sandbox.write("samples/.pi/settings.json", BAD);
+    sandbox.git(&["add", "-A"]);
+    assert_eq!(sandbox.run(&["--staged"]).status, 0);
+    assert_eq!(sandbox.run(&["--staged", "samples/.pi/settings.json"]).status, 1);
+}
+
+#[test]
+fn a_secret_that_only_the_base_holds_is_masked() {
+    let sandbox = committed(GOOD);
+    sandbox.write("pilot-lint.toml", "profiles = [\"team.json\"]\n");
+    sandbox.write("team.json", r#"{"tool": {"password": "Zq7Lm2Xv9Rt4"}}"#);
+    sandbox.commit_all();
+    sandbox.write("team.json", "{}");
+    let loosened = said(&sandbox, "guard-loosened");
+    assert!(loosened[0].contains(r#"from "************" to not pinned"#), "{loosened:?}");
+}

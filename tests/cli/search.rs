@@ -152,17 +152,6 @@ fn a_pattern_for_folders_ignores_no_file() {
 
 #[cfg(unix)]
 #[test]
-fn a_file_that_two_projects_share_is_judged_for_each_and_repeats_nothing() {
-    let sandbox = Sandbox::repository();
-    sandbox
-        .write("a/.pi/settings.json", r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "theme": "Dark"}"#);
-    sandbox.write("b/pilot-lint.toml", "allowed-providers = [\"anthropic\"]\n");
-    sandbox.prepare("mkdir b/.pi; ln -s ../../a/.pi/settings.json b/.pi/settings.json");
-    assert_eq!(sandbox.places(&[]), ["a/.pi/settings.json unknown-name", "b/.pi/settings.json allowed-providers"]);
-}
-
-#[cfg(unix)]
-#[test]
 fn the_diff_of_a_link_applies_to_its_target() {
     let sandbox = with_faulty(&["shared"]);
     sandbox.prepare("mkdir .pi; ln -s ../shared/settings.json .pi/settings.json; pilot-lint --diff | git apply");
@@ -226,18 +215,9 @@ fn a_long_list_of_paths_is_taken_whole_wherever_the_options_stand() {
     assert_eq!(sandbox.shell(&format!("pilot-lint show {all}")).status, 2);
 }
 
-#[cfg(unix)]
 #[test]
-fn a_shared_file_is_not_fixed_for_one_project_at_the_cost_of_another() {
-    let (sandbox, text) = (Sandbox::repository(), r#"{"extensions": ["tools/a.js"]}"#);
-    sandbox.write("a/.pi/settings.json", text);
-    sandbox.write("a/tools/a.js", "");
-    sandbox.write("b/.pi/tools/a.js", "");
-    sandbox.prepare("ln -s ../../a/.pi/settings.json b/.pi/settings.json");
-    let output = sandbox.run(&["--fix"]);
-    assert_eq!((output.status, sandbox.read("a/.pi/settings.json").as_str()), (1, text));
-    assert!(output.stderr.contains("is not fixed: b/.pi/settings.json is the same file"), "{}", output.stderr);
-
-    sandbox.write("b/tools/a.js", "");
-    assert_eq!(sandbox.run(&["--fix", "--strict"]).status, 0);
+fn a_nested_repository_takes_its_place_in_the_order_of_paths() {
+    let sandbox = with_faulty(&["a/.pi", "z/.pi"]);
+    sandbox.git(&["init", "-q", "a"]);
+    assert_eq!(sandbox.places(&[]), ["a/.pi/settings.json invalid-json", "z/.pi/settings.json invalid-json"]);
 }

@@ -54,12 +54,12 @@ impl Snapshot {
         result.map_err(|error| self.failure.set(format!("{error:#}"))).ok()
     }
 
-    /// The entries of the index whose path, as git writes it, is wanted, each with whether it is a link.
+    /// The entries of the index that are wanted, each by its path and whether it is a link.
     /// What a sparse index has collapsed is left out.
-    pub fn staged_paths(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Vec<(PathBuf, bool)> {
+    pub fn staged_paths(&self, is_wanted: impl Fn(&[u8], bool) -> bool) -> Vec<(PathBuf, bool)> {
         let Some(index) = &self.index else { return Vec::new() };
-        let wanted = index.entries().iter().filter(|entry| is_wanted(entry.path(index)));
-        wanted.map(|entry| (native(entry.path(index)), entry.mode == Mode::SYMLINK)).collect()
+        let all = index.entries().iter().map(|entry| (entry.path(index), entry.mode == Mode::SYMLINK));
+        all.filter(|(path, is_link)| is_wanted(path, *is_link)).map(|(path, is_link)| (native(path), is_link)).collect()
     }
 
     pub(super) fn children<'a>(&self, folder: &'a Folder) -> &'a Children {
