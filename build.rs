@@ -46,7 +46,7 @@ fn load(name: &str) -> Schema {
     serde_json::from_str(&text).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
-/// A `Key` expression. `x-scope` and `x-stack` are handed down to the keys inside.
+/// A `Key` expression. `x-scope`, `x-stack` and `x-gate` are handed down to the keys inside.
 fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     let mut schema = inherited.clone();
     schema.extend(written.clone());
@@ -54,7 +54,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     for branch in written.get("anyOf").map_or(&[][..], list) {
         schema.extend(object(branch).clone());
     }
-    let handed_down = schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack"].contains(&keyword.as_str()));
+    let handed_down = schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack", "x-gate"].contains(&keyword.as_str()));
     let handed_down: Schema = handed_down.map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
     let inner =
         |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &handed_down);
@@ -65,9 +65,9 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     for (keyword, value) in &schema {
         let (field, expression) = match keyword.as_str() {
             "$schema" | "title" | "anyOf" => continue,
-            "description" | "required" | "x-migrated" | "x-state" | "x-runs-code" | "x-empty-is-default"
+            "description" | "required" | "x-migrated" | "x-state" | "x-personal" | "x-gate" | "x-empty-is-default"
             | "x-rounded" | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
-            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "pattern" => {
+            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "x-needs" | "pattern" => {
                 (field_name(keyword), some(literal(value)))
             }
             "x-since" | "x-removed" => {
@@ -77,6 +77,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "x-below" | "x-above" => (field_name(keyword), variant("OutOfRange", value)),
             "x-holds" | "x-names" => (field_name(keyword), some(variant("Holds", value))),
             "x-stricter" => (field_name(keyword), some(variant("Stricter", value))),
+            "x-runs-code" => (field_name(keyword), some(variant("Code", value))),
             "x-strings" => (field_name(keyword), variant("Converts", value)),
             "x-scope" => (field_name(keyword), variant("KeyScope", value)),
             "x-match" => ("matching".into(), variant("Matching", value)),
@@ -92,7 +93,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "enum" => ("choices".into(), slice(list(value).iter().map(constant))),
             "default" => ("default".into(), some(constant(value))),
             "x-default-0.7" => ("default_in_0_7".into(), some(constant(value))),
-            "x-default-for" => {
+            "x-default-for" | "x-default-for-0.7" => {
                 (field_name(keyword), slice(object(value).iter().map(|(k, v)| format!("({k:?}, {})", constant(v)))))
             }
             "minimum" | "maximum" => (field_name(keyword), some(format!("{value}_f64"))),
@@ -126,8 +127,9 @@ fn providers(models: &Schema) -> String {
     slice(names.into_iter().map(|name| {
         let ids = sorted(current.get(name));
         format!(
-            "Provider {{ name: {name:?}, is_retired: {}, renamed_to: {:?}, current: {}, retired: {}, folded: {:?} }}\n",
+            "Provider {{ name: {name:?}, is_retired: {}, is_open_ended: {}, renamed_to: {:?}, current: {}, retired: {}, folded: {:?} }}\n",
             !current.contains_key(name),
+            current.contains_key(name) && (ids.is_empty() || list(&models["open_ended_providers"]).iter().any(|it| it == name)),
             models["renamed_providers"][name].as_str(),
             table(&ids),
             table(&sorted(retired.get(name))),
@@ -168,7 +170,7 @@ fn variant(enumeration: &str, value: &Value) -> String {
 }
 
 fn field_name(keyword: &str) -> String {
-    keyword.trim_start_matches("x-").replace('-', "_")
+    keyword.trim_start_matches("x-").replace(['-', '.'], "_")
 }
 
 fn some(expression: String) -> String {

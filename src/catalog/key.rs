@@ -1,8 +1,8 @@
-//! What a key is. Each field is a keyword of the schemas; `schemas/README.md` explains them.
+//! What a key is. Each field is a keyword of the schemas, which `schemas/README.md` explains, or follows from them.
 
 use super::keywords::*;
 use super::names::NameIndex;
-use super::{Generation, Version};
+use super::{Flaw, Generation, Version};
 use crate::json::Kind;
 use crate::scan::pieces;
 
@@ -29,8 +29,9 @@ pub struct Key {
     pub maximum: Option<f64>,
     pub default: Option<Plain<'static>>,
     pub default_in_0_7: Option<Plain<'static>>,
-    /// The providers whose models have another default.
+    /// The providers under which the default is another.
     pub default_for: &'static [(&'static str, Plain<'static>)],
+    pub default_for_0_7: &'static [(&'static str, Plain<'static>)],
 
     pub children: &'static [Key],
     child_names: &'static NameIndex,
@@ -67,13 +68,18 @@ pub struct Key {
     pub alias_of: Option<&'static str>,
     /// pi writes it for its own use.
     pub state: bool,
-    pub runs_code: bool,
+    pub personal: bool,
+    pub runs_code: Option<Code>,
     /// For a block of `piStack` with one reader, its file in the package.
     pub read_by: Option<&'static str>,
     /// The quota that this percentage stands in for.
     pub share_of: Option<&'static str>,
     /// Set on guards only.
     pub stricter: Option<Stricter>,
+    /// The switch beside it without which this guard does nothing.
+    pub needs: Option<&'static str>,
+    /// It belongs to the gate on reserved models, in either generation.
+    pub gate: bool,
 
     /// Names that people write when they mean this key.
     pub mistaken_as: &'static [&'static str],
@@ -97,6 +103,7 @@ impl Key {
         default: None,
         default_in_0_7: None,
         default_for: &[],
+        default_for_0_7: &[],
         children: &[],
         child_names: &NameIndex::EMPTY,
         required: &[],
@@ -123,10 +130,13 @@ impl Key {
         migrated: false,
         alias_of: None,
         state: false,
-        runs_code: false,
+        personal: false,
+        runs_code: None,
         read_by: None,
         share_of: None,
         stricter: None,
+        needs: None,
+        gate: false,
         mistaken_as: &[],
         elsewhere: &[],
     };
@@ -191,6 +201,18 @@ impl Key {
 
     pub fn default_in(&self, generation: Generation) -> Option<Plain<'static>> {
         self.default_in_0_7.filter(|_| generation == Generation::SparkGate).or(self.default)
+    }
+
+    /// The default that holds under this provider alone.
+    pub fn default_under(&self, provider: &str, generation: Generation) -> Option<Plain<'static>> {
+        let old = self.default_for_0_7.iter().filter(|_| generation == Generation::SparkGate);
+        old.chain(self.default_for).find(|(name, _)| *name == provider).map(|(_, default)| *default)
+    }
+
+    /// A null or a blank usually asks for the default. Where that is a limit, it more likely asks for no limit.
+    pub fn is_asked_for_default(&self, flaw: Flaw, generation: Generation) -> bool {
+        let is_limit = self.stricter.is_some() && matches!(self.default_in(generation), Some(Plain::Number(_)));
+        matches!(flaw, Flaw::Null | Flaw::Blank) && !is_limit
     }
 
     #[inline]

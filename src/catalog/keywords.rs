@@ -102,6 +102,14 @@ pub enum Stack {
     Between,
 }
 
+/// How a value comes to be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    Command,
+    /// It names files or packages.
+    Source,
+}
+
 /// Which way a guard gets stricter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stricter {

@@ -10,7 +10,7 @@ mod survey;
 mod version;
 
 pub use key::{Key, ROOT};
-pub use keywords::{Converts, Holds, KeyScope, Matching, OnBad, OutOfRange, Plain, Stack, Stricter, Type};
+pub use keywords::{Code, Converts, Holds, KeyScope, Matching, OnBad, OutOfRange, Plain, Stack, Stricter, Type};
 pub use reading::{FALSE_WORDS, Flaw, Reading, TRUE_WORDS, javascript_number};
 pub use survey::{Misfit, Named, Survey};
 pub use version::{Generation, KNOWN_PI, Version};

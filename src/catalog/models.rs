@@ -20,6 +20,8 @@ static NAMES: NameIndex = {
 pub struct Provider {
     pub name: &'static str,
     pub is_retired: bool,
+    /// It asks a server for its models, so the bundled list proves nothing.
+    pub is_open_ended: bool,
     pub renamed_to: Option<&'static str>,
     current: Ids,
     retired: Ids,
@@ -70,11 +72,6 @@ impl Provider {
     /// Whether an id holds these [`super::spelling::letters`], as a display name such as "GPT 5.5" would.
     pub fn has_part(&self, letters: &str) -> bool {
         self.folded.contains(letters)
-    }
-
-    /// Some providers ask a server for their models, so the bundled list proves nothing.
-    pub fn is_open_ended(&self) -> bool {
-        !self.is_retired && (self.current.spans.is_empty() || self.name == "radius")
     }
 }
 

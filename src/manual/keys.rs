@@ -35,13 +35,10 @@ pub fn nearest(name: &str) -> Option<&'static str> {
 
 /// Each with its label. Those that do not apply are left out.
 pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
-    let old_default = key.default_in_0_7.map(|old| format!(" ({old} in pi-stack 0.7)")).unwrap_or_default();
-    let others = key.default_for.iter().map(|(provider, default)| format!(" ({default} for models of {provider})"));
-    let other_defaults = old_default + &others.collect::<String>();
     let replacement = |new| format!("{}{}", code(new), if key.migrated { "; pi still reads the old key" } else { "" });
     let facts = [
         ("takes", Some(key.expectation() + holds(key) + conversions(key))),
-        ("default", key.default.map(|default| format!("{default}{other_defaults}"))),
+        ("default", default(key)),
         ("read from", Some(scope(key.scope).into())),
         ("versions", Some(versions(key))),
         ("replaced by", key.replaced_by.map(replacement)),
@@ -49,10 +46,23 @@ pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
         ("a bad value", Some(bad_value(key))),
         ("out of range", out_of_range(key)),
         ("guard", key.stricter.map(|way| stricter(way).into())),
-        ("note", key.runs_code.then(|| "it decides what code runs on this machine".into())),
+        ("note", key.runs_code.map(|_| "it decides what code runs on this machine".into())),
         ("note", key.state.then(|| "pi writes it for its own use".into())),
     ];
     facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+}
+
+fn default(key: &Key) -> Option<String> {
+    let old = key.default_in_0_7.map(|old| format!("{old} in pi-stack 0.7"));
+    let under = key.default_for.iter().map(|(provider, default)| format!("{default} with {provider}"));
+    let old_under = key.default_for_0_7.iter().map(|(provider, old)| format!("{old} with {provider} in pi-stack 0.7"));
+    let others: Vec<_> = old.into_iter().chain(under).chain(old_under).collect();
+    let usual = key.default.map(|default| default.to_string());
+    if others.is_empty() {
+        usual
+    } else {
+        Some(format!("{} ({})", usual.as_deref().unwrap_or("none"), others.join("; ")))
+    }
 }
 
 pub fn page(key: &'static Key) -> String {

@@ -31,7 +31,7 @@ pub use role::ColonyRole;
 
 use crate::settings::Setting;
 
-/// The stages, in the order in which they run.
+/// The stages, in the order in which they run. That on provider budgets is left out: it needs the record of past usage.
 pub struct Policy<'a> {
     /// The settings as a whole.
     pub settings: Setting<'a>,

@@ -96,7 +96,11 @@ impl<'a> ModelPolicy<'a> {
 
     /// Whether a launch is refused unless it gives this role a model.
     pub fn must_be_named(&self, role: ColonyRole) -> bool {
-        role != ColonyRole::Queen && self.is_active(role) && self.required.contains(&role.name())
+        role != ColonyRole::Queen && self.is_active(role) && self.is_required(role)
+    }
+
+    pub fn is_required(&self, role: ColonyRole) -> bool {
+        self.required.contains(&role.name())
     }
 
     /// The role's entry in `roleModels`, injected or not.

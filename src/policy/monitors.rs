@@ -3,16 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::catalog::Generation;
+use crate::catalog::{Generation, Plain};
 use crate::settings::Setting;
 use crate::text::{BOM, Source, Span};
 use crate::tree::{self, ReadError, Tree};
 
 const MONITORS: [&str; 5] = ["commit-hygiene", "fragility", "hedge", "unauthorized-action", "work-quality"];
-
-/// What 0.7 expects where the settings say nothing, by provider.
-const BUILT_IN: [(&str, &str); 2] =
-    [("github-copilot", "github-copilot/claude-haiku-4.5"), ("openai-codex", "openai-codex/gpt-5.4-mini")];
 
 pub struct Expected<'a> {
     pub model: &'a str,
@@ -32,7 +28,8 @@ impl<'a> Expected<'a> {
         let by_provider = || named(patch?.at("classifierModelByProvider").member(provider().text()?)?);
         let built_in = || {
             let setting = (settings.generation == Generation::SparkGate).then(provider)?;
-            let (_, model) = BUILT_IN.into_iter().find(|(name, _)| setting.text() == Some(name))?;
+            let key = settings.at("piStack.monitorProviderPatch.classifierModel").key;
+            let Plain::Text(model) = key.default_under(setting.text()?, settings.generation)? else { return None };
             Some(Self { model, setting, is_built_in: true })
         };
         for_all().or_else(by_provider).or_else(built_in)

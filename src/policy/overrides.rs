@@ -12,6 +12,8 @@ pub struct Override<'a> {
     pub is_raised: bool,
     /// The footer's thresholds differ from model to model, and may come from the user file.
     pub depends_on_model: bool,
+    /// It is moved whatever the model, if not always as far.
+    pub is_certain: bool,
 }
 
 /// `settings` is the root.
@@ -49,7 +51,7 @@ fn kept_apart<'a>(setting: Setting<'a>, (other, value): (Setting<'a>, f64), gap:
     let (number, limit, is_raised) = (setting.number()?, value + gap, gap >= 0.0);
     let (because, in_force) = ((other, Plain::Number(value)), Plain::Number(limit));
     let must_move = if is_raised { number < limit } else { number > limit };
-    must_move.then_some(Override { setting, because, in_force, is_raised, depends_on_model: false })
+    must_move.then_some(Override { setting, because, in_force, is_raised, depends_on_model: false, is_certain: true })
 }
 
 fn raised<'a>(setting: Setting<'a>, floor: Setting<'a>, gap: f64) -> Option<Override<'a>> {
@@ -60,7 +62,14 @@ fn notify_level(watchdog: Setting) -> Option<Override> {
     let (setting, floor) = (watchdog.at("userNotifyFromLevel"), watchdog.at("modelSteeringFromLevel"));
 
     let in_force = floor.plain().filter(|_| setting.rank() < floor.rank())?;
-    Some(Override { setting, because: (floor, in_force), in_force, is_raised: true, depends_on_model: false })
+    Some(Override {
+        setting,
+        because: (floor, in_force),
+        in_force,
+        is_raised: true,
+        depends_on_model: false,
+        is_certain: true,
+    })
 }
 
 /// The watchdog compacts before the footer turns red, and checkpoints before it compacts.
@@ -74,12 +83,14 @@ fn compaction<'a>(
     let levels = footer.levels(full.as_deref().and_then(ModelRef::parse).map(|model| model.provider), full.as_deref());
     let (warning, error) = (levels.percent("warningPct")?, levels.percent("errorPct")?);
     let red = (error.0, error.1.max(warning.1 + 1.0));
-    let by_model = |found| Override { depends_on_model: true, ..found };
-    let early_checkpoint = kept_apart(checkpoint, (compact, compact.number()?), -1.0);
-    Some([
-        kept_apart(compact, red, -1.0).map(by_model),
-        early_checkpoint.or_else(|| kept_apart(checkpoint, red, -2.0).map(by_model)),
-    ])
+    let by_model = |found, is_certain| Override { depends_on_model: true, is_certain, ..found };
+    let early_compact = kept_apart(compact, red, -1.0).map(|found| by_model(found, false));
+    let before_compact = kept_apart(checkpoint, (compact, compact.number()?), -1.0);
+    let early_checkpoint = match early_compact {
+        Some(_) => kept_apart(checkpoint, red, -2.0).map(|found| by_model(found, before_compact.is_some())),
+        None => before_compact,
+    };
+    Some([early_compact, early_checkpoint])
 }
 
 /// `customFooter.contextPressure`.
@@ -120,8 +131,8 @@ impl<'a> Levels<'a, '_> {
             return Some((written, written.number()?));
         }
         let widest = settings.next_back()?;
-        match widest.key.default_for.iter().find(|(provider, _)| Some(*provider) == self.provider) {
-            Some(&(_, Plain::Number(default))) => Some((widest, default)),
+        match self.provider.and_then(|provider| widest.key.default_under(provider, widest.generation)) {
+            Some(Plain::Number(default)) => Some((widest, default)),
             _ => Some((widest, widest.number()?)),
         }
     }

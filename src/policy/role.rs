@@ -53,3 +53,22 @@ impl fmt::Display for ColonyRole {
         f.write_str(self.name())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Key;
+
+    #[test]
+    fn the_roles_are_those_of_the_schemas() {
+        let policy = |path| Key::find(&format!("piStack.colonyPilot.modelPolicy.{path}")).unwrap();
+        let names = |map| Vec::from_iter(policy(map).children.iter().map(|key| key.name));
+        let all = ColonyRole::ALL.map(ColonyRole::name);
+        assert_eq!(names("allowedProvidersByRole"), all);
+        assert_eq!(names("roleModels"), all[1..]);
+        assert!(policy("requiredRoles[]").choice_names().eq(all));
+
+        let payload: serde_json::Value = include_str!("../../schemas/launch-payload.schema.json").parse().unwrap();
+        assert!(ColonyRole::ants().all(|role| payload["properties"].get(role.payload_field()).is_some()));
+    }
+}

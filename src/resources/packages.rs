@@ -127,8 +127,8 @@ impl<'a> Packages<'a> {
 }
 
 #[inline(always)]
-fn hash((_, name): &Identity) -> u32 {
-    FxBuildHasher.hash_one(name.as_bytes()) as u32
+fn hash((host, name): &Identity) -> u32 {
+    FxBuildHasher.hash_one((host.as_bytes(), name.as_bytes())) as u32
 }
 
 /// The table reads both ends of a hash.

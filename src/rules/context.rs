@@ -77,7 +77,7 @@ pub enum Role {
 #[derive(Clone, Copy, Debug)]
 pub struct StackVersion<'a> {
     pub generation: Generation,
-    /// The `packages` entry that pins a release on npm, if that is how we know.
+    /// The `packages` entry that pins a release of that generation on npm, if one does.
     pub npm_pin: Option<Value<'a>>,
 }
 
@@ -277,14 +277,12 @@ impl<'a> Context<'a> {
     /// None where nothing says which pi-stack is installed.
     pub fn stack_version(&self) -> Option<StackVersion<'a>> {
         *self.stack_version.get_or_init(|| {
-            if let Some(generation) = self.job.stated_stack() {
-                return Some(StackVersion { generation, npm_pin: None });
-            }
-            let (package, version) = self.stack_package()?;
-            Some(StackVersion {
-                generation: version?.into(),
-                npm_pin: package.source.is_remote().then_some(package.written),
-            })
+            let seen = self.stack_package().and_then(|(package, version)| {
+                let npm_pin = package.source.is_remote().then_some(package.written);
+                Some(StackVersion { generation: version?.into(), npm_pin })
+            });
+            let Some(generation) = self.job.stated_stack() else { return seen };
+            seen.filter(|seen| seen.generation == generation).or(Some(StackVersion { generation, npm_pin: None }))
         })
     }
 

@@ -107,12 +107,6 @@ pub fn entries_by_name(map: Setting<'_>) -> BTreeMap<String, (&str, Setting<'_>)
     map.entries().into_iter().map(|entry| (read(entry.0), entry)).collect()
 }
 
-/// The keys of the gate on reserved models, under their names in either generation.
-pub fn is_gate_key(key: &Key) -> bool {
-    let name = key.path.strip_prefix("piStack.colonyPilot.modelPolicy.").unwrap_or_default();
-    ["spark", "gatedModel", "modelGate"].iter().any(|start| name.starts_with(start))
-}
-
 struct Review<'a> {
     is_version_known: bool,
     found: Vec<Difference<'a>>,
@@ -141,9 +135,10 @@ impl<'a> Review<'a> {
             let switch = pairs.iter().find(|(key, ..)| key.stricter == Some(Stricter::On) && is_it(key));
             switch.filter(|(_, old, new)| !(old.flag() && new.flag())).map(|(key, ..)| key.name)
         };
-        let (policy_off, gate_off) = (switch(|key| key.name == "enabled"), switch(is_gate_key));
+        let (policy_off, gate_off) = (switch(|key| key.name == "enabled"), switch(|key| key.gate));
         for &(key, old, new) in &pairs {
-            if policy_off.or(gate_off.filter(|_| is_gate_key(key))).is_none_or(|switch| switch == key.name) {
+            let needed_off = key.needs.filter(|needed| !(before.at(needed).flag() && after.at(needed).flag()));
+            if policy_off.or(gate_off.filter(|_| key.gate)).or(needed_off).is_none_or(|switch| switch == key.name) {
                 let name = if new.written().is_some() { new.key.name } else { old.key.name };
                 self.visit(&format!("{pointer}/{name}"), old, new);
             }
@@ -183,7 +178,7 @@ impl<'a> Review<'a> {
 
 /// The gate compares its models and triggers in lower case.
 fn set(list: Setting) -> BTreeSet<String> {
-    let folds = is_gate_key(list.key);
+    let folds = list.key.gate;
     list.texts().into_iter().map(|text| if folds { text.to_lowercase() } else { text.into() }).collect()
 }
 
@@ -247,6 +242,13 @@ mod tests {
         let mode = |mode| json!({"enabled": true, "mode": mode});
         assert_eq!(policy("deliveryPolicy", mode("report-only"), mode("patch-artifact")).len(), 1);
         assert!(policy("deliveryPolicy", mode("apply-to-branch"), mode("patch-artifact")).is_empty());
+    }
+
+    #[test]
+    fn required_roles_count_only_while_they_are_enforced() {
+        let roles = |is_on, roles: &[&str]| json!({"requireExplicitRoleModels": is_on, "requiredRoles": roles});
+        let changed = |is_on| policy("modelPolicy", roles(is_on, &["scout", "worker"]), roles(is_on, &["scout"]));
+        assert_eq!([changed(false).len(), changed(true).len()], [0, 1]);
     }
 
     #[test]

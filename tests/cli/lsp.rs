@@ -156,6 +156,16 @@ fn other_json_files_are_left_alone() {
 }
 
 #[test]
+fn a_file_that_any_config_above_it_excludes_is_left_alone() {
+    let mut editor = Editor::open("samples/.pi/settings.json", "{,}");
+    assert_ne!(editor.actions("quickfix"), json!([]));
+    editor.sandbox.write("pilot-lint.toml", "exclude = [\"samples\"]\n");
+    editor.sandbox.write("samples/pilot-lint.toml", "");
+    editor.change("{,}");
+    assert_eq!(editor.actions("quickfix"), json!([]));
+}
+
+#[test]
 fn secrets_are_masked_in_diagnostics_and_hover() {
     let mut editor =
         Editor::open(SETTINGS, r#"{"httpProxy": "http://me:h0rse-battery@host", "skills": ["h0rse-battery"]}"#);

@@ -369,3 +369,25 @@ fn a_secret_that_only_the_base_holds_is_masked() {
     let loosened = said(&sandbox, "guard-loosened");
     assert!(loosened[0].contains(r#"from "************" to not pinned"#), "{loosened:?}");
 }
+
+#[test]
+fn a_later_entry_that_switches_pi_stack_off_is_a_loosening() {
+    let plain = json!("npm:@aretw0/pi-stack");
+    let emptied = json!({"source": plain, "extensions": []});
+    assert_eq!(loosened(json!({"packages": [plain]}), json!({"packages": [plain, emptied]})).len(), 3);
+    assert_eq!(loosened(json!({"packages": [plain]}), json!({"packages": [emptied, plain]})).len(), 0);
+}
+
+#[test]
+fn switching_the_specialists_off_frees_those_that_were_required() {
+    let policy = |is_on, role| {
+        let roles =
+            json!({"requireExplicitRoleModels": true, "requiredRoles": [role], "specializedRolesEnabled": is_on});
+        colony("modelPolicy", roles)
+    };
+    assert_eq!(
+        loosened(policy(true, "review"), policy(false, "review")),
+        ["warning `specializedRolesEnabled` is now off, so a launch need not name the review model"]
+    );
+    assert_eq!(loosened(policy(true, "scout"), policy(false, "scout")).len(), 0);
+}

@@ -23,7 +23,7 @@ fn check(cx: &Context, out: &mut Findings) {
             continue;
         }
         let name = key.name;
-        let (severity, effect) = match name.ends_with("Id") {
+        let (severity, effect) = match key.personal {
             true => (Severity::Warning, "identifies one person's installation, and is shared with everyone here"),
             false => (Severity::Note, "is pi's own record, and here it hides the one that pi keeps up to date"),
         };

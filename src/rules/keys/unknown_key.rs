@@ -1,9 +1,11 @@
 use super::suggestion::{self, Suggestion, is_comment, is_open};
-use crate::catalog::Survey;
 use crate::catalog::spelling::Slip;
+use crate::catalog::{Code, Survey};
 use crate::finding::Finding;
+use crate::rules::paths::cannot_load::is_no_script;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves::{Move, with_emptied_holder};
+use crate::tree;
 
 pub const RULE: Rule = Rule {
     id: "unknown-key",
@@ -78,7 +80,9 @@ fn offer_move(cx: &Context, finding: &mut Finding, block: &Key, member: Value, k
     if let [key] = keys[..] {
         // A lone value among other extensions' keys may be theirs.
         let is_sure = !is_open(block) || name.contains('.') || (key.is_stack() && member.is_object());
-        finding.fix(Move::fix(cx.root, member, &key.steps(), safety(cx, key, member, is_sure)));
+        // Inside a block, `defaultModel` and the like may be meant for that block alone.
+        let has_two_readings = name.starts_with("default") && !key.is_stack() && !block.path.is_empty();
+        finding.fix(Move::fix(cx.root, member, &key.steps(), safety(cx, key, member, is_sure && !has_two_readings)));
         finding.severity(if key.is_stack() && is_sure { Severity::Error } else { Severity::Warning });
     }
 }
@@ -89,7 +93,12 @@ fn safety(cx: &Context, key: &'static Key, member: Value, is_sure: bool) -> Safe
         let survey = Survey::as_if(key, member);
         let is_mendable =
             |misfit| crate::rules::values::repair::for_misfit(misfit).is_some_and(|fix| fix.safety == Safety::Safe);
-        key.is_stack() || (survey.incomplete.is_empty() && survey.misfits.iter().all(is_mendable))
+        let fails_to_load = key.runs_code == Some(Code::Source)
+            && member
+                .strings()
+                .filter_map(|(text, _)| tree::join(cx.folder(), text))
+                .any(|path| is_no_script(cx, &path));
+        key.is_stack() || (survey.incomplete.is_empty() && survey.misfits.iter().all(is_mendable) && !fails_to_load)
     };
     Safety::safe_if(is_sure && cx.reads(key) && is_harmless())
 }

@@ -27,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         format!(r#"write "defaultProvider": {} and "defaultModel": {}"#, quoted(split.provider), quoted(split.id));
 
     let Some(session) = cx.session_model() else {
-        if Provider::named(split.provider).is_none() && Provider::any_knows(&split.to_string()) {
+        if is_one_id(split) {
             return;
         }
         // In a project, the user file may name a provider that has the whole text as an id.
@@ -82,6 +82,11 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.related(provider, "the provider that pi asks");
         }
     }
+}
+
+/// The whole text is the id of some provider's model, and its first part names no provider.
+pub fn is_one_id(split: ModelRef) -> bool {
+    Provider::named(split.provider).is_none() && Provider::any_knows(&split.to_string())
 }
 
 /// Gateways put a vendor's name before each id, so there a prefix is not a second provider.

@@ -1,3 +1,4 @@
+use super::default_model_prefixed::is_one_id;
 use crate::catalog::models::{ModelRef, Provider};
 use crate::rules::prelude::*;
 
@@ -29,10 +30,7 @@ fn check(cx: &Context, out: &mut Findings) {
     };
     let id = written.as_str().filter(|_| name == "defaultModel");
     // A prefixed model has a rule of its own.
-    if id
-        .and_then(ModelRef::parse)
-        .is_some_and(|split| Provider::named(split.provider).is_some() || !Provider::any_knows(&split.to_string()))
-    {
+    if id.and_then(ModelRef::parse).is_some_and(|split| !is_one_id(split)) {
         return;
     }
     let is_alone = cx.job.scope == Scope::User || cx.job.options.user.is_some() || cx.root.get(lacking).is_some();

@@ -51,7 +51,7 @@ impl<'a> Entry<'a> {
             Some(split) if split.id != model.id && self.provider().is_some_and(|provider| provider.has(split.id)) => {
                 false
             }
-            _ => letters(model.id).contains(&letters(own_part.map_or(self.pattern, |split| split.id))),
+            _ => may_be_part(own_part.map_or(self.pattern, |split| split.id), model.id),
         }
     }
 
@@ -66,12 +66,18 @@ impl<'a> Entry<'a> {
             return provider.models().any(|id| self.selects(ModelRef { provider: provider.name, id }));
         }
         let own_part = self.exact().filter(|split| split.provider.eq_ignore_ascii_case(provider.name));
-        own_part.is_some_and(|split| provider.has(split.id))
-            || provider.has_part(&letters(own_part.map_or(self.pattern, |split| split.id)))
+        let part = own_part.map_or(self.pattern, |split| split.id);
+        provider.has(part) || (provider.has_part(&letters(part)) && provider.models().any(|id| may_be_part(part, id)))
     }
 
     /// Whether it selects a model of the catalog. The provider that it names is the likeliest, and is tried first.
     pub fn selects_any(self) -> bool {
         self.provider().into_iter().chain(PROVIDERS).any(|provider| self.selects_any_of(provider))
     }
+}
+
+/// Of the id, or of the display name, which has the same letters. No name is one word that only divides them otherwise.
+fn may_be_part(part: &str, id: &str) -> bool {
+    let (ours, theirs) = (letters(part), letters(id));
+    if ours == theirs { part.contains(' ') || part.eq_ignore_ascii_case(id) } else { theirs.contains(&ours) }
 }

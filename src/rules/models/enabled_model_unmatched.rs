@@ -49,7 +49,7 @@ fn check(cx: &Context, out: &mut Findings) {
             check_ambiguity(cx, entry, out);
         } else {
             let is_ours = match (entry.provider(), pattern.split_once('/')) {
-                (Some(provider), _) => !provider.is_open_ended() && !mentions::is_declared_provider(cx, provider.name),
+                (Some(provider), _) => !provider.is_open_ended && !mentions::is_declared_provider(cx, provider.name),
                 (None, Some((name, _))) => near_miss(name, entry.exact().map(|model| model.id)).is_some(),
                 (None, None) => !*may_have_own_models,
             };
@@ -129,7 +129,7 @@ fn selects_retired(entry: Entry) -> bool {
 
 /// Signs of a `models.json`, or of an extension that may register models.
 fn may_have_own_models(cx: &Context) -> bool {
-    let is_own = |name: &str| Provider::named(&name.to_ascii_lowercase()).is_none_or(Provider::is_open_ended);
+    let is_own = |name: &str| Provider::named(&name.to_ascii_lowercase()).is_none_or(|provider| provider.is_open_ended);
     let prefixes = Entry::all(cx.root).filter_map(|entry| Some(entry.pattern.split_once('/')?.0));
 
     let has_list =

@@ -73,7 +73,7 @@ impl Mention<'_> {
     }
 
     pub fn is_gated(&self) -> bool {
-        self.named.key.path.ends_with("gatedModelRefs[]")
+        self.named.key.gate
     }
 
     /// The text to write here for another id of the same provider.
@@ -88,8 +88,8 @@ pub fn standing(cx: &Context, model: ModelRef) -> Standing {
         _ if is_declared(cx, model) => Standing::Known,
         // We do not know when each went, so an older pi may have any of them.
         Some(provider) if provider.had(model.id) && is_older_pi(cx) => Standing::Known,
-        Some(provider) if provider.had(model.id) && !provider.is_open_ended() => Standing::Retired,
-        Some(provider) if !provider.is_open_ended() && !provider.is_retired => Standing::Unknown,
+        Some(provider) if provider.had(model.id) && !provider.is_open_ended => Standing::Retired,
+        Some(provider) if !provider.is_open_ended && !provider.is_retired => Standing::Unknown,
         _ => Standing::Unseen,
     }
 }

@@ -80,6 +80,6 @@ pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Slip)
     };
     let (name, slip) = spelling::nearest(written, current().map(|provider| provider.name)).or_else(shortened)?;
     let provider = Provider::named(name)?;
-    let is_likely = name.len() > 5 && !provider.is_open_ended() && id.is_none_or(|id| provider.knows(id));
+    let is_likely = name.len() > 5 && !provider.is_open_ended && id.is_none_or(|id| provider.knows(id));
     (slip == Slip::Case || is_likely).then_some((name, slip))
 }

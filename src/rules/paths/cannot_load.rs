@@ -1,7 +1,7 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
-use crate::resources::{Action, LocalPackage, PathEntry, Pattern, Resource, Standing, is_enabled};
+use crate::resources::{LocalPackage, Pattern, Resource, Standing, is_enabled};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -62,38 +62,16 @@ fn check(cx: &Context, out: &mut Findings) {
     }
 }
 
-/// The fix that points a dead entry at `meant`. It is not safe if pi would then fail to start, or load what is switched off.
-pub fn repointed(cx: &Context, entry: &PathEntry, meant: &str, is_sure: bool) -> Fix {
-    let path = tree::join(cx.folder(), meant).unwrap_or_default();
-    let overrules = overrules_another(cx, entry, &path);
-    let would_fail = match (cx.job.tree.kind(&path), &entry.package) {
-        (PathKind::File, _) => matches!(entry.resource, None | Some(Resource::Extensions)) && !may_be_script(&path),
-        (_, Some(package)) => offers_nothing(cx, &LocalPackage::new(package.clone(), path, cx.job.tree)),
-        _ => false,
-    };
-    let title = format!("write {}, which pi then loads", quoted(meant));
-    Fix::new(Safety::safe_if(is_sure && !would_fail && !overrules), title, [Patch::replace(entry.written, meant)])
-}
-
-/// An exclusion with the same slip would stay behind, and an entry for the same package would lose its filters.
-fn overrules_another(cx: &Context, entry: &PathEntry, meant: &Path) -> bool {
-    let Some(resource) = entry.resource else {
-        let has_filters = |local: &LocalPackage| local.package.entry.is_object();
-        return cx.local_packages().iter().any(|local| local.folder == meant && has_filters(local));
-    };
-    let written = crate::json::trim(entry.text).trim_start_matches("./").trim_end_matches('/');
-    cx.patterns(resource).iter().any(|(pattern, _)| {
-        let is_inside = Path::new(pattern.body.trim_start_matches("./")).starts_with(written);
-        let is_left_behind = pattern.matches(written) && !pattern.matches(&tree::way(cx.folder(), meant));
-        matches!(pattern.action, Action::Exclude | Action::ForceOff) && (is_inside || is_left_behind)
-    })
+/// Whether a file is there that pi could not import.
+pub fn is_no_script(cx: &Context, path: &Path) -> bool {
+    !may_be_script(path) && cx.job.tree.kind(path) == PathKind::File
 }
 
 fn may_be_script(file: &Path) -> bool {
     file.extension().is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script))
 }
 
-fn offers_nothing(cx: &Context, local: &LocalPackage) -> bool {
+pub fn offers_nothing(cx: &Context, local: &LocalPackage) -> bool {
     let is_declared = local.manifest().is_some_and(|manifest| {
         Resource::ALL.iter().any(|resource| manifest.entries(*resource).is_some()) || manifest.text(&["main"]).is_some()
     });

@@ -1,4 +1,4 @@
-use super::cannot_load::repointed;
+use super::repoint::repointed;
 use crate::catalog::Holds;
 use crate::resources::Standing;
 use crate::rules::prelude::*;

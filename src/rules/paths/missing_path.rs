@@ -1,4 +1,4 @@
-use super::cannot_load::repointed;
+use super::repoint::repointed;
 use crate::catalog::spelling::{self, Slip};
 use crate::resources::{PathEntry, Standing};
 use crate::rules::prelude::*;

@@ -1,5 +1,9 @@
-use super::cannot_load::repointed;
-use crate::resources::Standing;
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use super::repoint::repointed;
+use crate::resources::{Resource, Standing};
 use crate::rules::prelude::*;
 use crate::tree;
 
@@ -17,10 +21,17 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
+    let found_unasked = Resource::ALL.map(|_| OnceCell::new());
     for entry in cx.path_entries() {
         let Standing::FromRoot { meant, target } = &entry.standing else { continue };
-        let searched = entry.resource.map(|resource| cx.folder().join(resource.name()));
-        let loads_anyway = target.as_ref().zip(searched).is_some_and(|(target, searched)| target.starts_with(searched));
+        let loads_anyway = target.as_ref().zip(entry.resource).is_some_and(|(target, resource)| {
+            let searched = cx.folder().join(resource.name());
+            let found = || resource.files_at(cx.job.tree, &searched).map(FxHashSet::from_iter);
+            let is_found = |file| {
+                found_unasked[resource as usize].get_or_init(found).as_ref().is_none_or(|all| all.contains(&file))
+            };
+            target.starts_with(&searched) && resource.files_at(cx.job.tree, target).into_iter().flatten().all(is_found)
+        });
         let looked_at = tree::join(cx.folder(), crate::json::trim(entry.text)).unwrap_or_default();
         let message = format!(
             "pi skips this entry: paths start at the settings folder, so it looks for {}",

@@ -22,7 +22,9 @@ pub fn report<'f>(
     help: impl Into<String>,
 ) -> Option<&'f mut Finding> {
     let is_left_out = |setting: &Setting| cx.job.role == Role::Example && setting.written().is_none();
-    if settings.iter().any(|setting| is_misread(*setting) || is_misspelt(*setting) || is_left_out(setting)) {
+    if settings.iter().any(|setting| {
+        (is_misread(*setting) && !asks_for_default(*setting)) || is_misspelt(*setting) || is_left_out(setting)
+    }) {
         return None;
     }
     let primary = settings.iter().find_map(|setting| setting.written().filter(|written| cx.holds(*written)))?;
@@ -53,6 +55,12 @@ pub fn listed(texts: &[&str]) -> String {
 
 pub fn is_misread(setting: Setting) -> bool {
     setting.written().is_some_and(|written| setting.key.read(written).flaw.is_some_and(|flaw| flaw != Flaw::Tolerated))
+}
+
+/// Such a value draws only a note, and what follows from the default is as its author left it.
+fn asks_for_default(setting: Setting) -> bool {
+    let is_null = setting.written().is_some_and(|written| setting.key.read(written).flaw == Some(Flaw::Null));
+    is_null && setting.key.is_stack() && setting.key.is_asked_for_default(Flaw::Null, setting.generation)
 }
 
 fn is_misspelt(setting: Setting) -> bool {

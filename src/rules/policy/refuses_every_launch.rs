@@ -1,4 +1,5 @@
 use super::involved::{is_sample_provider, listed, report, stated};
+use crate::catalog::LEAST_COST;
 use crate::policy::{DeadEnd, Lacking, Policy, Refusal, dollars, name_of};
 use crate::resources::Resource;
 use crate::rules::prelude::*;
@@ -103,6 +104,6 @@ fn cost(cx: &Context, policy: &Policy, out: &mut Findings) {
     let least = dollars(budget.least_cost());
     let cause = format!("a launch must be allowed at least {least}, but the cap is {}", dollars(cap));
     let settings = [budget.block.at("hardCapUsd"), budget.block.at("minMaxCostUsd")];
-    let or_lower = if cap >= 0.01 { ", or lower `minMaxCostUsd`" } else { "" };
+    let or_lower = if cap >= LEAST_COST { ", or lower `minMaxCostUsd`" } else { "" };
     report(cx, out, &settings, refused(cause), format!("raise `hardCapUsd` to {least} or more{or_lower}"));
 }

@@ -1,6 +1,9 @@
+use std::collections::BTreeSet;
+
 use super::involved::is_misread;
 use crate::catalog::Generation;
-use crate::policy::{Gate, Pair, SPARK_MODEL};
+use crate::catalog::models::ModelRef;
+use crate::policy::{ColonyRole, Gate, Pair, SPARK_MODEL};
 use crate::rules::prelude::*;
 use crate::settings::Setting;
 
@@ -43,16 +46,17 @@ fn check(cx: &Context, out: &mut Findings) {
         version => version.is_none(),
     };
     let settings = cx.settings();
-    let has_old =
-        |start: &str| cx.survey().notable.iter().any(|known| is_old(known) && known.0.path.starts_with(start));
-    let old = |path| has_old(path).then(|| settings.at(path));
-    let pair = |path| Pair::of(settings, old(path)?).filter(|pair| pair.old.written().is_some());
-    let groups = [
-        old("piStack.colonyPilot.modelPolicy").and_then(|policy| gate(policy, keeps_old)),
-        pair("piStack.colonyPilot.projectTaskSync.requireHumanClose").map(|pair| single(pair, keeps_old)),
-        pair("piStack.guardrailsCore.pragmaticAutonomy").map(|pair| block(pair, keeps_old)),
-    ];
-    groups.into_iter().flatten().for_each(|renamed| emit(renamed, keeps_old, out));
+    let old = cx.survey().notable.iter().filter(|it| is_old(it)).map(|(key, _)| *key);
+    let (gate_keys, others): (Vec<_>, Vec<_>) = old.partition(|key| key.gate);
+    let gate = (!gate_keys.is_empty()).then(|| gate(settings, keeps_old)).flatten();
+    // The keys inside a renamed block are reported with it.
+    let is_inside = |key: &Key, block: &Key| block.children.iter().any(|child| std::ptr::eq(child, key));
+    let outermost = others.iter().filter(|key| !others.iter().any(|block| is_inside(key, block)));
+    let pairs = outermost.filter_map(|key| Pair::of(settings, settings.at(key.path)));
+    let renamed = pairs
+        .filter(|pair| pair.old.written().is_some())
+        .map(|pair| if pair.old.key.children.is_empty() { single(pair, keeps_old) } else { block(pair, keeps_old) });
+    gate.into_iter().chain(renamed).for_each(|renamed| emit(renamed, keeps_old, out));
 }
 
 fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_old: bool, out: &mut Findings) {
@@ -122,7 +126,8 @@ fn single(pair: Pair, keeps_old: bool) -> Renamed {
     }
 }
 
-fn gate(policy: Setting, keeps_old: bool) -> Option<Renamed> {
+fn gate(settings: Setting, keeps_old: bool) -> Option<Renamed> {
+    let policy = settings.at("piStack.colonyPilot.modelPolicy");
     let all = Pair::of_gate(policy);
     let pairs: Vec<_> = all.into_iter().filter(|pair| pair.old.written().is_some()).collect();
     let (was_on, is_on, list) = (all[0].old.flag(), all[0].new.flag(), policy.at("gatedModelRefs"));
@@ -135,12 +140,22 @@ fn gate(policy: Setting, keeps_old: bool) -> Option<Renamed> {
         None => (*pairs.first()?, None),
     };
     let mut patches: Vec<_> = pairs.iter().filter_map(|pair| carry_over(*pair, keeps_old)).collect();
-    patches.extend(match list.written() {
-        _ if !frees_spark => None,
-        Some(list) => Some(Patch::push(list, New::json(SPARK_MODEL))),
-        None => Patch::add(policy.written()?, &[list.key.name], New::json([SPARK_MODEL].as_slice())),
-    });
+    let models = if frees_spark { spark_models(settings, policy) } else { Vec::new() };
+    match list.written() {
+        Some(list) => patches.extend(models.into_iter().map(|model| Patch::push(list, New::json(model)))),
+        None if frees_spark => patches.extend(Patch::add(policy.written()?, &[list.key.name], New::json(models))),
+        None => {}
+    }
     Some(Renamed { pairs, subject, loss, gates_spark: frees_spark, patches: (!is_misread(list)).then_some(patches) })
+}
+
+/// What the old gate stopped: the usual Spark model, and any other that the session or a role runs.
+fn spark_models(settings: Setting, policy: Setting) -> Vec<String> {
+    let roles = ColonyRole::ants().filter_map(|role| policy.at("roleModels").member(role.name())?.text());
+    let in_use = roles.map(String::from).chain(settings.session_model().map(|model| model.to_string()));
+    let is_other = |model: &String| model != SPARK_MODEL && Gate::is_spark(model) && ModelRef::parse(model).is_some();
+    let others: BTreeSet<_> = in_use.map(|model| model.to_lowercase()).filter(is_other).collect();
+    std::iter::once(SPARK_MODEL.into()).chain(others).collect()
 }
 
 fn block(blocks: Pair, keeps_old: bool) -> Renamed {

@@ -20,7 +20,8 @@ fn check(cx: &Context, out: &mut Findings) {
     if cx.root.get("piStack").is_none() {
         return;
     }
-    for Override { setting, because: (other, value), in_force, is_raised, depends_on_model } in overrides(cx.settings())
+    for Override { setting, because: (other, value), in_force, is_raised, depends_on_model, is_certain } in
+        overrides(cx.settings())
     {
         if !setting.written().is_some_and(|written| cx.holds(written)) {
             continue;
@@ -32,7 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let message = format!("pi-stack {verb} {name} to {in_force}, since {whose}{other_name} is {value}{by_default}");
         let help = format!("write {in_force}, or {undo} {whose}{other_name}");
         if let Some(finding) = report(cx, out, &[setting, other], message, help) {
-            finding.severity(if depends_on_model { Severity::Warning } else { Severity::Error });
+            finding.severity(if is_certain { Severity::Error } else { Severity::Warning });
             // A default may differ by provider, and the message has the right one.
             finding.related.retain(|_| other.written().is_some());
         }

@@ -1,5 +1,5 @@
 use crate::config::{self, Config, Weakening};
-use crate::policy::quotas;
+use crate::policy::{ColonyRole, quotas};
 use crate::resources::{Package, PackageSource, Resource};
 use crate::rules::STACK_PACKAGE;
 use crate::rules::prelude::*;
@@ -44,6 +44,7 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
     }
 
     check_periods(base, head, out);
+    check_required_roles(base, head, out);
     check_enforcers(base, head, loss.is_some(), &cause, out);
 }
 
@@ -75,6 +76,21 @@ fn check_periods(base: &Context, head: &Context, out: &mut Findings) {
                 .help(HELP)
                 .change(quota.to_json().to_string(), "ignored");
         }
+    }
+}
+
+/// A role that stays in `requiredRoles` needs no model any more once the specialists are switched off.
+fn check_required_roles(base: &Context, head: &Context, out: &mut Findings) {
+    let Some((old, new)) = base.policy().zip(head.policy()).map(|(old, new)| (&old.models, &new.models)) else {
+        return;
+    };
+    let is_freed = |role: &ColonyRole| old.must_be_named(*role) && new.is_required(*role) && !new.is_active(*role);
+    let freed: Vec<_> = ColonyRole::ants().filter(is_freed).collect();
+    let switch = new.block.at("specializedRolesEnabled");
+    if let Some(place) = switch.place().filter(|_| old.is_on && new.is_on && !freed.is_empty()) {
+        let message =
+            format!("`{}` is now off, so a launch need not name the {} model", switch.key.name, either(freed));
+        out.at_place(place, quoted(switch.key.name), message).help(HELP).change("true", "false");
     }
 }
 
@@ -116,7 +132,11 @@ fn stack_entries<'a>(cx: &'a Context) -> Vec<Package<'a>> {
     };
     let may_be = |entry: &Value| Some(*entry) == known || entry.as_str().is_none_or(|text| text.contains("pi-stack"));
     let entries = cx.root.get("packages").into_iter().flat_map(Value::items);
-    entries.filter(may_be).filter_map(Package::parse).filter(is_stack).collect()
+    entries
+        .filter(may_be)
+        .filter_map(Package::parse)
+        .filter(|it| is_stack(it) && !cx.packages().is_dropped(it))
+        .collect()
 }
 
 fn loads(entries: &[Package], file: &str) -> bool {

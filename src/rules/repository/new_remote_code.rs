@@ -1,7 +1,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use crate::catalog::ROOT;
+use crate::catalog::{Code, ROOT};
 use crate::resources::Package;
 use crate::rules::prelude::*;
 
@@ -25,8 +25,7 @@ pub fn check(base: &Context, head: &Context, out: &mut Findings) {
         out.at(package.written, message).help("check that you trust its source");
     }
 
-    // The lists of resources name files and packages, not commands.
-    let is_command = |key: &&Key| key.runs_code && !["packages", "extensions"].contains(&key.name) && head.reads(key);
+    let is_command = |key: &&Key| key.runs_code == Some(Code::Command) && head.reads(key);
     for key in ROOT.children.iter().filter(is_command) {
         let command = head.root.get(key.name).filter(|command| command.is_truthy());
         if let Some(command) = command.filter(|new| !base.root.get(key.name).is_some_and(|old| old.same_as(*new))) {

@@ -52,7 +52,7 @@ fn consequence(named: &Named) -> &'static str {
     match named.key.path {
         _ if named.is_map_name() => "this entry never applies",
         path if path.contains(".roleModels.") => "a launch that relies on it is refused",
-        path if path.contains(".gatedModelRefs") => "it gates no model",
+        _ if named.key.gate => "it gates no model",
         _ => "pi-stack cannot use it",
     }
 }
@@ -83,7 +83,9 @@ fn candidates<'a>(cx: &Context<'a>, named: &Named<'a>, lists: &[Vec<&'a str>]) -
             _ => providers.retain(|provider| allowed.contains(provider)),
         }
     }
-    match cx.settings().session_model().filter(|session| session.id == named.text && providers.len() != 1) {
+    // A provider of the user's own may have any id of the catalog.
+    let is_in_doubt = |session: &ModelRef| providers.len() != 1 || Provider::named(session.provider).is_none();
+    match cx.session_model().filter(|session| session.id == named.text && is_in_doubt(session)) {
         Some(session) if !named.key.is_stack() => (vec![session.provider], Safety::Unsafe),
         _ => (providers, Safety::Safe),
     }

@@ -3,7 +3,6 @@ use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
 use crate::policy::monitors::Monitor;
 use crate::rules::models::{enabled::Entry, mentions};
 use crate::rules::prelude::*;
-use crate::settings::compare::is_gate_key;
 
 pub const RULE: Rule = Rule {
     id: "allowed-providers",
@@ -59,10 +58,13 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
             provider: provider.into(),
         }));
     };
-    for named in cx.survey().named.iter().filter(|named| !is_gate_key(named.key)) {
+    for named in cx.survey().named.iter().filter(|named| !named.key.gate) {
         let provider = match named.holds {
             Holds::Model => provider_of(named.text),
-            Holds::BareModel => mentions::budget_provider(named),
+            // The name of a budget is read in any case.
+            Holds::BareModel => {
+                mentions::budget_provider(named).filter(|name| !allowed.iter().any(|it| it.eq_ignore_ascii_case(name)))
+            }
             _ => Some(named.text).filter(|_| named.key.path == "defaultProvider"),
         };
         add(&|| mentions::place_of(named), named.text, provider);

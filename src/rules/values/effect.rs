@@ -87,9 +87,7 @@ fn discarded(
     let Misfit { key, written, flaw, .. } = *misfit;
     let default = key.default_in(cx.settings().generation);
     let is_item = written.key().is_none();
-    // A null usually asks for the default. Where that is a limit, it more likely asks for no limit.
-    let asks_for_default = matches!(flaw, Flaw::Null | Flaw::Blank)
-        && !(key.stricter.is_some() && matches!(default, Some(Plain::Number(_))));
+    let asks_for_default = key.is_asked_for_default(flaw, cx.settings().generation);
     let severity = match () {
         _ if asks_for_default && !is_item && !key.is_stack() => return None,
         _ if (asks_for_default && !is_item) || as_meant(default) => Severity::Note,

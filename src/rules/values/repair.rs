@@ -1,7 +1,7 @@
 //! What the author of a value that does not fit meant, and the fix that writes it.
 
 use crate::catalog::spelling::{self, Slip};
-use crate::catalog::{Flaw, Misfit, Plain};
+use crate::catalog::{Code, FALSE_WORDS, Flaw, Holds, Misfit, Plain, TRUE_WORDS};
 use crate::json;
 use crate::rules::prelude::*;
 
@@ -26,11 +26,10 @@ pub fn meaning(key: &Key, written: Value) -> Option<(Plain<'static>, Safety)> {
     if let Some((name, slip)) = written.as_str().and_then(|text| spelling::nearest(text, key.choice_names())) {
         return Some((Plain::Text(name), Safety::safe_if(slip == Slip::Case)));
     }
-    let flag = match text.to_ascii_lowercase().as_str() {
-        "1" | "yes" | "on" | "enabled" => true,
-        "0" | "no" | "off" | "disabled" => false,
-        _ => return None,
-    };
+    let is_among =
+        |words: [&str; 4], other| words.into_iter().chain([other]).any(|word| word.eq_ignore_ascii_case(text));
+    let flag = is_among(TRUE_WORDS, "enabled");
+    (flag || is_among(FALSE_WORDS, "disabled")).then_some(())?;
     Some((Plain::Flag(flag), Safety::Unsafe)).filter(|(plain, _)| takes(plain))
 }
 
@@ -73,7 +72,9 @@ fn as_list(key: &Key, written: Value) -> Option<Fix> {
         let items: Vec<String> = serde_json::from_str(text).ok()?;
         return replace(Safety::Unsafe, "take the list out of its quotes", items.into_iter().map(New::json).collect());
     }
-    let is_divider = |c: char| c == ',' || (c == ' ' && key.name.ends_with("Command"));
+    let holds_words =
+        key.runs_code == Some(Code::Command) || matches!(item.holds, Some(Holds::Provider | Holds::Model));
+    let is_divider = |c: char| c == ',' || (c == ' ' && holds_words);
     if let Some(text) = written.as_str().filter(|text| json::trim(text).contains(is_divider) && !text.contains('{')) {
         let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());
         return replace(Safety::Unsafe, "split it into a list", parts.map(New::json).collect());

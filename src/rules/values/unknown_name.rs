@@ -1,6 +1,8 @@
 use crate::catalog::ROOT;
 use crate::catalog::spelling::{self, Slip};
+use crate::resources::Resource;
 use crate::rules::prelude::*;
+use crate::tree;
 
 pub const RULE: Rule = Rule {
     id: "unknown-name",
@@ -23,13 +25,22 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let Some((theme, key)) = cx.root.get("theme").zip(ROOT.member("theme")) else { return };
     let Some(text) = theme.as_str().filter(|text| !key.examples.contains(text)) else { return };
-    if let Some((name, Slip::Case)) = spelling::nearest(text, key.examples.iter().copied()) {
+    if let Some((name, Slip::Case)) = spelling::nearest(text, key.examples.iter().copied())
+        && !has_own_theme(cx, text)
+    {
         out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text))).suggest(
             Safety::Safe,
             theme,
             name,
         );
     }
+}
+
+fn has_own_theme(cx: &Context, name: &str) -> bool {
+    let listed = cx.path_entries().iter().filter(|entry| entry.resource == Some(Resource::Themes));
+    let places = listed.map(|entry| entry.text).chain([Resource::Themes.name()]);
+    let files = places.filter_map(|place| Resource::Themes.files_at(cx.tree()?, &tree::join(cx.folder(), place)?));
+    files.flatten().any(|file| file.file_stem().is_some_and(|stem| stem == name))
 }
 
 fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Findings) {
