@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::Setting;
 use crate::catalog::{Generation, Key, Matching, Stricter};
-use crate::json;
+use crate::json::{self, Value};
 
 /// How the second value stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -115,9 +115,6 @@ struct Review<'a> {
 impl<'a> Review<'a> {
     fn visit(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
         let shape = after.key.shape();
-        if before.written().is_none() && after.written().is_none() {
-            return;
-        }
         if shape.entries.is_some() {
             self.visit_map(pointer, before, after);
         } else if !shape.children.is_empty() {
@@ -128,15 +125,21 @@ impl<'a> Review<'a> {
     }
 
     fn visit_block(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
-        let keys = after.key.shape().children.iter().filter(|key| key.is_known_to(after.generation));
-        let pairs: Vec<_> =
-            keys.filter_map(|key| Some((key, self.side(before, key)?, self.side(after, key)?))).collect();
+        let keys = after.key.shape().children;
+        let successor = |old: &'static Key| Some((old, keys.iter().find(|new| Some(new.path) == old.replaced_by)?));
+        let renames: Vec<_> = keys.iter().filter(|key| key.replaced_by.is_some()).filter_map(successor).collect();
+        let pair = |key: &'static Key| {
+            let mut twins = renames.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
+            let twin = twins.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
+            Some((key, self.side(before, key, twin)?, self.side(after, key, twin)?))
+        };
+        let pairs: Vec<_> = keys.iter().filter(|key| key.is_known_to(after.generation)).filter_map(pair).collect();
         let switch = |is_it: fn(&Key) -> bool| {
             let switch = pairs.iter().find(|(key, ..)| key.stricter == Some(Stricter::On) && is_it(key));
             switch.filter(|(_, old, new)| !(old.flag() && new.flag())).map(|(key, ..)| key.name)
         };
         let (policy_off, gate_off) = (switch(|key| key.name == "enabled"), switch(|key| key.gate));
-        for &(key, old, new) in &pairs {
+        for &(key, old, new) in pairs.iter().filter(|(_, old, new)| may_differ(*old, *new)) {
             let needed_off = key.needs.filter(|needed| !(before.at(needed).flag() && after.at(needed).flag()));
             if policy_off.or(gate_off.filter(|_| key.gate)).or(needed_off).is_none_or(|switch| switch == key.name) {
                 let name = if new.written().is_some() { new.key.name } else { old.key.name };
@@ -163,10 +166,9 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// What stands for `key` in a block, which may be of the other generation.
-    fn side(&self, block: Setting<'a>, key: &Key) -> Option<Setting<'a>> {
-        let is_twin = |other: &&Key| other.replaced_by == Some(key.path) || key.replaced_by == Some(other.path);
-        let twin = block.key.shape().children.iter().find(is_twin).and_then(|twin| block.member(twin.name));
+    /// What stands for `key` in a block, which may be of the other generation. `twin` is its name there.
+    fn side(&self, block: Setting<'a>, key: &Key, twin: Option<&Key>) -> Option<Setting<'a>> {
+        let twin = twin.and_then(|twin| block.member(twin.name));
         let own = block.member(key.name).filter(|_| key.is_known_to(block.generation));
         let is_meant = |twin: &Setting| {
             let is_written = twin.written().is_some() && own.is_some_and(|own| own.written().is_none());
@@ -174,6 +176,14 @@ impl<'a> Review<'a> {
         };
         twin.filter(is_meant).or(own)
     }
+}
+
+/// A change leaves most blocks as they were, byte for byte.
+fn may_differ(before: Setting, after: Setting) -> bool {
+    let is_read_alike = std::ptr::eq(before.key, after.key) && before.generation == after.generation;
+    let is_written_alike =
+        before.project.map(Value::bytes) == after.project.map(Value::bytes) && before.user == after.user;
+    (before.written().is_some() || after.written().is_some()) && !(is_read_alike && is_written_alike)
 }
 
 /// The gate compares its models and triggers in lower case.
