@@ -26,19 +26,21 @@ fn main() {
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
     write("providers.rs", providers(&models));
     write("least_cost.rs", literal(&load("launch-payload.schema.json")["properties"]["maxCost"]["minimum"]));
-    write("rules.rs", rules());
+    let rules = rules();
+    write("rules.rs", slice(rules.iter().cloned()));
+    write("visit_rules.rs", format!("{{ visit({}) }}", rules.join("); visit(")));
     link::for_a_quick_start(Path::new(&out));
 }
 
 /// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.
-fn rules() -> String {
+fn rules() -> Vec<String> {
     println!("cargo::rerun-if-changed=src/rules");
     let paths = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_rule = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|code| code.contains("\npub const RULE: Rule"));
     let mut files: Vec<_> = paths("src/rules".into()).flat_map(paths).filter(is_rule).collect();
     files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
     let name = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    slice(files.iter().map(|file| format!("&{}::{}::RULE", name(&file.with_file_name("")), name(file))))
+    files.iter().map(|file| format!("&{}::{}::RULE", name(&file.with_file_name("")), name(file))).collect()
 }
 
 fn load(name: &str) -> Schema {

@@ -7,6 +7,9 @@ use rayon::prelude::*;
 /// Below this many files, starting the threads costs more than they save.
 const MANY: usize = 24;
 
+/// With larger shares, the other threads would wait long for the last one.
+const SHARES_PER_THREAD: usize = 32;
+
 /// What the items of [`fold`] add up to.
 pub trait Sum: Default + Send {
     fn absorb(&mut self, later: Self);
@@ -20,19 +23,20 @@ impl<T: Send> Sum for Vec<T> {
 
 /// As if each item were added in turn.
 pub fn fold<T: Sync, S: Sum>(items: &[T], add: impl Fn(&mut S, &T) + Sync) -> S {
-    let add = |mut sum: S, item: &T| {
-        add(&mut sum, item);
+    let sum_of = |items: &[T]| {
+        let mut sum = S::default();
+        items.iter().for_each(|item| add(&mut sum, item));
         sum
     };
     if items.len() < MANY {
-        return items.iter().fold(S::default(), add);
+        return sum_of(items);
     }
     start_threads();
-    let merge = |mut sum: S, later| {
-        sum.absorb(later);
-        sum
-    };
-    items.par_iter().fold(S::default, add).reduce_with(merge).unwrap_or_default()
+    let length = items.len().div_ceil(SHARES_PER_THREAD * rayon::current_num_threads());
+    let shares: Vec<_> = items.par_chunks(length).with_max_len(1).map(sum_of).collect();
+    let mut all = S::default();
+    shares.into_iter().for_each(|share| all.absorb(share));
+    all
 }
 
 /// The results come in the order of the items.

@@ -20,7 +20,6 @@ import { git, repository } from "./repository.mjs";
 
 const FILES_PER_FOLDER = 20;
 const COMMANDS = [
-  ["--fix"],
   ["--diff"],
   ["--since", "HEAD"],
   ["profile", "diff", "codex"],
@@ -152,13 +151,36 @@ function everyCommand({ cwd, binary, random }, project, mistakes) {
   repository(cwd, project);
   const text = withMistakes(random, project, mistakes)[SETTINGS];
   writeFiles(cwd, { "unfixed.txt": text });
-  /** @param {string[]} args */
-  const timed = (args) => () =>
-    milliseconds({ cwd, words: [binary, ...args], before: ["cp", "unfixed.txt", SETTINGS], mayFail: true });
-  const beside = { "plain lint": timed([]) };
+  /** @param {string} path */
+  const store = (path) => ["dd", "if=unfixed.txt", `of=${path}`, "bs=16M", "conv=fsync", "status=none"];
+  /** @param {string[]} words */
+  const timed = (words) => () => milliseconds({ cwd, words, before: store(SETTINGS), mayFail: true });
+  const beside = { "plain lint": timed([binary]) };
   const input = `${Math.round(text.length / 1000)} KB, ${mistakes} mistakes`;
-  return COMMANDS.map((args) => ({
-    work: `\`${args.join(" ")}\`, ${input}`,
+  /** @param {string[]} args */
+  const row = (args) => ({ work: `\`${args.join(" ")}\`, ${input}`, unit: "ms", goal: 3, ours: timed([binary, ...args]), beside });
+  const disk = { work: "… only storing as many bytes, with `dd`", unit: "ms", ours: timed(store("copy.txt")), beside };
+  return [row(["--fix"]), disk, ...COMMANDS.map(row)];
+}
+
+/**
+ * Many projects in a packed repository, each with a staged mistake.
+ * @param {Setup} setup
+ * @returns {Row[]}
+ */
+function manyChanges({ cwd, binary, random, scaled }) {
+  const projects = Array.from({ length: scaled(1000) }, () => remoteProject(random));
+  /** @param {Project[]} all */
+  const files = (all) => Object.fromEntries(all.map((one, index) => [join(`p${index}`, SETTINGS), one[SETTINGS]]));
+  repository(cwd, files(projects));
+  git(cwd, "gc", "--quiet");
+  writeFiles(cwd, files(projects.map((project) => withMistakes(random, project, 1))));
+  git(cwd, "add", "--all");
+  /** @param {string[]} args */
+  const timed = (args) => () => milliseconds({ cwd, words: [binary, ...args], mayFail: true });
+  const beside = { "plain lint": timed([]) };
+  return COMMANDS.filter(([first]) => first.startsWith("--")).map((args) => ({
+    work: `\`${args.join(" ")}\`, ${projects.length} changed projects`,
     unit: "ms",
     goal: 3,
     ours: timed(args),
@@ -192,6 +214,7 @@ export const GROUPS = {
   commands: (setup) => everyCommand(setup, teamProject(setup.random), 2),
   findings: (setup) => everyCommand(setup, teamProject(setup.random), setup.scaled(5000)),
   large: (setup) => everyCommand(setup, hugeProject(setup.random, setup.scaled(5e6)), 2),
+  changes: manyChanges,
   lsp({ cwd, binary, random }) {
     const project = teamProject(random);
     repository(cwd, project);

@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::session::Session;
 use super::targets::PROJECT_FILE;
 use crate::config::FILE_NAME;
+use crate::parallel;
 use crate::source::git::{Changes, Difference, Snapshot};
 use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
 use crate::tree::{Entry, Tree};
@@ -34,16 +37,17 @@ pub fn files(
     let links = listed.iter().filter(|(_, is_link)| *is_link).map(|(path, _)| path.as_path());
     let beside = changed().chain(links).filter_map(|path| path.ancestors().find(|folder| folder.ends_with(".pi")));
     let paths = changed().chain(beside).chain(listed.iter().map(|(path, _)| path.as_path()));
-    let projects = paths.flat_map(|path| projects_of(base.root(), path));
+    let paths: FxHashSet<_> = paths.map(Path::as_os_str).collect();
+    let projects = paths.into_iter().flat_map(|path| projects_of(base.root(), Path::new(path)));
 
     let holder = |file: &Path| if head.entry(file) == Entry::Missing { base } else { head };
     let included = changed().filter(|file| has_config && session.configs.include(holder(file), file));
     let is_left_out = |file: &Path| {
         file.ancestors().any(is_installed) || [head, base].into_iter().all(|tree| session.configs.exclude(tree, file))
     };
-    let mut files: BTreeSet<_> = projects.chain(included.map(PathBuf::from)).collect();
-    files.retain(|file| !is_left_out(file));
-    files
+    let files: FxHashSet<_> = projects.chain(included.map(PathBuf::from)).map(PathBuf::into_os_string).collect();
+    let kept = parallel::map(&Vec::from_iter(files), |file| Some(PathBuf::from(file)).filter(|it| !is_left_out(it)));
+    kept.into_iter().flatten().collect()
 }
 
 /// A config is reviewed even where it governs no settings.

@@ -48,15 +48,18 @@ pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
 
 fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for rule in rules::ALL {
-        let out = &mut Findings::new(rule, &mut findings);
-        match (&rule.check, context) {
-            (Check::Text(check), _) => check(job, document, out),
-            (Check::Settings(check), Some(context)) => check(context, out),
-            (Check::OnRequest(check), Some(context)) if job.config.level(rule).is_some() => check(context, out),
-            _ => {}
-        }
-    }
+    rules::each(
+        #[inline(always)]
+        |rule| {
+            let out = &mut Findings::new(rule, &mut findings);
+            match (&rule.check, context) {
+                (Check::Text(check), _) => check(job, document, out),
+                (Check::Settings(check), Some(context)) => check(context, out),
+                (Check::OnRequest(check), Some(context)) if job.config.level(rule).is_some() => check(context, out),
+                _ => {}
+            }
+        },
+    );
     runtime_state_tracked::check(job, document, &mut Findings::new(&runtime_state_tracked::RULE, &mut findings));
     drop_general(&mut findings);
     job.config.judge(&mut findings, job.options.today);

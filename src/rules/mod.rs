@@ -21,6 +21,12 @@ pub use rule::{Check, Findings, Rule};
 /// Sorted by id. `build.rs` gathers the `RULE` of every file in the folders beside this one.
 pub static ALL: &[&Rule] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
+/// A loop over [`ALL`], written out so that each check is called directly. On a small file most return at once.
+#[inline(always)]
+pub fn each(mut visit: impl FnMut(&'static Rule)) {
+    include!(concat!(env!("OUT_DIR"), "/visit_rules.rs"))
+}
+
 pub fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.id == id)
 }

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::Setting;
 use crate::catalog::{Generation, Key, Matching, Stricter};
-use crate::json::{self, Value};
+use crate::json::{self, Kind, Value};
 
 /// How the second value stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -133,7 +133,9 @@ impl<'a> Review<'a> {
             let twin = twins.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
             Some((key, self.side(before, key, twin)?, self.side(after, key, twin)?))
         };
-        let pairs: Vec<_> = keys.iter().filter(|key| key.is_known_to(after.generation)).filter_map(pair).collect();
+        let may_guard =
+            |key: &&Key| (key.stricter.is_some() || key.takes(Kind::Object)) && key.is_known_to(after.generation);
+        let pairs: Vec<_> = keys.iter().filter(may_guard).filter_map(pair).collect();
         let switch = |is_it: fn(&Key) -> bool| {
             let switch = pairs.iter().find(|(key, ..)| key.stricter == Some(Stricter::On) && is_it(key));
             switch.filter(|(_, old, new)| !(old.flag() && new.flag())).map(|(key, ..)| key.name)

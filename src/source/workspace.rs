@@ -53,19 +53,24 @@ impl Workspace {
 
     pub fn tree_of(&self, absolute: &Path, is_folder: bool) -> Arc<Disk> {
         let folder = if is_folder { absolute } else { folder_of(absolute) };
-        let project = if is_named(folder, ".pi") { folder_of(folder) } else { folder };
-        self.repository_around(project).unwrap_or_else(|| {
-            if project.starts_with(&self.cwd) { self.plain_folder.clone() } else { Arc::new(Disk::new(project)) }
+        // A project is asked about once, so that answer is not kept.
+        let project = is_named(folder, ".pi").then(|| folder_of(folder));
+        let around = project.map_or_else(|| self.repository_around(folder), |project| self.look_around(project));
+        around.unwrap_or_else(|| match project.unwrap_or(folder) {
+            top if top.starts_with(&self.cwd) => self.plain_folder.clone(),
+            top => Arc::new(Disk::new(top)),
         })
     }
 
     fn repository_around(&self, folder: &Path) -> Option<Arc<Disk>> {
-        self.around.get_or(folder, || {
-            if !below(inside(&self.cwd, folder), ".git").exists() {
-                return self.repository_around(parent(folder)?);
-            }
-            Some(self.work_tree(folder))
-        })
+        self.around.get_or(folder, || self.look_around(folder))
+    }
+
+    fn look_around(&self, folder: &Path) -> Option<Arc<Disk>> {
+        match below(inside(&self.cwd, folder), ".git").exists() {
+            true => Some(self.work_tree(folder)),
+            false => self.repository_around(parent(folder)?),
+        }
     }
 
     /// The one tree for a folder that holds `.git`.
