@@ -3,6 +3,7 @@ use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
 use crate::catalog::spelling::{self, Slip};
 use crate::catalog::{Holds, KNOWN_PI, Matching, Named};
 use crate::rules::prelude::*;
+use crate::scan;
 
 pub const RULE: Rule = Rule {
     id: "unknown-provider",
@@ -69,13 +70,8 @@ fn check_name(cx: &Context, named: &Named, written: &str, id: Option<&str>, out:
 pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Slip)> {
     let current = || PROVIDERS.iter().filter(|provider| !provider.is_retired);
     let shortened = || {
-        let mut longer = current().filter(|provider| {
-            written.len() > 4
-                && provider
-                    .name
-                    .strip_suffix(written)
-                    .is_some_and(|start| start.ends_with('-') && start.matches('-').count() == 1)
-        });
+        let is_its_end = |provider: &&Provider| scan::cut(provider.name, *b"-").is_some_and(|(_, end)| end == written);
+        let mut longer = current().filter(|provider| written.len() > 4 && is_its_end(provider));
         longer.next().map(|provider| (provider.name, Slip::Typo(provider.name.len() - written.len())))
     };
     let (name, slip) = spelling::nearest(written, current().map(|provider| provider.name)).or_else(shortened)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Snapshot;
 use super::folder::Node;
 use super::snapshot::native;
+use crate::parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Difference {
@@ -17,29 +18,31 @@ pub enum Difference {
 
 pub type Changes = BTreeMap<PathBuf, Difference>;
 
+/// A path, with what the later snapshot has there and what the earlier one has.
+type Place<'a> = (PathBuf, Option<&'a Node>, Option<&'a Node>);
+
 impl Snapshot {
     pub fn changes_since(&self, base: &Self) -> Changes {
         let mut changes = Changes::new();
-        let mut pending = vec![(PathBuf::new(), Some(&self.top), Some(&base.top))];
-        while let Some((folder, new, old)) = pending.pop() {
-            let [new, old] = [(self, new), (base, old)].map(|(snapshot, node)| match node {
-                Some(Node::Folder(folder)) => Some(snapshot.children(folder)),
-                _ => None,
-            });
-            let ours =
-                new.into_iter().flatten().map(|(name, node)| (name, Some(node), old.and_then(|old| old.get(name))));
-            let gone = old.into_iter().flatten().filter(|(name, _)| new.is_none_or(|new| !new.contains_key(*name)));
-            for (name, new, old) in ours.chain(gone.map(|(name, node)| (name, None, Some(node)))) {
-                if !are_same(new, old) {
-                    let path = folder.join(native(name));
-                    note(&mut changes, &path, new, old);
-                    if [new, old].iter().any(|node| matches!(node, Some(Node::Folder(_)))) {
-                        pending.push((path, new, old));
-                    }
-                }
-            }
+        let mut level = vec![(PathBuf::new(), Some(&self.top), Some(&base.top))];
+        while !level.is_empty() {
+            level = parallel::fold(&level, |inside: &mut Vec<_>, place| self.differing_inside(base, place, inside));
+            level.iter().for_each(|(path, new, old)| note(&mut changes, path, *new, *old));
+            level.retain(|(_, new, old)| [new, old].iter().any(|node| matches!(node, Some(Node::Folder(_)))));
         }
         changes
+    }
+
+    fn differing_inside<'a>(&self, base: &Self, (folder, new, old): &Place<'a>, found: &mut Vec<Place<'a>>) {
+        let [new, old] = [(self, *new), (base, *old)].map(|(snapshot, node)| match node {
+            Some(Node::Folder(folder)) => Some(snapshot.children(folder)),
+            _ => None,
+        });
+        let ours = new.into_iter().flatten().map(|(name, node)| (name, Some(node), old.and_then(|old| old.get(name))));
+        let gone = old.into_iter().flatten().filter(|(name, _)| new.is_none_or(|new| !new.contains_key(*name)));
+        let all = ours.chain(gone.map(|(name, node)| (name, None, Some(node))));
+        let differing = all.filter(|(_, new, old)| !are_same(*new, *old));
+        found.extend(differing.map(|(name, new, old)| (folder.join(native(name)), new, old)));
     }
 }
 
