@@ -142,6 +142,17 @@ function largeRepository({ cwd, binary, random, scaled }) {
 }
 
 /**
+ * @param {string[]} args
+ * @param {string} input
+ * @param {Measure} ours
+ * @param {Row["beside"]} beside
+ * @returns {Row}
+ */
+function commandRow(args, input, ours, beside) {
+  return { work: `\`${args.join(" ")}\`, ${input}`, unit: "ms", goal: 3, ours, beside };
+}
+
+/**
  * @param {Setup} setup
  * @param {Project} project
  * @param {number} mistakes
@@ -158,7 +169,7 @@ function everyCommand({ cwd, binary, random }, project, mistakes) {
   const beside = { "plain lint": timed([binary]) };
   const input = `${Math.round(text.length / 1000)} KB, ${mistakes} mistakes`;
   /** @param {string[]} args */
-  const row = (args) => ({ work: `\`${args.join(" ")}\`, ${input}`, unit: "ms", goal: 3, ours: timed([binary, ...args]), beside });
+  const row = (args) => commandRow(args, input, timed([binary, ...args]), beside);
   const disk = { work: "… only storing as many bytes, with `dd`", unit: "ms", ours: timed(store("copy.txt")), beside };
   return [row(["--fix"]), disk, ...COMMANDS.map(row)];
 }
@@ -179,13 +190,10 @@ function manyChanges({ cwd, binary, random, scaled }) {
   /** @param {string[]} args */
   const timed = (args) => () => milliseconds({ cwd, words: [binary, ...args], mayFail: true });
   const beside = { "plain lint": timed([]) };
-  return COMMANDS.filter(([first]) => first.startsWith("--")).map((args) => ({
-    work: `\`${args.join(" ")}\`, ${projects.length} changed projects`,
-    unit: "ms",
-    goal: 3,
-    ours: timed(args),
-    beside,
-  }));
+  const flags = COMMANDS.filter(([first]) => first.startsWith("--"));
+  const rows = flags.map((args) => commandRow(args, `${projects.length} changed projects`, timed(args), beside));
+  const ours = () => milliseconds({ cwd, words: ["git", "archive", "HEAD"] });
+  return [...rows, { work: "Only unpacking their old versions, with `git archive`", unit: "ms", ours, beside }];
 }
 
 /** @type {Record<string, (setup: Setup) => Row[]>} */

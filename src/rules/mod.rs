@@ -2,6 +2,7 @@
 
 mod context;
 mod rule;
+mod versions;
 
 pub mod keys;
 pub mod models;
@@ -15,8 +16,9 @@ pub mod syntax;
 pub mod team;
 pub mod values;
 
-pub use context::{Context, Job, Options, Role, STACK_PACKAGE, StackVersion, UserLayer};
+pub use context::{Context, Job, Options, Role, UserLayer};
 pub use rule::{Check, Findings, Rule};
+pub use versions::{STACK_PACKAGE, StackVersion};
 
 /// Sorted by id. `build.rs` gathers the `RULE` of every file in the folders beside this one.
 pub static ALL: &[&Rule] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));

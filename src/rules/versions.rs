@@ -1,0 +1,72 @@
+//! Which pi and which pi-stack a file is judged for.
+
+use super::Context;
+use crate::catalog::{Generation, Version};
+use crate::json::Value;
+use crate::resources::{Manifest, Package, PackageSource, Resource};
+use crate::settings::Scope;
+use crate::tree;
+
+const PI_PACKAGES: [&str; 2] = ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"];
+pub const STACK_PACKAGE: &str = "@aretw0/pi-stack";
+
+#[derive(Clone, Copy, Debug)]
+pub struct StackVersion<'a> {
+    pub generation: Generation,
+    /// The `packages` entry that pins a release of that generation on npm, if one does.
+    pub npm_pin: Option<Value<'a>>,
+}
+
+impl<'a> Context<'a> {
+    /// The entry of `packages` that brings in pi-stack, with its version if that can be seen.
+    pub fn stack_package(&self) -> Option<(Package<'a>, Option<Version>)> {
+        let local = self.local_packages().iter().find_map(|local| {
+            let manifest = local.manifest().filter(|manifest| manifest.text(&["name"]) == Some(STACK_PACKAGE))?;
+            let version = manifest.text(&["version"]).filter(|_| !self.job.tree.is_ignored(&local.folder));
+            Some((local.package.clone(), version.and_then(Version::of_npm_range)))
+        });
+        local.or_else(|| self.stack_from_npm())
+    }
+
+    fn stack_from_npm(&self) -> Option<(Package<'a>, Option<Version>)> {
+        let package = self.packages().npm(STACK_PACKAGE)?;
+        let PackageSource::Npm { version, .. } = package.source else { return None };
+        // An emptied npm entry beside a checkout only silences the installed copy, even if we cannot see the checkout.
+        let is_emptied = package.filter(Resource::Extensions).is_some_and(|filter| filter.children().next().is_none());
+        let has_checkout = || self.packages().local.iter().any(|local| local.source.is_checkout_of("pi-stack"));
+        (!(is_emptied && has_checkout())).then(|| (package, version.and_then(Version::of_npm_range)))
+    }
+
+    /// None where nothing says which pi-stack is installed.
+    pub fn stack_version(&self) -> Option<StackVersion<'a>> {
+        *self.stack_version.get_or_init(|| {
+            let seen = self.stack_package().and_then(|(package, version)| {
+                let npm_pin = package.source.is_remote().then_some(package.written);
+                Some(StackVersion { generation: version?.into(), npm_pin })
+            });
+            let Some(generation) = self.job.stated_stack() else { return seen };
+            seen.filter(|seen| seen.generation == generation).or(Some(StackVersion { generation, npm_pin: None }))
+        })
+    }
+
+    pub fn pi_version(&self) -> Version {
+        *self.pi_version.get_or_init(|| {
+            let told = self.job.stated_pi();
+            told.or_else(|| self.pi_dependency()).or_else(|| self.pi_last_run()).unwrap_or_else(Version::newest_pi)
+        })
+    }
+
+    fn pi_dependency(&self) -> Option<Version> {
+        let tree = self.tree().filter(|_| self.job.scope == Scope::Project)?;
+        tree::upwards(self.project_folder()).filter_map(|folder| Manifest::read(tree, folder)).find_map(|manifest| {
+            let places =
+                ["dependencies", "devDependencies"].into_iter().flat_map(|list| PI_PACKAGES.map(|name| [list, name]));
+            places.filter_map(|place| manifest.text(&place)).find_map(Version::of_npm_range)
+        })
+    }
+
+    fn pi_last_run(&self) -> Option<Version> {
+        let user = if self.job.scope == Scope::User { self.root } else { self.user_root()? };
+        Version::of_npm_range(user.get("lastChangelogVersion")?.as_str()?)
+    }
+}
