@@ -108,11 +108,6 @@ impl<'a> ModelRef<'a> {
         let (provider, id) = crate::scan::cut(text, *b"/")?;
         (!provider.is_empty() && !id.is_empty()).then_some(Self { provider, id })
     }
-
-    /// One model, as a flag names it: no glob, and no blank.
-    pub fn exact(text: &'a str) -> Option<Self> {
-        Self::parse(text).filter(|_| !text.contains(|c: char| c == '*' || c.is_whitespace()))
-    }
 }
 
 impl fmt::Display for ModelRef<'_> {

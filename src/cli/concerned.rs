@@ -40,8 +40,12 @@ pub fn files(
     let paths: FxHashSet<_> = paths.map(Path::as_os_str).collect();
     let projects = paths.into_iter().flat_map(|path| projects_of(base.root(), Path::new(path)));
 
-    let holder = |file: &Path| if head.entry(file) == Entry::Missing { base } else { head };
-    let included = changed().filter(|file| has_config && session.configs.include(holder(file), file));
+    let holder = |file: &Path| match head.entry(file) {
+        Entry::Missing => Some(base).filter(|base| base.entry(file) == Entry::File),
+        entry => Some(head).filter(|_| entry == Entry::File),
+    };
+    let included =
+        changed().filter(|file| has_config && holder(file).is_some_and(|it| session.configs.include(it, file)));
     let is_left_out = |file: &Path| {
         file.ancestors().any(is_installed) || [head, base].into_iter().all(|tree| session.configs.exclude(tree, file))
     };

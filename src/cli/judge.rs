@@ -110,6 +110,13 @@ impl Judge<'_> {
             verdict.notice =
                 Some(format!("{ours} is not fixed: {theirs} is the same file, and the fix would be wrong there"));
         }
+        let would_fix =
+            |fixer: &Fixer| verdict.findings.iter().flat_map(|it| &it.fix).any(|fix| fix.safety <= fixer.allowed);
+        if first.is_some_and(|first| first.notice.is_none()) && self.fixer.as_ref().is_some_and(would_fix) {
+            let name = session.shown(&target.absolute);
+            verdict.notice =
+                Some(format!("{name} is not fixed: its file is shared; name it alone to fix it for this project"));
+        }
         if !is_fixable {
             // `--fix` leaves this file alone, so none is offered.
             verdict.findings.iter_mut().for_each(|finding| finding.fix = None);

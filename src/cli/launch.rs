@@ -56,7 +56,7 @@ pub struct Args {
 }
 
 fn full_ref(text: &str) -> Result<String, &'static str> {
-    ModelRef::exact(json::trim(text)).map(|model| model.to_string()).ok_or("expected provider/model")
+    ModelRef::parse(json::trim(text)).map(|model| model.to_string()).ok_or("expected provider/model")
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {

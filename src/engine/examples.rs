@@ -15,7 +15,7 @@ struct Block {
     text: String,
     /// Where each piece of `text` starts, and where it starts in the file. Quote marks and indents lie between them.
     pieces: Vec<(usize, usize)>,
-    /// Its language is `jsonc` or `json5`, so comments and the other slips that can be read past are allowed.
+    /// Its language is `jsonc` or `json5`, so it need not be strict JSON, and its syntax is not judged.
     is_lenient: bool,
     /// The text just before it, or its own heading, names a settings file.
     is_announced: bool,
@@ -31,7 +31,7 @@ pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
         let comments = document.errors().iter().filter(|error| error.fault == Fault::Comment);
         let comments: std::collections::HashSet<_> = comments.map(|error| error.span).collect();
         for mut finding in super::lint_document(job, &document) {
-            if finding.rule == invalid_json::RULE.id && block.is_lenient && document.root().is_some() {
+            if finding.rule == invalid_json::RULE.id && block.is_lenient {
                 continue;
             }
             if finding.rule == invalid_json::RULE.id && comments.contains(&finding.place.span) {

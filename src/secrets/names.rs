@@ -81,7 +81,6 @@ impl Reader {
         let is_flag = name.starts_with(b"-");
         let value = match text.get(sign) {
             Some(b'=') => run_end(text, sign + 1, |byte| byte == b' ' && sign > name_end),
-            Some(b':') if is_quoted => past_comments(text, sign + 1),
             Some(b':') => run_end(text, sign + 1, |byte| byte.is_ascii_whitespace()),
             Some(b',') if is_flag => run_end(text, sign + 1, |byte| byte.is_ascii_whitespace()),
             // A value whose colon was forgotten.
@@ -91,12 +90,22 @@ impl Reader {
         };
         // `token: …` and `--token …` are also how a sentence may go on.
         let is_prose = name_end == end && text[sign] != b'=' && quote_at(text, value).is_empty();
+        let least = if is_prose { Confidence::Likely } else { Confidence::Doubtful };
+        self.content(text, value, role, least, found);
+        // The secret may be in a comment before the value, or be the value; but it is not the next key.
+        let later = past_comments(text, value);
+        let is_key = || text.get(past_comments(text, text.len().min(string_end(text, later + 1) + 1))) == Some(&b':');
+        if is_quoted && later > value && !(text[later..].starts_with(b"\"") && is_key()) {
+            self.content(text, later, role, least, found);
+        }
+    }
+
+    fn content(&mut self, text: &[u8], value: usize, role: Role, least: Confidence, found: &mut Vec<Secret>) {
         match (role, text.get(value)) {
             (Role::Proxy, _) => self.value_end = values::read_login(text, value + quote_at(text, value).len(), found),
             (Role::Store, Some(b'{' | b'[')) => self.store(text, value, found),
             (_, Some(b'{' | b'[')) => {}
-            _ if is_prose => self.value(text, value, role, Confidence::Likely, found),
-            _ => self.value(text, value, role, Confidence::Doubtful, found),
+            _ => self.value(text, value, role, least, found),
         }
     }
 

@@ -46,6 +46,7 @@ fn secrets_are_found_and_masked_wherever_they_stand() {
         (r#"{"apiKey": /* live */ "§"}"#, Likely),
         ("{\"apiKey\": // live\n \"§\"}", Likely),
         ("{\"apiKey\"\n : \"§\"}", Likely),
+        (r#"{"password": /*§*/ ""}"#, Likely),
         ("curl --user=me:§", Likely),
         (r#"{"token" "§"#, Likely),
         (r#"{"token": "your-§"}"#, Doubtful),

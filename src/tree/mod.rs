@@ -3,6 +3,7 @@
 mod ignore;
 mod overlay;
 mod paths;
+mod unignored;
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use ignore::{IgnoreFiles, IgnoreRules};
 pub use overlay::Overlay;
 pub use paths::{below, folder_of, inside, is_named, join, parent, relative, slashed, upwards, way};
+pub use unignored::Unignored;
 
 use crate::text::Source;
 

@@ -80,7 +80,6 @@ fn the_prose_is_not_read_as_json() {
 }
 
 #[test]
-fn a_jsonc_block_may_have_slips_but_must_close() {
-    assert_eq!(lint("```jsonc\n{\"piStack\": {}, // none\n}\n```\n"), [""; 0]);
-    assert!(lint("```jsonc\n{\"piStack\": {}\n```\n")[0].contains("invalid-json"));
+fn the_syntax_of_a_jsonc_block_is_not_judged() {
+    assert_eq!(lint("```jsonc\n// a part\n\"piStack\": {} // of the file\n```\n"), [""; 0]);
 }

@@ -391,3 +391,18 @@ fn switching_the_specialists_off_frees_those_that_were_required() {
     );
     assert_eq!(loosened(policy(true, "scout"), policy(false, "scout")).len(), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_include_brings_only_files_into_the_review() {
+    let sandbox = committed(GOOD);
+    sandbox.write("pilot-lint.toml", "include = [\"presets/*\", \"**/*.md\"]\n");
+    sandbox.prepare("mkdir -p presets/v2; touch presets/v2/a .pi/SYSTEM.md .pi/session-web-runtime.json");
+    sandbox.commit_all();
+    sandbox.prepare("ln -s v2 presets/latest; rm .pi/SYSTEM.md; git add -A");
+    for args in
+        [&["--staged", "--strict"][..], &["--since", "HEAD", "--strict", "--", ".pi"], &["--since", "HEAD", "--strict"]]
+    {
+        assert_eq!(sandbox.run(args).status, 0, "{args:?}");
+    }
+}

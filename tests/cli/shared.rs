@@ -83,3 +83,12 @@ fn the_diff_has_a_shared_monitor_once() {
     sandbox.prepare("ln -s ../../a/.pi/agents b/.pi/agents; pilot-lint --diff --unsafe-fixes | git apply");
     assert_eq!(sandbox.read("a/.pi/agents/hedge-classifier.agent.yaml"), "model: own/new\n");
 }
+
+#[test]
+fn a_fix_that_only_a_later_project_wants_is_said_to_be_left() {
+    let sandbox = shared(r#"{"theme": "Dark"}"#, ["b/.pi"]);
+    sandbox.write("a/pilot-lint.toml", "[rules]\nunknown-name = \"off\"\n");
+    assert!(sandbox.run(&["--fix"]).stderr.contains("b/.pi/settings.json is not fixed"));
+    sandbox.run(&["--fix", "b/.pi/settings.json"]);
+    assert_eq!(sandbox.read("a/.pi/settings.json"), r#"{"theme": "dark"}"#);
+}

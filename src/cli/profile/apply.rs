@@ -48,7 +48,9 @@ impl Args {
 }
 
 fn full_model(text: &str) -> Result<ModelRef<'_>> {
-    ModelRef::exact(text).with_context(|| format!("`{text}` does not name a model in full; write `provider/model`"))
+    // Unlike that of `launch`, this one is written into the file.
+    let model = ModelRef::parse(text).filter(|_| !text.contains(|c: char| c == '*' || c.is_whitespace()));
+    model.with_context(|| format!("`{text}` does not name a model in full; write `provider/model`"))
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {

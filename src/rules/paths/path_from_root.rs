@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "a path is written from the project root, but pi starts it at `.pi/`",
     why: "Relative paths start at the folder that holds the settings file, and pi skips a missing one without a word. It \
-          is a warning where the target is missing too, or lies in a folder that pi searches anyway.",
+          is a warning where the target is missing too, or where pi finds it by itself.",
     evidence: "pi: DefaultPackageManager.resolveLocalEntries",
     bad: r#"{"extensions": ["./tools/audit.js"]}"#,
     good: r#"{"extensions": ["../tools/audit.js"]}"#,
@@ -22,15 +22,16 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let found_unasked = Resource::ALL.map(|_| OnceCell::new());
+    let shared = tree::Unignored(cx.job.tree);
     for entry in cx.path_entries() {
         let Standing::FromRoot { meant, target } = &entry.standing else { continue };
         let loads_anyway = target.as_ref().zip(entry.resource).is_some_and(|(target, resource)| {
             let searched = cx.folder().join(resource.name());
-            let found = || resource.files_at(cx.job.tree, &searched).map(FxHashSet::from_iter);
+            let found = || resource.files_at(&shared, &searched).map(FxHashSet::from_iter);
             let is_found = |file| {
                 found_unasked[resource as usize].get_or_init(found).as_ref().is_none_or(|all| all.contains(&file))
             };
-            target.starts_with(&searched) && resource.files_at(cx.job.tree, target).into_iter().flatten().all(is_found)
+            target.starts_with(&searched) && resource.files_at(&shared, target).into_iter().flatten().all(is_found)
         });
         let looked_at = tree::join(cx.folder(), crate::json::trim(entry.text)).unwrap_or_default();
         let message = format!(

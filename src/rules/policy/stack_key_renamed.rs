@@ -5,7 +5,7 @@ use crate::catalog::Generation;
 use crate::catalog::models::ModelRef;
 use crate::policy::{ColonyRole, Gate, Pair, SPARK_MODEL};
 use crate::rules::prelude::*;
-use crate::settings::Setting;
+use crate::settings::{Origin, Setting};
 
 pub const RULE: Rule = Rule {
     id: "stack-key-renamed",
@@ -149,11 +149,15 @@ fn gate(settings: Setting, keeps_old: bool) -> Option<Renamed> {
     Some(Renamed { pairs, subject, loss, gates_spark: frees_spark, patches: (!is_misread(list)).then_some(patches) })
 }
 
-/// What the old gate stopped: the usual Spark model, and any other that the session or a role runs.
+/// What the old gate stopped: the usual Spark model, and any other that this file gives the session or a role.
 fn spark_models(settings: Setting, policy: Setting) -> Vec<String> {
-    let roles = ColonyRole::ants().filter_map(|role| policy.at("roleModels").member(role.name())?.text());
-    let in_use = roles.map(String::from).chain(settings.session_model().map(|model| model.to_string()));
-    let is_other = |model: &String| model != SPARK_MODEL && Gate::is_spark(model) && ModelRef::parse(model).is_some();
+    let is_here = |setting: &Setting| setting.origin() == Origin::Written;
+    let roles =
+        ColonyRole::ants().filter_map(|role| policy.at("roleModels").member(role.name()).filter(is_here)?.text());
+    let session = settings.session_model().filter(|_| is_here(&settings.at("defaultModel")));
+    let in_use = roles.map(String::from).chain(session.map(|model| model.to_string()));
+    let is_full = |model: &str| ModelRef::parse(model).is_some() && !model.contains(['*', '?']);
+    let is_other = |model: &String| model != SPARK_MODEL && Gate::is_spark(model) && is_full(model);
     let others: BTreeSet<_> = in_use.map(|model| model.to_lowercase()).filter(is_other).collect();
     std::iter::once(SPARK_MODEL.into()).chain(others).collect()
 }

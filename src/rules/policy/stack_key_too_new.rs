@@ -21,7 +21,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some(policy) = cx.policy().filter(|policy| policy.settings.generation == Generation::SparkGate) else { return };
     gate(cx, policy, out);
     let close = Pair::of(policy.settings, policy.settings.at("piStack.colonyPilot.projectTaskSync.requireHumanClose"));
-    if let Some(pair) = close.filter(|pair| pair.new.written().is_some() && !pair.agrees()) {
+    if let Some(pair) = close.filter(|pair| is_lost(pair)) {
         let message = "most builds of pi-stack 0.7 ignore `requireOperatorClose`, and read `requireHumanClose`";
         if let Some(finding) = report(cx, out, &[pair.new, pair.old], message, "give both keys the same value") {
             finding.severity(Severity::Warning).fix(add_old_keys(&[pair]));
@@ -32,7 +32,7 @@ fn check(cx: &Context, out: &mut Findings) {
 fn gate(cx: &Context, policy: &Policy, out: &mut Findings) {
     let (all, list) = (Pair::of_gate(policy.models.block), policy.models.block.at("gatedModelRefs"));
     let (is_on, is_meant) = (all[0].old.flag(), all[0].new.flag());
-    let differing: Vec<_> = all.into_iter().filter(|pair| pair.new.written().is_some() && !pair.agrees()).collect();
+    let differing: Vec<_> = all.into_iter().filter(|pair| is_lost(pair)).collect();
     let models = if is_meant { list.texts() } else { Vec::new() };
     let others: Vec<_> = models.iter().copied().filter(|model| !Gate::is_spark(model)).collect();
     let has_other_triggers = differing.iter().any(|pair| pair.new.key.path != all[0].new.key.path);
@@ -58,6 +58,11 @@ fn gate(cx: &Context, policy: &Policy, out: &mut Findings) {
     } else if can_be_said && (is_on || !models.is_empty()) {
         finding.fix(add_old_keys(&differing));
     }
+}
+
+/// The new key is given a value, and the old one has another.
+fn is_lost(pair: &Pair) -> bool {
+    pair.new.written().is_some_and(|new| !new.is_null()) && !pair.agrees()
 }
 
 /// None if one of them is written already.

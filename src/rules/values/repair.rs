@@ -72,8 +72,11 @@ fn as_list(key: &Key, written: Value) -> Option<Fix> {
         let items: Vec<String> = serde_json::from_str(text).ok()?;
         return replace(Safety::Unsafe, "take the list out of its quotes", items.into_iter().map(New::json).collect());
     }
-    let holds_words =
-        key.runs_code == Some(Code::Command) || matches!(item.holds, Some(Holds::Provider | Holds::Model));
+    // A model's id may hold a blank.
+    let are_refs = || written.as_str().is_some_and(|text| text.split_whitespace().all(|word| word.contains('/')));
+    let holds_words = key.runs_code == Some(Code::Command)
+        || item.holds == Some(Holds::Provider)
+        || (item.holds == Some(Holds::Model) && are_refs());
     let is_divider = |c: char| c == ',' || (c == ' ' && holds_words);
     if let Some(text) = written.as_str().filter(|text| json::trim(text).contains(is_divider) && !text.contains('{')) {
         let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());

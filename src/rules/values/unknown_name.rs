@@ -39,7 +39,8 @@ fn check(cx: &Context, out: &mut Findings) {
 fn has_own_theme(cx: &Context, name: &str) -> bool {
     let listed = cx.path_entries().iter().filter(|entry| entry.resource == Some(Resource::Themes));
     let places = listed.map(|entry| entry.text).chain([Resource::Themes.name()]);
-    let files = places.filter_map(|place| Resource::Themes.files_at(cx.tree()?, &tree::join(cx.folder(), place)?));
+    let files = places
+        .filter_map(|place| Resource::Themes.files_at(&tree::Unignored(cx.tree()?), &tree::join(cx.folder(), place)?));
     files.flatten().any(|file| file.file_stem().is_some_and(|stem| stem == name))
 }
 

@@ -1,0 +1,30 @@
+//! A tree as everyone has it: without what git ignores, which differs from machine to machine.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::{Entry, ReadError, Tree};
+
+pub struct Unignored<'a>(pub &'a dyn Tree);
+
+impl Tree for Unignored<'_> {
+    fn root(&self) -> &Path {
+        self.0.root()
+    }
+
+    fn entry(&self, path: &Path) -> Entry {
+        if self.0.is_ignored(path) { Entry::Missing } else { self.0.entry(path) }
+    }
+
+    fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        self.0.content(path)
+    }
+
+    fn names(&self, folder: &Path) -> Vec<OsString> {
+        self.0.names(folder).into_iter().filter(|name| !self.0.is_ignored(&folder.join(name))).collect()
+    }
+
+    fn is_tracked(&self, path: &Path) -> bool {
+        self.0.is_tracked(path)
+    }
+}
