@@ -1,6 +1,5 @@
 //! Which settings files a change to a repository concerns, deleted and newly excluded ones included.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -14,16 +13,16 @@ use crate::source::git::{Changes, Difference, Snapshot};
 use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
 use crate::tree::{Entry, Tree};
 
-/// `head` is the index or the disk. Unless `takes_all`, only the files whose findings the changes may alter.
+/// Sorted as text. `head` is the index or the disk. Unless `takes_all`, only the files whose findings the changes may alter.
 pub fn files(
     session: &Session,
     [base, head]: [&dyn Tree; 2],
     index: &Snapshot,
     changes: &Changes,
     takes_all: bool,
-) -> BTreeSet<PathBuf> {
+) -> Vec<PathBuf> {
     if changes.is_empty() && !takes_all {
-        return BTreeSet::new();
+        return Vec::new();
     }
     let changed = || changes.keys().map(PathBuf::as_path);
     let mut listed = index
@@ -49,8 +48,10 @@ pub fn files(
     let is_left_out = |file: &Path| {
         file.ancestors().any(is_installed) || [head, base].into_iter().all(|tree| session.configs.exclude(tree, file))
     };
-    let files: FxHashSet<_> = projects.chain(included.map(PathBuf::from)).map(PathBuf::into_os_string).collect();
-    let kept = parallel::map(&Vec::from_iter(files), |file| Some(PathBuf::from(file)).filter(|it| !is_left_out(it)));
+    let mut files: Vec<_> = projects.chain(included.map(PathBuf::from)).map(PathBuf::into_os_string).collect();
+    files.sort_unstable();
+    files.dedup();
+    let kept = parallel::map(&files, |file| Some(PathBuf::from(file)).filter(|it| !is_left_out(it)));
     kept.into_iter().flatten().collect()
 }
 

@@ -15,10 +15,12 @@ use super::verdict::Verdict;
 use super::{Console, concerned};
 use crate::config::Config;
 use crate::engine::{self, Side};
-use crate::json::TooDeep;
+use crate::json::{Document, TooDeep};
 use crate::profile::Profile;
 use crate::rules::Job;
+use crate::secrets;
 use crate::source::git::{Repository, Snapshot};
+use crate::text::Source;
 use crate::tree::{ReadError, Tree};
 
 pub struct Review {
@@ -142,9 +144,8 @@ impl Review {
             let base = Side::new(base_job, path, document.as_ref());
             let findings = std::mem::take(&mut verdict.findings);
             verdict.findings = engine::compare(&base, head, findings, |path| is_changed || is_staged(path));
-            verdict
-                .quoted
-                .extend(document.iter().map(|it| it.source().clone()).filter(|_| !verdict.findings.is_empty()));
+            let may_leak = |old: &&Arc<Source>| !verdict.findings.is_empty() && !secrets::in_file(old).is_empty();
+            verdict.quoted.extend(document.iter().map(Document::source).filter(may_leak).cloned());
         }
         if self.staged.is_some() {
             verdict.is_linted &= is_changed || !verdict.findings.is_empty();

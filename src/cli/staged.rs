@@ -1,6 +1,5 @@
 //! `--staged`: the files of a commit, as the index holds them.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -55,7 +54,7 @@ impl Staged {
         Target::within(self.index.clone(), file, origin)
     }
 
-    fn named(&self, session: &Session, path: &Path, concerned: &BTreeSet<PathBuf>) -> Result<Vec<Target>> {
+    fn named(&self, session: &Session, path: &Path, concerned: &[PathBuf]) -> Result<Vec<Target>> {
         let absolute = session.workspace.absolute(path).map_err(ReadError::from)?;
         let inside = |absolute: &Path| tree::relative(self.tree().root(), absolute);
         let kind = self.tree().kind(&inside(&absolute));
@@ -69,7 +68,7 @@ impl Staged {
             Meaning::Project(file) => vec![self.target(&inside(&file), Origin::Expected)],
             Meaning::Folder(folder) => {
                 let folder = inside(&folder);
-                let below = concerned.range(folder.clone()..).take_while(|file| file.starts_with(&folder));
+                let below = concerned.iter().filter(|file| file.starts_with(&folder));
                 below.map(|file| self.target(file, Origin::Expected)).collect()
             }
         })

@@ -45,6 +45,8 @@ impl Target {
 
     pub fn within(tree: Arc<dyn Tree + Send>, path: &Path, origin: Origin) -> Self {
         let absolute = tree::below(tree.root(), path);
+        // Targets are compared as text, and git writes `/` everywhere.
+        let absolute = if cfg!(windows) { absolute.components().collect() } else { absolute };
         Self { tree: tree.into(), ..Self::on_disk(absolute, origin) }
     }
 

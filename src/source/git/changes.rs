@@ -1,7 +1,8 @@
 //! Which files differ between two snapshots. Folders with the same tree are not entered.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use super::Snapshot;
 use super::folder::Node;
@@ -16,14 +17,14 @@ pub enum Difference {
     Replaced,
 }
 
-pub type Changes = BTreeMap<PathBuf, Difference>;
+pub type Changes = FxHashMap<PathBuf, Difference>;
 
 /// A path, with what the later snapshot has there and what the earlier one has.
 type Place<'a> = (PathBuf, Option<&'a Node>, Option<&'a Node>);
 
 impl Snapshot {
     pub fn changes_since(&self, base: &Self) -> Changes {
-        let mut changes = Changes::new();
+        let mut changes = Changes::default();
         let mut level = vec![(PathBuf::new(), Some(&self.top), Some(&base.top))];
         while !level.is_empty() {
             level = parallel::fold(&level, |inside: &mut Vec<_>, place| self.differing_inside(base, place, inside));
