@@ -1,7 +1,15 @@
 // The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
 import { join } from "node:path";
 import { scratchFolder, writeFiles } from "../lib/files.mjs";
-import { hugeProject, remoteProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
+import {
+  hugeProject,
+  pathlessProject,
+  remoteProject,
+  SETTINGS,
+  smallProject,
+  teamProject,
+  withMistakes,
+} from "./inputs.mjs";
 import { editMilliseconds, kernelMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
 
@@ -206,10 +214,15 @@ export const GROUPS = {
   remote: (setup) => manyProjects(setup, "varied 7 KB files, remote packages only", remoteProject, 0.5),
   small(setup) {
     const rows = manyProjects(setup, "typical small files", smallProject, 0.75);
-    const [{ ours }] = manyProjects({ ...setup, cwd: scratchFolder() }, "", () => ({ [SETTINGS]: "{}\n" }), 0.75);
+    /** @param {string} work @param {typeof smallProject} project */
+    function lighter(work, project) {
+      const [{ ours }] = manyProjects({ ...setup, cwd: scratchFolder() }, "", project, 0.75);
+      return { work, unit: "ms", ours, beside: rows[0].beside };
+    }
     return [
       ...rows,
-      { work: "… as many projects with nothing to check, `{}`", unit: "ms", ours, beside: rows[0].beside },
+      lighter("… as many that list no path to look up", pathlessProject),
+      lighter("… as many with nothing to check, `{}`", () => ({ [SETTINGS]: "{}\n" })),
     ];
   },
   huge(setup) {

@@ -13,7 +13,7 @@ use crate::source::git::{Changes, Difference, Snapshot};
 use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
 use crate::tree::{Entry, Tree};
 
-/// Sorted as text. `head` is the index or the disk. Unless `takes_all`, only the files whose findings the changes may alter.
+/// `head` is the index or the disk. Unless `takes_all`, only the files whose findings the changes may alter.
 pub fn files(
     session: &Session,
     [base, head]: [&dyn Tree; 2],

@@ -105,19 +105,8 @@ impl Judge<'_> {
         if fixer.is_none() {
             verdict.findings = side.findings().with_context(|| failed_to("lint"))?;
         }
-        if let Some(other) = harmed {
-            let [ours, theirs] = [target, other].map(|it| session.shown(&it.absolute));
-            verdict.notice =
-                Some(format!("{ours} is not fixed: {theirs} is the same file, and the fix would be wrong there"));
-        }
-        let would_fix =
-            |fixer: &Fixer| verdict.findings.iter().flat_map(|it| &it.fix).any(|fix| fix.safety <= fixer.allowed);
-        if first.is_some_and(|first| first.notice.is_none()) && self.fixer.as_ref().is_some_and(would_fix) {
-            let name = session.shown(&target.absolute);
-            verdict.notice =
-                Some(format!("{name} is not fixed: its file is shared; name it alone to fix it for this project"));
-        }
         if !is_fixable {
+            verdict.notice = self.why_not_fixed(target, &verdict, harmed, first);
             // `--fix` leaves this file alone, so none is offered.
             verdict.findings.iter_mut().for_each(|finding| finding.fix = None);
         }
@@ -125,6 +114,27 @@ impl Judge<'_> {
             review.compare(session, target, &side, &mut verdict);
         }
         Ok(verdict)
+    }
+
+    /// For a shared file that a fix was asked for; it is said once.
+    fn why_not_fixed(
+        &self,
+        target: &Target,
+        verdict: &Verdict,
+        harmed: Option<&Target>,
+        first: Option<&Verdict>,
+    ) -> Option<String> {
+        let allowed = self.fixer.as_ref()?.allowed;
+        let has_fix = verdict.findings.iter().flat_map(|finding| &finding.fix).any(|fix| fix.safety <= allowed);
+        let name = |target: &Target| self.session.shown(&target.absolute);
+        let reason = match (harmed, first) {
+            (Some(other), _) => format!("{} is the same file, and the fix would be wrong there", name(other)),
+            (_, Some(first)) if has_fix && first.notice.is_none() => {
+                "its file is shared; name it alone to fix it for this project".into()
+            }
+            _ => return None,
+        };
+        Some(format!("{} is not fixed: {reason}", name(target)))
     }
 
     fn job<'t>(&'t self, target: &'t Target) -> Result<Job<'t>> {

@@ -18,7 +18,7 @@ pub struct Target {
     pub origin: Origin,
     /// The other projects to which links give this same file.
     pub sharers: Vec<Target>,
-    /// A named file's is looked for just before the file is read, so that the system fetches its folder only once.
+    /// For a named file, it is looked for just before the read, so that the system fetches the folder only once.
     tree: OnceLock<Arc<dyn Tree + Send>>,
 }
 
