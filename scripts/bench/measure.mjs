@@ -17,6 +17,7 @@ import { readJson } from "../lib/schemas.mjs";
  */
 
 const SECONDS_PER_ROUND = 0.2;
+const FEWEST_RUNS = 3;
 const EDITS_PER_ROUND = 100;
 const report = join(scratchFolder(), "report");
 
@@ -54,8 +55,9 @@ function timed(command) {
     execFileSync("hyperfine", [...flags, quoted(command.words)], { cwd: command.cwd, stdio: "pipe" });
     return readJson(report).results[0];
   }
-  // The first run sets the count. Node's own clock would add its cost of starting a program, which grows with its heap.
-  return result(Math.ceil(SECONDS_PER_ROUND / result(1).median));
+  // These runs set the count. Node's own clock would add its cost of starting a program, which grows with its heap.
+  // They also warm up: a virtual machine is slow at first to supply the memory that it gave back while idle.
+  return result(Math.max(FEWEST_RUNS, Math.ceil(SECONDS_PER_ROUND / result(FEWEST_RUNS).median)));
 }
 
 /**

@@ -115,6 +115,11 @@ impl Tree for Disk {
         names
     }
 
+    fn is_surely_missing(&self, path: &Path) -> bool {
+        // The system follows them.
+        self.entry(path) == Entry::Missing
+    }
+
     fn ignore_files(&self) -> Option<&IgnoreFiles> {
         Some(&self.ignore_files)
     }

@@ -78,6 +78,11 @@ pub trait Tree: Sync {
     /// The names in an [`Entry::Folder`], in any order.
     fn names(&self, folder: &Path) -> Vec<OsString>;
 
+    /// True only if nothing is at `path`, wherever the links on the way lead. It spares a look at each of them.
+    fn is_surely_missing(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// False for a plain folder, in which nothing is tracked.
     fn is_repository(&self) -> bool {
         true

@@ -38,6 +38,9 @@ fn check(cx: &Context, out: &mut Findings) {
     };
 
     let folder = Monitor::folder(cx.folder());
+    if tree.is_surely_missing(&folder) {
+        return;
+    }
     match tree.kind(&folder) {
         PathKind::Folder => {}
         PathKind::Outside if !is_private(&folder) => return unread(out, &folder, ReadError::Outside),
