@@ -18,6 +18,8 @@ import { readJson } from "../lib/schemas.mjs";
 
 const SECONDS_PER_ROUND = 0.2;
 const FEWEST_RUNS = 3;
+const SECONDS_TO_WARM_UP = 0.8;
+const MOST_WARM_UPS = 12;
 const EDITS_PER_ROUND = 100;
 const report = join(scratchFolder(), "report");
 
@@ -55,9 +57,11 @@ function timed(command) {
     execFileSync("hyperfine", [...flags, quoted(command.words)], { cwd: command.cwd, stdio: "pipe" });
     return readJson(report).results[0];
   }
-  // These runs set the count. Node's own clock would add its cost of starting a program, which grows with its heap.
-  // They also warm up: a virtual machine is slow at first to supply the memory that it gave back while idle.
-  return result(Math.max(FEWEST_RUNS, Math.ceil(SECONDS_PER_ROUND / result(FEWEST_RUNS).median)));
+  // The first run sets the counts. Node's own clock would add its cost of starting a program, which grows with its heap.
+  const once = result(1).median;
+  // For some runs, a virtual machine is slow to supply the memory that it gave back while idle.
+  const warm = result(Math.min(MOST_WARM_UPS, Math.ceil(SECONDS_TO_WARM_UP / once))).median;
+  return result(Math.max(FEWEST_RUNS, Math.ceil(SECONDS_PER_ROUND / warm)));
 }
 
 /**

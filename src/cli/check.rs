@@ -118,9 +118,9 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     let mut session = Session::new(&args.runtime)?;
     session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
 
-    let (targets, review) = gather(&args, &session)?;
+    let (mut targets, review) = gather(&args, &session)?;
     let judge = Judge { session: &session, scope: args.scope, fixer: args.fixer(), review: review.as_ref() };
-    let mut verdicts = judge.all(&targets.list, args.output.format() == Format::Human && !args.diff);
+    let mut verdicts = judge.all(&mut targets.list, args.output.format() == Format::Human && !args.diff);
     let is_whole = targets.errors.is_empty() && verdicts.errors.is_empty();
     match &review {
         Some(review) => verdicts.errors.extend(review.finish(console).err().filter(|_| is_whole)),

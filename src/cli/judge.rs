@@ -28,12 +28,16 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// Where output `is_capped`, each batch of files tells which findings of the later ones will only be counted.
-    pub fn all(&self, mut targets: &[Target], is_capped: bool) -> Verdicts {
+    pub fn all(&self, mut targets: &mut [Target], is_capped: bool) -> Verdicts {
         let mut all = Verdicts::default();
         let mut size = if is_capped { 64 } else { targets.len() };
         while !targets.is_empty() {
-            let (batch, later) = targets.split_at(size.min(targets.len()));
             let cutoff = Cutoff::among(&all.report.findings);
+            if cutoff.is_some() {
+                // In the order of the report, the next batch has all that could still be shown.
+                targets.sort_unstable_by(|a, b| a.absolute.as_os_str().cmp(b.absolute.as_os_str()));
+            }
+            let (batch, later) = targets.split_at_mut(size.min(targets.len()));
             all.absorb(parallel::fold(batch, |some: &mut Verdicts, target| {
                 let verdict = self.one(target, None);
                 for (sharer, verdict) in self.sharers(target, &verdict) {
