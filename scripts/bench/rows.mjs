@@ -1,4 +1,5 @@
 // The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder, writeFiles } from "../lib/files.mjs";
 import {
@@ -201,7 +202,16 @@ function manyChanges({ cwd, binary, random, scaled }) {
   const flags = COMMANDS.filter(([first]) => first.startsWith("--"));
   const rows = flags.map((args) => commandRow(args, `${projects.length} changed projects`, timed(args), beside));
   const ours = () => milliseconds({ cwd, words: ["git", "archive", "HEAD"] });
-  return [...rows, { work: "Only unpacking their old versions, with `git archive`", unit: "ms", ours, beside }];
+  // In a copy, so that the other rows keep their mistakes.
+  const copy = scratchFolder();
+  cpSync(cwd, copy, { recursive: true });
+  const fix = { cwd: copy, words: [binary, "--fix"], before: ["sh", "-c", "git checkout-index --all --force && sync"] };
+  return [
+    ...rows,
+    { work: "Only unpacking their old versions, with `git archive`", unit: "ms", ours, beside },
+    commandRow(["--fix"], `${projects.length} changed projects`, () => milliseconds(fix), beside),
+    { work: "… its system calls alone", unit: "ms", ours: () => kernelMilliseconds(fix), beside },
+  ];
 }
 
 /** @type {Record<string, (setup: Setup) => Row[]>} */
