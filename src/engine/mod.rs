@@ -70,6 +70,9 @@ fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<F
 
 /// A project with no settings to read at `path`: why not, if a link is the cause, and what is wrong beside them.
 pub fn lint_absent(job: &Job, path: &Path) -> Vec<Finding> {
+    if job.role == Role::Example {
+        return Vec::new();
+    }
     let mut findings = Vec::new();
     if tree::parent(path).is_some_and(|folder| job.tree.kind(folder) == PathKind::Folder) {
         findings = lint_document(job, &stand_in(job, path));

@@ -23,7 +23,6 @@ impl<'a> Side<'a> {
         match self.document {
             Some(document) if self.job.role == Role::Example => super::examples::lint(&self.job, document.source()),
             Some(document) => Ok(super::run_rules(&self.job, document, self.context.as_ref())),
-            None if self.job.role == Role::Example => Ok(Vec::new()),
             None => Ok(super::lint_absent(&self.job, self.path)),
         }
     }

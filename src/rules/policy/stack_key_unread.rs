@@ -15,9 +15,8 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(stack) = cx.root.get("piStack") else { return };
-    for key in
-        cx.pi_settings().at("piStack").key.children.iter().filter(|key| key.on_bad == OnBad::Unread && cx.reads(key))
-    {
+    let blocks = Key::find("piStack").map_or(&[][..], |key| key.children);
+    for key in blocks.iter().filter(|key| key.on_bad == OnBad::Unread && cx.reads(key)) {
         if let Some(block) = stack.get(key.name) {
             out.at_key(block, format!("no extension of pi-stack reads `{}`, so it has no effect", key.name))
                 .help("remove it, unless a tool of your own reads it");
