@@ -25,7 +25,7 @@ fn main() {
     let models = load("models.json");
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
     write("providers.rs", providers(&models));
-    write("least_cost.rs", literal(&load("launch-payload.schema.json")["properties"]["maxCost"]["minimum"]));
+    write("min_cost.rs", literal(&load("launch-payload.schema.json")["properties"]["maxCost"]["minimum"]));
     let rules = rules();
     write("rules.rs", slice(rules.iter().cloned()));
     write("visit_rules.rs", format!("{{ visit({}) }}", rules.join("); visit(")));
@@ -35,7 +35,7 @@ fn main() {
 /// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.
 fn rules() -> Vec<String> {
     println!("cargo::rerun-if-changed=src/rules");
-    let paths = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = |dir: PathBuf| fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_rule = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|code| code.contains("\npub const RULE: Rule"));
     let mut files: Vec<_> = paths("src/rules".into()).flat_map(paths).filter(is_rule).collect();
     files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
@@ -105,7 +105,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "properties" => {
                 let children = object(value).iter().map(|(name, child)| inner(name, format!("{path}.{name}"), child));
                 let names = slice(object(value).keys().map(|name| format!("{name:?}")));
-                ("children".into(), format!("{}, child_names: &NameIndex::of({names})", slice(children)))
+                ("children".into(), format!("{}, child_names: &NameIndex::new({names})", slice(children)))
             }
             unknown => panic!("{path}: build.rs does not know the keyword {unknown}"),
         };
@@ -151,10 +151,10 @@ fn stack(version: &str) -> &'static str {
 
 fn constant(value: &Value) -> String {
     match value {
-        Value::Bool(flag) => format!("Plain::Flag({flag})"),
-        Value::Number(number) => format!("Plain::Number({number}_f64)"),
-        Value::String(text) => format!("Plain::Text({text:?})"),
-        _ => format!("Plain::Texts({})", literal(value)),
+        Value::Bool(flag) => format!("Scalar::Flag({flag})"),
+        Value::Number(number) => format!("Scalar::Number({number}_f64)"),
+        Value::String(text) => format!("Scalar::Text({text:?})"),
+        _ => format!("Scalar::Texts({})", literal(value)),
     }
 }
 

@@ -52,7 +52,7 @@ impl Fix {
         Self::new(Safety::Safe, title, patches)
     }
 
-    pub fn risky(title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
+    pub fn new_unsafe(title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
         Self::new(Safety::Unsafe, title, patches)
     }
 
@@ -69,14 +69,14 @@ impl Safety {
 }
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Location {
     pub source: Arc<Source>,
     /// RFC 6901. Empty for the whole file, and in a file that is not JSON.
     pub pointer: String,
     pub span: Span,
 }
 
-impl Place {
+impl Location {
     pub fn in_text(source: &Arc<Source>, span: Span) -> Self {
         Self { source: source.clone(), pointer: String::new(), span }
     }
@@ -88,7 +88,7 @@ impl Place {
 }
 
 /// A scalar is underlined whole. A block is shown by its name or its opening bracket, since it may fill pages.
-impl From<Value<'_>> for Place {
+impl From<Value<'_>> for Location {
     fn from(value: Value) -> Self {
         let whole = value.span();
         let is_short = || whole.range().len() <= 100 && !value.bytes().contains(&b'\n');
@@ -103,7 +103,7 @@ impl From<Value<'_>> for Place {
 
 #[derive(Clone, Debug)]
 pub struct Label {
-    pub place: Place,
+    pub location: Location,
     pub message: String,
 }
 
@@ -119,7 +119,7 @@ pub enum Precision {
 pub struct Finding {
     pub rule: &'static str,
     pub severity: Severity,
-    pub place: Place,
+    pub location: Location,
     /// What is at fault, as compact JSON where it is a value. With the rule and the pointer, the finding's identity.
     pub value: String,
     pub message: String,
@@ -132,11 +132,11 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(rule: &'static str, severity: Severity, place: Place, value: String, message: String) -> Self {
+    pub fn new(rule: &'static str, severity: Severity, location: Location, value: String, message: String) -> Self {
         Self {
             rule,
             severity,
-            place,
+            location,
             value,
             message,
             help: None,
@@ -157,8 +157,8 @@ impl Finding {
         self
     }
 
-    pub fn related(&mut self, place: impl Into<Place>, message: impl Into<String>) -> &mut Self {
-        self.related.push(Label { place: place.into(), message: message.into() });
+    pub fn related(&mut self, location: impl Into<Location>, message: impl Into<String>) -> &mut Self {
+        self.related.push(Label { location: location.into(), message: message.into() });
         self
     }
 
@@ -168,7 +168,7 @@ impl Finding {
     }
 
     /// A fix whose title is all the help that is needed.
-    pub fn remedy(&mut self, fix: Fix) -> &mut Self {
+    pub fn fix_with_help(&mut self, fix: Fix) -> &mut Self {
         self.help(fix.title.as_str()).fix(fix)
     }
 
@@ -205,18 +205,18 @@ pub fn subject(value: Value) -> String {
 /// The order of every report: by path, then by position.
 pub fn sort(findings: &mut [Finding]) {
     findings.sort_by(|a, b| {
-        let (ours, theirs) = (&a.place.source, &b.place.source);
+        let (ours, theirs) = (&a.location.source, &b.location.source);
         let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { ours.by_path(theirs) };
-        let at_place = || (a.place.span.start, b.severity).cmp(&(b.place.span.start, a.severity));
-        by_path.then_with(at_place).then_with(|| (a.rule, &a.message).cmp(&(b.rule, &b.message)))
+        let at_location = || (a.location.span.start, b.severity).cmp(&(b.location.span.start, a.severity));
+        by_path.then_with(at_location).then_with(|| (a.rule, &a.message).cmp(&(b.rule, &b.message)))
     });
 }
 
 /// Projects that share a config or a user file each report what is wrong with it. `findings` are sorted.
 pub fn remove_repeats(findings: &mut Vec<Finding>) {
     findings.dedup_by(|a, b| {
-        let (ours, theirs) = (&a.place.source, &b.place.source);
-        a.place.span == b.place.span
+        let (ours, theirs) = (&a.location.source, &b.location.source);
+        a.location.span == b.location.span
             && (a.rule, &a.message, &ours.path, &ours.root) == (b.rule, &b.message, &theirs.path, &theirs.root)
     });
 }

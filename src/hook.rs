@@ -81,10 +81,10 @@ pub enum State {
 impl Hook {
     /// The hooks of the repository around `cwd`, the one for plain commits first.
     pub fn all(cwd: &Path) -> Result<Vec<Self>> {
-        let folder = hooks_folder(cwd)?;
+        let dir = hooks_dir(cwd)?;
         let hook = |event| {
-            let path = folder.join(event);
-            let state = State::of(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let path = dir.join(event);
+            let state = State::new(&path).with_context(|| format!("cannot read {}", path.display()))?;
             Ok(Self { path, state })
         };
         EVENTS.into_iter().map(hook).collect()
@@ -96,9 +96,9 @@ impl Hook {
     }
 
     pub fn install(&self) -> Result<()> {
-        let folder = self.path.parent().context("it is in no folder")?;
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        let dir = self.path.parent().context("it is in no directory")?;
+        fs::create_dir_all(dir)?;
+        let mut draft = tempfile::NamedTempFile::new_in(dir)?;
         draft.write_all(SCRIPT.as_bytes())?;
         #[cfg(unix)]
         draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
@@ -117,7 +117,7 @@ impl Hook {
 }
 
 impl State {
-    fn of(path: &Path) -> io::Result<Self> {
+    fn new(path: &Path) -> io::Result<Self> {
         if path.iter().rev().take(3).any(|name| name == ".husky") {
             return Ok(Self::Managed(&HUSKY));
         }
@@ -137,19 +137,19 @@ impl State {
     }
 }
 
-fn hooks_folder(cwd: &Path) -> Result<PathBuf> {
+fn hooks_dir(cwd: &Path) -> Result<PathBuf> {
     let repository = Repository::current(cwd)?;
-    let folder = cwd.join(repository.hooks_folder()?);
-    let there = folder.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(cwd);
-    let (real, rest) = (there.canonicalize()?, folder.strip_prefix(there)?);
-    let is_inside = [&*repository.root, &repository.common_folder()]
+    let dir = cwd.join(repository.hooks_dir()?);
+    let there = dir.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(cwd);
+    let (real, rest) = (there.canonicalize()?, dir.strip_prefix(there)?);
+    let is_inside = [&*repository.root, &repository.common_dir()]
         .iter()
         .any(|top| top.canonicalize().is_ok_and(|top| real.starts_with(top)));
     ensure!(
         is_inside && rest.components().all(|part| part != Component::ParentDir),
         "git takes its hooks from {}, which is outside this repository and may serve others, so nothing was changed. \
          Unset core.hooksPath, or put this line in the pre-commit hook there yourself: {}",
-        folder.display(),
+        dir.display(),
         SHELL_LINE.trim_end()
     );
     Ok(real.join(rest))

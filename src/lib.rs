@@ -1,8 +1,8 @@
 //! pilot-lint checks and mends `.pi/settings.json`. `docs/architecture.md` shows how the modules fit together.
 
-pub mod catalog;
 pub mod cli;
 pub mod config;
+mod config_error;
 pub mod engine;
 mod escape;
 pub mod finding;
@@ -11,18 +11,18 @@ mod hook;
 pub mod json;
 mod lsp;
 pub mod manual;
-mod mistake;
 mod parallel;
-pub mod policy;
-pub mod profile;
+pub mod pi;
 mod report;
-mod resources;
 pub mod rules;
 mod scan;
+pub mod schema;
 mod secrets;
-pub mod settings;
 pub mod source;
+pub mod stack;
 mod table;
+#[cfg(test)]
+mod tests;
 pub mod text;
 pub mod tree;
 mod words;

@@ -9,7 +9,7 @@ fn main() -> ExitCode {
     ExitCode::from(pilot_lint::cli::run() as u8)
 }
 
-/// Asked for a home folder that `HOME` and `/etc/passwd` do not give, glibc loads plug-ins, which crash a static program.
+/// Asked for a home directory that `HOME` and `/etc/passwd` do not give, glibc loads plug-ins, which crash a static program.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn look_users_up_in_files_only() {
     use std::ffi::{c_char, c_int};

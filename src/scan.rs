@@ -88,32 +88,6 @@ pub const fn glance(name: &[u8]) -> usize {
     (sample.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize
 }
 
-#[inline(always)]
-pub fn holds<const N: usize>(text: &str, wanted: [u8; N]) -> bool {
-    find(text.as_bytes(), |block| any_of(block, wanted)).is_some()
-}
-
-/// `split_once` at the first of some ASCII bytes.
-#[inline(always)]
-pub fn cut<const N: usize>(text: &str, dividers: [u8; N]) -> Option<(&str, &str)> {
-    let at = find(text.as_bytes(), |block| any_of(block, dividers))?;
-    Some((&text[..at], &text[at + 1..]))
-}
-
-/// `split`, likewise.
-#[inline]
-pub fn pieces<const N: usize>(text: &str, dividers: [u8; N]) -> impl Iterator<Item = &str> {
-    let mut rest = Some(text);
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let (piece, after) = cut(rest?, dividers).map_or((rest?, None), |(piece, after)| (piece, Some(after)));
-            rest = after;
-            Some(piece)
-        },
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,9 +98,9 @@ mod tests {
             let nul = |bytes: &[u8]| find(bytes, |block| any_of(block, [0]));
             let mut bytes = vec![b'a'; length];
             assert_eq!(nul(&bytes), None, "padding is no byte of the text");
-            for place in (0..length).rev() {
-                bytes[place] = 0;
-                assert_eq!(nul(&bytes), Some(place), "of {length}");
+            for index in (0..length).rev() {
+                bytes[index] = 0;
+                assert_eq!(nul(&bytes), Some(index), "of {length}");
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::escape;
 
 /// A wider cell pushes its own row out, and not all the others.
-const WIDEST: usize = 60;
+const MAX_WIDTH: usize = 60;
 
 /// Each cell is kept to one line. A heading is just a first row.
 pub fn table<Row: IntoIterator<Item: AsRef<str>>>(rows: impl IntoIterator<Item = Row>) -> String {
@@ -11,7 +11,7 @@ pub fn table<Row: IntoIterator<Item: AsRef<str>>>(rows: impl IntoIterator<Item =
     let rows: Vec<Vec<String>> = rows.into_iter().map(cells).collect();
     let width = |column: usize| {
         let widths = rows.iter().filter_map(|row| Some(row.get(column)?.chars().count()));
-        widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+        widths.filter(|&width| width <= MAX_WIDTH).max().unwrap_or(0)
     };
     let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Vec<String>| {

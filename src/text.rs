@@ -92,7 +92,7 @@ impl Edit {
 /// One version of one file. It need not be UTF-8, since pi accepts stray bytes inside strings.
 #[derive(Debug)]
 pub struct Source {
-    /// The absolute path of the repository, or of the folder that stands in for one.
+    /// The absolute path of the repository, or of the directory that stands in for one.
     pub root: PathBuf,
     /// Relative to `root`.
     pub path: PathBuf,

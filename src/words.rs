@@ -14,9 +14,9 @@ pub fn all_of(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// A long series is cut short, since it may come from the user's file.
 fn series(items: impl IntoIterator<Item = impl Display>, last_joint: &str) -> String {
-    const MOST: usize = 12;
+    const MAX_SHOWN: usize = 12;
     let mut items = items.into_iter();
-    let mut shown: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    let mut shown: Vec<_> = items.by_ref().take(MAX_SHOWN).map(|item| item.to_string()).collect();
     shown.extend(Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more")));
     match shown.split_last() {
         Some((last, [])) => last.clone(),

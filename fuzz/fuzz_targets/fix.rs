@@ -1,13 +1,13 @@
 //! Every rule and the fix loop on any bytes, under the audit that the fixtures get.
 #![no_main]
 
-#[path = "../../tests/audit/mod.rs"]
+#[path = "../../src/tests/audit.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod audit;
 
 use pilot_lint::finding::Safety;
 use pilot_lint::json::Document;
-use pilot_lint::settings::Scope;
+use pilot_lint::pi::settings::Scope;
 use pilot_lint::text::Source;
 
 const FILES: [(&str, &str); 3] =

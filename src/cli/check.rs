@@ -6,20 +6,20 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::fixing::{Fixer, Mode};
-use super::judge::Judge;
 use super::output::{self, OutputArgs};
 use super::review::Review;
+use super::runner::Judge;
 use super::session::{RuntimeArgs, Session};
 use super::targets::{STDIN, Targets};
 use super::verdict::Verdicts;
 use super::{Console, Outcome};
 use crate::finding::{self, Safety, Severity};
+use crate::pi::settings::Scope;
 use crate::report::{Format, Report};
-use crate::settings::Scope;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files to lint and folders to search; `-` is stdin [default: search the repository]
+    /// Files to lint and directories to search; `-` is stdin [default: search the repository]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
@@ -119,13 +119,13 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
 
     let (mut targets, review) = gather(&args, &session)?;
-    let judge = Judge { session: &session, scope: args.scope, fixer: args.fixer(), review: review.as_ref() };
-    let mut verdicts = judge.all(&mut targets.list, args.output.format() == Format::Human && !args.diff);
+    let runner = Judge { session: &session, scope: args.scope, fixer: args.fixer(), review: review.as_ref() };
+    let mut verdicts = runner.all(&mut targets.list, args.output.format() == Format::Human && !args.diff);
     let is_whole = targets.errors.is_empty() && verdicts.errors.is_empty();
     match &review {
         Some(review) => verdicts.errors.extend(review.finish(console).err().filter(|_| is_whole)),
         None => {
-            let searched = if is_whole { &targets.folders[..] } else { &[] };
+            let searched = if is_whole { &targets.dirs[..] } else { &[] };
             verdicts.report.findings.extend(session.configs.findings(session.options.today, searched));
         }
     }

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::targets::PROJECT_FILE;
 use crate::config::FILE_NAME;
 use crate::parallel;
-use crate::source::git::{Changes, Difference, Snapshot};
+use crate::source::git::{ChangeKind, Changes, Snapshot};
 use crate::source::search::{is_installed, may_lead_to_settings, settings_behind};
 use crate::tree::{Entry, Tree};
 
@@ -34,7 +34,7 @@ pub fn files(
         listed.retain(|(_, is_link)| *is_link);
     }
     let links = listed.iter().filter(|(_, is_link)| *is_link).map(|(path, _)| path.as_path());
-    let beside = changed().chain(links).filter_map(|path| path.ancestors().find(|folder| folder.ends_with(".pi")));
+    let beside = changed().chain(links).filter_map(|path| path.ancestors().find(|dir| dir.ends_with(".pi")));
     let paths = changed().chain(beside).chain(listed.iter().map(|(path, _)| path.as_path()));
     let paths: FxHashSet<_> = paths.map(Path::as_os_str).collect();
     let projects = paths.into_iter().flat_map(|path| projects_of(base.root(), Path::new(path)));
@@ -61,7 +61,7 @@ fn projects_of(root: &Path, path: &Path) -> Vec<PathBuf> {
 }
 
 /// Rules ask whether any path exists, but beyond `.pi` they read only manifests and ignore files.
-fn may_reach_others(path: &Path, difference: Difference) -> bool {
+fn may_reach_others(path: &Path, difference: ChangeKind) -> bool {
     let is_read = |name: &OsStr| name == "package.json" || name.as_encoded_bytes().ends_with(b"ignore");
-    difference == Difference::Replaced || path.file_name().is_some_and(is_read)
+    difference == ChangeKind::Replaced || path.file_name().is_some_and(is_read)
 }

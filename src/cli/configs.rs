@@ -48,7 +48,7 @@ impl Configs {
     }
 
     pub fn governing(&self, tree: &dyn Tree, file: &Path) -> Result<&Arc<Config>> {
-        let Some(found) = self.upwards(tree, config::nearest_folder(file)).next() else { return Ok(&self.absent) };
+        let Some(found) = self.upwards(tree, config::nearest_dir(file)).next() else { return Ok(&self.absent) };
         // Threads that only read it do not wait for each other.
         if !found.governs.load(Ordering::Relaxed) {
             found.governs.store(true, Ordering::Relaxed);
@@ -56,23 +56,23 @@ impl Configs {
         found.config.as_ref().map_err(|message| anyhow!("{message}"))
     }
 
-    /// Any config above can exclude a path, since a folder of samples may well hold a config of its own.
+    /// Any config above can exclude a path, since a directory of samples may well hold a config of its own.
     pub fn exclude(&self, tree: &dyn Tree, path: &Path) -> bool {
-        self.upwards(tree, config::nearest_folder(path))
+        self.upwards(tree, config::nearest_dir(path))
             .any(|found| found.config.as_ref().is_ok_and(|config| config.excludes(tree.root(), path)))
     }
 
     pub fn include(&self, tree: &dyn Tree, file: &Path) -> bool {
-        self.ask(tree, config::nearest_folder(file), |config| config.includes(tree.root(), file))
+        self.ask(tree, config::nearest_dir(file), |config| config.includes(tree.root(), file))
     }
 
-    /// Whether a search has to look at the ordinary files in this folder and below it.
-    pub fn have_includes(&self, tree: &dyn Tree, folder: &Path) -> bool {
-        self.ask(tree, folder, Config::has_includes)
+    /// Whether a search has to look at the ordinary files in this directory and below it.
+    pub fn have_includes(&self, tree: &dyn Tree, dir: &Path) -> bool {
+        self.ask(tree, dir, Config::has_includes)
     }
 
-    fn ask(&self, tree: &dyn Tree, folder: &Path, question: impl Fn(&Config) -> bool) -> bool {
-        self.upwards(tree, folder).next().is_some_and(|found| found.config.as_deref().is_ok_and(question))
+    fn ask(&self, tree: &dyn Tree, dir: &Path, question: impl Fn(&Config) -> bool) -> bool {
+        self.upwards(tree, dir).next().is_some_and(|found| found.config.as_deref().is_ok_and(question))
     }
 
     /// What is stale in the configs that were asked for. All that is below `searched` has been linted.
@@ -82,33 +82,33 @@ impl Configs {
         let findings = |config: &Arc<Config>| {
             // A config that is passed in may govern other repositories too.
             let file = config.source.as_ref().filter(|_| self.chosen.is_none()).map(|source| source.absolute_path());
-            let is_all_judged = file.is_some_and(|file| searched.iter().any(|folder| file.starts_with(folder)));
-            engine::lint_config(config, today, is_all_judged)
+            let is_all_checked = file.is_some_and(|file| searched.iter().any(|dir| file.starts_with(dir)));
+            engine::lint_config(config, today, is_all_checked)
         };
         in_use.filter_map(|found| found.config.as_ref().ok()).flat_map(findings).collect()
     }
 
-    /// The configs of a folder, the nearest first.
-    fn upwards<'a>(&'a self, tree: &dyn Tree, folder: &Path) -> impl Iterator<Item = &'a Found> {
-        let folders = tree::upwards(folder).take_while(|_| self.chosen.is_none());
-        folders.filter_map(move |folder| self.held_by(tree, folder)).chain(&self.chosen)
+    /// The configs of a directory, the nearest first.
+    fn upwards<'a>(&'a self, tree: &dyn Tree, dir: &Path) -> impl Iterator<Item = &'a Found> {
+        let dirs = dir.ancestors().take_while(|_| self.chosen.is_none());
+        dirs.filter_map(move |dir| self.held_by(tree, dir)).chain(&self.chosen)
     }
 
-    fn held_by(&self, tree: &dyn Tree, folder: &Path) -> Option<&Found> {
-        let path = tree::below(folder, config::FILE_NAME);
+    fn held_by(&self, tree: &dyn Tree, dir: &Path) -> Option<&Found> {
+        let path = dir.join(config::FILE_NAME);
         if matches!(tree.entry(&path), Entry::Missing | Entry::Opaque) {
             return None;
         }
-        let key = (std::ptr::from_ref(tree).addr(), tree::below(tree.root(), &path).into());
+        let key = (std::ptr::from_ref(tree).addr(), tree.root().join(&path).into());
         let cell = self.files.get(&key).unwrap_or_else(|| self.files.insert(key, Box::default()));
         Some(cell.get_or_init(|| {
-            let shown = || tree::way(&self.cwd, &tree.root().join(&path));
+            let shown = || tree::relative_string(&self.cwd, &tree.root().join(&path));
             let source = tree.read(&path).map_err(|error| format!("cannot read {}: {error}", shown()));
             Found { config: source.and_then(|source| self.read(tree, source)), governs: false.into() }
         }))
     }
 
     fn read(&self, tree: &dyn Tree, source: Arc<Source>) -> Result<Arc<Config>, String> {
-        Config::read(tree, source).map(Arc::new).map_err(|mistake| mistake.seen_from(&self.cwd).to_string())
+        Config::read(tree, source).map(Arc::new).map_err(|error| error.seen_from(&self.cwd).to_string())
     }
 }

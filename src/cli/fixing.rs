@@ -60,7 +60,7 @@ impl Fixer {
             fixed.remaining = engine::lint(&Job { tree: &tree, ..*job }, now.clone())?;
             fixed
                 .applied
-                .retain(|finding| fixed.changes.iter().any(|change| change.after.path == finding.place.source.path));
+                .retain(|finding| fixed.changes.iter().any(|change| change.after.path == finding.location.source.path));
         }
         if self.mode == Mode::Preview && origin != Origin::Stdin {
             fixed.changes.iter_mut().for_each(|change| name_the_real_file(job.tree, change));

@@ -20,9 +20,9 @@ pub enum Action {
 }
 
 pub fn run(action: Action, console: &Console) -> Result<Outcome> {
-    let cwd = env::current_dir().and_then(|cwd| cwd.canonicalize()).context("cannot tell the current folder")?;
+    let cwd = env::current_dir().and_then(|cwd| cwd.canonicalize()).context("cannot tell the current directory")?;
     let hooks = Hook::all(&env::current_dir()?)?;
-    let shown = |path: &Path| tree::way(&cwd, path);
+    let shown = |path: &Path| tree::relative_string(&cwd, path);
     match action {
         Action::Install => install(&hooks, shown, console),
         Action::Uninstall => uninstall(&hooks, shown, console),

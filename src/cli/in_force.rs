@@ -4,13 +4,13 @@ use serde_json::Value as Json;
 
 use super::Console;
 use super::session::Session;
-use crate::catalog::Generation;
-use crate::catalog::models::Provider;
 use crate::json::{self, Value};
-use crate::policy::{Gate, Policy};
+use crate::pi::settings::{Origin, Setting};
 use crate::rules::Context;
 use crate::rules::models::default_model_not_enabled;
-use crate::settings::{Origin, Setting};
+use crate::schema::Generation;
+use crate::schema::models::Provider;
+use crate::stack::{Gate, Policy};
 use crate::words::quoted;
 
 #[derive(serde::Serialize)]
@@ -28,8 +28,9 @@ pub struct InForce {
 }
 
 impl InForce {
-    pub fn of(setting: Setting, session: &Session) -> Self {
-        let value = if setting.key.rounded { setting.figure().map(json::number).into() } else { setting.to_json() };
+    pub fn new(setting: Setting, session: &Session) -> Self {
+        let value =
+            if setting.key.rounded { setting.rounded_number().map(json::number).into() } else { setting.to_json() };
         Self::with_value(setting, value, session)
     }
 
@@ -68,7 +69,7 @@ pub fn say_caveats(cx: &Context, policy: &Policy, console: &Console) {
     if let Some(file) = cx.stack_filter().and_then(|filter| filter.dropped_reader("colonyPilot")) {
         console.say(format!("warning: `packages` filters out {file}, so a session applies none of this colony policy"));
     }
-    if Gate::of(policy.models.block, Generation::SparkGate).is_on {
+    if Gate::new(policy.models.block, Generation::SparkGate).is_on {
         match cx.stack_version() {
             None if !policy.models.gate.is_on => {
                 console.say(

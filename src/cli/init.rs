@@ -54,9 +54,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         (false, _) => Ok(Source::new(tree.root(), path, first_policy(&session, &files))),
     };
     let start = start.with_context(|| format!("cannot read {name}"))?;
-    let read = |source| {
-        Config::read(&*tree, source).map_err(|mistake| anyhow!("{}", mistake.seen_from(&session.workspace.cwd)))
-    };
+    let read =
+        |source| Config::read(&*tree, source).map_err(|error| anyhow!("{}", error.seen_from(&session.workspace.cwd)));
     let config = read(start.clone())?;
     let findings = findings_under(&config, &session, &files)?;
 

@@ -12,21 +12,21 @@ use super::project::{Format, IfMissing, Project, ProjectArgs};
 use super::session::Session;
 use super::targets::STDIN;
 use super::{Console, Outcome};
-use crate::catalog::models::ModelRef;
-use crate::catalog::spelling;
+use crate::config_error::strict_json;
 use crate::escape;
 use crate::json;
-use crate::mistake::strict_json;
-use crate::policy::{Advice, ColonyRole, Lacking, Launch, Lineup, Policy, Refusal, Verdict, dollars, name_of};
+use crate::pi::settings::Setting;
 use crate::rules::Context;
-use crate::settings::Setting;
+use crate::schema::models::ModelRef;
+use crate::schema::spelling;
 use crate::source::{read_file, read_stream};
+use crate::stack::{Advice, ColonyRole, Launch, MissingTools, Policy, Refusal, RoleModels, Verdict, dollars, name_of};
 use crate::table::table;
 use crate::text::Source;
 use crate::words::all_of;
 
 /// Only a long list of executables gives more, and each explanation repeats the list.
-const MOST_EXPLAINED: usize = 20;
+const MAX_EXPLAINED: usize = 20;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("call").required(true).multiple(true))]
@@ -63,12 +63,12 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
     let payload = read_payload(args, console)?;
     let cx = project.context();
-    let policy = Policy::of(cx.settings());
+    let policy = Policy::new(cx.settings());
     say_caveats(&cx, &policy, console);
 
     let session_model = args.session_model.as_deref().or(policy.session_model.as_deref());
     let launch = payload.launch(session_model.filter(|_| !args.no_session_model));
-    let verdict = policy.judge(&launch, &lacking(&cx, &policy));
+    let verdict = policy.check(&launch, &lacking(&cx, &policy));
     let answer = Answer { session: &project.session, policy: &policy, launch, verdict };
     match args.project.format {
         Format::Json => console.print_json(answer.json())?,
@@ -85,7 +85,7 @@ fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
         let source = Source::named(&name, read.with_context(|| format!("cannot read {}", path.display()))?);
         console.hide_secrets_of([&source]);
         let document = strict_json(source)
-            .map_err(|mistake| anyhow!("the payload is not JSON: {}", mistake.seen_from(Path::new(""))))?;
+            .map_err(|error| anyhow!("the payload is not JSON: {}", error.seen_from(Path::new(""))))?;
         arguments = document.root().map(json::Value::to_json).into();
     }
     if let Some(fields) = arguments.as_object_mut() {
@@ -102,15 +102,15 @@ fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
 }
 
 /// Executables are looked up, and never run.
-fn lacking<'a>(cx: &Context, policy: &Policy<'a>) -> Lacking<'a> {
+fn lacking<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> {
     if !policy.preflight.is_on {
-        return Lacking::default();
+        return MissingTools::default();
     }
     let required = policy.preflight.capabilities().texts();
     let capabilities = cx.stack_filter().and_then(|filter| filter.dropped_capability(&required)).into_iter().collect();
     let mut executables = policy.preflight.executables().texts();
     executables.retain(|name| which::which(name).is_err());
-    Lacking { capabilities, executables }
+    MissingTools { capabilities, executables }
 }
 
 struct Answer<'a> {
@@ -136,19 +136,20 @@ impl Answer<'_> {
     fn json(&self) -> Json {
         let explained = |refusal: &Refusal| {
             let Advice { problem, settings, change } = self.policy.advise(*refusal, &self.launch);
-            let settings: Vec<_> = settings.into_iter().map(|setting| InForce::of(setting, self.session)).collect();
+            let settings: Vec<_> = settings.into_iter().map(|setting| InForce::new(setting, self.session)).collect();
             json!({"reason": refusal.to_string(), "message": problem, "settings": settings, "change": change})
         };
-        let models =
-            |lineup: Lineup| lineup.iter().map(|(role, assigned)| (role.name(), assigned.model)).collect::<Json>();
+        let models = |role_models: RoleModels| {
+            role_models.iter().map(|(role, assigned)| (role.name(), assigned.model)).collect::<Json>()
+        };
         json!({
             "version": 1,
             "allowed": self.verdict.is_allowed(),
             "reasons": self.verdict.refusals.iter().map(Refusal::to_string).collect::<Json>(),
-            "effective_models": self.verdict.lineup.map(models),
+            "effective_models": self.verdict.role_models.map(models),
             "effective_max_cost": self.verdict.max_cost.map(json::number),
             "not_checked": self.not_checked(),
-            "refusals": self.verdict.refusals.iter().take(MOST_EXPLAINED).map(explained).collect::<Json>(),
+            "refusals": self.verdict.refusals.iter().take(MAX_EXPLAINED).map(explained).collect::<Json>(),
             "later_refusals": self.verdict.later.iter().map(explained).collect::<Json>(),
         })
     }
@@ -157,7 +158,7 @@ impl Answer<'_> {
         let outcome = if self.verdict.is_allowed() { "allowed" } else { "blocked" };
         let mut parts =
             vec![format!("{outcome} by pi-stack {}\n", self.policy.settings.generation), self.roles(), self.cost()];
-        parts.extend(self.verdict.refusals.iter().take(MOST_EXPLAINED).map(|refusal| self.explain(*refusal)));
+        parts.extend(self.verdict.refusals.iter().take(MAX_EXPLAINED).map(|refusal| self.explain(*refusal)));
         parts.extend(self.verdict.later.first().map(|_| "Once that passes, a later stage refuses too:\n".into()));
         parts.extend(self.verdict.later.iter().map(|refusal| self.explain(*refusal)));
         parts.push(format!("not checked offline: {}\n", all_of(self.not_checked())));
@@ -165,12 +166,12 @@ impl Answer<'_> {
     }
 
     fn roles(&self) -> String {
-        let Some(lineup) = self.verdict.lineup else {
+        let Some(role_models) = self.verdict.role_models else {
             return "models: not checked, since the model policy is off\n".into();
         };
         let is_shown =
             |role: &ColonyRole| self.policy.models.is_active(*role) || self.launch.models[*role as usize].is_some();
-        let row = |role: ColonyRole| match lineup.get(role) {
+        let row = |role: ColonyRole| match role_models.get(role) {
             Some(assigned) => [role.name(), assigned.model, assigned.source.name()],
             None => [role.name(), "none", ""],
         };
@@ -179,7 +180,7 @@ impl Answer<'_> {
 
     fn cost(&self) -> String {
         let budget = &self.policy.budget;
-        let cost = match (budget.judge(self.launch.max_cost).0, self.launch.max_cost) {
+        let cost = match (budget.check(self.launch.max_cost).0, self.launch.max_cost) {
             (_, Some(given)) => format!("{}, from the payload", dollars(given)),
             (Some(injected), None) => format!("{}, from defaultMaxCostUsd", dollars(injected)),
             (None, None) => "none".into(),
@@ -195,14 +196,14 @@ impl Answer<'_> {
     fn explain(&self, refusal: Refusal) -> String {
         let advice = self.policy.advise(refusal, &self.launch);
         let setting = |setting: &Setting| {
-            let shown = InForce::of(*setting, self.session);
-            let place = match shown.path.as_ref().zip(shown.line) {
+            let shown = InForce::new(*setting, self.session);
+            let location = match shown.path.as_ref().zip(shown.line) {
                 Some((path, line)) if shown.written.is_some() => format!("{path}:{line}; {}", shown.remark()),
                 Some((path, line)) => format!("{path}:{line}"),
                 None => "default".into(),
             };
             format!(
-                "  setting: {} is {} ({place})",
+                "  setting: {} is {} ({location})",
                 name_of(*setting),
                 if shown.value.is_null() { shown.value_text() } else { shown.value.to_string() }
             )

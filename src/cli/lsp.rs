@@ -8,7 +8,7 @@ use super::Outcome;
 use super::session::{RuntimeArgs, Session};
 use super::target::{Origin, Target};
 use crate::lsp::{self, Setup};
-use crate::settings::{self, Scope};
+use crate::pi::settings::{self, Scope};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +31,7 @@ fn setup(args: &RuntimeArgs, absolute: &Path) -> Result<Option<Setup>> {
         return Ok(None);
     }
     let session = Session::new(args)?;
-    if Scope::of_found(absolute).is_none() && session.user_file.as_deref() != Some(absolute) {
+    if Scope::from_found_path(absolute).is_none() && session.user_file.as_deref() != Some(absolute) {
         return Ok(None);
     }
     let (tree, path) = session.workspace.locate(absolute, false);

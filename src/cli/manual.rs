@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::project::Format;
 use super::{Cli, Console, Outcome};
-use crate::catalog::spelling;
 use crate::manual::{self, keys};
 use crate::rules;
+use crate::schema::spelling;
 use crate::table::table;
 
 #[derive(clap::Args)]

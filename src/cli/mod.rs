@@ -8,7 +8,6 @@ mod fixing;
 mod hook;
 mod in_force;
 mod init;
-mod judge;
 mod launch;
 mod lsp;
 mod manual;
@@ -18,6 +17,7 @@ mod payload;
 mod profile;
 mod project;
 mod review;
+mod runner;
 mod session;
 mod show;
 mod staged;
@@ -31,7 +31,7 @@ use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::catalog::spelling;
+use crate::schema::spelling;
 use console::Console;
 
 /// The exit status.

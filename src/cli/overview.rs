@@ -6,11 +6,11 @@ use super::Console;
 use super::in_force::InForce;
 use super::project::Project;
 use super::session::Session;
-use crate::catalog::Key;
-use crate::policy::monitors::{Expected, Monitor};
-use crate::policy::{ColonyRole, Lacking, Lineup, Policy, Refusal, overrides};
+use crate::pi::settings::{Origin, Setting};
 use crate::rules::Context;
-use crate::settings::{Origin, Setting};
+use crate::schema::Key;
+use crate::stack::monitors::{Expected, Monitor};
+use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels, overrides};
 
 pub struct Overview {
     pub path: String,
@@ -63,10 +63,10 @@ pub struct MonitorRow {
 }
 
 impl Overview {
-    pub fn of(project: &Project, cx: &Context, policy: &Policy, with_all: bool, console: &Console) -> Self {
+    pub fn new(project: &Project, cx: &Context, policy: &Policy, with_all: bool, console: &Console) -> Self {
         let session = &project.session;
-        let expected = Expected::of(policy.settings);
-        let verdict = policy.judge(&policy.goal_only(), &Lacking::default());
+        let expected = Expected::new(policy.settings);
+        let verdict = policy.check(&policy.goal_only(), &MissingTools::default());
         Self {
             path: session.shown(&project.source.absolute_path()),
             stack_version: policy.settings.generation.to_string(),
@@ -86,10 +86,10 @@ impl Overview {
 
 fn roles(policy: &Policy) -> Vec<RoleRow> {
     let (models, launch) = (&policy.models, policy.goal_only());
-    let lineup = models.judge(&launch).0.unwrap_or_else(|| Lineup::of_session(launch.models[0]));
-    let gated = if models.is_on { models.gate.gated_roles(&lineup) } else { Vec::new() };
+    let role_models = models.check(&launch).0.unwrap_or_else(|| RoleModels::from_session(launch.models[0]));
+    let gated = if models.is_on { models.gate.gated_roles(&role_models) } else { Vec::new() };
     let row = |role| {
-        let assigned = lineup.get(role);
+        let assigned = role_models.get(role);
         let setting = assigned.and_then(|assigned| models.origin_of(role, assigned.source, policy.settings));
         RoleRow {
             role,
@@ -115,7 +115,7 @@ fn sections(policy: &Policy, session: &Session) -> Vec<Section> {
     let section = |name, is_on, keys: Vec<Setting>| Section {
         name,
         is_on,
-        keys: keys.into_iter().map(|setting| (setting.key, InForce::of(setting, session))).collect(),
+        keys: keys.into_iter().map(|setting| (setting.key, InForce::new(setting, session))).collect(),
     };
     // The keys that are named, and then whatever else of the block changes the answer.
     let of_block = |name, is_on, block: Setting, names: &[&str], if_written: &[&str]| {
@@ -166,13 +166,13 @@ fn monitors(cx: &Context, expected: Option<&Expected>, session: &Session, consol
             error: read.err().map(|error| error.to_string()),
         }
     };
-    Monitor::all(cx.job.tree, cx.folder()).into_iter().map(row).collect()
+    Monitor::all(cx.job.tree, cx.dir()).into_iter().map(row).collect()
 }
 
 /// Old names, second spellings, pi's own state and the optional keys of a map's entries are listed only if written.
 fn every_key(settings: Setting, session: &Session) -> Vec<(String, InForce)> {
     let moved =
-        overrides(settings).into_iter().map(|it| (InForce::of(it.setting, session).pointer, it.in_force.to_json()));
+        overrides(settings).into_iter().map(|it| (InForce::new(it.setting, session).pointer, it.in_force.to_json()));
     let mut moved: FxHashMap<_, _> = moved.collect();
     let mut keys = Vec::new();
     let mut pending = vec![(String::new(), String::new(), settings)];
@@ -189,7 +189,7 @@ fn every_key(settings: Setting, session: &Session) -> Vec<(String, InForce)> {
         if inside.is_empty() {
             let shown = match moved.remove(&pointer) {
                 Some(value) => InForce::with_value(setting, value, session),
-                None => InForce::of(setting, session),
+                None => InForce::new(setting, session),
             };
             keys.push((name, InForce { pointer, ..shown }));
             continue;

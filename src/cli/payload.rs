@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use jsonschema::ValidationError;
 use serde_json::Value;
 
-use crate::catalog::javascript_number;
 use crate::config::demand;
 use crate::json;
-use crate::policy::{ColonyRole, Launch};
+use crate::schema::javascript_number;
+use crate::stack::{ColonyRole, Launch};
 use crate::words::code;
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {

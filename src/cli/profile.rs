@@ -7,10 +7,10 @@ use serde_json::{Value as Json, json};
 
 use super::project::{Format, IfMissing, Project, ProjectArgs};
 use super::{Console, Outcome};
-use crate::catalog::Generation;
 use crate::engine::Change;
-use crate::profile::{self, Applied, Choices, Drift, Profile};
-use crate::settings::Scope;
+use crate::pi::settings::Scope;
+use crate::schema::Generation;
+use crate::stack::profile::{self, Applied, Choices, Drift, Profile};
 use crate::table::table;
 use crate::words::counted;
 
@@ -141,6 +141,7 @@ fn differences(drift: &[Drift]) -> Json {
 }
 
 fn print_change(project: &Project, applied: &Applied, console: &Console) -> Result<()> {
-    let change = Change { before: project.source.clone(), after: applied.document.source().clone(), wakes_file: false };
+    let change =
+        Change { before: project.source.clone(), after: applied.document.source().clone(), makes_file_parse: false };
     console.print_diff(&[change], &project.session.workspace)
 }

@@ -11,19 +11,19 @@ use super::output::{self, OutputArgs};
 use super::session::{RuntimeArgs, Session};
 use super::target::{Origin, Target};
 use super::targets::PROJECT_FILE;
-use crate::catalog::Generation;
 use crate::config::Config;
 use crate::engine;
 use crate::finding::{Finding, Severity};
 use crate::json::Document;
 use crate::report::{self, Report};
 use crate::rules::{Context, Job};
+use crate::schema::Generation;
 use crate::text::Source;
 use crate::tree::{ReadError, Tree};
 
 #[derive(clap::Args)]
 pub struct ProjectArgs {
-    /// The settings file [default: .pi/settings.json in this folder]
+    /// The settings file [default: .pi/settings.json in this directory]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
 
@@ -45,7 +45,7 @@ pub enum Format {
 pub enum IfMissing {
     Fail,
     StartEmpty,
-    /// As `StartEmpty`, whatever a parent folder has.
+    /// As `StartEmpty`, whatever a parent directory has.
     Ignore,
 }
 
@@ -138,13 +138,19 @@ impl Project {
         let pointers: HashSet<_> = if is_dropped {
             [String::new()].into()
         } else {
-            self.context().survey().misfits.iter().filter(|it| it.stops_pi()).map(|it| it.written.pointer()).collect()
+            self.context()
+                .validation()
+                .violations
+                .iter()
+                .filter(|it| it.stops_pi())
+                .map(|it| it.written.pointer())
+                .collect()
         };
         if pointers.is_empty() {
             return None;
         }
         let mut findings = engine::lint_document(&Job { config: &Config::default(), ..self.job() }, &self.document);
-        findings.retain(|finding| pointers.contains(&finding.place.pointer));
+        findings.retain(|finding| pointers.contains(&finding.location.pointer));
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Error);
         Some(findings).filter(|findings| !findings.is_empty() || self.document.object().is_none())
     }
@@ -153,12 +159,12 @@ impl Project {
 /// pi does not search upwards, so a file further up is not the one in force here.
 fn refuse_parent_file(session: &Session) -> Result<()> {
     let cwd = &session.workspace.cwd;
-    let steps = cwd.ancestors().take_while(|folder| !folder.join(".git").exists());
+    let steps = cwd.ancestors().take_while(|dir| !dir.join(".git").exists());
     match steps.filter_map(Path::parent).map(|parent| parent.join(PROJECT_FILE)).find(|file| file.is_file()) {
         Some(file) => {
             let file = session.shown(&file);
             bail!(
-                "there is no {PROJECT_FILE} here, and pi does not look in parent folders; for {file}, pass `--settings {file}`"
+                "there is no {PROJECT_FILE} here, and pi does not look in parent directories; for {file}, pass `--settings {file}`"
             )
         }
         None => Ok(()),

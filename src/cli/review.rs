@@ -16,10 +16,10 @@ use super::{Console, concerned};
 use crate::config::Config;
 use crate::engine::{self, Side};
 use crate::json::{Document, TooDeep};
-use crate::profile::Profile;
 use crate::rules::Job;
 use crate::secrets;
 use crate::source::git::{Repository, Snapshot};
+use crate::stack::profile::Profile;
 use crate::text::Source;
 use crate::tree::{ReadError, Tree};
 
@@ -63,7 +63,7 @@ impl Review {
         let stdin_name = stdin_name.map(|name| review.respelt(session, name));
         let mut targets = Targets::on_disk(session, &paths, stdin_name.as_deref());
         // A repository that a search came upon has a history of its own.
-        let was_named = |root: &Path| targets.folders.iter().any(|folder| folder.starts_with(root));
+        let was_named = |root: &Path| targets.dirs.iter().any(|dir| dir.starts_with(root));
         let is_foreign = |target: &mut Target| {
             target.was_found() && !review.covers(session, target) && !was_named(target.locate(session).0.root())
         };
@@ -75,7 +75,7 @@ impl Review {
         targets
             .notices
             .extend(roots.iter().map(|root| format!("skipped {root}/: it is a repository with a history of its own")));
-        if !targets.folders.is_empty() {
+        if !targets.dirs.is_empty() {
             let missed = review.missed_by_search(session, &repository, &targets)?;
             targets.list.extend(missed);
         }
@@ -93,7 +93,7 @@ impl Review {
         let disk = session.workspace.tree_of(root, true);
         let files = concerned::files(session, [&*self.base, &*disk], &index, &index.changes_since(&self.base), true);
         let expected = files.iter().map(|file| Target::within(disk.clone(), file, Origin::Expected));
-        Ok(expected.filter(|target| targets.folders.iter().any(|folder| target.absolute.starts_with(folder))).collect())
+        Ok(expected.filter(|target| targets.dirs.iter().any(|dir| target.absolute.starts_with(dir))).collect())
     }
 
     /// A path that enters the repository through a link, as `$PWD` may, starts at its root instead.

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::configs::Configs;
-use crate::catalog::{Generation, Version};
 use crate::config::{Config, Date};
 use crate::json::Document;
-use crate::profile::Profile;
+use crate::pi::settings;
 use crate::rules::{Options, UserLayer};
-use crate::settings;
+use crate::schema::{Generation, Version};
 use crate::source::{Workspace, read_file};
+use crate::stack::profile::Profile;
 use crate::text::Source;
 use crate::tree::{self, ReadError, Tree};
 
@@ -48,8 +48,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(args: &RuntimeArgs) -> Result<Self> {
-        let workspace = Workspace::new(env::current_dir().context("cannot tell the current folder")?);
-        let user_file = agent_folder().and_then(|folder| workspace.absolute(&folder.join(settings::FILE_NAME)).ok());
+        let workspace = Workspace::new(env::current_dir().context("cannot tell the current directory")?);
+        let user_file = agent_dir().and_then(|dir| workspace.absolute(&dir.join(settings::FILE_NAME)).ok());
         let options = Options {
             pi_version: args.pi_version,
             pi_stack_version: args.pi_stack_version,
@@ -62,7 +62,7 @@ impl Session {
             session.configs.choose(&*session.workspace.tree_of(&source.absolute_path(), false), source)?;
         }
         if args.with_user {
-            let file = session.user_file.as_ref().context("--with-user needs a home folder; set HOME")?;
+            let file = session.user_file.as_ref().context("--with-user needs a home directory; set HOME")?;
             let (settings, models) = (session.optional(file)?, session.optional(&file.with_file_name("models.json"))?);
             let stack_file = env::home_dir().map(|home| home.join(".pi/agent/settings.json"));
             let stack_settings = stack_file.map(|file| session.optional(&file)).transpose()?.flatten();
@@ -81,8 +81,8 @@ impl Session {
         if !Profile::is_file_name(name) {
             return Ok(Profile::built_in(name)?);
         }
-        let profile = Profile::of_team(name, self.read_argument(Path::new(name))?);
-        profile.map_err(|mistake| anyhow!("{}", mistake.seen_from(&self.workspace.cwd)))
+        let profile = Profile::from_team_file(name, self.read_argument(Path::new(name))?);
+        profile.map_err(|error| anyhow!("{}", error.seen_from(&self.workspace.cwd)))
     }
 
     fn read_argument(&self, path: &Path) -> Result<Arc<Source>> {
@@ -94,7 +94,7 @@ impl Session {
 
     /// A path as the user would type it here.
     pub fn shown(&self, absolute: &Path) -> String {
-        tree::way(&self.workspace.cwd, absolute)
+        tree::relative_string(&self.workspace.cwd, absolute)
     }
 
     /// Reads a file that the user named, wherever its links lead. `absolute` comes from [`Workspace::absolute`].
@@ -119,11 +119,11 @@ fn today() -> Option<Date> {
     Some(Date { year: date.year().try_into().ok()?, month: date.month() as u8, day: date.day() as u8 })
 }
 
-fn agent_folder() -> Option<PathBuf> {
-    let chosen = env::var_os("PI_CODING_AGENT_DIR").filter(|folder| !folder.is_empty());
-    let folder = PathBuf::from(chosen.unwrap_or_else(|| "~/.pi/agent".into()));
-    match folder.strip_prefix("~") {
+fn agent_dir() -> Option<PathBuf> {
+    let chosen = env::var_os("PI_CODING_AGENT_DIR").filter(|dir| !dir.is_empty());
+    let dir = PathBuf::from(chosen.unwrap_or_else(|| "~/.pi/agent".into()));
+    match dir.strip_prefix("~") {
         Ok(rest) => Some(env::home_dir()?.join(rest)),
-        Err(_) => Some(folder),
+        Err(_) => Some(dir),
     }
 }

@@ -7,10 +7,10 @@ use super::in_force::{InForce, say_caveats};
 use super::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
 use super::project::{Format, IfMissing, Project, ProjectArgs};
 use super::{Console, Outcome};
-use crate::catalog::OutOfRange;
 use crate::escape;
-use crate::policy::{ColonyRole, Policy};
-use crate::settings::Origin;
+use crate::pi::settings::Origin;
+use crate::schema::OutOfRange;
+use crate::stack::{ColonyRole, Policy};
 use crate::table::table;
 
 #[derive(clap::Args)]
@@ -26,9 +26,9 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
     let cx = project.context();
-    let policy = Policy::of(cx.settings());
+    let policy = Policy::new(cx.settings());
     say_caveats(&cx, &policy, console);
-    let overview = Overview::of(&project, &cx, &policy, args.all, console);
+    let overview = Overview::new(&project, &cx, &policy, args.all, console);
     match args.project.format {
         Format::Json => console.print_json(overview.json())?,
         Format::Human => console.print(overview.human())?,

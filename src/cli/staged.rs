@@ -63,12 +63,12 @@ impl Staged {
             kind != PathKind::Missing || absolute.exists() || self.changes_file(&inside(&absolute)),
             ReadError::Missing
         );
-        Ok(match Meaning::of(absolute, |folder| kind == PathKind::Folder || folder.is_dir()) {
+        Ok(match Meaning::new(absolute, |dir| kind == PathKind::Dir || dir.is_dir()) {
             Meaning::File(file) => vec![self.target(&inside(&file), Origin::NamedInIndex)],
             Meaning::Project(file) => vec![self.target(&inside(&file), Origin::Expected)],
-            Meaning::Folder(folder) => {
-                let folder = inside(&folder);
-                let below = concerned.iter().filter(|file| file.starts_with(&folder));
+            Meaning::Dir(dir) => {
+                let dir = inside(&dir);
+                let below = concerned.iter().filter(|file| file.starts_with(&dir));
                 below.map(|file| self.target(file, Origin::Expected)).collect()
             }
         })

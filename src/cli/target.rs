@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::session::Session;
 use crate::config::Config;
+use crate::pi::settings::Scope;
 use crate::rules::{Job, Role};
-use crate::settings::Scope;
 use crate::source::read_stream;
 use crate::text::Source;
 use crate::tree::{self, PathKind, ReadError, Tree};
@@ -18,7 +18,7 @@ pub struct Target {
     pub origin: Origin,
     /// The other projects to which links give this same file.
     pub sharers: Vec<Target>,
-    /// For a named file, it is looked for just before the read, so that the system fetches the folder only once.
+    /// For a named file, it is looked for just before the read, so that the system fetches the directory only once.
     tree: OnceLock<Arc<dyn Tree + Send>>,
 }
 
@@ -44,7 +44,7 @@ impl Target {
     }
 
     pub fn within(tree: Arc<dyn Tree + Send>, path: &Path, origin: Origin) -> Self {
-        let absolute = tree::below(tree.root(), path);
+        let absolute = tree.root().join(path);
         // Targets are compared as text, and git writes `/` everywhere.
         let absolute = if cfg!(windows) { absolute.components().collect() } else { absolute };
         Self { tree: tree.into(), ..Self::on_disk(absolute, origin) }
@@ -57,7 +57,7 @@ impl Target {
     /// The tree that holds it, and its path there.
     pub fn locate(&self, session: &Session) -> (&dyn Tree, &Path) {
         let tree = self.tree.get_or_init(|| session.workspace.tree_of(&self.absolute, false));
-        (&**tree, tree::inside(tree.root(), &self.absolute))
+        (&**tree, tree::path_in(tree.root(), &self.absolute))
     }
 
     /// None where an expected file is not there, or is behind a link that cannot be followed.
@@ -68,7 +68,7 @@ impl Target {
             Origin::Named | Origin::UserLayer | Origin::Seen => tree.content(path)?,
             Origin::Expected | Origin::NamedInIndex => match tree.resolve(path) {
                 (real, PathKind::File) => tree.content(&real)?,
-                (_, PathKind::Folder) => return Err(ReadError::Folder),
+                (_, PathKind::Dir) => return Err(ReadError::Dir),
                 (_, PathKind::Special) => return Err(ReadError::Special),
                 _ => return Ok(None),
             },
@@ -94,7 +94,7 @@ impl Target {
         }
         let is_live = session.user_file.as_deref().map(Path::as_os_str) == Some(self.absolute.as_os_str());
         let chosen = chosen.filter(|_| self.origin != Origin::UserLayer);
-        let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::of_named(&self.absolute) });
+        let scope = chosen.unwrap_or(if is_live { Scope::User } else { Scope::from_named_path(&self.absolute) });
         (scope, if scope == Scope::User && !is_live { Role::Copy } else { Role::InPlace })
     }
 

@@ -11,7 +11,7 @@ use super::session::Session;
 use super::target::{Origin, Target};
 use crate::config;
 use crate::parallel::{self, Sum};
-use crate::settings::{self, Scope};
+use crate::pi::settings::{self, Scope};
 use crate::source::Disk;
 use crate::source::search::{Found, Search};
 use crate::tree::{self, PathKind, ReadError, Tree};
@@ -24,23 +24,23 @@ pub enum Meaning {
     File(PathBuf),
     /// The settings file beside a monitor.
     Project(PathBuf),
-    Folder(PathBuf),
+    Dir(PathBuf),
 }
 
 impl Meaning {
     /// `is_folder` is not asked about the usual names.
-    pub fn of(absolute: PathBuf, is_folder: impl FnOnce(&Path) -> bool) -> Self {
-        if tree::is_named(&absolute, settings::FILE_NAME) {
+    pub fn new(absolute: PathBuf, is_dir: impl FnOnce(&Path) -> bool) -> Self {
+        if absolute.ends_with(settings::FILE_NAME) {
             return Self::File(absolute);
         }
-        let folder = tree::folder_of(&absolute);
+        let dir = tree::dir_of(&absolute);
         let is_yaml = absolute.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
-        if is_yaml && folder.ends_with(".pi/agents") {
-            Self::Project(folder.with_file_name(settings::FILE_NAME))
-        } else if tree::is_named(&absolute, config::FILE_NAME) {
-            Self::Folder(folder.into())
-        } else if is_folder(&absolute) {
-            Self::Folder(absolute)
+        if is_yaml && dir.ends_with(".pi/agents") {
+            Self::Project(dir.with_file_name(settings::FILE_NAME))
+        } else if absolute.ends_with(config::FILE_NAME) {
+            Self::Dir(dir.into())
+        } else if is_dir(&absolute) {
+            Self::Dir(absolute)
         } else {
             Self::File(absolute)
         }
@@ -54,8 +54,8 @@ pub struct Targets {
     pub errors: Vec<anyhow::Error>,
     /// What was left out on purpose.
     pub notices: Vec<String>,
-    /// The folders that were searched; absolute.
-    pub folders: Vec<PathBuf>,
+    /// The directories that were searched; absolute.
+    pub dirs: Vec<PathBuf>,
 }
 
 impl Sum for Targets {
@@ -63,7 +63,7 @@ impl Sum for Targets {
         self.list.absorb(later.list);
         self.errors.absorb(later.errors);
         self.notices.absorb(later.notices);
-        self.folders.absorb(later.folders);
+        self.dirs.absorb(later.dirs);
     }
 }
 
@@ -75,8 +75,7 @@ impl Targets {
             some.errors.extend(added.with_context(|| format!("cannot read {}", path.display())).err());
         };
         // The usual name needs no look at the disk, and so no threads.
-        let (usual, others): (Vec<_>, Vec<_>) =
-            paths.iter().partition(|path| tree::is_named(path, settings::FILE_NAME));
+        let (usual, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.ends_with(settings::FILE_NAME));
         let mut all = parallel::fold(&others, add);
         all.list.reserve(usual.len());
         usual.iter().for_each(|path| add(&mut all, path));
@@ -88,7 +87,7 @@ impl Targets {
 
     fn add_stdin(&mut self, session: &Session, name: Option<&Path>) -> Result<()> {
         let absolute = session.workspace.absolute(name.unwrap_or(Path::new(PROJECT_FILE)))?;
-        let Meaning::File(file) = Meaning::of(absolute, |_| false) else {
+        let Meaning::File(file) = Meaning::new(absolute, |_| false) else {
             bail!("stdin cannot stand for a monitor or a config; save the file and name it instead");
         };
         self.list.push(Target::on_disk(file, Origin::Stdin));
@@ -97,20 +96,20 @@ impl Targets {
 
     fn add(&mut self, session: &Session, path: &Path) -> Result<()> {
         let absolute = session.workspace.absolute(path).map_err(ReadError::from)?;
-        match Meaning::of(absolute, Path::is_dir) {
+        match Meaning::new(absolute, Path::is_dir) {
             Meaning::File(file) => self.list.push(Target::on_disk(file, Origin::Named)),
             _ if !path.exists() => bail!(ReadError::Missing),
             Meaning::Project(file) => self.list.push(Target::on_disk(file, Origin::Expected)),
-            Meaning::Folder(folder) => {
-                let (tree, inside) = session.workspace.locate(&folder, true);
-                let settings = folder.join(settings::FILE_NAME);
-                if (&*tree as &dyn Tree).resolve(&inside) == (inside.clone(), PathKind::Folder) {
+            Meaning::Dir(dir) => {
+                let (tree, inside) = session.workspace.locate(&dir, true);
+                let settings = dir.join(settings::FILE_NAME);
+                if (&*tree as &dyn Tree).resolve(&inside) == (inside.clone(), PathKind::Dir) {
                     self.search(session, &tree, &inside);
-                } else if Scope::of_found(&settings).is_some() && settings.exists() {
+                } else if Scope::from_found_path(&settings).is_some() && settings.exists() {
                     // The link's name is what makes this a settings file.
                     self.list.push(Target::on_disk(settings, Origin::Named));
                 } else {
-                    let (tree, inside) = session.workspace.locate(&folder.canonicalize()?, true);
+                    let (tree, inside) = session.workspace.locate(&dir.canonicalize()?, true);
                     self.search(session, &tree, &inside);
                 }
             }
@@ -118,30 +117,29 @@ impl Targets {
         Ok(())
     }
 
-    fn search(&mut self, session: &Session, tree: &Arc<Disk>, folder: &Path) {
+    fn search(&mut self, session: &Session, tree: &Arc<Disk>, dir: &Path) {
         let configs = &session.configs;
         // A config is checked even where it governs no file yet.
-        self.errors.extend(session.config(&**tree, &folder.join(PROJECT_FILE)).err());
-        let mut search =
-            Search::below(&session.workspace, tree, folder, &|tree, folder| configs.have_includes(tree, folder));
+        self.errors.extend(session.config(&**tree, &dir.join(PROJECT_FILE)).err());
+        let mut search = Search::below(&session.workspace, tree, dir, &|tree, dir| configs.have_includes(tree, dir));
         search.found.extend(search.others.extract_if(.., |other| configs.include(&*other.tree, &other.path)));
-        let is_excluded = |absolute: &Path| configs.exclude(&**tree, tree::inside(tree.root(), absolute));
+        let is_excluded = |absolute: &Path| configs.exclude(&**tree, tree::path_in(tree.root(), &absolute));
         let mut left_out = parallel::map(&search.found, |found| {
             configs.exclude(&*found.tree, &found.path)
                 || (found.tree.root() != tree.root() && is_excluded(found.tree.root()))
         })
         .into_iter();
         search.found.retain(|_| left_out.next() == Some(false));
-        search.unreadable.retain(|(folder, _)| !is_excluded(folder));
+        search.unreadable.retain(|(dir, _)| !is_excluded(dir));
         let target = |Found { tree, path, is_plain }| {
             Target::within(tree, &path, if is_plain { Origin::Seen } else { Origin::Expected })
         };
-        let error = |(folder, error): (PathBuf, _)| anyhow!("cannot search {}/: {error}", session.shown(&folder));
-        // The system lists a folder in any order.
+        let error = |(dir, error): (PathBuf, _)| anyhow!("cannot search {}/: {error}", session.shown(&dir));
+        // The system lists a directory in any order.
         search.found.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         self.list.extend(search.found.into_iter().map(target));
         self.errors.extend(search.unreadable.into_iter().map(error));
-        self.folders.push(tree.root().join(folder));
+        self.dirs.push(tree.root().join(dir));
     }
 
     /// Only naming the user file makes it one to fix, so this takes its place among what a search found.
@@ -155,10 +153,10 @@ impl Targets {
     pub fn remove_repeats(&mut self) {
         let mut best = FxHashMap::with_capacity_and_hasher(self.list.len(), FxBuildHasher);
         let mut is_kept = vec![true; self.list.len()];
-        for (place, target) in self.list.iter().enumerate() {
-            let kept = best.entry(target.absolute.as_os_str()).or_insert(place);
-            if *kept != place {
-                let repeat = if target.origin < self.list[*kept].origin { mem::replace(kept, place) } else { place };
+        for (index, target) in self.list.iter().enumerate() {
+            let kept = best.entry(target.absolute.as_os_str()).or_insert(index);
+            if *kept != index {
+                let repeat = if target.origin < self.list[*kept].origin { mem::replace(kept, index) } else { index };
                 is_kept[repeat] = false;
             }
         }

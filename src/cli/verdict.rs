@@ -44,10 +44,10 @@ impl Verdicts {
     pub fn add(&mut self, target: &Target, verdict: Verdict, cutoff: Option<&Cutoff>) {
         let own = verdict.source.as_ref().map(|source| source.path.as_os_str());
         for finding in verdict.findings {
-            if Some(finding.place.source.path.as_os_str()) != own {
+            if Some(finding.location.source.path.as_os_str()) != own {
                 self.elsewhere.push(finding);
             } else if cutoff.is_some_and(|cutoff| cutoff.hides(&finding)) {
-                self.report.only_counted.push(Tally::of(&finding));
+                self.report.only_counted.push(Tally::new(&finding));
             } else {
                 self.report.findings.push(finding);
             }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::Value as Json;
 
 use super::{Date, PathGlob};
-use crate::finding::{Finding, Place};
+use crate::finding::{Finding, Location};
 use crate::rules::Rule;
 use crate::tree;
 
@@ -15,7 +15,7 @@ pub const HASH_DIGITS: usize = 16;
 
 #[derive(Debug)]
 pub struct Ignore {
-    pub place: Place,
+    pub location: Location,
     pub rule: &'static Rule,
     pub reason: String,
     pub path: Option<PathGlob>,
@@ -65,7 +65,7 @@ impl Ignores {
 
     /// The entries that reach this pointer and hash, and may cover this path.
     fn near(&self, path: &Path, pointer: &str, hash: &str) -> impl Iterator<Item = &Ignore> {
-        let keys = path.ancestors().flat_map(move |part| [hash, ""].map(|hash| (tree::slashed(part), hash.into())));
+        let keys = path.ancestors().flat_map(move |part| [hash, ""].map(|hash| (tree::to_slash(part), hash.into())));
         let around = std::iter::successors(Some(pointer), |pointer| Some(pointer.rsplit_once('/')?.0));
         let tables = keys.filter_map(|key| self.index.get(&key));
         let places = tables.flat_map(move |table| around.clone().filter_map(|pointer| table.get(pointer)));
@@ -83,7 +83,7 @@ impl Ignores {
                 && ignore.path.as_ref().is_none_or(|glob| glob.covers(path))
         };
         let hash = hash(value_of(finding));
-        self.near(path, &finding.place.pointer, &hash)
+        self.near(path, &finding.location.pointer, &hash)
             .filter(covers)
             .inspect(|ignore| ignore.is_used.store(true, Ordering::Relaxed))
             .count()

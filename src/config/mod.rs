@@ -17,11 +17,11 @@ pub use schema::{Schema, demand};
 pub use toml::value::Date;
 pub use weaker::{Weakening, weakenings};
 
-use crate::catalog::{Generation, Version};
-use crate::finding::{Finding, Place, Severity};
-use crate::policy::NOT_IN_PROVIDER_IDS;
-use crate::profile::Profile;
+use crate::finding::{Finding, Location, Severity};
 use crate::rules::{Check, Rule};
+use crate::schema::{Generation, Version};
+use crate::stack::NOT_IN_PROVIDER_IDS;
+use crate::stack::profile::Profile;
 use crate::text::{Source, Span};
 use crate::tree;
 use ignore::Ignores;
@@ -58,13 +58,13 @@ impl Config {
     }
 
     /// Gives findings the levels set here, and drops those that are off or ignored.
-    pub fn judge(&self, findings: &mut Vec<Finding>, today: Option<Date>) {
+    pub fn apply_levels_and_ignores(&self, findings: &mut Vec<Finding>, today: Option<Date>) {
         findings.retain_mut(|finding| {
             let Some(level) = self.levels.get(finding.rule).copied().unwrap_or(Some(finding.severity)) else {
                 return false;
             };
             finding.severity = level;
-            let source = &finding.place.source;
+            let source = &finding.location.source;
             !self.ignores.cover(finding, self.own_path(&source.root, &source.path), today)
         });
     }
@@ -82,21 +82,20 @@ impl Config {
         self.include.iter().any(|glob| glob.matches(self.own_path(root, path)))
     }
 
-    /// Whether a search leaves out this file or folder.
+    /// Whether a search leaves out this file or directory.
     pub fn excludes(&self, root: &Path, path: &Path) -> bool {
         self.exclude.iter().any(|glob| glob.covers(self.own_path(root, path)))
     }
 
     /// Where a top-level key, or the level of a rule, is written.
-    pub fn place_of(&self, key: &str) -> Option<Place> {
-        Some(Place::in_text(self.source.as_ref()?, *self.spans.get(key)?))
+    pub fn location_of(&self, key: &str) -> Option<Location> {
+        Some(Location::in_text(self.source.as_ref()?, *self.spans.get(key)?))
     }
 
-    /// Globs start at the config's folder. For a file that is not below it, as under `--config`, at the repository's.
+    /// Globs start at the config's directory. For a file that is not below it, as under `--config`, at the repository's.
     fn own_path<'a>(&self, root: &Path, path: &'a Path) -> &'a Path {
-        let folder =
-            self.source.as_ref().filter(|source| *source.root == *root).and_then(|source| source.path.parent());
-        folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
+        let dir = self.source.as_ref().filter(|source| *source.root == *root).and_then(|source| source.path.parent());
+        dir.and_then(|dir| path.strip_prefix(dir).ok()).unwrap_or(path)
     }
 }
 
@@ -104,8 +103,8 @@ pub fn is_provider_id(text: &str) -> bool {
     !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || NOT_IN_PROVIDER_IDS.contains(&c))
 }
 
-/// Where the search for a file's config starts: its project's folder, or else its own.
-pub fn nearest_folder(file: &Path) -> &Path {
-    let inside = tree::upwards(file).skip(1).take(2).find(|folder| tree::is_named(folder, ".pi")).unwrap_or(file);
-    tree::folder_of(inside)
+/// Where the search for a file's config starts: its project's directory, or else its own.
+pub fn nearest_dir(file: &Path) -> &Path {
+    let inside = file.ancestors().skip(1).take(2).find(|dir| dir.ends_with(".pi")).unwrap_or(file);
+    tree::dir_of(inside)
 }

@@ -10,11 +10,11 @@ use toml::de::{DeTable, DeValue};
 
 use super::ignore::{self, HASH_DIGITS, Ignore};
 use super::{Config, Date, PathGlob, Schema};
-use crate::catalog::spelling;
+use crate::config_error::ConfigError;
 use crate::finding::Severity;
-use crate::mistake::Mistake;
-use crate::profile::Profile;
 use crate::rules::{self, Rule};
+use crate::schema::spelling;
+use crate::stack::profile::Profile;
 use crate::text::{Source, Span};
 use crate::tree::{self, Tree};
 use crate::words::{code, either, quoted};
@@ -34,28 +34,28 @@ const KEYS: [&str; 10] = [
 ];
 const IGNORE_KEYS: [&str; 7] = ["rule", "reason", "path", "pointer", "value", "value-hash", "until"];
 
-type Result<T> = std::result::Result<T, Mistake>;
+type Result<T> = std::result::Result<T, ConfigError>;
 
 impl Config {
     /// `source` stands in `tree`, which also holds the profiles and schemas that it names.
     pub fn read(tree: &dyn Tree, source: Arc<Source>) -> Result<Self> {
-        let whole = |message: &str| Mistake::new(&source, Span::default(), message);
+        let whole = |message: &str| ConfigError::new(&source, Span::default(), message);
         let text = source.as_str().ok_or_else(|| whole("it is not UTF-8; save it as UTF-8"))?;
         let table = DeTable::parse(text)
-            .map_err(|error| Mistake::new(&source, error.span().unwrap_or_default().into(), error.message()))?;
+            .map_err(|error| ConfigError::new(&source, error.span().unwrap_or_default().into(), error.message()))?;
 
         let mut config = Self { source: Some(source.clone()), ..Self::default() };
-        for entry in Entry::all(&source, table.get_ref()) {
+        for entry in TomlEntry::all(&source, table.get_ref()) {
             let key = entry.key_among(&KEYS, "key")?;
             config.spans.insert(key, entry.name_span);
             match key {
                 "pi-version" => config.pi_version = Some(entry.parsed()?),
                 "pi-stack-version" => config.pi_stack_version = Some(entry.parsed()?),
                 "profiles" => config.profiles = entry.list(|item| item.profile(tree))?,
-                "allowed-providers" => config.allowed_providers = entry.list(Entry::provider)?,
-                "include" => config.include = entry.list(Entry::path_glob)?,
-                "exclude" => config.exclude = entry.list(Entry::path_glob)?,
-                "models" => config.models = entry.list(Entry::model_glob)?,
+                "allowed-providers" => config.allowed_providers = entry.list(TomlEntry::provider)?,
+                "include" => config.include = entry.list(TomlEntry::path_glob)?,
+                "exclude" => config.exclude = entry.list(TomlEntry::path_glob)?,
+                "models" => config.models = entry.list(TomlEntry::model_glob)?,
                 "rules" => {
                     for level in entry.table()? {
                         let id = level.rule(level.name, level.name_span)?.id;
@@ -64,7 +64,7 @@ impl Config {
                     }
                 }
                 "schemas" => config.schemas = entry.table()?.map(|item| item.schema(tree)).collect::<Result<_>>()?,
-                _ => entry.list(Entry::ignore)?.into_iter().for_each(|ignore| config.ignores.push(ignore)),
+                _ => entry.list(TomlEntry::ignore)?.into_iter().for_each(|ignore| config.ignores.push(ignore)),
             }
         }
         Ok(config)
@@ -73,14 +73,14 @@ impl Config {
 
 /// A value with the key that it stands under. The items of a list share the list's key.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct TomlEntry<'a> {
     source: &'a Arc<Source>,
     name: &'a str,
     name_span: Span,
     value: &'a Spanned<DeValue<'a>>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TomlEntry<'a> {
     fn all(source: &'a Arc<Source>, table: &'a DeTable) -> impl Iterator<Item = Self> {
         table.iter().map(move |(name, value)| Self {
             source,
@@ -94,11 +94,11 @@ impl<'a> Entry<'a> {
         self.value.span().into()
     }
 
-    fn wrong(self, message: impl Display) -> Mistake {
-        Mistake::new(self.source, self.span(), message)
+    fn wrong(self, message: impl Display) -> ConfigError {
+        ConfigError::new(self.source, self.span(), message)
     }
 
-    fn expected(self, what: &str) -> Mistake {
+    fn expected(self, what: &str) -> ConfigError {
         self.wrong(format!("`{}` takes {what}", self.name))
     }
 
@@ -108,7 +108,7 @@ impl<'a> Entry<'a> {
                 _ if KEYS.contains(&self.name) => MOVE_UP.into(),
                 nearest => format!("did you mean {}? The keys are {}", either(nearest.map(code)), keys.join(", ")),
             };
-            Mistake::new(self.source, self.name_span, format!("unknown {noun} `{}`; {advice}", self.name))
+            ConfigError::new(self.source, self.name_span, format!("unknown {noun} `{}`; {advice}", self.name))
         })
     }
 
@@ -151,7 +151,7 @@ impl<'a> Entry<'a> {
             let nearest = either(spelling::closest(id, rules::ALL.iter().map(|rule| rule.id)).map(code));
             let advice = format!("did you mean {nearest}? `pilot-lint rules` lists them");
             let advice = if KEYS.contains(&id) { MOVE_UP } else { &advice };
-            Mistake::new(self.source, span, format!("unknown rule `{id}`; {advice}"))
+            ConfigError::new(self.source, span, format!("unknown rule `{id}`; {advice}"))
         })
     }
 
@@ -165,17 +165,17 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// A file named from the config's folder. The tree opens nothing outside the repository.
+    /// A file named from the config's directory. The tree opens nothing outside the repository.
     fn file(self, tree: &dyn Tree, noun: &str) -> Result<Arc<Source>> {
-        let (written, folder) = (self.text()?, tree::folder_of(&self.source.path));
-        let path = crate::tree::join(folder, written).ok_or(crate::tree::ReadError::Outside);
+        let (written, dir) = (self.text()?, tree::dir_of(&self.source.path));
+        let path = crate::tree::join(dir, written).ok_or(crate::tree::ReadError::Outside);
         let source = path.and_then(|path| tree.read(&path));
         source.map_err(|error| self.wrong(format!("cannot read the {noun} {written}: {error}")))
     }
 
     fn profile(self, tree: &dyn Tree) -> Result<Profile> {
         match self.text()? {
-            name if Profile::is_file_name(name) => Profile::of_team(name, self.file(tree, "profile")?),
+            name if Profile::is_file_name(name) => Profile::from_team_file(name, self.file(tree, "profile")?),
             name => Profile::built_in(name).map_err(|error| self.wrong(error)),
         }
     }
@@ -186,7 +186,7 @@ impl<'a> Entry<'a> {
         }
         let meant = quoted(&format!("/{}", text.replace('.', "/")));
         let advice = if KEYS.contains(&text) { MOVE_UP.into() } else { format!("did you mean {meant}?") };
-        Err(Mistake::new(self.source, span, format!("`{text}` is not a JSON pointer; {advice}")))
+        Err(ConfigError::new(self.source, span, format!("`{text}` is not a JSON pointer; {advice}")))
     }
 
     fn schema(self, tree: &dyn Tree) -> Result<Schema> {
@@ -242,7 +242,7 @@ impl<'a> Entry<'a> {
             return Err(self.wrong("this ignore needs a `reason`, so that others can tell when to remove it"));
         }
         Ok(Ignore {
-            place: crate::finding::Place::in_text(self.source, self.span()),
+            location: crate::finding::Location::in_text(self.source, self.span()),
             rule,
             reason: reason.into(),
             path,

@@ -3,17 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Config, PathGlob};
-use crate::catalog::{Generation, Version};
-use crate::finding::{Place, Severity};
-use crate::profile;
+use crate::finding::{Location, Severity};
 use crate::rules;
+use crate::schema::{Generation, Version};
+use crate::stack::profile;
 use crate::text::Span;
 use crate::words::quoted;
 
 #[derive(Clone, Debug)]
 pub struct Weakening {
     /// In the later config or its team profile; in the earlier one only if the later is no file.
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     /// What was weakened, such as `rules.monitor-drift`.
     pub subject: String,
     pub before: String,
@@ -21,7 +21,7 @@ pub struct Weakening {
 }
 
 pub fn weakenings(before: &Config, after: &Config) -> Vec<Weakening> {
-    let mut review = Review { before, after, found: Vec::new() };
+    let mut review = ConfigComparison { before, after, found: Vec::new() };
     review.versions();
     review.profiles();
     review.providers();
@@ -32,19 +32,19 @@ pub fn weakenings(before: &Config, after: &Config) -> Vec<Weakening> {
     review.found
 }
 
-struct Review<'a> {
+struct ConfigComparison<'a> {
     before: &'a Config,
     after: &'a Config,
     found: Vec<Weakening>,
 }
 
-impl Review<'_> {
+impl ConfigComparison<'_> {
     /// `key` is where it is written in the config.
     fn add(&mut self, key: &str, subject: &str, before: impl ToString, after: impl ToString) -> &mut Weakening {
-        let top = self.after.source.as_ref().map(|source| Place::in_text(source, Span::default()));
-        let place = self.after.place_of(key).or(top).or_else(|| self.before.place_of(key));
+        let top = self.after.source.as_ref().map(|source| Location::in_text(source, Span::default()));
+        let location = self.after.location_of(key).or(top).or_else(|| self.before.location_of(key));
         let (before, after) = (before.to_string(), after.to_string());
-        self.found.push_mut(Weakening { place, subject: subject.into(), before, after })
+        self.found.push_mut(Weakening { location, subject: subject.into(), before, after })
     }
 
     /// An older release excuses what was retired since.
@@ -74,7 +74,7 @@ impl Review<'_> {
             if self.after.profiles.iter().any(|profile| profile.name() == name) {
                 let value = new.map_or("not pinned".into(), |new| new.expected().to_string());
                 let weakening = self.add("profiles", &format!("{} in {name}", old.name()), old.expected(), value);
-                weakening.place = new.and_then(|new| new.place()).or(weakening.place.take());
+                weakening.location = new.and_then(|new| new.location()).or(weakening.location.take());
             } else if dropped.insert(name) {
                 self.add("profiles", &format!("profile {name}"), "pinned", "dropped");
             }
@@ -132,7 +132,7 @@ impl Review<'_> {
         let before = self.before;
         for ignore in self.after.ignores.all.iter().filter(|ignore| !before.ignores.have_as_wide_as(ignore)) {
             let ignored = ignore.until.map_or("ignored".into(), |until| format!("ignored until {until}"));
-            self.add("ignore", &ignore.scope(), "reported", ignored).place = Some(ignore.place.clone());
+            self.add("ignore", &ignore.scope(), "reported", ignored).location = Some(ignore.location.clone());
         }
     }
 }

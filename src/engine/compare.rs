@@ -18,8 +18,8 @@ pub fn compare(
     mut findings: Vec<Finding>,
     reported_in_full: impl Fn(&Path) -> bool,
 ) -> Vec<Finding> {
-    let mut earlier = LazyCell::new(|| Tally::of(base.findings().unwrap_or_default()));
-    findings.retain(|finding| reported_in_full(&finding.place.source.path) || !earlier.take(finding));
+    let mut earlier = LazyCell::new(|| Tally::new(base.findings().unwrap_or_default()));
+    findings.retain(|finding| reported_in_full(&finding.location.source.path) || !earlier.take(finding));
     findings.extend(base.in_force(|old| head.in_force(|new| review(old, new, head.loss()))));
     findings
 }
@@ -28,7 +28,7 @@ fn review(old: &Context, new: &Context, loss: Option<&str>) -> Vec<Finding> {
     let mut findings = Vec::new();
     guard_loosened::check(old, new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
     new_remote_code::check(old, new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
-    old.job.config.judge(&mut findings, old.job.options.today);
+    old.job.config.apply_levels_and_ignores(&mut findings, old.job.options.today);
     findings
 }
 
@@ -36,7 +36,7 @@ fn review(old: &Context, new: &Context, loss: Option<&str>) -> Vec<Finding> {
 pub fn compare_configs(base: &Config, head: &Config, today: Option<Date>) -> Vec<Finding> {
     let mut findings = Vec::new();
     guard_loosened::check_config(base, head, &mut Findings::new(&guard_loosened::RULE, &mut findings));
-    base.judge(&mut findings, today);
+    base.apply_levels_and_ignores(&mut findings, today);
     findings
 }
 
@@ -44,7 +44,7 @@ pub fn compare_configs(base: &Config, head: &Config, today: Option<Date>) -> Vec
 struct Tally(HashMap<(&'static str, PathBuf, String, String), usize>);
 
 impl Tally {
-    fn of(findings: Vec<Finding>) -> Self {
+    fn new(findings: Vec<Finding>) -> Self {
         let mut counts = HashMap::new();
         findings.iter().for_each(|finding| *counts.entry(identity(finding)).or_default() += 1);
         Self(counts)
@@ -57,6 +57,6 @@ impl Tally {
 
 /// Positions in lists are left out of the pointer, so an item is known by its value wherever it moves.
 fn identity(finding: &Finding) -> (&'static str, PathBuf, String, String) {
-    let steps = finding.place.pointer.split('/').map(|step| if step.parse::<usize>().is_ok() { "-" } else { step });
-    (finding.rule, finding.place.source.path.clone(), steps.collect::<Vec<_>>().join("/"), finding.value.clone())
+    let steps = finding.location.pointer.split('/').map(|step| if step.parse::<usize>().is_ok() { "-" } else { step });
+    (finding.rule, finding.location.source.path.clone(), steps.collect::<Vec<_>>().join("/"), finding.value.clone())
 }

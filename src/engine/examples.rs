@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::catalog::{Key, ROOT};
-use crate::finding::{Finding, Place, Severity};
-use crate::json::{Document, Fault, TooDeep, Value};
+use crate::finding::{Finding, Location, Severity};
+use crate::json::{Document, SyntaxErrorKind, TooDeep, Value};
 use crate::rules::Job;
 use crate::rules::syntax::invalid_json;
+use crate::schema::{Key, ROOT};
 use crate::text::{Source, Span};
 
 struct Block {
@@ -28,23 +28,23 @@ pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
         if !block.is_settings(&document) {
             continue;
         }
-        let comments = document.errors().iter().filter(|error| error.fault == Fault::Comment);
+        let comments = document.errors().iter().filter(|error| error.fault == SyntaxErrorKind::Comment);
         let comments: std::collections::HashSet<_> = comments.map(|error| error.span).collect();
         for mut finding in super::lint_document(job, &document) {
             if finding.rule == invalid_json::RULE.id && block.is_lenient {
                 continue;
             }
-            if finding.rule == invalid_json::RULE.id && comments.contains(&finding.place.span) {
+            if finding.rule == invalid_json::RULE.id && comments.contains(&finding.location.span) {
                 finding
                     .severity(Severity::Note)
                     .help("mark the block as `jsonc`, and tell readers to leave the comment out");
             }
             finding.fix = None;
-            let places =
-                std::iter::once(&mut finding.place).chain(finding.related.iter_mut().map(|label| &mut label.place));
+            let places = std::iter::once(&mut finding.location)
+                .chain(finding.related.iter_mut().map(|label| &mut label.location));
             places
-                .filter(|place| Arc::ptr_eq(&place.source, document.source()))
-                .for_each(|place| block.move_to(file, place));
+                .filter(|location| Arc::ptr_eq(&location.source, document.source()))
+                .for_each(|location| block.move_to(file, location));
             all.push(finding);
         }
     }
@@ -123,15 +123,15 @@ impl Block {
             && (self.is_announced || names_settings(&self.text) || (is_mostly_known && known.iter().any(is_telling)))
     }
 
-    fn move_to(&self, file: &Arc<Source>, place: &mut Place) {
+    fn move_to(&self, file: &Arc<Source>, location: &mut Location) {
         let in_file = |offset: usize| {
             let (piece, start) =
                 self.pieces[self.pieces.partition_point(|(piece, _)| *piece <= offset).saturating_sub(1)];
             (start + offset.saturating_sub(piece)).min(file.bytes().len())
         };
-        let start = in_file(place.span.start);
-        let end = if place.span.end > place.span.start { in_file(place.span.end - 1) + 1 } else { start };
-        place.span = Span::new(start, end.clamp(start, file.bytes().len()));
-        place.source = file.clone();
+        let start = in_file(location.span.start);
+        let end = if location.span.end > location.span.start { in_file(location.span.end - 1) + 1 } else { start };
+        location.span = Span::new(start, end.clamp(start, file.bytes().len()));
+        location.source = file.clone();
     }
 }

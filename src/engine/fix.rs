@@ -27,7 +27,7 @@ pub struct Change {
     pub before: Arc<Source>,
     pub after: Arc<Source>,
     /// The runtime ignored the whole file, and now reads it.
-    pub wakes_file: bool,
+    pub makes_file_parse: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,7 +55,7 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
         let mut by_file: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         for (index, finding) in findings.iter().enumerate() {
             if finding.fix.as_ref().is_some_and(|fix| fix.safety <= allowed) {
-                by_file.entry(&finding.place.source.path).or_default().push(index);
+                by_file.entry(&finding.location.source.path).or_default().push(index);
             }
         }
         if by_file.is_empty() {
@@ -65,7 +65,7 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
 
         let mut is_taken = vec![false; findings.len()];
         for (path, indices) in by_file {
-            let before = &findings[indices[0]].place.source;
+            let before = &findings[indices[0]].location.source;
             let other = (path != document.source().path).then(|| Document::parse(before.clone())).transpose()?;
             let mut batch = Batch::new(other.as_ref().unwrap_or(&document));
             for &index in &indices {
@@ -82,7 +82,11 @@ pub fn fix(job: &Job, source: Arc<Source>, allowed: Safety) -> Result<Fixed, Fix
             let before = changes.get(path).map_or(before, |change| &change.before).clone();
             changes.insert(
                 path.into(),
-                Change { before, after, wakes_file: other.is_none() && was_ignored && document.object().is_some() },
+                Change {
+                    before,
+                    after,
+                    makes_file_parse: other.is_none() && was_ignored && document.object().is_some(),
+                },
             );
         }
         applied.extend(findings.into_iter().zip(is_taken).filter_map(|(finding, taken)| taken.then_some(finding)));

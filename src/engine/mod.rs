@@ -20,7 +20,7 @@ use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{self, Check, Context, Findings, Job, Role};
 use crate::text::Source;
-use crate::tree::{self, PathKind};
+use crate::tree::PathKind;
 use crate::{parallel, secrets};
 
 const WORTH_A_THREAD: usize = 1 << 19;
@@ -62,7 +62,7 @@ fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<F
     );
     runtime_state_tracked::check(job, document, &mut Findings::new(&runtime_state_tracked::RULE, &mut findings));
     drop_general(&mut findings);
-    job.config.judge(&mut findings, job.options.today);
+    job.config.apply_levels_and_ignores(&mut findings, job.options.today);
     fix::hold_back_until_parsed(document, &mut findings);
     finding::sort(&mut findings);
     findings
@@ -74,23 +74,23 @@ pub fn lint_absent(job: &Job, path: &Path) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = Vec::new();
-    if tree::parent(path).is_some_and(|folder| job.tree.kind(folder) == PathKind::Folder) {
+    if path.parent().is_some_and(|dir| job.tree.kind(dir) == PathKind::Dir) {
         findings = lint_document(job, &stand_in(job, path));
-        findings.retain(|finding| finding.place.source.path != path);
+        findings.retain(|finding| finding.location.source.path != path);
     }
     link_not_followed::check(job, path, &mut Findings::new(&link_not_followed::RULE, &mut findings));
-    job.config.judge(&mut findings, job.options.today);
+    job.config.apply_levels_and_ignores(&mut findings, job.options.today);
     findings
 }
 
 /// Findings in the config itself. An ignore is known to be unused only after all that the config governs is judged.
-pub fn lint_config(config: &Config, today: Option<Date>, is_all_judged: bool) -> Vec<Finding> {
+pub fn lint_config(config: &Config, today: Option<Date>, is_all_checked: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
     expired_ignore::check(config, today, &mut Findings::new(&expired_ignore::RULE, &mut findings));
-    if is_all_judged {
+    if is_all_checked {
         unused_ignore::check(config, today, &mut Findings::new(&unused_ignore::RULE, &mut findings));
     }
-    config.judge(&mut findings, today);
+    config.apply_levels_and_ignores(&mut findings, today);
     findings
 }
 
@@ -103,7 +103,8 @@ fn stand_in(job: &Job, path: &Path) -> Document {
 fn drop_general(findings: &mut Vec<Finding>) {
     if findings.iter().any(|finding| finding.precision == Precision::Precise) {
         let precise = findings.iter().filter(|finding| finding.precision == Precision::Precise);
-        let claimed: HashSet<_> = precise.map(|finding| finding.place.pointer.clone()).collect();
-        findings.retain(|finding| finding.precision != Precision::General || !claimed.contains(&finding.place.pointer));
+        let claimed: HashSet<_> = precise.map(|finding| finding.location.pointer.clone()).collect();
+        findings
+            .retain(|finding| finding.precision != Precision::General || !claimed.contains(&finding.location.pointer));
     }
 }

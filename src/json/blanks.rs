@@ -1,7 +1,7 @@
 //! What the reader passes over between values: JSON's own blanks, and the comments and odd spaces that it reports.
 
 use super::parse::Parser;
-use super::syntax::{Fault, SyntaxError};
+use super::syntax::{SyntaxError, SyntaxErrorKind};
 use crate::scan;
 use crate::text::{Edit, Span};
 
@@ -52,13 +52,13 @@ impl Parser<'_> {
                 let Some(space) = self.char_here().filter(|c| c.is_whitespace() || invisible(c)) else { return false };
                 self.at += space.len_utf8();
                 let repair = Edit::new(start..self.at, if invisible(&space) { "" } else { " " });
-                self.slip_or_extend(Fault::OddSpace(space), Span::new(start, self.at), repair);
+                self.slip_or_extend(SyntaxErrorKind::OddSpace(space), Span::new(start, self.at), repair);
                 return true;
             }
         };
         self.at += length;
         let repair = Edit::new(self.with_leading_blanks(start), "");
-        self.slip_or_extend(Fault::Comment, Span::new(start, self.at), repair);
+        self.slip_or_extend(SyntaxErrorKind::Comment, Span::new(start, self.at), repair);
         true
     }
 
@@ -76,7 +76,7 @@ impl Parser<'_> {
     }
 
     /// A run of comment lines, or of odd spaces, is one mistake.
-    fn slip_or_extend(&mut self, fault: Fault, span: Span, repair: Edit) {
+    fn slip_or_extend(&mut self, fault: SyntaxErrorKind, span: Span, repair: Edit) {
         if let Some(SyntaxError { fault: last, span: run, repair: Some(edit) }) = self.errors.last_mut()
             && *last == fault
             && self.bytes[run.end..span.start].trim_ascii_start().is_empty()

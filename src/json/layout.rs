@@ -1,8 +1,8 @@
 //! Writes new values the way that the file around them is written: its indent, line ends and spacing.
 
-use super::{Document, New, Value};
+use super::{Document, NewValue, Value};
 
-type Member = (Option<String>, New);
+type Member = (Option<String>, NewValue);
 
 /// The indent of the line that a value starts on; none where the file keeps such values on one line.
 type Indent<'a> = Option<&'a [u8]>;
@@ -17,7 +17,7 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(document: &'a Document) -> Self {
+    pub fn new(document: &'a Document) -> Self {
         let source = document.source();
         let first = document.root().and_then(|root| root.children().next());
         let tight = first.is_some_and(|first| source.bytes()[first.span().start - 1] == b':');
@@ -32,7 +32,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    pub fn in_place_of(&self, old: Value, new: &New) -> Vec<u8> {
+    pub fn in_place_of(&self, old: Value, new: &NewValue) -> Vec<u8> {
         let mut out = Vec::new();
         self.value(new, self.indent_of(old), &mut out);
         out
@@ -60,17 +60,18 @@ impl<'a> Layout<'a> {
         if value.parent().is_some() { own_line_indent(value) } else { (!self.one_line).then_some(b"") }
     }
 
-    fn value(&self, new: &New, indent: Indent, out: &mut Vec<u8>) {
+    fn value(&self, new: &NewValue, indent: Indent, out: &mut Vec<u8>) {
         match new {
-            New::Raw(text) => out.extend_from_slice(text.as_bytes()),
-            New::Copy(id) => copy(self.document.value(*id), indent, out),
-            New::List(items) => {
-                let short = items.len() <= 3 && items.iter().all(|item| matches!(item, New::Raw(_) | New::Copy(_)));
+            NewValue::Raw(text) => out.extend_from_slice(text.as_bytes()),
+            NewValue::Copy(id) => copy(self.document.value(*id), indent, out),
+            NewValue::List(items) => {
+                let short =
+                    items.len() <= 3 && items.iter().all(|item| matches!(item, NewValue::Raw(_) | NewValue::Copy(_)));
                 out.push(b'[');
                 self.content(items.iter().map(|item| (None, item)), indent.filter(|_| !short), out);
                 out.push(b']');
             }
-            New::Object(members) => {
+            NewValue::Object(members) => {
                 out.push(b'{');
                 self.content(members.iter().map(|(name, new)| (Some(name.as_str()), new)), indent, out);
                 out.push(b'}');
@@ -78,7 +79,12 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn content<'n>(&self, members: impl Iterator<Item = (Option<&'n str>, &'n New)>, outer: Indent, out: &mut Vec<u8>) {
+    fn content<'n>(
+        &self,
+        members: impl Iterator<Item = (Option<&'n str>, &'n NewValue)>,
+        outer: Indent,
+        out: &mut Vec<u8>,
+    ) {
         let inner = outer.map(|outer| [outer, self.step].concat());
         let start = out.len();
         for (name, new) in members {
@@ -94,10 +100,10 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn member(&self, name: Option<&str>, new: &New, indent: Indent, out: &mut Vec<u8>) {
+    fn member(&self, name: Option<&str>, new: &NewValue, indent: Indent, out: &mut Vec<u8>) {
         if let Some(name) = name {
             // A moved member keeps the very bytes of its name.
-            let moved = if let New::Copy(id) = new { Some(self.document.value(*id)) } else { None };
+            let moved = if let NewValue::Copy(id) = new { Some(self.document.value(*id)) } else { None };
             match moved.filter(|moved| moved.key() == Some(name)).and_then(Value::key_span) {
                 Some(span) => out.extend_from_slice(&self.document.source().bytes()[span.range()]),
                 None => out.extend(serde_json::Value::from(name).to_string().bytes()),

@@ -11,8 +11,8 @@ mod value;
 
 pub use node::Kind;
 pub use parse::{Document, MAX_DEPTH, TooDeep};
-pub use patch::{Batch, New, Patch};
-pub use syntax::{Fault, SyntaxError};
+pub use patch::{Batch, NewValue, Patch};
+pub use syntax::{SyntaxError, SyntaxErrorKind};
 pub use value::{NodeId, Value};
 
 /// A number as JSON writes it: `2`, not `2.0`.
@@ -22,7 +22,7 @@ pub fn number(value: f64) -> serde_json::Value {
 
 /// One step of an RFC 6901 pointer, without its leading slash.
 pub fn pointer_step(key: &str) -> std::borrow::Cow<'_, str> {
-    if crate::scan::holds(key, *b"~/") { key.replace('~', "~0").replace('/', "~1").into() } else { key.into() }
+    if key.contains(['~', '/']) { key.replace('~', "~0").replace('/', "~1").into() } else { key.into() }
 }
 
 /// The key that a step of a pointer stands for.

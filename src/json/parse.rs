@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::node::{Kind, Name, Node, Slice, bit_of};
-use super::syntax::{Fault, SyntaxError};
+use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::value::Value;
 use crate::scan;
 use crate::text::{BOM, Edit, Source, Span};
@@ -13,7 +13,7 @@ use crate::text::{BOM, Edit, Source, Span};
 pub const MAX_DEPTH: usize = 512;
 
 /// A name is compared with up to this many before it. In a larger object, sorting them all is quicker.
-const MOST_COMPARED: usize = 48;
+const MAX_COMPARED: usize = 48;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is nested more than {MAX_DEPTH} levels deep, which no settings file needs")]
@@ -115,15 +115,15 @@ impl Parser<'_> {
             return Ok(());
         }
         if matches!(self.bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, b'{', ..] | [b'{', 0, ..]) {
-            return Err(self.stop(Fault::Utf16, Span::default()));
+            return Err(self.stop(SyntaxErrorKind::Utf16, Span::default()));
         }
         let first = self.skip_blanks();
         if first.is_none() {
             let explained = !self.errors.is_empty();
-            return Err(if explained { Stop::Lost } else { self.stop(Fault::Blank, Span::default()) });
+            return Err(if explained { Stop::Lost } else { self.stop(SyntaxErrorKind::Blank, Span::default()) });
         }
         self.value(first, 0, Name::default(), 0)?;
-        if self.skip_blanks().is_some() { Err(self.unexpected(Fault::TrailingContent)) } else { Ok(()) }
+        if self.skip_blanks().is_some() { Err(self.unexpected(SyntaxErrorKind::TrailingContent)) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -155,11 +155,11 @@ impl Parser<'_> {
         loop {
             let mut first = self.skip_blanks();
             match first {
-                None => return Err(self.stop(Fault::Unclosed(close.into()), Span::new(start, start + 1))),
+                None => return Err(self.stop(SyntaxErrorKind::Unclosed(close.into()), Span::new(start, start + 1))),
                 Some(byte) if byte == close => break,
                 Some(b',') => {
                     if count == 0 || comma.is_some() {
-                        self.drop_byte(Fault::ExtraComma, self.at);
+                        self.drop_byte(SyntaxErrorKind::ExtraComma, self.at);
                     } else {
                         comma = Some(self.at);
                     }
@@ -177,7 +177,7 @@ impl Parser<'_> {
                 name.glance = scan::glance(text);
                 member_bits |= bit_of(name.glance);
                 if !needs_index && names_seen.may_hold(name.glance) {
-                    needs_index = count > MOST_COMPARED || self.members(index).any(|(earlier, _)| earlier == text);
+                    needs_index = count > MAX_COMPARED || self.members(index).any(|(earlier, _)| earlier == text);
                 }
             }
             self.value(first, index as u32, name, depth + 1)?;
@@ -188,7 +188,7 @@ impl Parser<'_> {
             }
         }
         if let Some(comma) = comma {
-            self.drop_byte(Fault::TrailingComma, comma);
+            self.drop_byte(SyntaxErrorKind::TrailingComma, comma);
         }
         self.at += 1;
         self.nodes[index].text = Slice::new(start, self.at);
@@ -206,7 +206,7 @@ impl Parser<'_> {
         let starts_value = matches!(self.peek(), Some(b'"' | b'\'' | b'{' | b'[' | b'-' | b'0'..=b'9' | b'a'..=b'z'));
         let gap = &self.bytes[last_end..self.at];
         if !starts_value || !(gap.contains(&b'\n') || (!gap.is_empty() && matches!(self.peek(), Some(b'"' | b'{')))) {
-            return Err(self.unexpected(Fault::Expected(if kind == Kind::Object {
+            return Err(self.unexpected(SyntaxErrorKind::Expected(if kind == Kind::Object {
                 "`,` or `}`"
             } else {
                 "`,` or `]`"
@@ -218,7 +218,7 @@ impl Parser<'_> {
             slip.repair.take_if(|repair| repair.span.start == last_end && repair.text.is_empty() && !ends_line(repair));
         }
         let repair = Edit::new(last_end..last_end, ",");
-        self.slip(Fault::MissingComma, Span::new(last_end, last_end), Some(repair));
+        self.slip(SyntaxErrorKind::MissingComma, Span::new(last_end, last_end), Some(repair));
         Ok(())
     }
 
@@ -229,16 +229,16 @@ impl Parser<'_> {
             None => {
                 let span = self.word();
                 if span.start == span.end || self.bytes[span.end..].trim_ascii_start().first() != Some(&b':') {
-                    return Err(self.unexpected(Fault::Expected("a key in double quotes")));
+                    return Err(self.unexpected(SyntaxErrorKind::Expected("a key in double quotes")));
                 }
                 self.at = span.end;
                 let name = String::from_utf8_lossy(&self.bytes[span.range()]);
-                self.slip(Fault::UnquotedKey, span, Some(Edit::new(span, format!("\"{name}\""))));
+                self.slip(SyntaxErrorKind::UnquotedKey, span, Some(Edit::new(span, format!("\"{name}\""))));
                 self.remember(span, name.into())
             }
         };
         if self.peek() != Some(b':') && self.skip_blanks() != Some(b':') {
-            return Err(self.unexpected(Fault::Expected("`:` after the key")));
+            return Err(self.unexpected(SyntaxErrorKind::Expected("`:` after the key")));
         }
         self.at += 1;
         Ok(key)
@@ -263,14 +263,14 @@ impl Parser<'_> {
     #[cold]
     fn foreign_literal(&mut self, span: Span) -> Result<Kind, Stop> {
         let (kind, spelling) = match self.bytes[span.range()].to_ascii_lowercase().as_slice() {
-            b"" => return Err(self.unexpected(Fault::Expected("a value"))),
+            b"" => return Err(self.unexpected(SyntaxErrorKind::Expected("a value"))),
             b"true" => (Kind::True, "true"),
             b"false" => (Kind::False, "false"),
             b"null" | b"none" | b"undefined" => (Kind::Null, "null"),
-            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => return Err(self.stop(Fault::BadNumber, span)),
-            _ => return Err(self.stop(Fault::UnquotedText, span)),
+            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => return Err(self.stop(SyntaxErrorKind::BadNumber, span)),
+            _ => return Err(self.stop(SyntaxErrorKind::UnquotedText, span)),
         };
-        self.slip(Fault::ForeignLiteral, span, Some(Edit::new(span, spelling)));
+        self.slip(SyntaxErrorKind::ForeignLiteral, span, Some(Edit::new(span, spelling)));
         Ok(kind)
     }
 
@@ -317,23 +317,23 @@ impl Parser<'_> {
         self.bytes[self.at..self.bytes.len().min(self.at + 4)].utf8_chunks().next()?.valid().chars().next()
     }
 
-    pub fn slip(&mut self, fault: Fault, span: Span, repair: Option<Edit>) {
+    pub fn slip(&mut self, fault: SyntaxErrorKind, span: Span, repair: Option<Edit>) {
         self.errors.push(SyntaxError { fault, span, repair });
     }
 
-    fn drop_byte(&mut self, fault: Fault, at: usize) {
+    fn drop_byte(&mut self, fault: SyntaxErrorKind, at: usize) {
         self.slip(fault, Span::new(at, at + 1), Some(Edit::new(at..at + 1, "")));
     }
 
-    pub fn stop(&mut self, fault: Fault, span: Span) -> Stop {
+    pub fn stop(&mut self, fault: SyntaxErrorKind, span: Span) -> Stop {
         self.slip(fault, span, None);
         Stop::Lost
     }
 
-    fn unexpected(&mut self, fault: Fault) -> Stop {
+    fn unexpected(&mut self, fault: SyntaxErrorKind) -> Stop {
         let rest = &self.bytes[self.at..];
         if [b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"].iter().any(|marker| rest.starts_with(*marker)) {
-            return self.stop(Fault::ConflictMarker, Span::new(self.at, self.at + 7));
+            return self.stop(SyntaxErrorKind::ConflictMarker, Span::new(self.at, self.at + 7));
         }
         let width = self.char_here().map_or(rest.len().min(1), char::len_utf8);
         self.stop(fault, Span::new(self.at, self.at + width))

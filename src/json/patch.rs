@@ -8,16 +8,16 @@ use crate::text::{Edit, Span};
 
 /// A value to be written.
 #[derive(Clone, Debug)]
-pub enum New {
+pub enum NewValue {
     /// JSON text, written as it is.
     Raw(String),
     /// A value of the same document, byte for byte apart from its indent.
     Copy(NodeId),
-    List(Vec<New>),
-    Object(Vec<(String, New)>),
+    List(Vec<NewValue>),
+    Object(Vec<(String, NewValue)>),
 }
 
-impl New {
+impl NewValue {
     pub fn json(value: impl Into<serde_json::Value>) -> Self {
         match value.into() {
             serde_json::Value::Array(items) => Self::List(items.into_iter().map(Self::json).collect()),
@@ -37,18 +37,18 @@ impl New {
 
 #[derive(Clone, Debug)]
 pub enum Patch {
-    Replace(NodeId, New),
+    Replace(NodeId, NewValue),
     Rename(NodeId, String),
     Remove(NodeId),
     /// A new last member of an object, or with no name a new last item of a list.
-    Append(NodeId, Option<String>, New),
+    Append(NodeId, Option<String>, NewValue),
     /// For text that is not JSON, or not yet.
     Bytes(Edit),
 }
 
 impl Patch {
     pub fn replace(old: Value, new: impl Into<serde_json::Value>) -> Self {
-        Self::Replace(old.id(), New::json(new))
+        Self::Replace(old.id(), NewValue::json(new))
     }
 
     pub fn rename(member: Value, name: &str) -> Self {
@@ -59,12 +59,12 @@ impl Patch {
         Self::Remove(value.id())
     }
 
-    pub fn push(list: Value, new: New) -> Self {
+    pub fn push(list: Value, new: NewValue) -> Self {
         Self::Append(list.id(), None, new)
     }
 
     /// Writes `new` at `path` below `value`, over whatever is in the way, and makes the objects that lead there.
-    pub fn set(value: Value, path: &[&str], new: New) -> Self {
+    pub fn set(value: Value, path: &[&str], new: NewValue) -> Self {
         match path {
             [key, rest @ ..] if value.is_object() => match value.get(key) {
                 Some(member) => Self::set(member, rest, new),
@@ -75,7 +75,7 @@ impl Patch {
     }
 
     /// As [`Patch::set`], but only if that overwrites nothing.
-    pub fn add(object: Value, path: &[&str], new: New) -> Option<Self> {
+    pub fn add(object: Value, path: &[&str], new: NewValue) -> Option<Self> {
         Some(Self::set(object, path, new)).filter(|patch| matches!(patch, Self::Append(..)))
     }
 }
@@ -152,7 +152,7 @@ impl<'a> Batch<'a> {
 
     /// Sorted, and no two overlap.
     pub fn edits(self) -> Vec<Edit> {
-        let layout = Layout::of(self.document);
+        let layout = Layout::new(self.document);
         let mut edits = Vec::new();
         let mut containers: BTreeMap<NodeId, Rearranged> = BTreeMap::new();
         for patch in self.patches {
@@ -188,7 +188,7 @@ impl<'a> Batch<'a> {
 #[derive(Default)]
 struct Rearranged {
     removed: BTreeSet<NodeId>,
-    added: Vec<(Option<String>, New)>,
+    added: Vec<(Option<String>, NewValue)>,
 }
 
 impl Rearranged {
@@ -212,19 +212,22 @@ impl Rearranged {
 }
 
 /// Two patches that each make the object `piStack` make it once.
-fn joined<Name: Clone + Eq + std::hash::Hash>(members: Vec<(Name, New)>) -> Vec<(Name, New)> {
+fn joined<Name: Clone + Eq + std::hash::Hash>(members: Vec<(Name, NewValue)>) -> Vec<(Name, NewValue)> {
     let mut places = std::collections::HashMap::new();
-    let mut out: Vec<(Name, New)> = Vec::new();
+    let mut out: Vec<(Name, NewValue)> = Vec::new();
     for (name, new) in members {
-        let place =
-            if matches!(new, New::Object(_)) { *places.entry(name.clone()).or_insert(out.len()) } else { out.len() };
-        match (out.get_mut(place), new) {
-            (Some((_, New::Object(earlier))), New::Object(later)) => earlier.extend(later),
+        let location = if matches!(new, NewValue::Object(_)) {
+            *places.entry(name.clone()).or_insert(out.len())
+        } else {
+            out.len()
+        };
+        match (out.get_mut(location), new) {
+            (Some((_, NewValue::Object(earlier))), NewValue::Object(later)) => earlier.extend(later),
             (_, new) => out.push((name, new)),
         }
     }
     for (_, new) in &mut out {
-        if let New::Object(members) = new {
+        if let NewValue::Object(members) = new {
             *members = joined(std::mem::take(members));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::node::Slice;
 use super::parse::{Parser, Stop};
-use super::syntax::Fault;
+use super::syntax::SyntaxErrorKind;
 use crate::scan;
 use crate::text::{Edit, Span};
 
@@ -34,14 +34,14 @@ impl Parser<'_> {
         let start = self.at;
         let (open, closers, mut fault): (char, &[char], _) = match self.char_here() {
             Some(open @ '"') => (open, &['"'], None),
-            Some(open @ '\'') => (open, &['\''], Some(Fault::SingleQuotes)),
-            Some(open @ ('“' | '”' | '„')) => (open, &['”', '“', '"'], Some(Fault::CurlyQuotes)),
-            Some(open @ ('‘' | '’')) => (open, &['’', '‘', '\''], Some(Fault::CurlyQuotes)),
+            Some(open @ '\'') => (open, &['\''], Some(SyntaxErrorKind::SingleQuotes)),
+            Some(open @ ('“' | '”' | '„')) => (open, &['”', '“', '"'], Some(SyntaxErrorKind::CurlyQuotes)),
+            Some(open @ ('‘' | '’')) => (open, &['’', '‘', '\''], Some(SyntaxErrorKind::CurlyQuotes)),
             _ => return Ok(None),
         };
         self.at += open.len_utf8();
         let body = self.at;
-        let (mut text, mut place) = (Vec::new(), None);
+        let (mut text, mut location) = (Vec::new(), None);
         let body_end = loop {
             match self.peek() {
                 None | Some(b'\n' | b'\r') => return Err(self.unclosed(start)),
@@ -51,7 +51,8 @@ impl Parser<'_> {
                         self.at += 1;
                         if fault.is_none() {
                             let width = self.char_here().map_or(0, char::len_utf8);
-                            (fault, place) = (Some(Fault::BadEscape), Some(Span::new(self.at - 1, self.at + width)));
+                            (fault, location) =
+                                (Some(SyntaxErrorKind::BadEscape), Some(Span::new(self.at - 1, self.at + width)));
                         }
                         text.push(b'\\');
                     }
@@ -62,7 +63,8 @@ impl Parser<'_> {
                         break self.at - close.len_utf8();
                     }
                     if byte < 0x20 && fault.is_none() {
-                        (fault, place) = (Some(Fault::ControlInString), Some(Span::new(self.at, self.at + 1)));
+                        (fault, location) =
+                            (Some(SyntaxErrorKind::ControlInString), Some(Span::new(self.at, self.at + 1)));
                     }
                     text.push(byte);
                     self.at += 1;
@@ -73,13 +75,13 @@ impl Parser<'_> {
         let mut text = String::from_utf8_lossy(&text).into_owned();
         if let Some(fault) = fault {
             let written = &self.bytes[body..body_end];
-            if fault == Fault::BadEscape {
+            if fault == SyntaxErrorKind::BadEscape {
                 // In a Windows path, `\b` and `\t` are no escapes either.
                 text = String::from_utf8_lossy(written).replace("\\\\", "\\").replace("\\\"", "\"");
             }
             let intact = str::from_utf8(written).is_ok() && !text.chars().any(|c| u32::from(c) >= LONE_SURROGATES);
             let repair = intact.then(|| Edit::new(span, serde_json::Value::from(text.as_str()).to_string()));
-            self.slip(fault, place.unwrap_or(span), repair);
+            self.slip(fault, location.unwrap_or(span), repair);
         }
         Ok(Some(self.remember(span, text)))
     }
@@ -87,8 +89,8 @@ impl Parser<'_> {
     /// Editors that curl quotes often catch only the closing one.
     fn unclosed(&mut self, start: usize) -> Stop {
         match memchr::memmem::find(&self.bytes[start..self.at], "”".as_bytes()) {
-            Some(quote) => self.stop(Fault::CurlyQuotes, Span::new(start + quote, start + quote + "”".len())),
-            None => self.stop(Fault::UnclosedString, Span::new(start, self.at)),
+            Some(quote) => self.stop(SyntaxErrorKind::CurlyQuotes, Span::new(start + quote, start + quote + "”".len())),
+            None => self.stop(SyntaxErrorKind::UnclosedString, Span::new(start, self.at)),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::text::{Edit, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum SyntaxErrorKind {
     // The reader goes on past these.
     Comment,
     TrailingComma,
@@ -30,7 +30,7 @@ pub enum Fault {
     Expected(&'static str),
 }
 
-impl Fault {
+impl SyntaxErrorKind {
     /// The cause, and the cure.
     pub fn explain(self) -> (String, String) {
         let (cause, help) = match self {
@@ -74,7 +74,7 @@ impl Fault {
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
-    pub fault: Fault,
+    pub fault: SyntaxErrorKind,
     pub span: Span,
     /// The edit that gives the text which the reader took this to mean.
     pub repair: Option<Edit>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::node::{Kind, Node, Slice, bit_of};
 use super::{Document, number, pointer_step};
-use crate::scan::{self, pieces};
+use crate::scan;
 use crate::text::{Source, Span};
 
 /// Names a value in every parse of the same bytes.
@@ -119,14 +119,14 @@ impl<'a> Value<'a> {
         if self.node().is_indexed {
             let members = &self.document.by_name[&self.index];
             let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
-            return found.ok().map(|place| Self::new(self.document, members[place]));
+            return found.ok().map(|location| Self::new(self.document, members[location]));
         }
         self.children().find(|member| member.node().glance == glance && member.text(member.node().key) == key)
     }
 
     /// Follows a path such as `retry.provider`.
     pub fn at(self, dotted: &str) -> Option<Self> {
-        pieces(dotted, *b".").try_fold(self, Self::get)
+        dotted.split('.').try_fold(self, Self::get)
     }
 
     /// The members that count. Nothing, unless this is an object.

@@ -15,7 +15,7 @@ pub const QUICK_FIX: &str = "quickfix";
 pub const FIX_ALL: &str = "source.fixAll.pilot-lint";
 
 /// More would not fit in a menu.
-const MOST_QUICK_FIXES: usize = 50;
+const MAX_QUICK_FIXES: usize = 50;
 
 pub fn offered(buffer: &Buffer, params: &CodeActionParams) -> Vec<CodeAction> {
     // `source.fixAll` asks for each kind below it.
@@ -24,12 +24,12 @@ pub fn offered(buffer: &Buffer, params: &CodeActionParams) -> Vec<CodeAction> {
         params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
     };
     let (start, end) = (buffer.lines.offset(params.range.start), buffer.lines.offset(params.range.end));
-    let is_touched = |Finding { place, .. }: &&Finding| {
-        buffer.is_own(&place.source) && place.span.start <= end && start <= place.span.end
+    let is_touched = |Finding { location, .. }: &&Finding| {
+        buffer.is_own(&location.source) && location.span.start <= end && start <= location.span.end
     };
     let translator = Translator::new(buffer);
     let touched = buffer.findings.iter().filter(|_| is_wanted(QUICK_FIX)).filter(is_touched);
-    let quick_fixes = touched.filter_map(|finding| quick_fix(buffer, &translator, finding)).take(MOST_QUICK_FIXES);
+    let quick_fixes = touched.filter_map(|finding| quick_fix(buffer, &translator, finding)).take(MAX_QUICK_FIXES);
     quick_fixes.chain(is_wanted(FIX_ALL).then(|| fix_all(buffer)).flatten()).collect()
 }
 

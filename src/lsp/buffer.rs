@@ -13,10 +13,10 @@ use crate::engine;
 use crate::escape;
 use crate::finding::Finding;
 use crate::json::Document;
+use crate::pi::settings::Scope;
 use crate::report;
 use crate::rules::{Job, Options, Role};
 use crate::secrets::Mask;
-use crate::settings::Scope;
 use crate::text::Source;
 use crate::tree::{MAX_FILE_BYTES, ReadError, Tree};
 
@@ -58,7 +58,7 @@ impl Buffer {
         let mut mask = Mask::default();
         let user = setup.options.user.iter().flat_map(|user| &user.settings).map(Document::source);
         report::sources(&findings).chain(user).chain([&source]).for_each(|source| mask.learn(source));
-        Ok(Some(Self { uri: uri.clone(), setup, document, lines: Lines::of(source), findings, mask }))
+        Ok(Some(Self { uri: uri.clone(), setup, document, lines: Lines::new(source), findings, mask }))
     }
 
     pub fn is_own(&self, source: &Source) -> bool {

@@ -4,32 +4,32 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use gen_lsp_types::{
-    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Range, Uri,
+    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location as LspLocation, Message, Range, Uri,
 };
 
 use super::positions::Lines;
 use super::{Buffer, uri};
 use crate::escape;
-use crate::finding::{Finding, Label, Place, Severity};
+use crate::finding::{Finding, Label, Location, Severity};
 use crate::report;
 use crate::secrets::Mask;
 use crate::text::Source;
 
 /// Editors stall on many more, and they are sent again at each key.
-const MOST: usize = 1000;
+const MAX_SHOWN: usize = 1000;
 
 /// The buffer's own file is always among them, so that what was mended is cleared.
 pub fn by_file(buffer: &Buffer) -> HashMap<Uri, Vec<Diagnostic>> {
     let mut files = HashMap::from([(buffer.uri.clone(), Vec::new())]);
     let translator = Translator::new(buffer);
-    for finding in report::worst_first(&buffer.findings).into_iter().take(MOST) {
-        files.entry(translator.location(&finding.place).uri).or_default().push(translator.diagnostic(finding));
+    for finding in report::worst_first(&buffer.findings).into_iter().take(MAX_SHOWN) {
+        files.entry(translator.location(&finding.location).uri).or_default().push(translator.diagnostic(finding));
     }
     files
 }
 
 /// A faulty config, say.
-pub fn of_failure(error: &anyhow::Error) -> Diagnostic {
+pub fn from_failure(error: &anyhow::Error) -> Diagnostic {
     let message = format!("this file cannot be checked: {error:#}");
     plain(Range::default(), DiagnosticSeverity::Error, escape::lines(&Mask::default().text(&message)).into_owned())
 }
@@ -47,7 +47,7 @@ pub struct Translator<'a> {
 
 impl<'a> Translator<'a> {
     pub fn new(buffer: &'a Buffer) -> Self {
-        let lines = report::sources(&buffer.findings).map(|source| (Arc::as_ptr(source), Lines::of(source.clone())));
+        let lines = report::sources(&buffer.findings).map(|source| (Arc::as_ptr(source), Lines::new(source.clone())));
         Self { buffer, lines: lines.collect() }
     }
 
@@ -60,19 +60,19 @@ impl<'a> Translator<'a> {
         let mut message = self.buffer.shown(&finding.message);
         message.extend(finding.help.iter().map(|help| format!("\nhelp: {}", self.buffer.shown(help))));
         let related = |label: &Label| DiagnosticRelatedInformation {
-            location: self.location(&label.place),
+            location: self.location(&label.location),
             message: self.buffer.shown(&label.message),
         };
         Diagnostic {
             code: Some(Code::String(finding.rule.into())),
             related_information: Some(finding.related.iter().map(related).collect()),
-            ..plain(self.location(&finding.place).range, severity, message)
+            ..plain(self.location(&finding.location).range, severity, message)
         }
     }
 
-    fn location(&self, Place { source, span, .. }: &Place) -> Location {
+    fn location(&self, Location { source, span, .. }: &Location) -> LspLocation {
         let uri =
-            if self.buffer.is_own(source) { self.buffer.uri.clone() } else { uri::of_path(&source.absolute_path()) };
-        Location { uri, range: self.lines[&Arc::as_ptr(source)].range(*span) }
+            if self.buffer.is_own(source) { self.buffer.uri.clone() } else { uri::from_path(&source.absolute_path()) };
+        LspLocation { uri, range: self.lines[&Arc::as_ptr(source)].range(*span) }
     }
 }

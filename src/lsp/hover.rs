@@ -3,29 +3,29 @@
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, Position};
 
 use super::Buffer;
-use crate::catalog::{Key, ROOT, Type};
 use crate::json::Value;
 use crate::manual::keys;
+use crate::pi::settings::{Origin, Scope, Setting};
 use crate::rules::Context;
-use crate::settings::{Origin, Scope, Setting};
+use crate::schema::{Key, ROOT, Type};
 use crate::text::Span;
 
-const LONGEST_VALUE: usize = 400;
+const MAX_VALUE_LENGTH: usize = 400;
 
 pub fn at(buffer: &Buffer, position: Position) -> Option<Hover> {
     let offset = buffer.lines.offset(position);
     let (value, span) = buffer.document.values().find_map(|value| Some((value, word_at(value, offset)?)))?;
-    let mut way: Vec<_> = value.ancestry().collect();
-    way.pop();
-    way.reverse();
-    let key = way.iter().try_fold(&ROOT, |key: &'static Key, step| match step.key() {
+    let mut steps: Vec<_> = value.ancestry().collect();
+    steps.pop();
+    steps.reverse();
+    let key = steps.iter().try_fold(&ROOT, |key: &'static Key, step| match step.key() {
         Some(name) => key.member(name),
         None => key.shape().items,
     })?;
 
     let mut text = format!("`{}`\n\n{}\n\n", key.path, key.description);
     let settings = Context::new(buffer.setup.job(), &buffer.document)?.settings();
-    let setting = way.iter().try_fold(settings, |setting, step| setting.member(step.key()?));
+    let setting = steps.iter().try_fold(settings, |setting, step| setting.member(step.key()?));
     text.extend(setting.and_then(|setting| in_force(buffer, setting)));
     text.extend(keys::facts(key).iter().map(|(label, fact)| format!("- {label}: {fact}\n")));
     let contents = Contents::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: text });
@@ -56,8 +56,8 @@ fn in_force(buffer: &Buffer, setting: Setting) -> Option<String> {
     };
     let value = setting.to_json();
     let shown = if value.is_null() { "nothing".into() } else { buffer.shown(&value.to_string()) };
-    let cut = if shown.chars().count() > LONGEST_VALUE { "..." } else { "" };
+    let cut = if shown.chars().count() > MAX_VALUE_LENGTH { "..." } else { "" };
     // A backtick would end the code span, and let the rest act as Markdown.
-    let shown = shown.chars().take(LONGEST_VALUE).collect::<String>().replace('`', "\\u0060");
+    let shown = shown.chars().take(MAX_VALUE_LENGTH).collect::<String>().replace('`', "\\u0060");
     Some(format!("**In force:** `{shown}{cut}`, {origin}\n\n"))
 }

@@ -138,7 +138,7 @@ impl Server<'_> {
         for (uri, open) in self.open.iter_mut().filter(|(_, open)| open.is_stale) {
             let mut by_file = match Buffer::new(self.locate, uri, &open.text) {
                 Ok(buffer) => buffer.as_ref().map(diagnostics::by_file).unwrap_or_default(),
-                Err(error) => HashMap::from([(uri.clone(), vec![diagnostics::of_failure(&error)])]),
+                Err(error) => HashMap::from([(uri.clone(), vec![diagnostics::from_failure(&error)])]),
             };
             for cleared in std::mem::replace(&mut open.published, by_file.keys().cloned().collect()) {
                 by_file.entry(cleared).or_default();

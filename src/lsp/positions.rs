@@ -12,7 +12,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn of(source: Arc<Source>) -> Self {
+    pub fn new(source: Arc<Source>) -> Self {
         let bytes = source.bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         Self { starts: std::iter::once(0).chain(ends.map(|end| end + 1)).collect(), source }
@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn every_kind_of_line_end_and_wide_character_goes_there_and_back() {
         let text = "\u{feff}a🐜b\r\nc\rdé e\nf";
-        let lines = Lines::of(Source::named("file", text));
+        let lines = Lines::new(Source::named("file", text));
         for (letter, line, character) in [('a', 0, 1), ('b', 0, 4), ('c', 1, 0), ('e', 2, 3), ('f', 3, 0)] {
             let (offset, position) = (text.find(letter).unwrap(), Position { line, character });
             assert_eq!((lines.position(offset), lines.offset(position)), (position, offset));

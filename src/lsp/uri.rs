@@ -16,6 +16,6 @@ pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     Some(PathBuf::from(path)).filter(|path| path.is_absolute())
 }
 
-pub fn of_path(absolute: &Path) -> Uri {
-    Uri(format!("file:///{}", escape::uri_path(tree::slashed(absolute).trim_start_matches('/'))))
+pub fn from_path(absolute: &Path) -> Uri {
+    Uri(format!("file:///{}", escape::uri_path(tree::to_slash(absolute).trim_start_matches('/'))))
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::catalog::{Converts, Holds, Key, KeyScope, OnBad, OutOfRange, Plain, ROOT, Stack, Stricter, Type, spelling};
 use crate::json::number;
+use crate::schema::{Converts, Holds, Key, KeyScope, OnBad, OutOfRange, ROOT, Scalar, Stack, Stricter, Type, spelling};
 use crate::table::table;
 use crate::words::{all_of, code};
 
@@ -45,7 +45,7 @@ pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
         ("same as", key.alias_of.map(code)),
         ("a bad value", Some(bad_value(key))),
         ("out of range", out_of_range(key)),
-        ("guard", key.stricter.map(|way| stricter(way).into())),
+        ("guard", key.stricter.map(|relative_string| stricter(relative_string).into())),
         ("note", key.runs_code.map(|_| "it decides what code runs on this machine".into())),
         ("note", key.state.then(|| "pi writes it for its own use".into())),
     ];
@@ -77,8 +77,8 @@ pub fn to_json(key: &'static Key) -> Value {
         "path": key.path,
         "description": key.description,
         "type": Value::from_iter(key.types.iter().map(|&it| type_name(it))),
-        "choices": Value::from_iter(key.choices.iter().copied().map(Plain::to_json)),
-        "default": key.default.map(Plain::to_json),
+        "choices": Value::from_iter(key.choices.iter().copied().map(Scalar::to_json)),
+        "default": key.default.map(Scalar::to_json),
         "minimum": key.minimum.map(number),
         "minimum_excluded": key.minimum_excluded,
         "maximum": key.maximum.map(number),
@@ -164,8 +164,8 @@ fn out_of_range(key: &Key) -> Option<String> {
     Some(all_of(low.into_iter().chain(high))).filter(|text| !text.is_empty())
 }
 
-fn stricter(way: Stricter) -> &'static str {
-    match way {
+fn stricter(relative_string: Stricter) -> &'static str {
+    match relative_string {
         Stricter::On => "true is stricter",
         Stricter::Off => "false is stricter",
         Stricter::Lower => "lower is stricter",

@@ -5,8 +5,8 @@
 use serde_json::{Map, Value, json};
 
 use super::keys::type_name;
-use crate::catalog::{Converts, FALSE_WORDS, KNOWN_PI, Key, Matching, OnBad, Plain, ROOT, TRUE_WORDS, Type};
 use crate::json::number;
+use crate::schema::{Converts, FALSE_WORDS, KNOWN_PI, Key, Matching, OnBad, ROOT, Scalar, TRUE_WORDS, Type};
 
 const QUOTED_NUMBER: &str = r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*$";
 
@@ -34,7 +34,7 @@ fn schema(key: &'static Key) -> Value {
     };
     schema.extend(present([
         ("description", Some(key.description.into()).filter(|text| text != "")),
-        ("default", key.default.map(Plain::to_json)),
+        ("default", key.default.map(Scalar::to_json)),
         ("deprecated", (key.removed.is_some() || key.replaced_by.is_some()).then_some(true.into())),
         ("properties", (!shape.children.is_empty()).then(|| properties(shape))),
         ("required", (!shape.required.is_empty()).then(|| shape.required.into())),
@@ -71,7 +71,7 @@ fn forms(key: &'static Key) -> Vec<Value> {
     // A blank asks for the default.
     let blank = (key.pattern.is_some() && key.on_bad == OnBad::Default && !is_item(key)).then(|| r"^\s*$".into());
 
-    let choices = key.choices.iter().copied().map(Plain::to_json);
+    let choices = key.choices.iter().copied().map(Scalar::to_json);
     let choices = (!key.choices.is_empty()).then(|| json!({"enum": Value::from_iter(choices)}));
     let strings = [quoted, loose, blank].into_iter().flatten().map(|it| json!({"type": "string", "pattern": it}));
     choices.into_iter().chain((!types.is_empty()).then(|| typed.into())).chain(strings).collect()

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::human::MOST_SNIPPETS;
+use super::human::MAX_SNIPPETS;
 use crate::finding::{Finding, Safety, Severity};
 use crate::text::Source;
 
@@ -17,7 +17,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(finding: &Finding) -> Self {
+    pub fn new(finding: &Finding) -> Self {
         Self { rule: finding.rule, severity: finding.severity, fix: finding.fix.as_ref().map(|fix| fix.safety) }
     }
 }
@@ -28,13 +28,13 @@ pub struct Cutoff(Severity, Arc<Source>);
 impl Cutoff {
     /// None if all of these could be shown. They are in no order, and none repeats another.
     pub fn among(findings: &[Finding]) -> Option<Self> {
-        let mut all: Vec<_> = findings.iter().map(|it| Self(it.severity, it.place.source.clone())).collect();
+        let mut all: Vec<_> = findings.iter().map(|it| Self(it.severity, it.location.source.clone())).collect();
         all.sort_unstable_by(|a, b| a.order(b.0, &b.1));
-        all.into_iter().nth(MOST_SNIPPETS)
+        all.into_iter().nth(MAX_SNIPPETS)
     }
 
     pub fn hides(&self, finding: &Finding) -> bool {
-        self.order(finding.severity, &finding.place.source).is_lt()
+        self.order(finding.severity, &finding.location.source).is_lt()
     }
 
     fn order(&self, severity: Severity, source: &Source) -> Ordering {

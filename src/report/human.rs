@@ -5,12 +5,12 @@ use anstyle::{AnsiColor, Style};
 
 use super::snippet::{Window, Windows};
 use super::{Printer, Report, count_by_rule, worst_first};
-use crate::finding::{Finding, Fix, Place, Safety, Severity};
+use crate::finding::{Finding, Fix, Location, Safety, Severity};
 use crate::table::table;
 use crate::words::counted;
 
-pub(super) const MOST_SNIPPETS: usize = 100;
-const MOST_LABELS: usize = 8;
+pub(super) const MAX_SNIPPETS: usize = 100;
+const MAX_LABELS: usize = 8;
 
 /// Wide enough that no window is trimmed a second time.
 const WIDTH: usize = 2000;
@@ -21,8 +21,8 @@ const LOCATION: &str = "\u{9f}";
 
 impl Printer<'_> {
     pub fn human(&self, Report { findings, only_counted, .. }: &Report) -> String {
-        let mut shown = if findings.len() > MOST_SNIPPETS { worst_first(findings) } else { findings.iter().collect() };
-        let rest = shown.split_off(shown.len().min(MOST_SNIPPETS));
+        let mut shown = if findings.len() > MAX_SNIPPETS { worst_first(findings) } else { findings.iter().collect() };
+        let rest = shown.split_off(shown.len().min(MAX_SNIPPETS));
         let mut windows = Windows::new(self.mask);
         let mut out: String = shown.into_iter().map(|finding| self.diagnostic(finding, &mut windows)).collect();
         if !rest.is_empty() {
@@ -42,29 +42,34 @@ impl Printer<'_> {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let labels = &finding.related[..finding.related.len().min(MOST_LABELS)];
+        let labels = &finding.related[..finding.related.len().min(MAX_LABELS)];
         let title = level.primary_title(self.line(&finding.message)).id(finding.rule);
         let footer = |(name, text): (&'static str, String)| Level::HELP.with_name(name).message(self.line(&text));
-        let primary = title.element(excerpt(&finding.place, AnnotationKind::Primary, windows));
+        let primary = title.element(excerpt(&finding.location, AnnotationKind::Primary, windows));
         let mut groups = vec![primary.elements(footers(finding).map(footer))];
         groups.extend(labels.iter().map(|label| {
             let title = Level::INFO.with_name("see").secondary_title(self.line(&label.message));
-            title.element(excerpt(&label.place, AnnotationKind::Context, windows))
+            title.element(excerpt(&label.location, AnnotationKind::Context, windows))
         }));
 
         let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
         let rendered = renderer.term_width(WIDTH).render(&groups);
         let mut parts = rendered.split(LOCATION);
         let mut out = parts.next().unwrap_or_default().to_string();
-        for (part, place) in parts.zip([&finding.place].into_iter().chain(labels.iter().map(|label| &label.place))) {
-            out += &self.location(&self.path(&place.source), place);
+        for (part, location) in
+            parts.zip([&finding.location].into_iter().chain(labels.iter().map(|label| &label.location)))
+        {
+            out += &self.location(&self.path(&location.source), location);
             out += part.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
         }
         out + "\n\n"
     }
 
     pub fn concise<'a>(&self, findings: impl IntoIterator<Item = &'a Finding>) -> String {
-        findings.into_iter().map(|finding| self.one_line(&self.path(&finding.place.source), finding) + "\n").collect()
+        findings
+            .into_iter()
+            .map(|finding| self.one_line(&self.path(&finding.location.source), finding) + "\n")
+            .collect()
     }
 
     pub(super) fn one_line(&self, path: &str, finding: &Finding) -> String {
@@ -76,17 +81,17 @@ impl Printer<'_> {
         let label = format!("{}[{}]", finding.severity.name(), finding.rule);
         let label = self.paint(Style::new().bold().fg_color(Some(color.into())), &label);
         let fix = finding.fix.as_ref().map(|fix| format!(" ({})", flags(fix))).unwrap_or_default();
-        format!("{}: {label}: {}{fix}", self.location(path, &finding.place), self.line(&finding.message))
+        format!("{}: {label}: {}{fix}", self.location(path, &finding.location), self.line(&finding.message))
     }
 }
 
-fn excerpt<'a>(place: &'a Place, kind: AnnotationKind, windows: &mut Windows<'a>) -> Element<'static> {
-    let Some(Window { line, text, marked }) = windows.at(place) else { return Origin::path(LOCATION).into() };
+fn excerpt<'a>(location: &'a Location, kind: AnnotationKind, windows: &mut Windows<'a>) -> Element<'static> {
+    let Some(Window { line, text, marked }) = windows.at(location) else { return Origin::path(LOCATION).into() };
     Snippet::source(text).path(LOCATION).line_start(line).annotation(kind.span(marked)).into()
 }
 
 fn footers(finding: &Finding) -> impl Iterator<Item = (&'static str, String)> {
-    let unlisted = Some(finding.related.len().saturating_sub(MOST_LABELS)).filter(|&count| count > 0);
+    let unlisted = Some(finding.related.len().saturating_sub(MAX_LABELS)).filter(|&count| count > 0);
     // Help that only repeats the title of the fix is said once.
     let help = finding.help.clone().filter(|help| finding.fix.as_ref().is_none_or(|fix| fix.title != *help));
     let footers = [

@@ -10,7 +10,7 @@ use crate::finding::{Finding, Label, Safety, Severity};
 use crate::text::Position;
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonFinding<'a> {
     path: String,
     rule: &'static str,
     severity: Severity,
@@ -20,7 +20,7 @@ struct Entry<'a> {
     message: Cow<'a, str>,
     help: Option<Cow<'a, str>>,
     related: Vec<Related<'a>>,
-    fix: Option<Remedy<'a>>,
+    fix: Option<JsonFix<'a>>,
 }
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ struct Related<'a> {
 }
 
 #[derive(Serialize)]
-struct Remedy<'a> {
+struct JsonFix<'a> {
     safety: Safety,
     title: Cow<'a, str>,
 }
@@ -44,28 +44,28 @@ impl Printer<'_> {
         format!("{{\"version\":1,\"files\":{},\"findings\":{findings}}}\n", report.files)
     }
 
-    fn entry<'a>(&self, finding: &'a Finding) -> Entry<'a> {
-        let Finding { place, rule, severity, .. } = finding;
-        Entry {
-            path: self.mask.text(&self.path(&place.source)).into_owned(),
+    fn entry<'a>(&self, finding: &'a Finding) -> JsonFinding<'a> {
+        let Finding { location, rule, severity, .. } = finding;
+        JsonFinding {
+            path: self.mask.text(&self.path(&location.source)).into_owned(),
             rule,
             severity: *severity,
-            pointer: self.mask.text(&place.pointer),
-            start: place.source.position(place.span.start),
-            end: place.source.position(place.span.end),
+            pointer: self.mask.text(&location.pointer),
+            start: location.source.position(location.span.start),
+            end: location.source.position(location.span.end),
             message: self.mask.text(&finding.message),
             help: finding.help.as_ref().map(|help| self.mask.text(help)),
             related: finding.related.iter().map(|label| self.related(label)).collect(),
-            fix: finding.fix.as_ref().map(|fix| Remedy { safety: fix.safety, title: self.mask.text(&fix.title) }),
+            fix: finding.fix.as_ref().map(|fix| JsonFix { safety: fix.safety, title: self.mask.text(&fix.title) }),
         }
     }
 
-    fn related<'a>(&self, Label { place, message }: &'a Label) -> Related<'a> {
+    fn related<'a>(&self, Label { location, message }: &'a Label) -> Related<'a> {
         Related {
-            path: self.mask.text(&self.path(&place.source)).into_owned(),
-            pointer: self.mask.text(&place.pointer),
-            start: place.source.position(place.span.start),
-            end: place.source.position(place.span.end),
+            path: self.mask.text(&self.path(&location.source)).into_owned(),
+            pointer: self.mask.text(&location.pointer),
+            start: location.source.position(location.span.start),
+            end: location.source.position(location.span.end),
             message: self.mask.text(message),
         }
     }

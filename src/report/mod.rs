@@ -17,7 +17,7 @@ pub use cutoff::{Cutoff, Tally};
 pub use diff::line_edits;
 
 use crate::engine::Change;
-use crate::finding::{Finding, Place};
+use crate::finding::{Finding, Location};
 use crate::secrets::Mask;
 use crate::text::Source;
 use crate::{escape, tree};
@@ -57,15 +57,19 @@ pub struct Report {
 
 impl Report {
     fn tallies(&self) -> impl Iterator<Item = Tally> {
-        self.findings.iter().map(Tally::of).chain(self.only_counted.iter().copied())
+        self.findings.iter().map(Tally::new).chain(self.only_counted.iter().copied())
     }
 }
 
 /// Each file that the findings point into, once.
 pub fn sources<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> impl Iterator<Item = &'a Arc<Source>> {
-    let places = |finding: &'a Finding| finding.related.iter().map(|label| &label.place).chain([&finding.place]);
+    let places = |finding: &'a Finding| finding.related.iter().map(|label| &label.location).chain([&finding.location]);
     let mut seen = HashSet::new();
-    findings.into_iter().flat_map(places).map(|place| &place.source).filter(move |it| seen.insert(Arc::as_ptr(it)))
+    findings
+        .into_iter()
+        .flat_map(places)
+        .map(|location| &location.source)
+        .filter(move |it| seen.insert(Arc::as_ptr(it)))
 }
 
 /// Each format is a method, in a file of its own.
@@ -98,18 +102,22 @@ impl Printer<'_> {
     /// As the user would type it here; not yet masked.
     fn path(&self, source: &Source) -> String {
         let is_built_in = source.root.as_os_str().is_empty();
-        if is_built_in { tree::slashed(&source.path) } else { tree::way(self.cwd, &source.absolute_path()) }
+        if is_built_in {
+            tree::to_slash(&source.path)
+        } else {
+            tree::relative_string(self.cwd, &source.absolute_path())
+        }
     }
 
-    /// From the root of the repository, wherever the step runs. One that is nested in the current one counts as a folder.
+    /// From the root of the repository, wherever the step runs. One that is nested in the current one counts as a directory.
     fn path_from_root(&self, source: &Source) -> String {
         let nested = self.repository.and_then(|outer| source.root.strip_prefix(outer).ok());
-        tree::slashed(&tree::below(nested.unwrap_or(Path::new("")), &source.path))
+        tree::to_slash(&nested.unwrap_or(Path::new("")).join(&source.path))
     }
 
     /// `path:line:column`.
-    fn location(&self, path: &str, place: &Place) -> String {
-        let start = place.source.position(place.span.start);
+    fn location(&self, path: &str, location: &Location) -> String {
+        let start = location.source.position(location.span.start);
         format!("{}:{}:{}", self.line(path), start.line, start.column)
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::escape;
-use crate::finding::Place;
+use crate::finding::Location;
 use crate::secrets::Mask;
 use crate::text::{Line, Source};
 
@@ -32,19 +32,19 @@ impl<'a> Windows<'a> {
     }
 
     /// None for UTF-16 and binary files, in which secrets cannot be recognised, and where there is no text.
-    pub fn at(&mut self, place: &'a Place) -> Option<Window> {
-        let source = Some(&place.source).filter(|source| !source.bytes().is_empty())?;
+    pub fn at(&mut self, location: &'a Location) -> Option<Window> {
+        let source = Some(&location.source).filter(|source| !source.bytes().is_empty())?;
         let masked = || memchr::memchr(0, source.bytes()).is_none().then(|| self.mask.file(source));
         let bytes = self.masked.entry(Arc::as_ptr(source)).or_insert_with(masked).as_deref()?;
-        let Line { number, start } = source.line_of(place.span.start);
-        let line = start..source.line_end(place.span.start, 2 * (WITHIN + AROUND)).max(start);
+        let Line { number, start } = source.line_of(location.span.start);
+        let line = start..source.line_end(location.span.start, 2 * (WITHIN + AROUND)).max(start);
         let boundary = |at: usize| {
             let at = at.clamp(line.start, line.end);
             let is_boundary = |at: &usize| *at == line.end || bytes[*at] & 0xC0 != 0x80;
             (at..=line.end).take(4).find(is_boundary).unwrap_or(at)
         };
-        let start = boundary(place.span.start);
-        let end = boundary(place.span.end.min(start + WITHIN));
+        let start = boundary(location.span.start);
+        let end = boundary(location.span.end.min(start + WITHIN));
         let (left, right) = (boundary(start.saturating_sub(AROUND)), boundary(end + AROUND));
 
         let shown = |range: Range<usize>| escape::lines(&String::from_utf8_lossy(&bytes[range])).into_owned();

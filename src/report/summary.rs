@@ -2,10 +2,10 @@
 
 use super::{Printer, Report, count_by_rule};
 use crate::finding::{Finding, Safety, Severity};
-use crate::json::{New, Patch};
+use crate::json::{NewValue, Patch};
 use crate::words::{all_of, counted};
 
-const MOST_FIXES_LISTED: usize = 20;
+const MAX_FIXES_LISTED: usize = 20;
 
 /// "2 errors and 1 note in 3 files".
 pub(super) fn total(report: &Report) -> String {
@@ -39,8 +39,8 @@ impl Printer<'_> {
         let offer = match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
             (0, 0) => String::new(),
             (safe, 0) => format!("; `--fix` mends {safe}"),
-            (0, risky) => format!("; `--fix --unsafe-fixes` mends {risky}"),
-            (safe, risky) => format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {risky} more"),
+            (0, unsafe_count) => format!("; `--fix --unsafe-fixes` mends {unsafe_count}"),
+            (safe, unsafe_count) => format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {unsafe_count} more"),
         };
         lines.push(format!("pilot-lint: {}{offer}", total(report)));
         lines
@@ -48,10 +48,10 @@ impl Printer<'_> {
 
     fn mended(&self, report: &Report) -> Vec<String> {
         let (verb, is) = if report.is_preview { ("would fix", "would be") } else { ("fixed", "is now") };
-        let (listed, rest) = report.fixed.split_at(report.fixed.len().min(MOST_FIXES_LISTED));
+        let (listed, rest) = report.fixed.split_at(report.fixed.len().min(MAX_FIXES_LISTED));
         let fix = |finding: &Finding| {
             let title = self.line(finding.fix.as_ref().map_or("", |fix| &fix.title));
-            format!("{verb} {}: {title} [{}]", self.line(&self.path(&finding.place.source)), finding.rule)
+            format!("{verb} {}: {title} [{}]", self.line(&self.path(&finding.location.source)), finding.rule)
         };
         let mut lines: Vec<_> = listed.iter().map(fix).collect();
         lines.extend(
@@ -60,7 +60,7 @@ impl Printer<'_> {
                 .map(|(rule, count)| format!("{verb} {count} more [{rule}]")),
         );
 
-        for change in report.changes.iter().filter(|change| change.wakes_file) {
+        for change in report.changes.iter().filter(|change| change.makes_file_parse) {
             let path = self.line(&self.path(&change.after));
             lines.push(format!("note: {path} was ignored whole and {is} read, so all its settings take effect"));
         }
@@ -72,11 +72,11 @@ impl Printer<'_> {
 }
 
 fn moves_a_setting(finding: &Finding) -> bool {
-    fn copies(new: &New) -> bool {
+    fn copies(new: &NewValue) -> bool {
         match new {
-            New::Copy(_) => true,
-            New::Object(members) => members.iter().any(|(_, member)| copies(member)),
-            New::Raw(_) | New::List(_) => false,
+            NewValue::Copy(_) => true,
+            NewValue::Object(members) => members.iter().any(|(_, member)| copies(member)),
+            NewValue::Raw(_) | NewValue::List(_) => false,
         }
     }
     let moves = |patch: &Patch| match patch {

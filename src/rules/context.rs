@@ -5,14 +5,14 @@ use std::path::Path;
 
 use super::StackVersion;
 use super::models::mentions::{self, Mention};
-use crate::catalog::models::ModelRef;
-use crate::catalog::{Generation, Key, Survey, Version};
 use crate::config::{Config, Date};
 use crate::json::{Document, Value};
-use crate::policy::{Policy, StackFilter};
-use crate::profile::Profile;
-use crate::resources::{LocalPackage, Packages, PathEntry, Pattern, Resource, Standing, Surroundings};
-use crate::settings::{Scope, Setting};
+use crate::pi::resources::{LocalPackage, Packages, PathEntry, PathResolver, PathStatus, Pattern, Resource};
+use crate::pi::settings::{Scope, Setting};
+use crate::schema::models::ModelRef;
+use crate::schema::{Generation, Key, Validation, Version};
+use crate::stack::profile::Profile;
+use crate::stack::{Policy, StackFilter};
 use crate::tree::{self, Tree};
 
 /// What the command line says, for every file of a run.
@@ -75,15 +75,15 @@ pub struct Context<'a> {
     pub document: &'a Document,
     /// An object. It may have been read past a comment or a stray comma.
     pub root: Value<'a>,
-    folder: &'a Path,
-    survey: OnceCell<Survey<'a>>,
+    dir: &'a Path,
+    validation: OnceCell<Validation<'a>>,
     packages: OnceCell<Packages<'a>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
     patterns: [OnceCell<Vec<(Pattern<'a>, Value<'a>)>>; Resource::ALL.len()],
     stack_filter: OnceCell<Option<StackFilter<'a>>>,
     policy: OnceCell<Option<Box<Policy<'a>>>>,
-    doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::Standing)>>,
+    doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
     pub(super) pi_version: OnceCell<Version>,
     pub(super) stack_version: OnceCell<Option<StackVersion<'a>>>,
@@ -96,8 +96,8 @@ impl<'a> Context<'a> {
             job,
             document,
             root,
-            folder: tree::folder_of(&document.source().path),
-            survey: OnceCell::new(),
+            dir: tree::dir_of(&document.source().path),
+            validation: OnceCell::new(),
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
@@ -111,18 +111,18 @@ impl<'a> Context<'a> {
         })
     }
 
-    pub fn survey(&self) -> &Survey<'a> {
-        self.survey.get_or_init(|| Survey::of(self.root, self.job.scope.unread()))
+    pub fn validation(&self) -> &Validation<'a> {
+        self.validation.get_or_init(|| Validation::new(self.root, self.job.scope.unread()))
     }
 
-    /// The folder that holds the file, at which its relative paths start.
-    pub fn folder(&self) -> &'a Path {
-        self.folder
+    /// The directory that holds the file, at which its relative paths start.
+    pub fn dir(&self) -> &'a Path {
+        self.dir
     }
 
-    /// The folder in which pi is started.
-    pub fn project_folder(&self) -> &'a Path {
-        tree::folder_of(self.folder())
+    /// The directory in which pi is started.
+    pub fn project_dir(&self) -> &'a Path {
+        tree::dir_of(self.dir())
     }
 
     /// The repository, if the paths in this file lead into it.
@@ -169,14 +169,14 @@ impl<'a> Context<'a> {
         let policy = self.policy.get_or_init(|| {
             self.root.at("piStack.colonyPilot").filter(|_| self.job.scope == Scope::Project)?;
             let is_dropped = self.stack_filter().is_some_and(|filter| filter.dropped_reader("colonyPilot").is_some());
-            (!is_dropped).then(|| Box::new(Policy::of(self.settings())))
+            (!is_dropped).then(|| Box::new(Policy::new(self.settings())))
         });
         policy.as_deref()
     }
 
     pub fn stack_filter(&self) -> Option<&StackFilter<'a>> {
         let has_filters = || !self.packages().with_filters.is_empty();
-        self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::of(&self.stack_package()?.0))?).as_ref()
+        self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::new(&self.stack_package()?.0))?).as_ref()
     }
 
     /// Whether a value is in this file, and not in the user file beneath it.
@@ -190,32 +190,32 @@ impl<'a> Context<'a> {
     }
 
     pub fn packages(&self) -> &Packages<'a> {
-        self.packages.get_or_init(|| Packages::of(self.root, self.folder(), self.job.scope))
+        self.packages.get_or_init(|| Packages::new(self.root, self.dir(), self.job.scope))
     }
 
     /// The places that name a model which the catalog does not have now.
-    pub fn models_that_are(&self, wanted: mentions::Standing) -> impl Iterator<Item = Mention<'a>> {
+    pub fn models_that_are(&self, wanted: mentions::ModelStatus) -> impl Iterator<Item = Mention<'a>> {
         let doubtful = self.doubtful_models.get_or_init(|| {
-            let all = mentions::all(self).map(|mention| (mention, mention.standing(self)));
-            all.filter(|(_, standing)| *standing != mentions::Standing::Known).collect()
+            let all = mentions::all(self).map(|mention| (mention, mention.status(self)));
+            all.filter(|(_, status)| *status != mentions::ModelStatus::Known).collect()
         });
-        doubtful.iter().filter(move |(_, standing)| *standing == wanted).map(|(mention, _)| *mention)
+        doubtful.iter().filter(move |(_, status)| *status == wanted).map(|(mention, _)| *mention)
     }
 
     /// Whether the file brings in code, which may read keys and register models of its own.
     pub fn loads_extensions(&self) -> bool {
         let is_filled = |list| self.root.get(list).is_some_and(|list| list.items().next().is_some());
-        let has_own = |tree: &dyn Tree| !tree.list(&self.folder().join(Resource::Extensions.name())).is_empty();
+        let has_own = |tree: &dyn Tree| !tree.list(&self.dir().join(Resource::Extensions.name())).is_empty();
         is_filled("packages") || is_filled("extensions") || self.tree().is_some_and(has_own)
     }
 
     /// Every entry of the five lists that pi takes for a path, with what it finds there.
     pub fn path_entries(&self) -> &[PathEntry<'a>] {
         self.path_entries.get_or_init(|| {
-            let around = Surroundings { tree: self.tree(), folder: self.folder(), scope: self.job.scope };
+            let around = PathResolver { tree: self.tree(), dir: self.dir(), scope: self.job.scope };
             let mut entries = around.entries(self.root, &self.packages().local);
             // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
-            entries.retain(|entry| self.job.role != Role::Example || matches!(entry.standing, Standing::Remote(_)));
+            entries.retain(|entry| self.job.role != Role::Example || matches!(entry.status, PathStatus::Remote(_)));
             entries
         })
     }
@@ -231,13 +231,11 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The packages that are folders of the repository.
+    /// The packages that are directories of the repository.
     pub fn local_packages(&self) -> &[LocalPackage<'a>] {
         self.local_packages.get_or_init(|| {
-            let local = |entry: &PathEntry<'a>| match &entry.standing {
-                Standing::Folder(folder) => {
-                    Some(LocalPackage::new(entry.package.clone()?, folder.clone(), self.job.tree))
-                }
+            let local = |entry: &PathEntry<'a>| match &entry.status {
+                PathStatus::Dir(dir) => Some(LocalPackage::new(entry.package.clone()?, dir.clone(), self.job.tree)),
                 _ => None,
             };
             self.path_entries().iter().filter_map(local).collect()

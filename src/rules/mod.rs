@@ -1,4 +1,4 @@
-//! The rules: one to a file, in a folder for each subject.
+//! The rules: one to a file, in a directory for each subject.
 
 mod context;
 mod rule;
@@ -20,7 +20,7 @@ pub use context::{Context, Job, Options, Role, UserLayer};
 pub use rule::{Check, Findings, Rule};
 pub use versions::{STACK_PACKAGE, StackVersion};
 
-/// Sorted by id. `build.rs` gathers the `RULE` of every file in the folders beside this one.
+/// Sorted by id. `build.rs` gathers the `RULE` of every file in the directories beside this one.
 pub static ALL: &[&Rule] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 /// A loop over [`ALL`], written out so that each check is called directly. On a small file most return at once.
@@ -35,9 +35,9 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 
 mod prelude {
     pub use super::{Check, Context, Findings, Job, Role, Rule};
-    pub use crate::catalog::Key;
-    pub use crate::finding::{Fix, Place, Safety, Severity};
-    pub use crate::json::{Document, Kind, New, Patch, Value};
-    pub use crate::settings::Scope;
+    pub use crate::finding::{Fix, Location, Safety, Severity};
+    pub use crate::json::{Document, Kind, NewValue, Patch, Value};
+    pub use crate::pi::settings::Scope;
+    pub use crate::schema::Key;
     pub use crate::words::{all_of, code, either, quoted};
 }

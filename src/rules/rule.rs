@@ -1,7 +1,7 @@
 //! What a rule is, and how it reports.
 
 use super::{Context, Job};
-use crate::finding::{Finding, Place, Severity};
+use crate::finding::{Finding, Location, Severity};
 use crate::json::{Document, Value};
 
 /// The check and its manual page: `explain`, the rule reference and SARIF all come from here.
@@ -45,16 +45,16 @@ impl<'a> Findings<'a> {
 
     /// The value is at fault.
     pub fn at(&mut self, value: Value, message: impl Into<String>) -> &mut Finding {
-        self.at_place(value.into(), identity(value), message)
+        self.at_location(value.into(), identity(value), message)
     }
 
     /// The name of a member is at fault.
     pub fn at_key(&mut self, member: Value, message: impl Into<String>) -> &mut Finding {
-        self.at_place(Place::key_of(member), identity(member), message)
+        self.at_location(Location::key_of(member), identity(member), message)
     }
 
-    pub fn at_place(&mut self, place: Place, value: String, message: impl Into<String>) -> &mut Finding {
-        self.list.push_mut(Finding::new(self.rule.id, self.rule.severity, place, value, message.into()))
+    pub fn at_location(&mut self, location: Location, value: String, message: impl Into<String>) -> &mut Finding {
+        self.list.push_mut(Finding::new(self.rule.id, self.rule.severity, location, value, message.into()))
     }
 }
 

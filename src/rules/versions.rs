@@ -1,11 +1,10 @@
 //! Which pi and which pi-stack a file is judged for.
 
 use super::Context;
-use crate::catalog::{Generation, Version};
 use crate::json::Value;
-use crate::resources::{Manifest, Package, PackageSource, Resource};
-use crate::settings::Scope;
-use crate::tree;
+use crate::pi::resources::{Manifest, Package, PackageSource, Resource};
+use crate::pi::settings::Scope;
+use crate::schema::{Generation, Version};
 
 const PI_PACKAGES: [&str; 2] = ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"];
 pub const STACK_PACKAGE: &str = "@aretw0/pi-stack";
@@ -22,8 +21,8 @@ impl<'a> Context<'a> {
     pub fn stack_package(&self) -> Option<(Package<'a>, Option<Version>)> {
         let local = self.local_packages().iter().find_map(|local| {
             let manifest = local.manifest().filter(|manifest| manifest.text(&["name"]) == Some(STACK_PACKAGE))?;
-            let version = manifest.text(&["version"]).filter(|_| !self.job.tree.is_ignored(&local.folder));
-            Some((local.package.clone(), version.and_then(Version::of_npm_range)))
+            let version = manifest.text(&["version"]).filter(|_| !self.job.tree.is_ignored(&local.dir));
+            Some((local.package.clone(), version.and_then(Version::from_npm_range)))
         });
         local.or_else(|| self.stack_from_npm())
     }
@@ -34,7 +33,7 @@ impl<'a> Context<'a> {
         // An emptied npm entry beside a checkout only silences the installed copy, even if we cannot see the checkout.
         let is_emptied = package.filter(Resource::Extensions).is_some_and(|filter| filter.children().next().is_none());
         let has_checkout = || self.packages().local.iter().any(|local| local.source.is_checkout_of("pi-stack"));
-        (!(is_emptied && has_checkout())).then(|| (package, version.and_then(Version::of_npm_range)))
+        (!(is_emptied && has_checkout())).then(|| (package, version.and_then(Version::from_npm_range)))
     }
 
     /// None where nothing says which pi-stack is installed.
@@ -58,15 +57,15 @@ impl<'a> Context<'a> {
 
     fn pi_dependency(&self) -> Option<Version> {
         let tree = self.tree().filter(|_| self.job.scope == Scope::Project)?;
-        tree::upwards(self.project_folder()).filter_map(|folder| Manifest::read(tree, folder)).find_map(|manifest| {
+        self.project_dir().ancestors().filter_map(|dir| Manifest::read(tree, dir)).find_map(|manifest| {
             let places =
                 ["dependencies", "devDependencies"].into_iter().flat_map(|list| PI_PACKAGES.map(|name| [list, name]));
-            places.filter_map(|place| manifest.text(&place)).find_map(Version::of_npm_range)
+            places.filter_map(|location| manifest.text(&location)).find_map(Version::from_npm_range)
         })
     }
 
     fn pi_last_run(&self) -> Option<Version> {
         let user = if self.job.scope == Scope::User { self.root } else { self.user_root()? };
-        Version::of_npm_range(user.get("lastChangelogVersion")?.as_str()?)
+        Version::from_npm_range(user.get("lastChangelogVersion")?.as_str()?)
     }
 }

@@ -10,7 +10,7 @@ use super::{Confidence, Secret, find, in_file, unescaped};
 use crate::text::{Source, Span};
 
 /// Anything shorter would be found in ordinary words.
-const SHORTEST: usize = 6;
+const MIN_LENGTH: usize = 6;
 
 /// This much of the start of a secret is masked too, since a message may cut a value short.
 const TELLING_START: usize = 12;
@@ -20,7 +20,7 @@ const TELLING_START: usize = 12;
 pub struct Mask {
     /// In lower case, as messages fold some values.
     known: BTreeSet<Vec<u8>>,
-    starts: FxHashSet<[u8; SHORTEST]>,
+    starts: FxHashSet<[u8; MIN_LENGTH]>,
 }
 
 impl Mask {
@@ -96,6 +96,6 @@ impl Mask {
         if longest >= TELLING_START {
             return longest;
         }
-        (SHORTEST..=longest).rev().find(|&length| self.known.contains(&rest[..length])).unwrap_or(0)
+        (MIN_LENGTH..=longest).rev().find(|&length| self.known.contains(&rest[..length])).unwrap_or(0)
     }
 }

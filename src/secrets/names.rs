@@ -2,7 +2,7 @@
 
 use super::{Confidence, Secret, is_word_byte, run_end, values};
 
-/// A piece of each name in [`role_of`].
+/// A piece of each name in [`kind_of`].
 pub(super) const ANCHORS: [&str; 16] = [
     "oken", "ecre", "pass", "auth", "arer", "ntia", "roxy", "ikey", "skey", "tkey", "ekey", "hkey", "nkey", "_key",
     "-key", " key",
@@ -14,7 +14,7 @@ pub(super) fn starts_with_anchor(text: &[u8]) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum NameKind {
     Token,
     Password,
     /// A block in which each value is a secret.
@@ -23,24 +23,24 @@ enum Role {
 }
 
 /// By its last word, so that `maxTokens`, `tokenFile` and `apiKeyEnv` have none.
-fn role_of(name: &[u8]) -> Option<Role> {
+fn kind_of(name: &[u8]) -> Option<NameKind> {
     // Its last letters and digits, in lower case.
     let mut tail = [0; 16];
     let letters = name.iter().rev().filter(|byte| byte.is_ascii_alphanumeric());
-    tail.iter_mut().rev().zip(letters).for_each(|(place, letter)| *place = letter.to_ascii_lowercase());
+    tail.iter_mut().rev().zip(letters).for_each(|(index, letter)| *index = letter.to_ascii_lowercase());
     let ends_in = |endings: &[&str]| endings.iter().any(|end| tail.ends_with(end.as_bytes()));
     let keys = ["apikey", "accesskey", "secretkey", "privatekey", "authkey", "licensekey", "subscriptionkey"];
     let is_key_variable = name.ends_with(b"_KEY") && !ends_in(&["publickey"]);
     // pi-stack's override token is a phrase that people type into a prompt.
     let is_token = ends_in(&["token"]) && !ends_in(&["overridetoken", "pagetoken", "stoptoken"]);
     if is_token || is_key_variable || ends_in(&keys) || ends_in(&["secret", "credential", "authorization", "auth"]) {
-        Some(Role::Token)
+        Some(NameKind::Token)
     } else if ends_in(&["password", "passwd", "passphrase"]) || name.ends_with(b"_PASS") {
-        Some(Role::Password)
+        Some(NameKind::Password)
     } else if ends_in(&["apikeys", "secrets", "credentials", "passwords"]) || name == b"tokens" {
-        Some(Role::Store)
+        Some(NameKind::Store)
     } else {
-        ends_in(&["proxy"]).then_some(Role::Proxy)
+        ends_in(&["proxy"]).then_some(NameKind::Proxy)
     }
 }
 
@@ -63,15 +63,15 @@ impl Reader {
         if name == b"KEY-----" && text[..start].ends_with(b"PRIVATE ") {
             self.private_key(text, end, found);
         } else if name.eq_ignore_ascii_case(b"bearer") && text[end..].starts_with(b" ") {
-            self.value(text, end + 1, Role::Token, Confidence::Likely, found);
-        } else if name == b"--key" || role_of(name).is_some() {
+            self.value(text, end + 1, NameKind::Token, Confidence::Likely, found);
+        } else if name == b"--key" || kind_of(name).is_some() {
             self.after_name(text, name, end, found);
         }
         end
     }
 
     fn after_name(&mut self, text: &[u8], name: &[u8], end: usize, found: &mut Vec<Secret>) {
-        let role = role_of(name).unwrap_or(Role::Token);
+        let kind = kind_of(name).unwrap_or(NameKind::Token);
         let name_end = run_end(text, end, |byte| byte == b'\\');
         let name_end = name_end + quote_at(text, name_end).len();
         let is_quoted = name_end > end;
@@ -91,25 +91,27 @@ impl Reader {
         // `token: …` and `--token …` are also how a sentence may go on.
         let is_prose = name_end == end && text[sign] != b'=' && quote_at(text, value).is_empty();
         let least = if is_prose { Confidence::Likely } else { Confidence::Doubtful };
-        self.content(text, value, role, least, found);
+        self.content(text, value, kind, least, found);
         // The secret may be in a comment before the value, or be the value; but it is not the next key.
         let later = past_comments(text, value);
         let is_key = || text.get(past_comments(text, text.len().min(string_end(text, later + 1) + 1))) == Some(&b':');
         if is_quoted && later > value && !(text[later..].starts_with(b"\"") && is_key()) {
-            self.content(text, later, role, least, found);
+            self.content(text, later, kind, least, found);
         }
     }
 
-    fn content(&mut self, text: &[u8], value: usize, role: Role, least: Confidence, found: &mut Vec<Secret>) {
-        match (role, text.get(value)) {
-            (Role::Proxy, _) => self.value_end = values::read_login(text, value + quote_at(text, value).len(), found),
-            (Role::Store, Some(b'{' | b'[')) => self.store(text, value, found),
+    fn content(&mut self, text: &[u8], value: usize, kind: NameKind, least: Confidence, found: &mut Vec<Secret>) {
+        match (kind, text.get(value)) {
+            (NameKind::Proxy, _) => {
+                self.value_end = values::read_login(text, value + quote_at(text, value).len(), found)
+            }
+            (NameKind::Store, Some(b'{' | b'[')) => self.store(text, value, found),
             (_, Some(b'{' | b'[')) => {}
-            _ => self.value(text, value, role, least, found),
+            _ => self.value(text, value, kind, least, found),
         }
     }
 
-    fn value(&mut self, text: &[u8], at: usize, role: Role, least: Confidence, found: &mut Vec<Secret>) {
+    fn value(&mut self, text: &[u8], at: usize, kind: NameKind, least: Confidence, found: &mut Vec<Secret>) {
         let at = at + usize::from(text[at..].starts_with(b"\\\""));
         let quote = quote_at(text, at);
         let mut start = at + quote.len();
@@ -122,9 +124,9 @@ impl Reader {
         };
         let value = &text[start..end];
         let is_next_flag = quote.is_empty() && value.starts_with(b"-") || value.starts_with(b"--");
-        let confidence = values::confidence(value, role == Role::Password).filter(|_| !is_next_flag);
+        let confidence = values::confidence(value, kind == NameKind::Password).filter(|_| !is_next_flag);
         if let Some(confidence) = confidence.filter(|confidence| *confidence >= least) {
-            let what = if role == Role::Password { "a password" } else { "a key or token" };
+            let what = if kind == NameKind::Password { "a password" } else { "a key or token" };
             found.push(Secret::new(start..end, what, confidence));
         }
         // A command that fetches the secret may hold another, so a long phrase is left open to the next name.

@@ -77,12 +77,12 @@ pub(super) fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) -> 
 
 /// A password with a slash in it makes `https://user:pass` look like a host, whose port is no number.
 fn end_past_slashes(text: &[u8], start: usize, end: usize) -> Option<usize> {
-    const LONGEST_PASSWORD: usize = 200;
+    const MAX_PASSWORD_LENGTH: usize = 200;
     let (host, port) = split_login(Some(&text[start..end]).filter(|_| text[..start].ends_with(b"://"))?);
     if host.starts_with(b"[") || text[start..end].contains(&b'@') || port.iter().all(u8::is_ascii_digit) {
         return None;
     }
-    let mut rest = text[end..].iter().take(LONGEST_PASSWORD).take_while(|&&byte| is_in_word(byte));
+    let mut rest = text[end..].iter().take(MAX_PASSWORD_LENGTH).take_while(|&&byte| is_in_word(byte));
     let sign = end + rest.position(|&byte| byte == b'@')?;
     let host_end = run_end(text, sign + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'));
     // Not the version in `host:owner/name@v1.2`.

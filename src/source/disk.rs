@@ -1,4 +1,4 @@
-//! A repository, or a plain folder, as it is on the disk.
+//! A repository, or a plain directory, as it is on the disk.
 
 use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
@@ -14,19 +14,19 @@ use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::git::{Repository, Snapshot};
 use super::recent::Recent;
-use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree, below};
+use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree};
 
 /// It remembers what it saw, so it serves one run.
 // Aligned away from the counts of its `Arc`, which every thread keeps changing.
 #[repr(align(64))]
 pub struct Disk {
     root: PathBuf,
-    /// The root as it is handed to the system: empty if it is the current folder, which saves a walk on each call.
+    /// The root as it is handed to the system: empty if it is the current directory, which saves a walk on each call.
     base: PathBuf,
     is_repository: bool,
     ignore_files: IgnoreFiles,
     recent: Recent<Entry>,
-    /// The names in the `.pi` folders that a search listed.
+    /// The names in the `.pi` directories that a search listed.
     listed: Mutex<FxHashMap<OsString, Vec<OsString>>>,
     repository: OnceLock<Option<Arc<Repository>>>,
     index: OnceLock<Option<Snapshot>>,
@@ -35,7 +35,7 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// A folder outside any repository. `root` is absolute.
+    /// A directory outside any repository. `root` is absolute.
     pub fn new(root: impl Into<PathBuf>) -> Self {
         let root = root.into();
         Self {
@@ -52,12 +52,12 @@ impl Disk {
         }
     }
 
-    /// `cwd` is the current folder of the process.
+    /// `cwd` is the current directory of the process.
     pub fn seen_from(self, cwd: &Path) -> Self {
         Self { base: self.root.strip_prefix(cwd).unwrap_or(&self.root).into(), ..self }
     }
 
-    /// A folder that holds `.git`, which is not opened until it is needed.
+    /// A directory that holds `.git`, which is not opened until it is needed.
     pub fn work_tree(root: impl Into<PathBuf>) -> Self {
         Self { is_repository: true, ..Self::new(root) }
     }
@@ -72,8 +72,8 @@ impl Disk {
     }
 
     /// Takes over what a search saw.
-    pub(super) fn remember(&self, folder: &Path, names: Vec<OsString>) {
-        self.listed.lock().expect("no holder panics").insert(folder.into(), names);
+    pub(super) fn remember(&self, dir: &Path, names: Vec<OsString>) {
+        self.listed.lock().expect("no holder panics").insert(dir.into(), names);
     }
 
     fn look_up(&self, path: &Path) -> Entry {
@@ -82,10 +82,10 @@ impl Disk {
         if may_be_git && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) {
             return Entry::Opaque;
         }
-        let full = below(&self.base, path);
+        let full = self.base.join(path);
         match fs::symlink_metadata(&full).map(|metadata| metadata.file_type()) {
             Ok(kind) if kind.is_file() => Entry::File,
-            Ok(kind) if kind.is_dir() => Entry::Folder,
+            Ok(kind) if kind.is_dir() => Entry::Dir,
             Ok(kind) if kind.is_symlink() => fs::read_link(&full).map_or(Entry::Opaque, Entry::Link),
             Ok(_) => Entry::Special,
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
@@ -104,13 +104,13 @@ impl Tree for Disk {
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        read_file(&below(&self.base, path))
+        read_file(&self.base.join(path))
     }
 
-    fn names(&self, folder: &Path) -> Vec<OsString> {
+    fn names(&self, dir: &Path) -> Vec<OsString> {
         let mut names = Vec::new();
-        // A folder that cannot be read offers nothing to pi either.
-        let full = below(&self.base, folder);
+        // A directory that cannot be read offers nothing to pi either.
+        let full = self.base.join(dir);
         _ = list(if full.as_os_str().is_empty() { &self.root } else { &full }, |name, _| names.push(name.into()));
         names
     }
@@ -129,12 +129,12 @@ impl Tree for Disk {
     }
 
     /// One project is quickest to list. For many, the index is: it is read once the listings have cost as much.
-    fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
+    fn maybe_tracked(&self, dir: &Path) -> Vec<OsString> {
         const INDEX_BYTES_PER_LISTING: u64 = 4096;
         if let Some(Some(index)) = self.index.get() {
-            return index.names(folder);
+            return index.names(dir);
         }
-        if let Some(names) = self.listed.lock().expect("no holder panics").get(folder.as_os_str()) {
+        if let Some(names) = self.listed.lock().expect("no holder panics").get(dir.as_os_str()) {
             return names.clone();
         }
         let listings = self.listings.fetch_add(1, Ordering::Relaxed);
@@ -142,7 +142,7 @@ impl Tree for Disk {
             || *self.index_bytes.get_or_init(|| self.repository().map_or(u64::MAX, |it| it.index_bytes()));
         // Asked only now and then, so that the other threads go on listing while one reads it.
         let is_due = listings % 64 == 63 && listings * INDEX_BYTES_PER_LISTING > index_bytes();
-        is_due.then(|| self.index()).flatten().map_or_else(|| self.names(folder), |index| index.names(folder))
+        is_due.then(|| self.index()).flatten().map_or_else(|| self.names(dir), |index| index.names(dir))
     }
 
     fn is_tracked(&self, path: &Path) -> bool {
@@ -150,9 +150,9 @@ impl Tree for Disk {
     }
 }
 
-/// Visits each entry of a folder, with no system call and no allocation for it.
-pub(super) fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileType)) -> io::Result<()> {
-    let mut entries = Dir::open(folder)?.read_dir(ReadDirBuffer::new())?;
+/// Visits each entry of a directory, with no system call and no allocation for it.
+pub(super) fn list(dir: &Path, mut visit: impl FnMut(&OsStr, FileType)) -> io::Result<()> {
+    let mut entries = Dir::open(dir)?.read_dir(ReadDirBuffer::new())?;
     while let Some(entry) = entries.next() {
         let entry = entry?;
         visit(entry.file_name(), entry.file_type());
@@ -185,7 +185,7 @@ impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             ErrorKind::NotFound => Self::Missing,
-            ErrorKind::IsADirectory => Self::Folder,
+            ErrorKind::IsADirectory => Self::Dir,
             _ => Self::Failed(error.to_string()),
         }
     }

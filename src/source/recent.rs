@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use thread_local::ThreadLocal;
 
 /// Most questions are about the project at hand, and a small table stays in the processor's cache.
-const MOST_PATHS: usize = 256;
+const MAX_PATHS: usize = 256;
 
 pub struct Recent<V: Send>(ThreadLocal<RefCell<Table<V>>>);
 
@@ -37,7 +37,7 @@ impl<V: Clone + Send> Recent<V> {
         }
         let answer = find_out();
         let Table { paths, answers } = &mut *table.borrow_mut();
-        if answers.len() == MOST_PATHS {
+        if answers.len() == MAX_PATHS {
             answers.clear();
             paths.clear();
         }

@@ -1,4 +1,4 @@
-//! Finding the settings files below a folder, one level of folders at a time and in parallel.
+//! Finding the settings files below a directory, one level of directories at a time and in parallel.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -10,7 +10,7 @@ use super::Workspace;
 use super::disk::{Disk, list};
 use crate::config;
 use crate::parallel::{self, Sum};
-use crate::settings::{FILE_NAME as SETTINGS, Scope};
+use crate::pi::settings::{FILE_NAME as SETTINGS, Scope};
 use crate::tree::{Entry, IgnoreRules, PathKind, Tree};
 
 /// A place at which pi would look for settings.
@@ -24,22 +24,22 @@ pub struct Found {
 #[derive(Default)]
 pub struct Search {
     pub found: Vec<Found>,
-    /// The other files in the folders whose config includes more.
+    /// The other files in the directories whose config includes more.
     pub others: Vec<Found>,
-    /// Folders that could not be listed, by absolute path.
+    /// Directories that could not be listed, by absolute path.
     pub unreadable: Vec<(PathBuf, io::Error)>,
-    pending: Vec<Folder>,
+    pending: Vec<Dir>,
     ignored: Vec<Ignored>,
 }
 
-/// A file or folder that was passed over.
+/// A file or directory that was passed over.
 struct Ignored {
     tree: Arc<Disk>,
     path: PathBuf,
     takes_others: bool,
 }
 
-struct Folder {
+struct Dir {
     tree: Arc<Disk>,
     path: PathBuf,
     rules: Arc<IgnoreRules>,
@@ -48,7 +48,7 @@ struct Folder {
     takes_others: bool,
 }
 
-impl Folder {
+impl Dir {
     /// Where the search of a tree starts.
     fn first(tree: Arc<Disk>, path: &Path, takes_others: TakesOthers) -> Self {
         let (rules, takes_others) = (rules_around(&tree, path), takes_others(&tree, path));
@@ -56,7 +56,7 @@ impl Folder {
     }
 }
 
-/// Whether the config of a folder includes files other than settings.
+/// Whether the config of a directory includes files other than settings.
 pub type TakesOthers<'a> = &'a (dyn Fn(&Disk, &Path) -> bool + Sync);
 
 /// The settings files that a file or link of the repository is, or may lead to.
@@ -65,7 +65,7 @@ pub fn settings_behind(root: &Path, path: &Path) -> Vec<PathBuf> {
         return Vec::new();
     }
     let places = [path.into(), path.join(SETTINGS), path.join("agent").join(SETTINGS)];
-    places.into_iter().filter(|place| Scope::of_found(&root.join(place)).is_some()).collect()
+    places.into_iter().filter(|location| Scope::from_found_path(&root.join(location)).is_some()).collect()
 }
 
 /// A quick test of a path as git writes it, which all that [`settings_behind`] has an answer for pass.
@@ -73,11 +73,11 @@ pub fn may_lead_to_settings(path: &[u8]) -> bool {
     [SETTINGS, "pi", "agent"].iter().any(|ending| path.ends_with(ending.as_bytes()))
 }
 
-/// Whether a folder holds other people's code: npm's, or the packages that pi installs beside a settings file.
-pub fn is_installed(folder: &Path) -> bool {
-    match folder.file_name().map(OsStr::as_encoded_bytes) {
+/// Whether a directory holds other people's code: npm's, or the packages that pi installs beside a settings file.
+pub fn is_installed(dir: &Path) -> bool {
+    match dir.file_name().map(OsStr::as_encoded_bytes) {
         Some(b"node_modules") => true,
-        Some(b"npm" | b"git") => Scope::of_found(&folder.with_file_name(SETTINGS)).is_some(),
+        Some(b"npm" | b"git") => Scope::from_found_path(&dir.with_file_name(SETTINGS)).is_some(),
         _ => false,
     }
 }
@@ -93,22 +93,22 @@ impl Sum for Search {
 }
 
 impl Search {
-    /// `folder` has no link in it, and is searched even if it is ignored.
-    pub fn below(workspace: &Workspace, tree: &Arc<Disk>, folder: &Path, takes_others: TakesOthers) -> Self {
+    /// `dir` has no link in it, and is searched even if it is ignored.
+    pub fn below(workspace: &Workspace, tree: &Arc<Disk>, dir: &Path, takes_others: TakesOthers) -> Self {
         let mut all = Self::default();
-        let mut level = vec![Folder::first(tree.clone(), folder, takes_others)];
+        let mut level = vec![Dir::first(tree.clone(), dir, takes_others)];
         while !level.is_empty() {
-            all.absorb(parallel::fold(&level, |seen: &mut Self, folder| seen.visit(workspace, folder, takes_others)));
+            all.absorb(parallel::fold(&level, |seen: &mut Self, dir| seen.visit(workspace, dir, takes_others)));
             level = std::mem::take(&mut all.pending);
         }
         all.add_tracked_in_ignored();
         all
     }
 
-    fn visit(&mut self, workspace: &Workspace, folder: &Folder, takes_others: TakesOthers) {
-        let Folder { tree, path, rules, .. } = folder;
+    fn visit(&mut self, workspace: &Workspace, dir: &Dir, takes_others: TakesOthers) {
+        let Dir { tree, path, rules, .. } = dir;
         let absolute = tree.root().join(path);
-        let holds_settings = Scope::of_found(&absolute.join(SETTINGS));
+        let holds_settings = Scope::from_found_path(&absolute.join(SETTINGS));
         let mut listing = Listing::default();
         if let Err(error) = list(&absolute, |name, kind| listing.add(name, kind, holds_settings.is_some())) {
             self.unreadable.push((absolute, error));
@@ -116,7 +116,7 @@ impl Search {
         }
         // A repository inside this one has its own root and rules; a `.pi` still belongs to the project around it.
         if listing.has_git && path.file_name().is_some() && holds_settings.is_none() {
-            let top = Folder::first(workspace.work_tree(&absolute), Path::new(""), takes_others);
+            let top = Dir::first(workspace.work_tree(&absolute), Path::new(""), takes_others);
             return self.visit(workspace, &top, takes_others);
         }
 
@@ -134,7 +134,7 @@ impl Search {
         if listing.has_gitignore {
             Arc::make_mut(&mut rules).enter(&**tree, path);
         }
-        let takes_others = if listing.has_config { takes_others(tree, path) } else { folder.takes_others };
+        let takes_others = if listing.has_config { takes_others(tree, path) } else { dir.takes_others };
         if takes_others {
             // It was listed a moment ago, and a failure was reported then.
             _ = list(&absolute, |name, kind| {
@@ -146,17 +146,17 @@ impl Search {
                 }
             });
         }
-        for name in listing.folders {
+        for name in listing.dirs {
             let path = path.join(&name);
             if is_installed(&path) {
                 continue;
             }
-            let is_ignored = rules.cover(&path, || true) || (folder.is_ignored && name != "agent");
-            if is_ignored && (name != ".pi" || folder.is_ignored) {
+            let is_ignored = rules.cover(&path, || true) || (dir.is_ignored && name != "agent");
+            if is_ignored && (name != ".pi" || dir.is_ignored) {
                 self.ignored.push(Ignored { tree: tree.clone(), path, takes_others });
             } else {
-                let is_ignored = is_ignored || folder.is_ignored;
-                self.pending.push(Folder { tree: tree.clone(), path, rules: rules.clone(), is_ignored, takes_others });
+                let is_ignored = is_ignored || dir.is_ignored;
+                self.pending.push(Dir { tree: tree.clone(), path, rules: rules.clone(), is_ignored, takes_others });
             }
         }
     }
@@ -166,7 +166,7 @@ impl Search {
         while let Some(Ignored { tree, path, takes_others }) = self.ignored.pop() {
             let Some(index) = tree.index().filter(|index| index.is_tracked(&path)) else { continue };
             let found = |path| Found { tree: tree.clone(), path, is_plain: false };
-            if index.entry(&path) != Entry::Folder {
+            if index.entry(&path) != Entry::Dir {
                 self.found.extend(settings_behind(tree.root(), &path).into_iter().map(found));
                 let is_taken = takes_others && (&*tree as &dyn Tree).kind(&path) == PathKind::File;
                 self.others.extend(is_taken.then(|| found(path)));
@@ -178,12 +178,12 @@ impl Search {
     }
 }
 
-/// What matters among the entries of one folder.
+/// What matters among the entries of one directory.
 #[derive(Default)]
 struct Listing {
-    folders: Vec<OsString>,
+    dirs: Vec<OsString>,
     links: Vec<OsString>,
-    /// Every name, in a folder that may hold settings.
+    /// Every name, in a directory that may hold settings.
     names: Vec<OsString>,
     settings_is_file: Option<bool>,
     has_config: bool,
@@ -201,19 +201,19 @@ impl Listing {
             b".git" => self.has_git = true,
             b".gitignore" if kind.is_file() => self.has_gitignore = true,
             _ if name == SETTINGS && keeps_names => self.settings_is_file = Some(kind.is_file()),
-            _ if kind.is_dir() => self.folders.push(name.into()),
+            _ if kind.is_dir() => self.dirs.push(name.into()),
             bytes if kind.is_symlink() && may_lead_to_settings(bytes) => self.links.push(name.into()),
             _ => {}
         }
     }
 }
 
-/// The rules that git keeps outside the work tree, and those of the folders above `folder`.
-fn rules_around(tree: &Disk, folder: &Path) -> Arc<IgnoreRules> {
+/// The rules that git keeps outside the work tree, and those of the directories above `dir`.
+fn rules_around(tree: &Disk, dir: &Path) -> Arc<IgnoreRules> {
     let mut rules = IgnoreRules::default();
     let files = tree.repository().map(|repository| repository.exclude_files()).unwrap_or_default();
     files.iter().filter_map(|file| fs::read(file).ok()).for_each(|text| rules.add_text(&text));
-    let parents: Vec<_> = folder.ancestors().skip(1).collect();
+    let parents: Vec<_> = dir.ancestors().skip(1).collect();
     parents.iter().rev().for_each(|parent| rules.enter(tree, parent));
     Arc::new(rules)
 }

@@ -18,20 +18,22 @@ pub enum WriteError {
     Locked(PathBuf),
     #[error("it is read-only, so it was left alone; make it writable and run the command again")]
     ReadOnly,
-    #[error("{0}; it is unchanged. Check that its folder is writable and the disk has room, and run the command again")]
+    #[error(
+        "{0}; it is unchanged. Check that its directory is writable and the disk has room, and run the command again"
+    )]
     Failed(#[from] io::Error),
 }
 
-/// Replaces the bytes `before` at `path` with `after`. With no `before`, makes the file and its folder.
+/// Replaces the bytes `before` at `path` with `after`. With no `before`, makes the file and its directory.
 pub fn write_back(path: &Path, before: Option<&[u8]>, after: &[u8]) -> Result<(), WriteError> {
     // The new file takes the place of a link's target, so that the link stays.
     let target = if before.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder)?;
+    let dir = target.parent().unwrap_or(&target);
+    fs::create_dir_all(dir)?;
 
     // All slow work comes before the lock: pi waits a fifth of a second for it, then runs without its settings.
     let mut builder = tempfile::Builder::new();
-    let mut draft = builder.prefix(".pilot-lint-").make_in(folder, |draft| fs::File::create_new(draft))?;
+    let mut draft = builder.prefix(".pilot-lint-").make_in(dir, |draft| fs::File::create_new(draft))?;
     if before.is_some() {
         take_over_attributes(draft.as_file(), &fs::metadata(&target)?)?;
     }
@@ -64,21 +66,21 @@ fn take_over_attributes(draft: &fs::File, old: &fs::Metadata) -> Result<(), Writ
     Ok(draft.set_permissions(old.permissions())?)
 }
 
-/// pi's lock: a folder beside the file, named after it.
+/// pi's lock: a directory beside the file, named after it.
 struct Lock(PathBuf);
 
 impl Lock {
     fn take(file: &Path) -> Result<Self, WriteError> {
-        let folder = file.with_added_extension("lock");
+        let dir = file.with_added_extension("lock");
         for _ in 0..LOCK_TRIES {
-            match fs::create_dir(&folder) {
-                Ok(()) => return Ok(Self(folder)),
+            match fs::create_dir(&dir) {
+                Ok(()) => return Ok(Self(dir)),
                 Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
-                Err(_) if is_stale(&folder) && fs::remove_dir(&folder).is_ok() => {}
+                Err(_) if is_stale(&dir) && fs::remove_dir(&dir).is_ok() => {}
                 Err(_) => std::thread::sleep(LOCK_PAUSE),
             }
         }
-        Err(WriteError::Locked(folder))
+        Err(WriteError::Locked(dir))
     }
 }
 

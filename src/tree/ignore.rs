@@ -8,7 +8,7 @@ use gix::glob::pattern::Case;
 use gix::ignore::Search;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, PathKind, Tree, below, slashed};
+use super::{Entry, PathKind, Tree, to_slash};
 
 const FILE_NAME: &str = ".gitignore";
 
@@ -16,7 +16,7 @@ const FILE_NAME: &str = ".gitignore";
 #[derive(Default)]
 pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Arc<Search>>>);
 
-/// The ignore files in force in a folder, the weakest first.
+/// The ignore files in force in a directory, the weakest first.
 #[derive(Clone, Default)]
 pub struct IgnoreRules(Vec<Arc<Search>>);
 
@@ -26,9 +26,9 @@ impl IgnoreRules {
         self.0.push(parse(text, Path::new(FILE_NAME)));
     }
 
-    /// Adds the folder's own file, if it has one. Like git, we read none that is a link.
-    pub fn enter(&mut self, tree: &dyn Tree, folder: &Path) {
-        let file = below(folder, FILE_NAME);
+    /// Adds the directory's own file, if it has one. Like git, we read none that is a link.
+    pub fn enter(&mut self, tree: &dyn Tree, dir: &Path) {
+        let file = dir.join(FILE_NAME);
         if tree.entry(&file) != Entry::File {
             return;
         }
@@ -43,14 +43,14 @@ impl IgnoreRules {
         }));
     }
 
-    /// Whether a pattern covers the path itself, whatever holds for the folders around it.
-    pub fn cover(&self, path: &Path, is_folder: impl FnOnce() -> bool) -> bool {
+    /// Whether a pattern covers the path itself, whatever holds for the directories around it.
+    pub fn cover(&self, path: &Path, is_dir: impl FnOnce() -> bool) -> bool {
         if self.0.is_empty() {
             return false;
         }
-        let (path, is_folder) = (slashed(path), Some(is_folder()));
+        let (path, is_dir) = (to_slash(path), Some(is_dir()));
         let last_match = |patterns: &Arc<Search>| {
-            let found = patterns.pattern_matching_relative_path(path.as_str().into(), is_folder, Case::Sensitive)?;
+            let found = patterns.pattern_matching_relative_path(path.as_str().into(), is_dir, Case::Sensitive)?;
             Some(!found.pattern.is_negative())
         };
         self.0.iter().rev().find_map(last_match).unwrap_or(false)
@@ -66,12 +66,12 @@ fn parse(text: &[u8], file: &Path) -> Arc<Search> {
 
 impl dyn Tree + '_ {
     /// By the repository's own files: a user's global rules do not count, since CI has none.
-    /// A missing path may be a folder, so it is matched as one.
+    /// A missing path may be a directory, so it is matched as one.
     pub fn is_ignored(&self, path: &Path) -> bool {
         let (mut rules, mut so_far) = (IgnoreRules::default(), PathBuf::with_capacity(path.as_os_str().len()));
         let mut can_enter = true;
         path.components().any(|part| {
-            can_enter = can_enter && (so_far.as_os_str().is_empty() || self.entry(&so_far) == Entry::Folder);
+            can_enter = can_enter && (so_far.as_os_str().is_empty() || self.entry(&so_far) == Entry::Dir);
             if can_enter {
                 rules.enter(self, &so_far);
             }

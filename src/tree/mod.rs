@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use ignore::{IgnoreFiles, IgnoreRules};
 pub use overlay::Overlay;
-pub use paths::{below, folder_of, inside, is_named, join, parent, relative, slashed, upwards, way};
+pub use paths::{dir_of, join, path_in, relative, relative_string, to_slash};
 pub use unignored::Unignored;
 
 use crate::text::Source;
@@ -26,11 +26,11 @@ const MAX_LINKS: usize = 40;
 pub enum Entry {
     Missing,
     File,
-    Folder,
+    Dir,
     Link(PathBuf),
     /// A device, a pipe or a socket.
     Special,
-    /// We cannot look inside: a submodule in the index, or a folder that may not be read.
+    /// We cannot look inside: a submodule in the index, or a directory that may not be read.
     Opaque,
 }
 
@@ -39,7 +39,7 @@ pub enum Entry {
 pub enum PathKind {
     Missing,
     File,
-    Folder,
+    Dir,
     Special,
     Opaque,
     /// By `..` or by a link.
@@ -51,8 +51,8 @@ pub enum PathKind {
 pub enum ReadError {
     #[error("there is no such file")]
     Missing,
-    #[error("it is a folder")]
-    Folder,
+    #[error("it is a directory")]
+    Dir,
     #[error("it is a device or a pipe, not a file")]
     Special,
     #[error("it leads out of the repository, and is not opened")]
@@ -75,15 +75,15 @@ pub trait Tree: Sync {
     /// The bytes of an [`Entry::File`], refused above [`MAX_FILE_BYTES`].
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError>;
 
-    /// The names in an [`Entry::Folder`], in any order.
-    fn names(&self, folder: &Path) -> Vec<OsString>;
+    /// The names in an [`Entry::Dir`], in any order.
+    fn names(&self, dir: &Path) -> Vec<OsString>;
 
     /// True only if nothing is at `path`, wherever the links on the way lead. It spares a look at each of them.
     fn is_surely_missing(&self, _path: &Path) -> bool {
         false
     }
 
-    /// False for a plain folder, in which nothing is tracked.
+    /// False for a plain directory, in which nothing is tracked.
     fn is_repository(&self) -> bool {
         true
     }
@@ -93,12 +93,12 @@ pub trait Tree: Sync {
         None
     }
 
-    /// At least those names in a folder that git tracks.
-    fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
-        self.names(folder)
+    /// At least those names in a directory that git tracks.
+    fn maybe_tracked(&self, dir: &Path) -> Vec<OsString> {
+        self.names(dir)
     }
 
-    /// Whether git tracks the file, or something in the folder, at `path`.
+    /// Whether git tracks the file, or something in the directory, at `path`.
     fn is_tracked(&self, path: &Path) -> bool;
 }
 
@@ -111,18 +111,18 @@ impl dyn Tree + '_ {
     }
 
     fn follow(&self, real: &mut PathBuf, path: &Path, links: &mut usize) -> PathKind {
-        let mut kind = PathKind::Folder;
+        let mut kind = PathKind::Dir;
         for part in path.components() {
             kind = match (kind, part) {
                 (PathKind::File | PathKind::Special, _) => return PathKind::Missing,
-                (PathKind::Folder, Component::CurDir) => kind,
-                (PathKind::Folder, Component::ParentDir) if real.pop() => kind,
-                (PathKind::Folder, Component::Normal(name)) => {
+                (PathKind::Dir, Component::CurDir) => kind,
+                (PathKind::Dir, Component::ParentDir) if real.pop() => kind,
+                (PathKind::Dir, Component::Normal(name)) => {
                     real.push(name);
                     match self.entry(real) {
                         Entry::Missing => PathKind::Missing,
                         Entry::File => PathKind::File,
-                        Entry::Folder => PathKind::Folder,
+                        Entry::Dir => PathKind::Dir,
                         Entry::Special => PathKind::Special,
                         Entry::Opaque => PathKind::Opaque,
                         Entry::Link(_) if *links == MAX_LINKS => PathKind::Loop,
@@ -134,7 +134,7 @@ impl dyn Tree + '_ {
                         }
                     }
                 }
-                (PathKind::Folder, _) => PathKind::Outside,
+                (PathKind::Dir, _) => PathKind::Outside,
                 _ => break,
             };
         }
@@ -149,24 +149,24 @@ impl dyn Tree + '_ {
         match self.resolve(path) {
             (real, PathKind::File) => Ok(Source::new(self.root(), path, self.content(&real)?)),
             (_, PathKind::Missing) => Err(ReadError::Missing),
-            (_, PathKind::Folder) => Err(ReadError::Folder),
+            (_, PathKind::Dir) => Err(ReadError::Dir),
             (_, PathKind::Special) => Err(ReadError::Special),
-            (_, PathKind::Opaque) => Err(ReadError::Failed("a folder on the way cannot be read".into())),
+            (_, PathKind::Opaque) => Err(ReadError::Failed("a directory on the way cannot be read".into())),
             (_, PathKind::Outside) => Err(ReadError::Outside),
             (_, PathKind::Loop) => Err(ReadError::Loop),
         }
     }
 
-    /// The sorted names in a folder; none if it is no folder.
-    pub fn list(&self, folder: &Path) -> Vec<OsString> {
-        let mut names = self.list_unsorted(folder);
+    /// The sorted names in a directory; none if it is no directory.
+    pub fn list(&self, dir: &Path) -> Vec<OsString> {
+        let mut names = self.list_unsorted(dir);
         names.sort();
         names
     }
 
     /// The same names, in any order.
-    pub fn list_unsorted(&self, folder: &Path) -> Vec<OsString> {
-        let (real, PathKind::Folder) = self.resolve(folder) else { return Vec::new() };
+    pub fn list_unsorted(&self, dir: &Path) -> Vec<OsString> {
+        let (real, PathKind::Dir) = self.resolve(dir) else { return Vec::new() };
         self.names(&real)
     }
 }

@@ -45,7 +45,7 @@ impl Tree for Overlay<'_> {
             return Entry::File;
         }
         match self.base.map_or(Entry::Missing, |base| base.entry(path)) {
-            Entry::Missing if self.below(path).next().is_some() => Entry::Folder,
+            Entry::Missing if self.below(path).next().is_some() => Entry::Dir,
             entry => entry,
         }
     }
@@ -57,9 +57,9 @@ impl Tree for Overlay<'_> {
         }
     }
 
-    fn names(&self, folder: &Path) -> Vec<OsString> {
-        let ours = self.below(folder).filter_map(|rest| rest.iter().next().map(OsString::from));
-        let all: BTreeSet<_> = ours.chain(self.base.into_iter().flat_map(|base| base.names(folder))).collect();
+    fn names(&self, dir: &Path) -> Vec<OsString> {
+        let ours = self.below(dir).filter_map(|rest| rest.iter().next().map(OsString::from));
+        let all: BTreeSet<_> = ours.chain(self.base.into_iter().flat_map(|base| base.names(dir))).collect();
         all.into_iter().collect()
     }
 
@@ -71,8 +71,8 @@ impl Tree for Overlay<'_> {
         self.base?.ignore_files()
     }
 
-    fn maybe_tracked(&self, folder: &Path) -> Vec<OsString> {
-        self.base.map_or_else(|| self.names(folder), |base| base.maybe_tracked(folder))
+    fn maybe_tracked(&self, dir: &Path) -> Vec<OsString> {
+        self.base.map_or_else(|| self.names(dir), |base| base.maybe_tracked(dir))
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

@@ -20,8 +20,8 @@ impl Tree for Unignored<'_> {
         self.0.content(path)
     }
 
-    fn names(&self, folder: &Path) -> Vec<OsString> {
-        self.0.names(folder).into_iter().filter(|name| !self.0.is_ignored(&folder.join(name))).collect()
+    fn names(&self, dir: &Path) -> Vec<OsString> {
+        self.0.names(dir).into_iter().filter(|name| !self.0.is_ignored(&dir.join(name))).collect()
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

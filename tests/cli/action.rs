@@ -6,7 +6,7 @@ const ACTION: &str = include_str!("../../action.yml");
 
 /// `origin` has an old fault. A branch switches off preflight; `main` has since switched off the model policy.
 fn pull_request(checked_out: &str) -> Sandbox {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     sandbox.write("../origin/old/.pi/settings.json", BAD);
     sandbox.prepare(&format!(
         r#"cd ../origin; git init -q -b main
@@ -45,7 +45,7 @@ fn run_step(sandbox: &Sandbox, is_pull_request: bool, inputs: &[(&str, &str)], b
         command.env(variable, evaluate(expression.trim_end_matches(" }}"), &given));
     }
     command.env("GITHUB_ACTIONS", "true").env("GITHUB_ACTION_PATH", env!("CARGO_MANIFEST_DIR"));
-    Output::of(command.env("RUNNER_TEMP", &sandbox.home), "")
+    Output::new(command.env("RUNNER_TEMP", &sandbox.home), "")
 }
 
 /// Each annotation up to the end of its file name.

@@ -151,7 +151,7 @@ fn include_and_exclude_steer_the_search_and_the_hook() {
     sandbox.git(&["add", "-A"]);
     for args in [&[][..], &["--staged"]] {
         let mut places = sandbox.places(args);
-        places.retain(|place| !place.starts_with(CONFIG));
+        places.retain(|location| !location.starts_with(CONFIG));
         assert_eq!(places, ["base.pi.json invalid-json", "docs/guide/a.md list-expected"], "{args:?}");
         assert_eq!(sandbox.run(args).status, 1);
     }

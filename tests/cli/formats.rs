@@ -63,7 +63,7 @@ fn actions_get_errors_first_paths_from_the_root_and_a_summary() {
     sandbox.write("summary.md", "earlier\n");
     let mut command = sandbox.command(BINARY, &[]);
     command.current_dir(sandbox.root.join("a,b%")).env("GITHUB_ACTIONS", "true");
-    let output = Output::of(command.env("GITHUB_STEP_SUMMARY", sandbox.root.join("summary.md")), "");
+    let output = Output::new(command.env("GITHUB_STEP_SUMMARY", sandbox.root.join("summary.md")), "");
 
     assert_eq!(output.status, 1);
     assert!(output.stdout.starts_with("::error file=a%2Cb%25/.pi/settings.json,line="), "{}", output.stdout);
@@ -81,7 +81,7 @@ fn the_job_summary_has_a_table_of_loosened_guards() {
     sandbox.git(&["commit", "-qm", "Base"]);
     sandbox.write(SETTINGS, cap(60).to_string());
     let mut command = sandbox.command(BINARY, &["--since", "HEAD", "--format", "github"]);
-    Output::of(command.env("GITHUB_STEP_SUMMARY", "summary.md"), "");
+    Output::new(command.env("GITHUB_STEP_SUMMARY", "summary.md"), "");
     let summary = sandbox.read("summary.md");
     assert!(summary.contains("### Policy changes") && summary.contains("hardCapUsd | 20 | 60 |"), "{summary}");
 }

@@ -21,7 +21,7 @@ fn install_and_uninstall_can_be_repeated() {
     assert_eq!(sandbox.prepare("ls .git/hooks").stdout, "pre-commit\npre-merge-commit\n");
     assert_eq!((commit(&sandbox, BAD).status, commit(&sandbox, GOOD).status), (1, 0));
     assert_eq!(sandbox.prepare("pilot-lint hook uninstall; pilot-lint hook uninstall; ls .git/hooks").stdout, "");
-    assert_eq!(Sandbox::folder().run(&["hook", "install"]).status, 2);
+    assert_eq!(Sandbox::dir().run(&["hook", "install"]).status, 2);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn it_records_what_the_projects_keep_to_and_adds_no_finding() {
 
 #[test]
 fn each_example_in_it_is_valid_once_it_is_uncommented() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     sandbox.prepare("pilot-lint init");
     let config = sandbox.read(CONFIG);
     let lines = config.lines().map(|line| if line.contains(" = ") { &line[2..] } else { line });

@@ -13,7 +13,7 @@ fn project(mut colony: Value) -> Sandbox {
     }
     let settings =
         json!({"defaultProvider": "openai-codex", "defaultModel": "gpt-6-sol", "piStack": {"colonyPilot": colony}});
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     sandbox.write(SETTINGS, format!("{settings:#}"));
     sandbox
 }
@@ -121,7 +121,7 @@ fn only_the_file_that_pi_would_load_here_is_used() {
     let sandbox = Sandbox::with_settings("{}");
     sandbox.write("sub/keep", "");
     let run = |args: &[&str]| {
-        Output::of(sandbox.command(crate::support::BINARY, args).current_dir(sandbox.root.join("sub")), "")
+        Output::new(sandbox.command(crate::support::BINARY, args).current_dir(sandbox.root.join("sub")), "")
     };
     for command in [&["show"][..], &["launch", "--goal", "x"]] {
         let output = run(command);

@@ -5,7 +5,7 @@ use crate::support::{Output, SETTINGS, Sandbox};
 /// Linux is the platform on which a shell can cap memory.
 fn run_capped(sandbox: &Sandbox, arguments: &str) -> Output {
     let cap = if cfg!(target_os = "linux") { "ulimit -v 524288;" } else { "" };
-    Output::of(&mut sandbox.command("sh", &["-c", &format!("{cap} exec pilot-lint {arguments}")]), "")
+    Output::new(&mut sandbox.command("sh", &["-c", &format!("{cap} exec pilot-lint {arguments}")]), "")
 }
 
 #[test]

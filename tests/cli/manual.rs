@@ -1,15 +1,15 @@
 //! `explain`, `rules`, `schema`, `completions` and `man`.
 
-use pilot_lint::catalog::ROOT;
 use pilot_lint::manual::keys;
 use pilot_lint::rules::{self, Check};
+use pilot_lint::schema::ROOT;
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
 #[test]
 fn a_key_is_found_by_path_pointer_or_last_name() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     let path = "piStack.colonyPilot.budgetPolicy.hardCapUsd";
     for name in [path, "/piStack/colonyPilot/budgetPolicy/hardCapUsd", "budgetPolicy.hardCapUsd", "hardCapUsd"] {
         let key = &sandbox.run(&["explain", name, "--format", "json"]).json()["key"];
@@ -30,14 +30,14 @@ fn every_key_is_found_by_the_path_that_its_page_shows() {
 fn an_unknown_or_ambiguous_name_exits_2_with_the_way_on() {
     let cases = [("invalid-jsn", "`invalid-json`"), ("hardCapUSD", ".hardCapUsd`"), ("enabled", "  retry.enabled\n")];
     for (name, hint) in cases {
-        let output = Sandbox::folder().run(&["explain", name]);
+        let output = Sandbox::dir().run(&["explain", name]);
         assert!(output.status == 2 && output.stdout.is_empty() && output.stderr.contains(hint), "{output:#?}");
     }
 }
 
 #[test]
 fn rules_lists_each_rule_and_explain_shows_its_examples() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     assert_eq!(sandbox.run(&["rules"]).stdout.lines().count(), rules::ALL.len());
     assert_eq!(sandbox.run(&["rules", "--format", "json"]).json()["rules"][0]["id"], rules::ALL[0].id);
     assert!(sandbox.run(&["explain", "secret"]).stdout.contains(rules::find("secret").unwrap().bad));
@@ -45,7 +45,7 @@ fn rules_lists_each_rule_and_explain_shows_its_examples() {
 
 #[test]
 fn the_schema_is_standard_and_takes_what_the_runtime_takes() {
-    let output = Sandbox::folder().run(&["schema"]);
+    let output = Sandbox::dir().run(&["schema"]);
     assert!(!output.stdout.contains("\"x-") && !output.stdout.contains("$ref"));
     let validator = jsonschema::validator_for(&output.json()).unwrap();
 
@@ -65,7 +65,7 @@ fn the_schema_is_standard_and_takes_what_the_runtime_takes() {
 
 #[test]
 fn completions_and_the_man_page_know_the_flags_of_subcommands() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = sandbox.run(&["completions", shell]).stdout;
         assert!(script.contains("unsafe-fixes") && script.contains("stdio"), "{shell}");
@@ -76,7 +76,7 @@ fn completions_and_the_man_page_know_the_flags_of_subcommands() {
 
 #[test]
 fn the_help_of_each_command_opens_with_the_line_that_lists_it() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     let help = sandbox.run(&["-h"]).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = listed.map_while(|line| line.trim().split_once(' ')).collect();

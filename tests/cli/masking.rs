@@ -30,10 +30,10 @@ fn settings(text: &str) -> Value {
     })
 }
 
-/// A repository whose last commit is sound, with `text` staged in `folder`.
-fn repository(folder: &str, text: &str) -> Sandbox {
+/// A repository whose last commit is sound, with `text` staged in `dir`.
+fn repository(dir: &str, text: &str) -> Sandbox {
     let sandbox = Sandbox::repository();
-    let path = format!("{folder}/{SETTINGS}");
+    let path = format!("{dir}/{SETTINGS}");
     sandbox.write(&path, r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"]}}}}"#);
     sandbox.commit_all();
     sandbox.write(&path, text);
@@ -42,9 +42,9 @@ fn repository(folder: &str, text: &str) -> Sandbox {
 }
 
 /// What each way of running the program prints, with the job summary at the end of its stderr.
-fn outputs(sandbox: &Sandbox, folder: &str) -> Vec<Output> {
+fn outputs(sandbox: &Sandbox, dir: &str) -> Vec<Output> {
     let mut runs: Vec<Vec<&str>> = Vec::new();
-    let (path, missing) = (format!("{folder}/{SETTINGS}"), format!("{folder}/missing.json"));
+    let (path, missing) = (format!("{dir}/{SETTINGS}"), format!("{dir}/missing.json"));
     for format in FORMATS {
         let modes = [&[][..], &["--staged"], &["--since", "HEAD"], &["--profile", "codex"], &[&missing]];
         runs.extend(modes.map(|mode| [mode, &["--format", format]].concat()));
@@ -64,7 +64,7 @@ fn outputs(sandbox: &Sandbox, folder: &str) -> Vec<Output> {
     let summary = sandbox.home.join("summary.md");
     let run = |args: Vec<&str>| {
         std::fs::write(&summary, "").unwrap();
-        let mut output = Output::of(sandbox.command(BINARY, &args).env("GITHUB_STEP_SUMMARY", &summary), "");
+        let mut output = Output::new(sandbox.command(BINARY, &args).env("GITHUB_STEP_SUMMARY", &summary), "");
         assert!((0..=2).contains(&output.status) && !output.stderr.contains("Usage:"), "{args:?}: {output:#?}");
         if !output.stdout.is_empty() && (args.contains(&"json") || args.contains(&"sarif")) {
             output.json();
@@ -136,14 +136,14 @@ fn only_a_file_that_is_shared_is_reported_for_its_secrets() {
 
 #[cfg(unix)]
 #[test]
-fn escapes_and_workflow_commands_in_keys_values_and_folder_names_stay_text() {
+fn escapes_and_workflow_commands_in_keys_values_and_dir_names_stay_text() {
     let mut loadable = settings(HOSTILE);
     loadable["extensions"] = json!([]);
     let raw = format!("{{\n::error::forged \"{HOSTILE}\"");
     let commented = format!("{{/* {HOSTILE} */\n\"a\": 1,}}");
     for text in [format!("{:#}", settings(HOSTILE)), loadable.to_string(), raw, commented] {
-        let folder = format!("::warning::{HOSTILE}");
-        for Output { stdout, stderr, .. } in outputs(&repository(&folder, &text), &folder) {
+        let dir = format!("::warning::{HOSTILE}");
+        for Output { stdout, stderr, .. } in outputs(&repository(&dir, &text), &dir) {
             let text = stdout + "\n" + &stderr;
             let acts = |c: char| (c.is_control() && c != '\n' && c != '\t') || c == '\u{202e}';
             assert!(!text.contains(acts) && !text.contains("##["), "{text:?}");

@@ -1,4 +1,4 @@
-//! Runs the `console` blocks of a Markdown page, in order and from an empty folder, and compares what they print.
+//! Runs the `console` blocks of a Markdown page, in order and from an empty directory, and compares what they print.
 //!
 //! A command starts with `$ `, and goes on after a trailing `\` or to the end of a `<<'EOF'` text.
 //! `BLESS=1 cargo test --test cli pages` writes the real output into the page.
@@ -83,7 +83,7 @@ struct Shell {
 impl Shell {
     /// Preflight looks for `node`, which this machine need not have.
     fn new() -> Self {
-        let sandbox = Sandbox::folder();
+        let sandbox = Sandbox::dir();
         let node = sandbox.home.join("bin/node");
         sandbox.write(&node, "");
         fs::set_permissions(node, PermissionsExt::from_mode(0o755)).unwrap();
@@ -93,7 +93,7 @@ impl Shell {
     /// Both streams, as a terminal shows them. `$?` is that of the command before.
     fn run(&mut self, command: &str) -> String {
         let script = format!("exec 2>&1; PATH=$PATH:$HOME/bin; (exit {})\n{command}", self.status);
-        let output = Output::of(&mut self.sandbox.command("sh", &["-c", &script]), "");
+        let output = Output::new(&mut self.sandbox.command("sh", &["-c", &script]), "");
         self.status = output.status;
         output.stdout
     }

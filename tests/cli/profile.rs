@@ -20,7 +20,7 @@ fn policy(sandbox: &Sandbox) -> Value {
 
 #[test]
 fn list_and_show_need_no_settings() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     let count = |version| {
         let list = sandbox.run(&["profile", "list", "--format", "json", "--pi-stack-version", version]).json();
         list["profiles"].as_array().unwrap().len()
@@ -57,7 +57,7 @@ fn diff_compares_the_values_in_force() {
 
 #[test]
 fn apply_creates_the_file_and_a_dry_run_does_not() {
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     assert!(sandbox.prepare("pilot-lint profile apply codex --dry-run").stdout.contains("openai-codex"));
     assert!(!sandbox.root.join(".pi").exists());
     sandbox

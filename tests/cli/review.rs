@@ -103,7 +103,7 @@ fn a_deleted_or_broken_file_counts_as_empty() {
             "warning `colonyPilot.budgetPolicy.enabled` is loosened from true to false, because the file {cause}"
         );
         assert_eq!(said(&sandbox, "guard-loosened"), [expected]);
-        assert!(sandbox.findings(&["--since", "HEAD", ".pi"]).is_empty(), "another folder was named");
+        assert!(sandbox.findings(&["--since", "HEAD", ".pi"]).is_empty(), "another directory was named");
     }
 }
 

@@ -4,12 +4,12 @@ use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
 
 /// The files that are linted, when each of them is faulty.
 fn found(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
-    sandbox.places(args).iter().map(|place| place.trim_end_matches(" invalid-json").into()).collect()
+    sandbox.places(args).iter().map(|location| location.trim_end_matches(" invalid-json").into()).collect()
 }
 
-fn with_faulty(folders: &[&str]) -> Sandbox {
+fn with_faulty(dirs: &[&str]) -> Sandbox {
     let sandbox = Sandbox::repository();
-    folders.iter().for_each(|folder| sandbox.write(format!("{folder}/settings.json"), BAD));
+    dirs.iter().for_each(|dir| sandbox.write(format!("{dir}/settings.json"), BAD));
     sandbox
 }
 
@@ -19,18 +19,18 @@ fn finds_project_and_user_files_and_skips_other_peoples_code() {
     let skipped =
         [".git/x/.pi", "node_modules/x/.pi", ".pi/npm/x/.pi", ".pi/git/x/.pi", ".pi/agent/git/.pi", ".vscode"];
     let sandbox = with_faulty(&[&wanted[..], &skipped[..]].concat());
-    assert_eq!(found(&sandbox, &[]), wanted.map(|folder| format!("{folder}/settings.json")));
+    assert_eq!(found(&sandbox, &[]), wanted.map(|dir| format!("{dir}/settings.json")));
 }
 
 #[test]
-fn without_a_path_the_whole_repository_is_searched_from_any_folder() {
+fn without_a_path_the_whole_repository_is_searched_from_any_dir() {
     let sandbox = with_faulty(&[".pi", "sub/.pi"]);
     let paths = |args| sandbox.shell(&format!("cd sub; pilot-lint --format json {args}")).json()["files"].clone();
     assert_eq!((paths(""), paths(".")), (2.into(), 1.into()));
 }
 
 #[test]
-fn ignored_folders_are_skipped_but_not_an_ignored_dot_pi_nor_tracked_files() {
+fn ignored_dirs_are_skipped_but_not_an_ignored_dot_pi_nor_tracked_files() {
     let sandbox =
         with_faulty(&[".pi", ".pi/trees/.pi", "out/.pi", "out/kept/.pi", "a/tmp/.pi", "a/out/.pi", "mine/.pi"]);
     sandbox.write(".gitignore", ".pi/\nout/\n");
@@ -39,7 +39,7 @@ fn ignored_folders_are_skipped_but_not_an_ignored_dot_pi_nor_tracked_files() {
     sandbox.git(&["add", "-f", "out/kept/.pi"]);
     assert_eq!(found(&sandbox, &[]), [SETTINGS, "a/out/.pi/settings.json", "out/kept/.pi/settings.json"]);
     assert_eq!(found(&sandbox, &["a"]), ["a/out/.pi/settings.json"]);
-    assert_eq!(found(&sandbox, &["a/tmp"]), ["a/tmp/.pi/settings.json"], "a named folder is searched");
+    assert_eq!(found(&sandbox, &["a/tmp"]), ["a/tmp/.pi/settings.json"], "a named directory is searched");
 }
 
 #[test]
@@ -51,15 +51,15 @@ fn a_nested_repository_has_its_own_ignore_rules() {
 
 #[test]
 fn many_projects_come_in_order_and_each_file_once() {
-    let folders: Vec<_> = (100..200).map(|number| format!("p{number}/.pi")).collect();
-    let sandbox = with_faulty(&folders.iter().map(String::as_str).collect::<Vec<_>>());
-    let expected: Vec<_> = folders.iter().map(|folder| format!("{folder}/settings.json")).collect();
+    let dirs: Vec<_> = (100..200).map(|number| format!("p{number}/.pi")).collect();
+    let sandbox = with_faulty(&dirs.iter().map(String::as_str).collect::<Vec<_>>());
+    let expected: Vec<_> = dirs.iter().map(|dir| format!("{dir}/settings.json")).collect();
     assert_eq!(found(&sandbox, &["p150", ".", "./p199/../p100/.pi/settings.json"]), expected);
 }
 
 #[test]
 fn finding_nothing_passes() {
-    let output = Sandbox::folder().run(&["--format", "json"]);
+    let output = Sandbox::dir().run(&["--format", "json"]);
     assert_eq!((output.status, &output.json()["files"]), (0, &0.into()));
 }
 
@@ -141,7 +141,7 @@ fn a_pipe_is_refused_without_waiting_for_it() {
 }
 
 #[test]
-fn a_pattern_for_folders_ignores_no_file() {
+fn a_pattern_for_dirs_ignores_no_file() {
     let sandbox = Sandbox::with_settings(r#"{"bot": {"url": "http://build:h0rse-battery@proxy.internal"}}"#);
     sandbox.write(".gitignore", ".pi/*/\nsamples/*/\n");
     sandbox.write("pilot-lint.toml", "include = [\"samples/**\"]\n");

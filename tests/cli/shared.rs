@@ -6,10 +6,10 @@ use crate::support::Sandbox;
 fn shared(text: &str, others: impl IntoIterator<Item = impl AsRef<str>>) -> Sandbox {
     let sandbox = Sandbox::repository();
     sandbox.write("a/.pi/settings.json", text);
-    for folder in others {
-        let folder = sandbox.root.join(folder.as_ref());
-        std::fs::create_dir_all(&folder).unwrap();
-        std::os::unix::fs::symlink("../../a/.pi/settings.json", folder.join("settings.json")).unwrap();
+    for dir in others {
+        let dir = sandbox.root.join(dir.as_ref());
+        std::fs::create_dir_all(&dir).unwrap();
+        std::os::unix::fs::symlink("../../a/.pi/settings.json", dir.join("settings.json")).unwrap();
     }
     sandbox
 }

@@ -86,7 +86,7 @@ fn the_session_model_of_the_user_file_reaches_launch_and_lint() {
 }
 
 #[test]
-fn pi_stack_reads_the_home_folder_wherever_pi_is_sent() {
+fn pi_stack_reads_the_home_dir_wherever_pi_is_sent() {
     let user = |provider: &str| {
         json!({"defaultProvider": provider, "defaultModel": "m", "piStack": {"monitorProviderPatch": {
             "classifierModelByProvider": {"home": format!("{provider}/for-home"), "moved": format!("{provider}/for-moved")},
@@ -97,7 +97,7 @@ fn pi_stack_reads_the_home_folder_wherever_pi_is_sent() {
     sandbox.write(HEDGE, "model: moved/for-moved\n");
     let run = |args: &[&str]| {
         let mut command = sandbox.command(BINARY, &[args, &["--with-user", "--format", "json"]].concat());
-        Output::of(command.env("PI_CODING_AGENT_DIR", "~/moved"), "")
+        Output::new(command.env("PI_CODING_AGENT_DIR", "~/moved"), "")
     };
     let shown = run(&["show"]).json();
     assert_eq!(shown["session_model"]["value"], "moved/m");

@@ -7,7 +7,7 @@ struct Hooked(Sandbox);
 
 impl Hooked {
     fn empty(init_flags: &str) -> Self {
-        let hooked = Self(Sandbox::folder());
+        let hooked = Self(Sandbox::dir());
         hooked.does(&format!("git init -q -b main {init_flags}; pilot-lint hook install; mkdir .pi"));
         hooked
     }
@@ -122,7 +122,7 @@ fn linked_work_trees() {
 }
 
 #[test]
-fn a_git_folder_kept_elsewhere() {
+fn a_git_dir_kept_elsewhere() {
     let repo = Hooked::new();
     repo.does("mv .git ../elsewhere; bad");
     repo.refuses("git --git-dir=../elsewhere --work-tree=. commit -am change");
@@ -229,7 +229,7 @@ fn sha_256_loose_and_packed() {
 
 #[test]
 fn references_in_a_reftable() {
-    if Sandbox::folder().shell("git init --ref-format=reftable").status != 0 {
+    if Sandbox::dir().shell("git init --ref-format=reftable").status != 0 {
         return eprintln!("skipped: reftables need git 2.45");
     }
     let repo = Hooked::empty("--ref-format=reftable");
@@ -255,7 +255,7 @@ fn shallow_shared_and_partial_clones() {
 }
 
 #[test]
-fn objects_kept_in_another_folder() {
+fn objects_kept_in_another_dir() {
     let repo = Hooked::new();
     repo.refuses("cp -R .git/objects ../objects; bad; GIT_OBJECT_DIRECTORY=$PWD/../objects commit -a");
 }
@@ -312,7 +312,7 @@ fn another_owners_repository_with_many_packs() {
 
 #[test]
 fn an_error_is_never_nothing_staged() {
-    Hooked(Sandbox::folder()).fails("pilot-lint --staged", 2, "cannot open a git repository");
+    Hooked(Sandbox::dir()).fails("pilot-lint --staged", 2, "cannot open a git repository");
     let repo = Hooked::new();
     repo.fails("GIT_INDEX_FILE=missing pilot-lint --staged", 2, "GIT_INDEX_FILE");
     repo.fails(

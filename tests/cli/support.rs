@@ -1,4 +1,4 @@
-//! A scratch project with its own home folder, in which pilot-lint and git are run.
+//! A scratch project with its own home directory, in which pilot-lint and git are run.
 
 use std::fs;
 use std::io::Write;
@@ -26,18 +26,18 @@ pub struct Output {
 }
 
 impl Sandbox {
-    /// A folder that is no repository.
-    pub fn folder() -> Self {
+    /// A directory that is no repository.
+    pub fn dir() -> Self {
         let top = tempfile::tempdir().unwrap();
         let [root, home] = ["project", "home"].map(|name| top.path().canonicalize().unwrap().join(name));
-        for folder in [&root, &home] {
-            fs::create_dir(folder).unwrap();
+        for dir in [&root, &home] {
+            fs::create_dir(dir).unwrap();
         }
         Self { root, home, _top: top }
     }
 
     pub fn repository() -> Self {
-        let sandbox = Self::folder();
+        let sandbox = Self::dir();
         sandbox.git(&["init", "-q", "-b", "main"]);
         sandbox
     }
@@ -58,7 +58,7 @@ impl Sandbox {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
-    /// A program in the project folder, cut off from this machine's settings, with pilot-lint on its `PATH`.
+    /// A program in the project directory, cut off from this machine's settings, with pilot-lint on its `PATH`.
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let path = std::iter::once(Path::new(BINARY).parent().unwrap().into()).chain(std::env::split_paths(&inherited));
@@ -79,13 +79,13 @@ impl Sandbox {
     }
 
     pub fn run_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Output {
-        Output::of(&mut self.command(BINARY, args), input)
+        Output::new(&mut self.command(BINARY, args), input)
     }
 
     /// Must succeed.
     #[track_caller]
     pub fn git(&self, args: &[&str]) -> Output {
-        let output = Output::of(&mut self.command("git", args), "");
+        let output = Output::new(&mut self.command("git", args), "");
         assert_eq!(output.status, 0, "git {args:?}: {output:#?}");
         output
     }
@@ -97,7 +97,7 @@ impl Sandbox {
 
     /// Lines for `sh`, which stops at the first that fails.
     pub fn shell(&self, script: &str) -> Output {
-        Output::of(&mut self.command("sh", &["-ec", script]), "")
+        Output::new(&mut self.command("sh", &["-ec", script]), "")
     }
 
     /// Like [`Sandbox::shell`], and must succeed.
@@ -125,7 +125,7 @@ impl Sandbox {
 }
 
 impl Output {
-    pub fn of(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
+    pub fn new(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // A program may well end without reading its input.
         _ = child.stdin.take().unwrap().write_all(input.as_ref());

@@ -75,13 +75,13 @@ fn a_file_that_changed_meanwhile_is_left_alone() {
 fn a_write_that_finds_no_room_changes_nothing() {
     let sandbox = Sandbox::with_settings(OLD);
     let output =
-        Output::of(&mut sandbox.command("sh", &["-c", "trap '' XFSZ; ulimit -f 0; exec pilot-lint --fix"]), "");
+        Output::new(&mut sandbox.command("sh", &["-c", "trap '' XFSZ; ulimit -f 0; exec pilot-lint --fix"]), "");
     assert_refused(&sandbox, &output, "the disk has room");
 }
 
 #[test]
-fn a_read_only_file_or_folder_is_left_alone() {
-    let sandbox = Sandbox::folder();
+fn a_read_only_file_or_dir_is_left_alone() {
+    let sandbox = Sandbox::dir();
     sandbox.write(SETTINGS, OLD);
     let set_mode = |path: &std::path::Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     set_mode(&sandbox.root.join(SETTINGS), 0o444);
@@ -98,7 +98,7 @@ fn a_read_only_file_or_folder_is_left_alone() {
         command = sandbox.command(copy.to_str().unwrap(), &["--fix"]);
         command.uid(65534).gid(65534);
     }
-    assert_refused(&sandbox, &Output::of(&mut command, ""), "its folder is writable");
+    assert_refused(&sandbox, &Output::new(&mut command, ""), "its directory is writable");
     set_mode(&sandbox.root.join(".pi"), 0o755);
 }
 
@@ -107,7 +107,7 @@ fn a_kill_at_any_moment_leaves_the_old_file_or_the_new() {
     let padded =
         |text: &str| format!("{}, \"filler\": \"{}\"}}", text.trim_end_matches(['}', '\n']), "x".repeat(300_000));
     let (old, new) = (padded(OLD), padded(NEW));
-    let sandbox = Sandbox::folder();
+    let sandbox = Sandbox::dir();
     for pause in 0..40 {
         sandbox.write(SETTINGS, &old);
         _ = fs::remove_dir(sandbox.root.join(LOCK));
@@ -137,7 +137,7 @@ fn expecting(model: &str) -> String {
 const MONITOR: &str = "shared/hedge-classifier.agent.yaml";
 
 #[test]
-fn a_monitor_behind_a_linked_folder_is_fixed() {
+fn a_monitor_behind_a_linked_dir_is_fixed() {
     let sandbox = Sandbox::with_settings(expecting("own/new"));
     sandbox.write(MONITOR, "model: own/old\n");
     sandbox.prepare("ln -s ../shared .pi/agents; pilot-lint --fix --unsafe-fixes --strict");
@@ -159,9 +159,9 @@ fn two_projects_that_want_a_shared_file_to_differ_are_not_both_called_fixed() {
 
 #[test]
 fn the_diff_applies_wherever_in_a_long_file_the_change_is() {
-    for place in [0, 1, 13, 14, 15, 100, 185, 199] {
+    for location in [0, 1, 13, 14, 15, 100, 185, 199] {
         let line = |number| {
-            if number == place { r#""quietStartup": "true""#.into() } else { format!(r#""own{number}": {number}"#) }
+            if number == location { r#""quietStartup": "true""#.into() } else { format!(r#""own{number}": {number}"#) }
         };
         let text = format!("{{\n    {}\n}}", (0..200).map(line).collect::<Vec<_>>().join(",\n    "));
         let sandbox = Sandbox::with_settings(&text);

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use toml::Value as Toml;
 
-use crate::catalog::Generation;
 use crate::config::is_provider_id;
-use crate::policy::Policy;
-use crate::profile::{self, Profile};
+use crate::pi::settings::{Scope, Setting};
 use crate::rules::Context;
 use crate::rules::team::allowed_providers;
+use crate::schema::Generation;
 use crate::secrets;
-use crate::settings::{Scope, Setting};
+use crate::stack::Policy;
+use crate::stack::profile::{self, Profile};
 
 /// A config that adds no finding to these settings files.
 pub fn policy(files: &[Context]) -> String {
@@ -68,7 +68,7 @@ fn profiles(projects: &[&Context]) -> Vec<String> {
 fn providers(files: &[Context]) -> Vec<String> {
     let mut names = BTreeSet::new();
     for cx in files {
-        names.extend(Policy::of(cx.settings()).models.providers(None).iter().map(|name| name.to_string()));
+        names.extend(Policy::new(cx.settings()).models.providers(None).iter().map(|name| name.to_string()));
         let spelt_out =
             allowed_providers::outside(cx, &[]).into_iter().filter(|found| found.text.starts_with(&found.provider));
         names.extend(spelt_out.map(|found| found.provider));

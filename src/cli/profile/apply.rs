@@ -4,14 +4,14 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
 use super::{Console, Format, IfMissing, Outcome, Project, differences, named, path, print_change};
-use crate::catalog::models::ModelRef;
-use crate::policy::{ColonyRole, Policy};
-use crate::profile::{self, Applied, Choices, Profile};
+use crate::pi::settings::Scope;
+use crate::pi::settings::compare::{self, Difference};
 use crate::rules::Context;
 use crate::rules::team::allowed_providers::{self, Excluded};
-use crate::settings::Scope;
-use crate::settings::compare::{self, Difference};
+use crate::schema::models::ModelRef;
 use crate::source::write_back;
+use crate::stack::profile::{self, Applied, Choices, Profile};
+use crate::stack::{ColonyRole, Policy};
 use crate::words::either;
 
 #[derive(clap::Args)]
@@ -76,7 +76,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
             .with_context(|| format!("cannot write {path}"))?;
     }
 
-    let effects = Effects::of(&profile, &applied, &before, &after);
+    let effects = Effects::new(&profile, &applied, &before, &after);
     if args.profile.project.format == Format::Json {
         console.print_json(effects.json(&project, is_written))?;
     } else if applied.obstacle.is_none() {
@@ -112,9 +112,9 @@ struct Effects<'a> {
 }
 
 impl<'a> Effects<'a> {
-    fn of(profile: &'a Profile, applied: &'a Applied, before: &'a Context<'a>, after: &'a Context<'a>) -> Self {
+    fn new(profile: &'a Profile, applied: &'a Applied, before: &'a Context<'a>, after: &'a Context<'a>) -> Self {
         let mut loosened = compare::loosened(before.settings(), after.settings(), before.stack_version().is_some());
-        let models = Policy::of(after.settings()).models;
+        let models = Policy::new(after.settings()).models;
         let allowed = models.providers(None);
         // A role that loses its own list is still held to the overall one, which may be as narrow.
         loosened.retain(|difference| {
@@ -129,10 +129,10 @@ impl<'a> Effects<'a> {
     fn text(&self, project: &Project) -> String {
         let removed = self.applied.removed.iter().map(|removed| format!("{}: {}", removed.name(), removed.value));
         let loosened = self.loosened.iter().map(|found| format!("{}: {}", found.name(), found.values().join(" -> ")));
-        let excluded = self.excluded.iter().map(|Excluded { place, text, .. }| {
-            let path = project.session.shown(&place.source.absolute_path());
-            let key = if place.pointer.is_empty() { "model".into() } else { compare::name(&place.pointer) };
-            format!("{path}:{}: {key}: {text}", place.source.line_of(place.span.start).number)
+        let excluded = self.excluded.iter().map(|Excluded { location, text, .. }| {
+            let path = project.session.shown(&location.source.absolute_path());
+            let key = if location.pointer.is_empty() { "model".into() } else { compare::name(&location.pointer) };
+            format!("{path}:{}: {key}: {text}", location.source.line_of(location.span.start).number)
         });
         let drift = profile::drift([self.profile], self.after.settings());
         let drift =
@@ -150,9 +150,9 @@ impl<'a> Effects<'a> {
         let loosened = self.loosened.iter().map(
             |found| json!({"pointer": found.pointer, "before": found.before.to_json(), "after": found.after.to_json()}),
         );
-        let excluded = self.excluded.iter().map(|Excluded { place, text, provider }| {
-            let path = project.session.shown(&place.source.absolute_path());
-            json!({"path": path, "pointer": place.pointer, "value": text, "provider": provider})
+        let excluded = self.excluded.iter().map(|Excluded { location, text, provider }| {
+            let path = project.session.shown(&location.source.absolute_path());
+            json!({"path": path, "pointer": location.pointer, "value": text, "provider": provider})
         });
         json!({
             "version": 1,

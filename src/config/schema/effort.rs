@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::finder::Finder;
+use crate::config_error::ConfigError;
 use crate::json::Value;
-use crate::mistake::Mistake;
 
-const MOST_CHECKS: usize = 10_000;
+const MAX_CHECKS: usize = 10_000;
 /// The validator follows references on the stack.
-const MOST_STEPS: usize = 400;
+const MAX_STEPS: usize = 400;
 
 const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 pub const NEVER_OPENED: &str = "this refers to another file or a URL, which is never opened; copy it under `$defs`";
@@ -27,7 +27,7 @@ struct Part {
 
 impl Effort {
     /// Refuses each reference that is not a plain pointer into the same file.
-    pub fn of(root: Value) -> Result<Self, Mistake> {
+    pub fn new(root: Value) -> Result<Self, ConfigError> {
         let mut finder = Finder::new(root);
         let (mut values, mut numbers) = (vec![root], HashMap::from([(root.id(), 0)]));
         let mut parts = Vec::new();
@@ -63,7 +63,7 @@ impl Effort {
         if effort.is_bearable(0) {
             return Ok(effort);
         }
-        Err(Mistake::at(root, "its references loop, nest or multiply so much that they could stall a run"))
+        Err(ConfigError::at(root, "its references loop, nest or multiply so much that they could stall a run"))
     }
 
     /// Whether a value that is nested `depth` levels deep can be checked.
@@ -76,7 +76,7 @@ impl Effort {
 
     /// The most checks of any one value, and the longest chain of parts; None beyond the limits.
     fn cost(&self, part: usize, depth: usize, steps: usize, known: &mut Costs) -> Option<(usize, usize)> {
-        if steps > MOST_STEPS || known.len() > MOST_CHECKS * MOST_STEPS {
+        if steps > MAX_STEPS || known.len() > MAX_CHECKS * MAX_STEPS {
             return None;
         }
         if let Some(&cost) = known.get(&(part, depth)) {
@@ -95,23 +95,26 @@ impl Effort {
             checks += most;
         }
         known.insert((part, depth), (checks, chain));
-        (checks <= MOST_CHECKS && chain <= MOST_STEPS).then_some((checks, chain))
+        (checks <= MAX_CHECKS && chain <= MAX_STEPS).then_some((checks, chain))
     }
 }
 
 type Costs = HashMap<(usize, usize), (usize, usize)>;
 
-fn target<'a>(reference: Value, finder: &mut Finder<'a>) -> Result<Value<'a>, Mistake> {
+fn target<'a>(reference: Value, finder: &mut Finder<'a>) -> Result<Value<'a>, ConfigError> {
     let text = reference.as_str().unwrap_or_default();
-    let pointer = text.strip_prefix('#').ok_or_else(|| Mistake::at(reference, NEVER_OPENED))?;
+    let pointer = text.strip_prefix('#').ok_or_else(|| ConfigError::at(reference, NEVER_OPENED))?;
     // Inside a part with an `$id` of its own, `#` would mean that part.
     let has_own_id = |part: Value| {
         let id = part.get("$id").or(part.get("id")).and_then(Value::as_str);
         part.parent().is_some() && id.is_some_and(|id| !id.starts_with('#'))
     };
     if reference.ancestry().any(has_own_id) {
-        return Err(Mistake::at(reference, "this reference is inside a part with its own `$id`; remove that `$id`"));
+        return Err(ConfigError::at(
+            reference,
+            "this reference is inside a part with its own `$id`; remove that `$id`",
+        ));
     }
     let found = finder.find(&percent_encoding::percent_decode_str(pointer).decode_utf8_lossy());
-    found.ok_or_else(|| Mistake::at(reference, format!("`{text}` is no place in this file; write `#/$defs/NAME`")))
+    found.ok_or_else(|| ConfigError::at(reference, format!("`{text}` is no place in this file; write `#/$defs/NAME`")))
 }

@@ -12,10 +12,10 @@ use serde_json::Value as Json;
 
 pub use demand::demand;
 
-use crate::catalog::spelling;
+use crate::config_error::{self, ConfigError};
 use crate::finding::subject;
 use crate::json::{Document, Value};
-use crate::mistake::{self, Mistake};
+use crate::schema::spelling;
 use crate::text::Source;
 use effort::{Effort, NEVER_OPENED};
 use finder::Finder;
@@ -40,10 +40,10 @@ pub struct Violation<'a> {
 }
 
 impl Schema {
-    pub(super) fn compile(pointer: String, name: &str, source: Arc<Source>) -> Result<Self, Mistake> {
-        let document = mistake::strict_json(source)?;
+    pub(super) fn compile(pointer: String, name: &str, source: Arc<Source>) -> Result<Self, ConfigError> {
+        let document = config_error::strict_json(source)?;
         let root = document.root().expect("strict JSON has a root");
-        let (json, effort) = (root.to_json(), Effort::of(root)?);
+        let (json, effort) = (root.to_json(), Effort::new(root)?);
         // This engine matches in linear time, so no pattern can stall a run.
         let options = jsonschema::options().offline().with_pattern_options(PatternOptions::regex());
         let validator = options.build(&json).map_err(|error| refusal(&document, root, &error))?;
@@ -89,19 +89,19 @@ impl Schema {
 }
 
 /// Why a schema cannot be compiled.
-fn refusal(document: &Document, root: Value, error: &ValidationError) -> Mistake {
+fn refusal(document: &Document, root: Value, error: &ValidationError) -> ConfigError {
     let at = Finder::new(root).find(error.instance_path().as_str()).unwrap_or(root);
     let is_foreign =
         |value: &Value| value.key() == Some("$ref") && value.as_str().is_some_and(|text| !text.starts_with('#'));
     match error.kind() {
         Kind::Referencing(ReferencingError::Unretrievable { .. } | ReferencingError::UnknownSpecification { .. }) => {
-            Mistake::at(document.values().find(is_foreign).or(root.get("$schema")).unwrap_or(root), NEVER_OPENED)
+            ConfigError::at(document.values().find(is_foreign).or(root.get("$schema")).unwrap_or(root), NEVER_OPENED)
         }
-        Kind::Format { format } if format == "regex" => Mistake::at(
+        Kind::Format { format } if format == "regex" => ConfigError::at(
             at,
             "this pattern is invalid, too large, or needs look-around or back-references, which could stall a run",
         ),
-        _ => Mistake::at(at, format!("this is not a valid JSON Schema: {}", error.masked_with("the value"))),
+        _ => ConfigError::at(at, format!("this is not a valid JSON Schema: {}", error.masked_with("the value"))),
     }
 }
 

@@ -7,18 +7,19 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use self::shapes::{
-    Artifact, ArtifactChange, Location, Outcome, PhysicalLocation, Properties, Region, Remedy, Replacement, Text,
+    Artifact, ArtifactChange, PhysicalLocation, Properties, Region, Replacement, SarifFix, SarifLocation, SarifResult,
+    Text,
 };
 use super::json::array;
 use super::{Printer, Report, count_by_rule};
 use crate::escape;
-use crate::finding::{Finding, Label, Place};
+use crate::finding::{Finding, Label, Location};
 use crate::json::{Batch, Document};
 use crate::rules::{self, Rule};
 use crate::text::{Edit, Source, Span, Unit};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-const LONGEST_DESCRIPTION: usize = 1024;
+const MAX_DESCRIPTION_LENGTH: usize = 1024;
 
 impl Printer<'_> {
     pub fn sarif(&self, report: &Report) -> String {
@@ -35,21 +36,21 @@ impl Printer<'_> {
         )
     }
 
-    fn result(&self, finding: &Finding, document: &mut Option<Document>) -> Outcome {
+    fn result(&self, finding: &Finding, document: &mut Option<Document>) -> SarifResult {
         let help = finding.help.as_ref().map_or(["", ""], |help| ["\nhelp: ", help]);
-        let file = self.artifact(&finding.place.source);
-        let related = |(id, Label { place, message }): (usize, &Label)| {
-            let is_same_file = Arc::ptr_eq(&place.source, &finding.place.source);
-            let file = if is_same_file { file.clone() } else { self.artifact(&place.source) };
-            Location { id: Some(id), message: Some(self.message(message)), ..location(file, place) }
+        let file = self.artifact(&finding.location.source);
+        let related = |(id, Label { location, message }): (usize, &Label)| {
+            let is_same_file = Arc::ptr_eq(&location.source, &finding.location.source);
+            let file = if is_same_file { file.clone() } else { self.artifact(&location.source) };
+            SarifLocation { id: Some(id), message: Some(self.message(message)), ..sarif_location(file, location) }
         };
-        Outcome {
+        SarifResult {
             rule_id: finding.rule,
             level: finding.severity,
             message: self.message(&[&finding.message, help[0], help[1]].concat()),
             related_locations: finding.related.iter().enumerate().map(related).collect(),
             fixes: self.fix(finding, &file, document).map(|fix| [fix]),
-            locations: [location(file, &finding.place)],
+            locations: [sarif_location(file, &finding.location)],
         }
     }
 
@@ -64,8 +65,8 @@ impl Printer<'_> {
     }
 
     /// None if it would write a secret: masked, it would put stars in the file. `document` is the last one read.
-    fn fix(&self, finding: &Finding, file: &Artifact, document: &mut Option<Document>) -> Option<Remedy> {
-        let (fix, source) = (finding.fix.as_ref()?, &finding.place.source);
+    fn fix(&self, finding: &Finding, file: &Artifact, document: &mut Option<Document>) -> Option<SarifFix> {
+        let (fix, source) = (finding.fix.as_ref()?, &finding.location.source);
         if !document.as_ref().is_some_and(|last| Arc::ptr_eq(last.source(), source)) {
             *document = Document::parse(source.clone()).ok();
         }
@@ -83,7 +84,7 @@ impl Printer<'_> {
         };
         let edits = Batch::edits_of(document.as_ref()?, &fix.patches);
         let replacements = edits.iter().map(replacement).collect::<Option<_>>()?;
-        Some(Remedy {
+        Some(SarifFix {
             description: self.message(&fix.title),
             artifact_changes: [ArtifactChange { artifact_location: file.clone(), replacements }],
             properties: Properties { safety: fix.safety },
@@ -91,9 +92,9 @@ impl Printer<'_> {
     }
 }
 
-fn location(artifact_location: Artifact, place: &Place) -> Location {
-    let region = region(&place.source, place.span);
-    Location { physical_location: PhysicalLocation { artifact_location, region }, id: None, message: None }
+fn sarif_location(artifact_location: Artifact, location: &Location) -> SarifLocation {
+    let region = region(&location.source, location.span);
+    SarifLocation { physical_location: PhysicalLocation { artifact_location, region }, id: None, message: None }
 }
 
 fn region(source: &Source, span: Span) -> Region {
@@ -105,7 +106,7 @@ fn rule(rule: &Rule) -> Value {
     json!({
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.why.chars().take(LONGEST_DESCRIPTION).collect::<String>()},
+        "fullDescription": {"text": rule.why.chars().take(MAX_DESCRIPTION_LENGTH).collect::<String>()},
         "help": {"text": rule.why, "markdown": crate::manual::rules::markdown_body(rule)},
         "defaultConfiguration": {"level": rule.severity},
     })

@@ -6,15 +6,15 @@ use crate::finding::{Safety, Severity};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Outcome {
+pub struct SarifResult {
     pub rule_id: &'static str,
     pub level: Severity,
     pub message: Text,
-    pub locations: [Location; 1],
+    pub locations: [SarifLocation; 1],
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub related_locations: Vec<Location>,
+    pub related_locations: Vec<SarifLocation>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub fixes: Option<[Remedy; 1]>,
+    pub fixes: Option<[SarifFix; 1]>,
 }
 
 #[derive(Serialize)]
@@ -24,7 +24,7 @@ pub struct Text {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Location {
+pub struct SarifLocation {
     pub physical_location: PhysicalLocation,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<usize>,
@@ -53,7 +53,7 @@ pub enum Region {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Remedy {
+pub struct SarifFix {
     pub description: Text,
     pub artifact_changes: [ArtifactChange; 1],
     pub properties: Properties,

@@ -1,5 +1,5 @@
-use crate::catalog::OnBad;
 use crate::rules::prelude::*;
+use crate::schema::OnBad;
 
 pub const RULE: Rule = Rule {
     id: "key-too-new",
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     let Some(version) = cx.job.stated_pi() else { return };
     let mut reported: Option<Value> = None;
-    for &(key, written) in &cx.survey().notable {
+    for &(key, written) in &cx.validation().notable {
         let Some(since) = key.since.filter(|since| version < *since && key.on_bad != OnBad::Unread) else {
             continue;
         };

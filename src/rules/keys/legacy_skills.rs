@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
-const FOLDERS: &str = "customDirectories";
+const DIRS: &str = "customDirectories";
 const COMMANDS: &str = "enableSkillCommands";
 
 fn check(cx: &Context, out: &mut Findings) {
@@ -23,15 +23,15 @@ fn check(cx: &Context, out: &mut Findings) {
     if holds_config || cx.pi_version() < removed {
         return;
     }
-    let folders = skills.get(FOLDERS).filter(|folders| folders.is_list());
-    if let Some(item) = folders.into_iter().flat_map(Value::items).find(|item| item.as_str().is_none()) {
-        out.at(item, format!("pi will not start: this item of `{FOLDERS}` is {}", item.kind().noun()))
+    let dirs = skills.get(DIRS).filter(|dirs| dirs.is_list());
+    if let Some(item) = dirs.into_iter().flat_map(Value::items).find(|item| item.as_str().is_none()) {
+        out.at(item, format!("pi will not start: this item of `{DIRS}` is {}", item.kind().noun()))
             .severity(Severity::Error)
             .help("write a string");
     }
     let (commands, lifted) = (skills.get(COMMANDS), cx.root.get(COMMANDS));
     let is_kept = |member: Value| {
-        Some(member) == folders || (Some(member) == commands && lifted.is_none_or(|twin| twin.same_as(member)))
+        Some(member) == dirs || (Some(member) == commands && lifted.is_none_or(|twin| twin.same_as(member)))
     };
     let dropped: Vec<_> =
         skills.children().filter(|member| !is_kept(*member)).filter_map(Value::key).map(code).collect();
@@ -40,11 +40,13 @@ fn check(cx: &Context, out: &mut Findings) {
         [] => format!("`skills` has been a list since pi {removed}; pi still translates this object"),
         _ => format!("pi drops {} from `skills`, which has been a list since {removed}", all_of(&dropped)),
     };
-    let lone = skills.get(FOLDERS).filter(|folder| folder.as_str().is_some_and(|text| !text.is_empty()));
-    let list =
-        Patch::Replace(skills.id(), folders.map_or(New::List(lone.map(New::copy).into_iter().collect()), New::copy));
-    let lift = commands.and_then(|commands| Patch::add(cx.root, &[COMMANDS], New::copy(commands)));
+    let lone = skills.get(DIRS).filter(|dir| dir.as_str().is_some_and(|text| !text.is_empty()));
+    let list = Patch::Replace(
+        skills.id(),
+        dirs.map_or(NewValue::List(lone.map(NewValue::copy).into_iter().collect()), NewValue::copy),
+    );
+    let lift = commands.and_then(|commands| Patch::add(cx.root, &[COMMANDS], NewValue::copy(commands)));
     out.at(skills, message)
-        .help("write a list of folders; an entry such as \"!draft-*\" switches skills off")
+        .help("write a list of directories; an entry such as \"!draft-*\" switches skills off")
         .fix(Fix::new(Safety::safe_if(dropped.is_empty()), "write it as a list", std::iter::once(list).chain(lift)));
 }

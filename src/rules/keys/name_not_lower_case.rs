@@ -1,6 +1,6 @@
-use crate::catalog::Matching;
-use crate::rules::models::mentions::{place_of, respell};
+use crate::rules::models::mentions::{location_of, respell};
 use crate::rules::prelude::*;
+use crate::schema::Matching;
 
 pub const RULE: Rule = Rule {
     id: "name-not-lower-case",
@@ -16,11 +16,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.survey().named.iter().filter(|named| named.key.matching == Matching::Lower) {
+    for named in cx.validation().named.iter().filter(|named| named.key.matching == Matching::Lower) {
         let lower = named.text.to_lowercase();
         if lower != named.text {
             let message = format!("{} never applies: pi-stack looks this name up in lower case", quoted(named.text));
-            out.at_place(place_of(named), quoted(named.text), message)
+            out.at_location(location_of(named), quoted(named.text), message)
                 .help(format!("write {}", quoted(&lower)))
                 .fix(respell(named, &lower, Safety::Safe));
         }

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(block, member) in &cx.survey().unknown {
+    for &(block, member) in &cx.validation().unknown {
         if member.key() == Some("__proto__") && member.is_object() && !block.is_stack() {
             out.at_key(member, "pi may take what is inside `__proto__` for settings, and none of it is checked")
                 .severity(if cx.job.scope == Scope::Project && block.path.is_empty() {

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, written) in &cx.survey().notable {
+    for &(key, written) in &cx.validation().notable {
         let Some(removed) = key.removed.filter(|_| !(key.migrated && key.replaced_by.is_some())) else { continue };
         if cx.pi_version() < removed || !cx.reads(key) {
             continue;
@@ -24,7 +24,9 @@ fn check(cx: &Context, out: &mut Findings) {
         match key.replaced_by {
             Some(heir) => finding.help(format!("rewrite them as extensions, and list those in `{heir}`")),
             None if key.migrated => finding.help("log in with pi's `/login`, which keeps keys in auth.json"),
-            None => finding.help("remove it").fix(Fix::risky(format!("remove `{name}`"), [Patch::remove(written)])),
+            None => {
+                finding.help("remove it").fix(Fix::new_unsafe(format!("remove `{name}`"), [Patch::remove(written)]))
+            }
         };
         if key.takes(Kind::True) {
             finding.severity(Severity::Note);

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, old) in cx.survey().notable.iter().filter(|(key, _)| key.migrated) {
+    for &(key, old) in cx.validation().notable.iter().filter(|(key, _)| key.migrated) {
         let (Some(new_key), Some(removed)) = (key.replaced_by.and_then(Key::find), key.removed) else { continue };
         if key.read(old).flaw.is_some() || cx.pi_version() < removed {
             continue;
@@ -42,7 +42,7 @@ fn check(cx: &Context, out: &mut Findings) {
             }
         };
         let is_translated = value != old.to_json();
-        let new = || if is_translated { New::json(value.clone()) } else { New::copy(old) };
+        let new = || if is_translated { NewValue::json(value.clone()) } else { NewValue::copy(old) };
         let patches = match free[..] {
             _ if let Some(vacant) = vacant => Some(vec![Patch::Replace(vacant.id(), new()), Patch::remove(old)]),
             [heir] if !heir.path.contains('.') => Some(

@@ -17,7 +17,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if cx.job.scope == Scope::User || cx.job.role == Role::Example {
         return;
     }
-    for &(key, written) in cx.survey().notable.iter().filter(|(key, _)| key.state) {
+    for &(key, written) in cx.validation().notable.iter().filter(|(key, _)| key.state) {
         // A value that does not fit has a worse effect, and its own finding.
         if key.read(written).flaw.is_some() && cx.reads(key) {
             continue;
@@ -30,6 +30,6 @@ fn check(cx: &Context, out: &mut Findings) {
         out.at_key(written, format!("`{name}` {effect}"))
             .severity(severity)
             .help("remove it; if this whole file is a user's settings, it belongs at ~/.pi/agent/settings.json")
-            .fix(Fix::risky(format!("remove `{name}`"), [Patch::remove(written)]));
+            .fix(Fix::new_unsafe(format!("remove `{name}`"), [Patch::remove(written)]));
     }
 }

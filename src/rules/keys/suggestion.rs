@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::catalog::spelling::{self, Slip, letters};
-use crate::catalog::{Flaw, ROOT, Stack, Survey};
 use crate::rules::prelude::*;
+use crate::schema::spelling::{self, Misspelling, letters};
+use crate::schema::{ROOT, Stack, Validation, ViolationKind};
 
 pub enum Suggestion<'a> {
     /// A sibling's name with a slip in it.
-    Respell(&'static Key, Slip),
+    Respell(&'static Key, Misspelling),
     /// A name that people use for this key. The value is the member itself, or one inside it.
     Other(&'static Key, Value<'a>),
     /// The name of a key that lives at one of these places.
@@ -34,12 +34,12 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
     let suits = |key: &'static Key| !is_open(block) || is_plausible(key, member);
 
     if let Some((near, slip)) = spelling::nearest(name, keys_of(block).map(|key| key.name))
-        && let Some(key) = block.member(near).filter(|key| slip <= Slip::Separators || suits(key))
+        && let Some(key) = block.member(near).filter(|key| slip <= Misspelling::Separators || suits(key))
     {
         return Some(Suggestion::Respell(key, slip));
     }
-    if let Some((_, place)) = block.elsewhere.iter().find(|(known, _)| *known == name) {
-        return Some(Suggestion::Elsewhere(place));
+    if let Some((_, location)) = block.elsewhere.iter().find(|(known, _)| *known == name) {
+        return Some(Suggestion::Elsewhere(location));
     }
     if let Some(key) = name.contains('.').then(|| name.split('.').try_fold(block, Key::member)).flatten() {
         return Some(Suggestion::Move(vec![key])).filter(|_| has_one_place(key));
@@ -114,12 +114,12 @@ fn is_next_door(key: &Key, block: &Key) -> bool {
 }
 
 fn is_plausible(key: &'static Key, value: Value) -> bool {
-    let survey = Survey::as_if(key, value);
+    let validation = Validation::as_if(key, value);
     let has_known = value.members().any(|(name, _)| key.member(name).is_some());
-    let is_foreign_block = !key.children.is_empty() && !has_known && !survey.unknown.is_empty() && !is_open(key);
-    let is_other_type =
-        survey.misfits.iter().any(|misfit| misfit.written == value && matches!(misfit.flaw, Flaw::Type | Flaw::Choice))
-            && crate::rules::values::repair::meaning(key, value).is_none()
-            && !(key.takes(Kind::List) && value.kind() == Kind::String);
+    let is_foreign_block = !key.children.is_empty() && !has_known && !validation.unknown.is_empty() && !is_open(key);
+    let is_other_type = validation.violations.iter().any(|violation| {
+        violation.written == value && matches!(violation.flaw, ViolationKind::Type | ViolationKind::Choice)
+    }) && crate::rules::values::repair::meaning(key, value).is_none()
+        && !(key.takes(Kind::List) && value.kind() == Kind::String);
     !is_foreign_block && !is_other_type
 }

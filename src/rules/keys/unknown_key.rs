@@ -1,10 +1,10 @@
 use super::suggestion::{self, Suggestion, is_comment, is_open};
-use crate::catalog::spelling::Slip;
-use crate::catalog::{Code, Survey};
 use crate::finding::Finding;
 use crate::rules::paths::cannot_load::is_no_script;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves::{Move, with_emptied_holder};
+use crate::schema::spelling::Misspelling;
+use crate::schema::{Code, Validation};
 use crate::tree;
 
 pub const RULE: Rule = Rule {
@@ -21,26 +21,27 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(block, member) in cx.survey().unknown.iter().filter(|(block, _)| cx.reads(block)) {
+    for &(block, member) in cx.validation().unknown.iter().filter(|(block, _)| cx.reads(block)) {
         let name = member.key().unwrap_or_default();
         let suggestion = if is_comment(name) { continue } else { suggestion::for_member(block, member) };
         if suggestion.is_none() && is_open(block) {
             continue;
         }
-        let place = member.parent().and_then(Value::key).map_or_else(String::new, |parent| format!(" in `{parent}`"));
+        let location =
+            member.parent().and_then(Value::key).map_or_else(String::new, |parent| format!(" in `{parent}`"));
         let reader = match &suggestion {
             Some(Suggestion::Respell(key, _) | Suggestion::Other(key, _)) => key.reader(),
             Some(Suggestion::Move(keys)) => keys[0].reader(),
             _ => block.reader(),
         };
         let finding =
-            out.at_key(member, format!("{reader} does not read `{name}`{place}, so it has no effect")).general();
+            out.at_key(member, format!("{reader} does not read `{name}`{location}, so it has no effect")).general();
         match suggestion {
             Some(Suggestion::Respell(key, slip)) => {
-                let safety = safety(cx, key, member, slip == Slip::Case);
+                let safety = safety(cx, key, member, slip == Misspelling::Case);
                 let fix = member.parent().and_then(|parent| Move::fix(parent, member, &[key.name], safety));
                 finding.help(format!("did you mean `{}`?", key.name)).fix(fix);
-                finding.severity(if key.is_stack() && slip == Slip::Case {
+                finding.severity(if key.is_stack() && slip == Misspelling::Case {
                     Severity::Error
                 } else {
                     Severity::Warning
@@ -48,7 +49,7 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             Some(Suggestion::Other(key, value)) => offer_other(cx, finding, block, member, key, value),
             Some(Suggestion::Move(keys)) => offer_move(cx, finding, block, member, &keys),
-            Some(Suggestion::Elsewhere(place)) => _ = finding.help(format!("this belongs {place}")),
+            Some(Suggestion::Elsewhere(location)) => _ = finding.help(format!("this belongs {location}")),
             None => {
                 finding.help(format!(
                     "the keys here are {}",
@@ -90,15 +91,14 @@ fn offer_move(cx: &Context, finding: &mut Finding, block: &Key, member: Value, k
 /// A dead value does no harm. It is not safe to wake one that would then crash pi.
 fn safety(cx: &Context, key: &'static Key, member: Value, is_sure: bool) -> Safety {
     let is_harmless = || {
-        let survey = Survey::as_if(key, member);
-        let is_mendable =
-            |misfit| crate::rules::values::repair::for_misfit(misfit).is_some_and(|fix| fix.safety == Safety::Safe);
+        let validation = Validation::as_if(key, member);
+        let is_mendable = |violation| {
+            crate::rules::values::repair::for_violation(violation).is_some_and(|fix| fix.safety == Safety::Safe)
+        };
         let fails_to_load = key.runs_code == Some(Code::Source)
-            && member
-                .strings()
-                .filter_map(|(text, _)| tree::join(cx.folder(), text))
-                .any(|path| is_no_script(cx, &path));
-        key.is_stack() || (survey.incomplete.is_empty() && survey.misfits.iter().all(is_mendable) && !fails_to_load)
+            && member.strings().filter_map(|(text, _)| tree::join(cx.dir(), text)).any(|path| is_no_script(cx, &path));
+        key.is_stack()
+            || (validation.incomplete.is_empty() && validation.violations.iter().all(is_mendable) && !fails_to_load)
     };
     Safety::safe_if(is_sure && cx.reads(key) && is_harmless())
 }

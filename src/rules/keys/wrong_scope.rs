@@ -19,7 +19,7 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     let mut reported: Option<Value> = None;
-    for &(key, written) in cx.survey().notable.iter().filter(|(key, _)| !cx.reads(key) && !key.state) {
+    for &(key, written) in cx.validation().notable.iter().filter(|(key, _)| !cx.reads(key) && !key.state) {
         let has_live_part = key.children.iter().any(|child| cx.reads(child));
         if has_live_part || written.is_null() || written.ancestry().any(|around| Some(around) == reported) {
             continue;

@@ -1,7 +1,7 @@
-use super::mentions::{Standing, budget_provider, respell, standing};
-use crate::catalog::Holds;
-use crate::catalog::models::ModelRef;
+use super::mentions::{ModelStatus, budget_provider, respell, status};
 use crate::rules::prelude::*;
+use crate::schema::Holds;
+use crate::schema::models::ModelRef;
 
 pub const RULE: Rule = Rule {
     id: "budget-model-prefixed",
@@ -17,16 +17,17 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.survey().named.iter().filter(|named| named.holds == Holds::BareModel && cx.reads(named.key)) {
+    for named in cx.validation().named.iter().filter(|named| named.holds == Holds::BareModel && cx.reads(named.key)) {
         if named.text.contains(['*', '?']) {
             out.at(named.written, "this budget counts nothing and never blocks: wildcards are not expanded here")
                 .help("name one model, or leave `model` out to cover the whole provider");
             continue;
         }
         let Some((provider, split)) = budget_provider(named).zip(ModelRef::parse(named.text)) else { continue };
-        let whole = standing(cx, ModelRef { provider, id: named.text });
-        if split.provider.eq_ignore_ascii_case(provider) && !matches!(whole, Standing::Known | Standing::Retired) {
-            let is_certain = whole == Standing::Unknown;
+        let whole = status(cx, ModelRef { provider, id: named.text });
+        if split.provider.eq_ignore_ascii_case(provider) && !matches!(whole, ModelStatus::Known | ModelStatus::Retired)
+        {
+            let is_certain = whole == ModelStatus::Unknown;
             out.at(
                 named.written,
                 format!("this budget counts nothing and never blocks: pi-stack looks for {provider}/{}", named.text),

@@ -1,7 +1,7 @@
 use super::enabled::Entry;
-use super::mentions::Standing;
-use crate::catalog::models::ModelRef;
+use super::mentions::ModelStatus;
 use crate::rules::prelude::*;
+use crate::schema::models::ModelRef;
 
 pub const RULE: Rule = Rule {
     id: "default-model-not-enabled",
@@ -26,7 +26,7 @@ pub fn displaced<'a>(cx: &Context<'a>) -> Option<(ModelRef<'a>, Entry<'a>)> {
             || entry.pattern.rsplit_once(':').is_some_and(|(pattern, _)| Entry { pattern, ..entry }.selects(model))
     };
     if Entry::all(root).any(is_selected)
-        || matches!(super::mentions::standing(cx, model), Standing::Unknown | Standing::Retired)
+        || matches!(super::mentions::status(cx, model), ModelStatus::Unknown | ModelStatus::Retired)
     {
         return None;
     }
@@ -41,6 +41,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let finding = out.at(written, format!("pi does not start on {model}: it is not among `enabledModels`"));
     finding.related(first.item, "pi starts on this instead").help(format!("add \"{model}\" to `enabledModels`"));
     if let Some(list) = first.item.parent().filter(|list| cx.holds(*list)) {
-        finding.fix(Fix::risky("add it to `enabledModels`", [Patch::push(list, New::json(model.to_string()))]));
+        finding
+            .fix(Fix::new_unsafe("add it to `enabledModels`", [Patch::push(list, NewValue::json(model.to_string()))]));
     }
 }

@@ -1,6 +1,6 @@
-use super::mentions::{self, Standing, standing};
-use crate::catalog::models::{ModelRef, Provider};
+use super::mentions::{self, ModelStatus, status};
 use crate::rules::prelude::*;
+use crate::schema::models::{ModelRef, Provider};
 
 pub const RULE: Rule = Rule {
     id: "default-model-prefixed",
@@ -32,7 +32,7 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         // In a project, the user file may name a provider that has the whole text as an id.
         let is_alone = cx.job.scope == Scope::User || cx.job.options.user.is_some();
-        let provider = Patch::add(cx.root, &["defaultProvider"], New::json(split.provider));
+        let provider = Patch::add(cx.root, &["defaultProvider"], NewValue::json(split.provider));
         out.at(
             written,
             "pi ignores `defaultModel` and starts another model: it takes a bare id, and `defaultProvider` is not set",
@@ -48,13 +48,13 @@ fn check(cx: &Context, out: &mut Findings) {
         }));
         return;
     };
-    let whole = standing(cx, session);
-    if matches!(whole, Standing::Known | Standing::Retired) {
+    let whole = status(cx, session);
+    if matches!(whole, ModelStatus::Known | ModelStatus::Retired) {
         return;
     }
     if split.provider == session.provider {
         // A provider of the user's own may well have an id that starts with its name.
-        let is_certain = whole == Standing::Unknown;
+        let is_certain = whole == ModelStatus::Unknown;
         out.at(
             written,
             format!(
@@ -63,9 +63,9 @@ fn check(cx: &Context, out: &mut Findings) {
             ),
         )
         .severity(if is_certain { Severity::Error } else { Severity::Warning })
-        .remedy(Fix::write(Safety::safe_if(is_certain), written, split.id))
+        .fix_with_help(Fix::write(Safety::safe_if(is_certain), written, split.id))
         .precise();
-    } else if whole == Standing::Unknown && is_other_provider(session.provider, split) {
+    } else if whole == ModelStatus::Unknown && is_other_provider(session.provider, split) {
         let finding = out.at(
             written,
             format!(

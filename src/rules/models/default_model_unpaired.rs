@@ -1,6 +1,6 @@
 use super::default_model_prefixed::is_one_id;
-use crate::catalog::models::{ModelRef, Provider};
 use crate::rules::prelude::*;
+use crate::schema::models::{ModelRef, Provider};
 
 pub const RULE: Rule = Rule {
     id: "default-model-unpaired",

@@ -1,9 +1,9 @@
 //! An entry of `enabledModels`, and the models that it selects.
 
 use super::mentions::is_thinking_level;
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
-use crate::catalog::spelling::letters;
 use crate::rules::prelude::*;
+use crate::schema::models::{ModelRef, PROVIDERS, Provider};
+use crate::schema::spelling::letters;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {

@@ -1,12 +1,12 @@
 use std::cell::LazyCell;
 
 use super::enabled::Entry;
-use super::mentions::{self, Standing, standing};
+use super::mentions::{self, ModelStatus, status};
 use super::unknown_provider::near_miss;
-use crate::catalog::models::{PROVIDERS, Provider};
-use crate::catalog::spelling;
 use crate::rules::paths::matching::advise;
 use crate::rules::prelude::*;
+use crate::schema::models::{PROVIDERS, Provider};
+use crate::schema::spelling;
 
 pub const RULE: Rule = Rule {
     id: "enabled-model-unmatched",
@@ -24,11 +24,11 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let may_have_own_models = LazyCell::new(|| may_have_own_models(cx));
-    let unseen_default = LazyCell::new(|| cx.session_model().filter(|model| standing(cx, *model) == Standing::Unseen));
+    let unseen_default = LazyCell::new(|| cx.session_model().filter(|model| status(cx, *model) == ModelStatus::Unseen));
     for entry in Entry::all(cx.root).filter(|entry| !mentions::is_placeholder(cx, entry.pattern)) {
         let Entry { item, pattern } = entry;
         let text = || quoted(item.as_str().unwrap_or_default());
-        if entry.exact().is_some_and(|model| matches!(standing(cx, model), Standing::Known | Standing::Retired)) {
+        if entry.exact().is_some_and(|model| matches!(status(cx, model), ModelStatus::Known | ModelStatus::Retired)) {
             continue;
         }
         // Of a default model that we cannot see, the rules on the default say what there is to say.
@@ -122,7 +122,7 @@ fn selects_retired(entry: Entry) -> bool {
     let selects = |provider: &Provider| {
         provider
             .retired_models()
-            .any(|id| entry.selects(crate::catalog::models::ModelRef { provider: provider.name, id }))
+            .any(|id| entry.selects(crate::schema::models::ModelRef { provider: provider.name, id }))
     };
     entry.provider().into_iter().chain(PROVIDERS).any(selects)
 }

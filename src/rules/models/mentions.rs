@@ -1,8 +1,8 @@
 //! Every place that names one model exactly, and what is known of that model.
 
-use crate::catalog::models::{ModelRef, Provider};
-use crate::catalog::{Holds, Matching, Named, Plain, ROOT, Version};
 use crate::rules::prelude::*;
+use crate::schema::models::{ModelRef, Provider};
+use crate::schema::{Holds, Matching, Named, ROOT, Scalar, Version};
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -12,7 +12,7 @@ pub struct Mention<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum ModelStatus {
     /// In the catalog, the config's `models`, or this machine's `models.json`.
     Known,
     Retired,
@@ -23,7 +23,7 @@ pub enum Standing {
 }
 
 pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
-    let full = cx.survey().named.iter().filter(|named| cx.reads(named.key) && !crate::scan::holds(named.text, *b"*?"));
+    let full = cx.validation().named.iter().filter(|named| cx.reads(named.key) && !named.text.contains(['*', '?']));
     let full = full.filter_map(|&named| {
         let model = match named.holds {
             Holds::Model => ModelRef::parse(named.text)?,
@@ -51,16 +51,16 @@ pub fn budget_provider<'a>(model: &Named<'a>) -> Option<&'a str> {
 }
 
 impl Mention<'_> {
-    pub fn standing(&self, cx: &Context) -> Standing {
-        match standing(cx, self.model) {
-            Standing::Unknown if self.ignores_case() => {
+    pub fn status(&self, cx: &Context) -> ModelStatus {
+        match status(cx, self.model) {
+            ModelStatus::Unknown if self.ignores_case() => {
                 let provider = Provider::named(self.model.provider);
                 let mut ids =
                     provider.into_iter().flat_map(|provider| provider.models().chain(provider.retired_models()));
                 ids.find(|id| id.eq_ignore_ascii_case(self.model.id))
-                    .map_or(Standing::Unknown, |id| standing(cx, ModelRef { id, ..self.model }))
+                    .map_or(ModelStatus::Unknown, |id| status(cx, ModelRef { id, ..self.model }))
             }
-            standing => standing,
+            status => status,
         }
     }
 
@@ -82,15 +82,15 @@ impl Mention<'_> {
     }
 }
 
-pub fn standing(cx: &Context, model: ModelRef) -> Standing {
+pub fn status(cx: &Context, model: ModelRef) -> ModelStatus {
     match Provider::named(model.provider) {
-        Some(provider) if provider.has(model.id) => Standing::Known,
-        _ if is_declared(cx, model) => Standing::Known,
+        Some(provider) if provider.has(model.id) => ModelStatus::Known,
+        _ if is_declared(cx, model) => ModelStatus::Known,
         // We do not know when each went, so an older pi may have any of them.
-        Some(provider) if provider.had(model.id) && is_older_pi(cx) => Standing::Known,
-        Some(provider) if provider.had(model.id) && !provider.is_open_ended => Standing::Retired,
-        Some(provider) if !provider.is_open_ended && !provider.is_retired => Standing::Unknown,
-        _ => Standing::Unseen,
+        Some(provider) if provider.had(model.id) && is_older_pi(cx) => ModelStatus::Known,
+        Some(provider) if provider.had(model.id) && !provider.is_open_ended => ModelStatus::Retired,
+        Some(provider) if !provider.is_open_ended && !provider.is_retired => ModelStatus::Unknown,
+        _ => ModelStatus::Unseen,
     }
 }
 
@@ -121,11 +121,11 @@ pub fn is_placeholder(cx: &Context, text: &str) -> bool {
 }
 
 pub fn is_thinking_level(text: &str) -> bool {
-    Key::find("defaultThinkingLevel").is_some_and(|key| key.choices.contains(&Plain::Text(text)))
+    Key::find("defaultThinkingLevel").is_some_and(|key| key.choices.contains(&Scalar::Text(text)))
 }
 
-pub fn place_of(named: &Named) -> Place {
-    if named.is_map_name() { Place::key_of(named.written) } else { named.written.into() }
+pub fn location_of(named: &Named) -> Location {
+    if named.is_map_name() { Location::key_of(named.written) } else { named.written.into() }
 }
 
 /// None where a map has an entry of the new name already.

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use super::enabled::Entry;
-use super::mentions::{Standing, place_of, standing};
-use crate::catalog::KNOWN_PI;
-use crate::catalog::models::Provider;
+use super::mentions::{ModelStatus, location_of, status};
 use crate::rules::prelude::*;
+use crate::schema::KNOWN_PI;
+use crate::schema::models::Provider;
 
 pub const RULE: Rule = Rule {
     id: "retired-model",
@@ -20,16 +20,16 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let named = cx.models_that_are(Standing::Retired).filter(|mention| !mention.is_gated());
+    let named = cx.models_that_are(ModelStatus::Retired).filter(|mention| !mention.is_gated());
     let enabled = Entry::all(cx.root).filter_map(|entry| Some((entry.exact()?, entry.item)));
-    let enabled = enabled.filter(|(model, _)| standing(cx, *model) == Standing::Retired);
+    let enabled = enabled.filter(|(model, _)| status(cx, *model) == ModelStatus::Retired);
 
-    let mut places: BTreeMap<_, Vec<Place>> = BTreeMap::new();
-    for (model, place) in named
-        .map(|mention| (mention.model, place_of(&mention.named)))
+    let mut places: BTreeMap<_, Vec<Location>> = BTreeMap::new();
+    for (model, location) in named
+        .map(|mention| (mention.model, location_of(&mention.named)))
         .chain(enabled.map(|(model, item)| (model, item.into())))
     {
-        places.entry((model.provider, model.id)).or_default().push(place);
+        places.entry((model.provider, model.id)).or_default().push(location);
     }
     for ((provider, id), places) in places {
         // A provider that is gone has its own finding.
@@ -38,12 +38,12 @@ fn check(cx: &Context, out: &mut Findings) {
         let Some(first) = places.next() else { continue };
         let effect =
             if first.pointer == "/defaultModel" { "so pi starts another model" } else { "so pi cannot use it" };
-        let finding = out.at_place(first, quoted(&name), format!("{name} is no longer in pi {KNOWN_PI}, {effect}"));
+        let finding = out.at_location(first, quoted(&name), format!("{name} is no longer in pi {KNOWN_PI}, {effect}"));
         let nearest = provider.closest(id).unwrap_or_default();
         finding.help(format!(
             "choose a current model, such as {}; on an older pi, set `pi-version` in pilot-lint.toml",
             quoted(nearest)
         ));
-        places.for_each(|place| _ = finding.related(place, "also named here"));
+        places.for_each(|location| _ = finding.related(location, "also named here"));
     }
 }

@@ -1,8 +1,8 @@
-use super::mentions::{self, Mention, Standing, is_thinking_level, place_of, respell};
-use crate::catalog::KNOWN_PI;
-use crate::catalog::models::Provider;
-use crate::catalog::spelling::{self, Slip};
+use super::mentions::{self, Mention, ModelStatus, is_thinking_level, location_of, respell};
 use crate::rules::prelude::*;
+use crate::schema::KNOWN_PI;
+use crate::schema::models::Provider;
+use crate::schema::spelling::{self, Misspelling};
 
 pub const RULE: Rule = Rule {
     id: "unknown-model",
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for mention in cx.models_that_are(Standing::Unknown) {
+    for mention in cx.models_that_are(ModelStatus::Unknown) {
         let Mention { model, named } = mention;
         let Some(provider) = Provider::named(model.provider).filter(|_| !mentions::is_placeholder(cx, model.id)) else {
             continue;
@@ -27,13 +27,11 @@ fn check(cx: &Context, out: &mut Findings) {
         let effect = match () {
             _ if mention.is_session() => "so pi starts another model",
             _ if mention.is_gated() => "so this gates nothing",
-            _ if named.is_map_name() || named.holds == crate::catalog::Holds::BareModel => {
-                "so this entry never applies"
-            }
+            _ if named.is_map_name() || named.holds == crate::schema::Holds::BareModel => "so this entry never applies",
             _ => "so pi cannot start it",
         };
         let message = format!("{} has no model {} in pi {KNOWN_PI}, {effect}", provider.name, quoted(model.id));
-        let finding = out.at_place(place_of(&named), quoted(named.text), message).general();
+        let finding = out.at_location(location_of(&named), quoted(named.text), message).general();
 
         let with_level = model.id.rsplit_once(':').filter(|(id, level)| is_thinking_level(level) && provider.has(id));
         let digits = |id: &str| id.chars().filter(char::is_ascii_digit).collect::<String>();
@@ -48,7 +46,7 @@ fn check(cx: &Context, out: &mut Findings) {
             )),
             (_, Some((id, slip))) => finding
                 .help(format!("did you mean {}?", quoted(&mention.with_id(id))))
-                .fix(respell(&named, &mention.with_id(id), Safety::safe_if(slip == Slip::Case))),
+                .fix(respell(&named, &mention.with_id(id), Safety::safe_if(slip == Misspelling::Case))),
             _ if !elsewhere.is_empty() => finding.help(format!("this id is offered by {}", all_of(elsewhere))),
             _ => finding.help(format!(
                 "the nearest id is {}; if this one is your own, list it under `models` in pilot-lint.toml",

@@ -1,9 +1,8 @@
-use super::mentions::{self, place_of, respell};
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
-use crate::catalog::spelling::{self, Slip};
-use crate::catalog::{Holds, KNOWN_PI, Matching, Named};
+use super::mentions::{self, location_of, respell};
 use crate::rules::prelude::*;
-use crate::scan;
+use crate::schema::models::{ModelRef, PROVIDERS, Provider};
+use crate::schema::spelling::{self, Misspelling};
+use crate::schema::{Holds, KNOWN_PI, Matching, Named};
 
 pub const RULE: Rule = Rule {
     id: "unknown-provider",
@@ -19,7 +18,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.survey().named.iter().filter(|named| cx.reads(named.key)) {
+    for named in cx.validation().named.iter().filter(|named| cx.reads(named.key)) {
         let (written, id) = match named.holds {
             Holds::Provider if named.key.path == "defaultProvider" => {
                 (named.text, cx.root.get("defaultModel").and_then(Value::as_str))
@@ -45,17 +44,17 @@ fn check_name(cx: &Context, named: &Named, written: &str, id: Option<&str>, out:
             gone.renamed_to.map(|name| (name, Safety::Safe)),
         ),
         None => match near_miss(written, id) {
-            Some((_, Slip::Case)) if matches!(named.key.matching, Matching::Fold | Matching::Lower) => return,
+            Some((_, Misspelling::Case)) if matches!(named.key.matching, Matching::Fold | Matching::Lower) => return,
             Some((name, slip)) => (
                 format!("pi has no built-in provider {}", quoted(written)),
-                Some((name, Safety::safe_if(slip == Slip::Case))),
+                Some((name, Safety::safe_if(slip == Misspelling::Case))),
             ),
             None => return,
         },
     };
     let effect =
         if named.key.path == "defaultProvider" { "so it starts another model" } else { "so this matches no model" };
-    let finding = out.at_place(place_of(named), quoted(named.text), format!("{problem}, {effect}"));
+    let finding = out.at_location(location_of(named), quoted(named.text), format!("{problem}, {effect}"));
     match meant {
         Some((name, safety)) => finding.help(format!("did you mean {}?", quoted(name))).fix(respell(
             named,
@@ -67,15 +66,15 @@ fn check_name(cx: &Context, named: &Named, written: &str, id: Option<&str>, out:
 }
 
 /// A guess needs more than likeness, since people name their own providers freely: a long name, and a model that fits.
-pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Slip)> {
+pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Misspelling)> {
     let current = || PROVIDERS.iter().filter(|provider| !provider.is_retired);
     let shortened = || {
-        let is_its_end = |provider: &&Provider| scan::cut(provider.name, *b"-").is_some_and(|(_, end)| end == written);
+        let is_its_end = |provider: &&Provider| provider.name.split_once('-').is_some_and(|(_, end)| end == written);
         let mut longer = current().filter(|provider| written.len() > 4 && is_its_end(provider));
-        longer.next().map(|provider| (provider.name, Slip::Typo(provider.name.len() - written.len())))
+        longer.next().map(|provider| (provider.name, Misspelling::Typo(provider.name.len() - written.len())))
     };
     let (name, slip) = spelling::nearest(written, current().map(|provider| provider.name)).or_else(shortened)?;
     let provider = Provider::named(name)?;
     let is_likely = name.len() > 5 && !provider.is_open_ended && id.is_none_or(|id| provider.knows(id));
-    (slip == Slip::Case || is_likely).then_some((name, slip))
+    (slip == Misspelling::Case || is_likely).then_some((name, slip))
 }

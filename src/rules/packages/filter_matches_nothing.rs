@@ -3,8 +3,8 @@ use std::ffi::OsStr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::resources::{Action, LocalPackage, Pattern, Resource};
-use crate::rules::paths::matching::{Files, advise, can_be_judged, hopeless};
+use crate::pi::resources::{Action, LocalPackage, Pattern, Resource};
+use crate::rules::paths::matching::{Files, advise, can_be_checked, hopeless};
 use crate::rules::prelude::*;
 use crate::tree;
 
@@ -49,26 +49,23 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
         let entries = local.manifest().and_then(|manifest| manifest.entries(resource)).unwrap_or_default();
         entries.into_iter().map(|entry| entry.trim_start_matches("./")).collect::<FxHashSet<_>>()
     });
-    let files =
-        LazyCell::new(|| local.files(resource).filter(|_| !cx.job.tree.is_ignored(&local.folder)).map(Files::new));
+    let files = LazyCell::new(|| local.files(resource).filter(|_| !cx.job.tree.is_ignored(&local.dir)).map(Files::new));
     let mut listings = FxHashMap::default();
     for (text, item) in filter.strings() {
         let pattern = Pattern::parse(text);
         if declared.contains(pattern.target()) && pattern.target().contains('.')
             || hopeless(pattern).is_some()
-            || !can_be_judged(pattern)
+            || !can_be_checked(pattern)
         {
             continue;
         }
         let is_exclusion = matches!(pattern.action, Action::Exclude | Action::ForceOff);
         // To exclude a file that the package would not load anyway does no harm.
         let mut is_a_file = || {
-            let (folder, name) = pattern.target().rsplit_once('/').unwrap_or(("", pattern.target()));
-            let list = || {
-                tree::join(&local.folder, folder).map(|folder| cx.job.tree.list_unsorted(&folder)).unwrap_or_default()
-            };
+            let (dir, name) = pattern.target().rsplit_once('/').unwrap_or(("", pattern.target()));
+            let list = || tree::join(&local.dir, dir).map(|dir| cx.job.tree.list_unsorted(&dir)).unwrap_or_default();
             name.contains('.')
-                && listings.entry(folder).or_insert_with(|| FxHashSet::from_iter(list())).contains(OsStr::new(name))
+                && listings.entry(dir).or_insert_with(|| FxHashSet::from_iter(list())).contains(OsStr::new(name))
         };
         if is_exclusion && is_a_file() {
             continue;

@@ -1,8 +1,8 @@
-use crate::catalog::Misfit;
 use crate::finding::subject;
-use crate::resources::{Package, Resource};
+use crate::pi::resources::{Package, Resource};
 use crate::rules::prelude::*;
 use crate::rules::values::repair;
+use crate::schema::SchemaViolation;
 
 pub const RULE: Rule = Rule {
     id: "invalid-filter",
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let is_dropped = |package: &Package| cx.packages().is_dropped(package);
-    for misfit @ &Misfit { key, written, .. } in &cx.survey().misfits {
+    for violation @ &SchemaViolation { key, written, .. } in &cx.validation().violations {
         let Some(name) = key.path.strip_prefix("packages[].").map(|name| name.trim_end_matches("[]")) else { continue };
         if !Resource::ALL.iter().any(|resource| resource.name() == name) {
             continue;
@@ -46,7 +46,7 @@ fn check(cx: &Context, out: &mut Findings) {
             .help(format!(
                 "write a list of patterns; `[]` loads none of the {name}, and leaving the key out loads them all"
             ))
-            .fix(repair::for_misfit(misfit))
+            .fix(repair::for_violation(violation))
             .precise();
     }
 }

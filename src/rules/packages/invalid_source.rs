@@ -1,4 +1,4 @@
-use crate::resources::{PackageSource, is_npm_spec};
+use crate::pi::resources::{PackageSource, is_npm_spec};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, entry) in &cx.survey().incomplete {
+    for &(key, entry) in &cx.validation().incomplete {
         out.at(entry, format!("pi will not start: this package has no `{}`", key.name))
             .severity(Severity::Error)
             .help(r#"write {"source": "npm:name"}, or the source alone as a string"#);
@@ -40,7 +40,7 @@ fn check(cx: &Context, out: &mut Findings) {
                     format!("git:{host}/{path}{}", reference.map_or_else(String::new, |name| format!("@{name}")));
 
                 out.at(package.written, "pi cannot install this package: it makes a broken clone address of this form")
-                    .remedy(Fix::write(Safety::Unsafe, package.written, &meant));
+                    .fix_with_help(Fix::write(Safety::Unsafe, package.written, &meant));
             }
             _ => {}
         }

@@ -1,10 +1,10 @@
-use crate::resources::{Package, PackageSource, Resource};
+use crate::pi::resources::{Package, PackageSource, Resource};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "package-loaded-twice",
     severity: Severity::Warning,
-    summary: "a package is loaded both from a folder and from npm",
+    summary: "a package is loaded both from a directory and from npm",
     why: "pi takes the two for different packages and loads both, and it exits when their tools collide. An npm entry \
           with `\"extensions\": []` is the way to silence the installed copy. With `--with-user`, the user's packages \
           count too.",
@@ -25,19 +25,19 @@ fn check(cx: &Context, out: &mut Findings) {
         // The project's entry for a name replaces the user's.
         let installed = cx.packages().npm(name).or_else(|| users.iter().find(is_it).cloned());
         let is_loaded_too = |package: &Package| loads_extensions(package) && !cx.packages().is_dropped(&local.package);
-        let Some(package) =
-            installed.filter(|package| is_loaded_too(package) && !cx.job.tree.is_ignored(&local.folder))
+        let Some(package) = installed.filter(|package| is_loaded_too(package) && !cx.job.tree.is_ignored(&local.dir))
         else {
             continue;
         };
         let is_here = cx.holds(package.written);
         let (here, there) =
             if is_here { (package.written, local.package.written) } else { (local.package.written, package.written) };
-        out.at(here, format!("pi loads `{name}` twice, from a folder and from npm, and exits if their tools collide"))
-            .related(there, "the other copy")
-            .help(format!(
-                r#"keep one, or silence the installed copy with {{"source": "npm:{name}", "extensions": []}}"#
-            ));
+        out.at(
+            here,
+            format!("pi loads `{name}` twice, from a directory and from npm, and exits if their tools collide"),
+        )
+        .related(there, "the other copy")
+        .help(format!(r#"keep one, or silence the installed copy with {{"source": "npm:{name}", "extensions": []}}"#));
     }
 }
 

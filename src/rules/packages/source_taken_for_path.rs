@@ -1,4 +1,4 @@
-use crate::resources::Standing;
+use crate::pi::resources::PathStatus;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,20 +17,22 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     for entry in cx.path_entries() {
-        let Standing::Remote(source) = &entry.standing else { continue };
+        let PathStatus::Remote(source) = &entry.status else { continue };
         // As written, since a leading blank may be the whole fault.
         let text = quoted(entry.written.as_str().unwrap_or(entry.text));
         let finding =
             out.at(entry.written, format!("pi takes {text} for a local path, finds nothing there and skips it"));
         if entry.package.is_some() {
-            finding.remedy(Fix::write(Safety::Unsafe, entry.written, source));
+            finding.fix_with_help(Fix::write(Safety::Unsafe, entry.written, source));
         } else {
             let title = format!("move it to `packages`, as {}", quoted(source));
             let add = match cx.root.get("packages") {
-                Some(list) => list.is_list().then(|| Patch::push(list, New::json(source.as_str()))),
-                None => Patch::add(cx.root, &["packages"], New::json([source.as_str()])),
+                Some(list) => list.is_list().then(|| Patch::push(list, NewValue::json(source.as_str()))),
+                None => Patch::add(cx.root, &["packages"], NewValue::json([source.as_str()])),
             };
-            finding.help(title.as_str()).fix(add.map(|add| Fix::risky(title, [add, Patch::remove(entry.written)])));
+            finding
+                .help(title.as_str())
+                .fix(add.map(|add| Fix::new_unsafe(title, [add, Patch::remove(entry.written)])));
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
-use crate::resources::{LocalPackage, Pattern, Resource, Standing, is_enabled};
+use crate::pi::resources::{LocalPackage, PathStatus, Pattern, Resource, is_enabled};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     id: "cannot-load",
     severity: Severity::Error,
     summary: "pi would load as an extension something that is no script",
-    why: "A file in `extensions` or `packages` is imported whatever it is, and so is a package folder that offers nothing \
+    why: "A file in `extensions` or `packages` is imported whatever it is, and so is a package directory that offers nothing \
           else. When the import fails, pi does not start.",
     evidence: "pi: DefaultPackageManager.resolveLocalExtensionSource, and the extension loader",
     bad: r#"{"extensions": ["../docs/README.md"]}"#,
@@ -25,38 +25,38 @@ fn check(cx: &Context, out: &mut Findings) {
     let patterns: LazyCell<Vec<Pattern>, _> =
         LazyCell::new(|| cx.patterns(Resource::Extensions).iter().map(|(pattern, _)| *pattern).collect());
     for entry in cx.path_entries().iter().filter(|entry| matches!(entry.resource, None | Some(Resource::Extensions))) {
-        let Standing::File(file) = &entry.standing else { continue };
+        let PathStatus::File(file) = &entry.status else { continue };
         if may_be_script(file) {
             continue;
         }
-        let is_on = || is_enabled(&tree::way(cx.folder(), file), &patterns);
+        let is_on = || is_enabled(&tree::relative_string(cx.dir(), file), &patterns);
         if (entry.resource.is_none() || is_on()) && !tree.is_ignored(file) {
             out.at(
                 entry.written,
-                format!("pi will not start: it loads {} as an extension, and that is no script", tree::slashed(file)),
+                format!("pi will not start: it loads {} as an extension, and that is no script", tree::to_slash(file)),
             )
             .help("name a .ts or .js file here; Markdown belongs in `prompts` or `skills`, and JSON in `themes`");
         }
     }
-    // An empty source stands for the settings folder.
-    let blank = cx.path_entries().iter().filter(|entry| entry.standing == Standing::Empty);
+    // An empty source stands for the settings directory.
+    let blank = cx.path_entries().iter().filter(|entry| entry.status == PathStatus::Empty);
     let blank: Vec<_> =
-        blank.filter_map(|entry| Some(LocalPackage::new(entry.package.clone()?, cx.folder().into(), tree))).collect();
-    let is_dropped = |package: &crate::resources::Package| cx.packages().is_dropped(package);
+        blank.filter_map(|entry| Some(LocalPackage::new(entry.package.clone()?, cx.dir().into(), tree))).collect();
+    let is_dropped = |package: &crate::pi::resources::Package| cx.packages().is_dropped(package);
     for local in cx.local_packages().iter().chain(&blank) {
-        if offers_nothing(cx, local) && !tree.is_ignored(&local.folder) && !is_dropped(&local.package) {
-            // Git keeps no empty folder, so this one is not what others get.
-            let is_certain = !tree.list(&local.folder).is_empty();
+        if offers_nothing(cx, local) && !tree.is_ignored(&local.dir) && !is_dropped(&local.package) {
+            // Git keeps no empty directory, so this one is not what others get.
+            let is_certain = !tree.list(&local.dir).is_empty();
             out.at(
                 local.package.written,
                 format!(
                     "pi will not start: {} is no package, so pi tries to import it, and it has no index",
-                    code(tree::slashed(&local.folder))
+                    code(tree::to_slash(&local.dir))
                 ),
             )
             .severity(if is_certain { Severity::Error } else { Severity::Warning })
             .help(
-                "give it a `pi` block in package.json, an extensions, skills, prompts or themes folder, or an index.ts",
+                "give it a `pi` block in package.json, an extensions, skills, prompts or themes directory, or an index.ts",
             );
         }
     }
@@ -82,5 +82,5 @@ pub fn offers_nothing(cx: &Context, local: &LocalPackage) -> bool {
     // With filters, pi loads only what they select.
     !local.package.entry.is_object()
         && !is_declared
-        && !cx.job.tree.list(&local.folder).iter().any(|name| is_offer(Path::new(name)))
+        && !cx.job.tree.list(&local.dir).iter().any(|name| is_offer(Path::new(name)))
 }

@@ -1,6 +1,6 @@
-use crate::catalog::Holds;
 use crate::json;
 use crate::rules::prelude::*;
+use crate::schema::Holds;
 
 pub const RULE: Rule = Rule {
     id: "escape-in-path",
@@ -20,7 +20,7 @@ const ESCAPES: [(char, &str); 5] = [('\u{8}', r"\b"), ('\u{c}', r"\f"), ('\n', r
 
 fn check(cx: &Context, out: &mut Findings) {
     let entries = cx.path_entries().iter().map(|entry| (entry.text, entry.written));
-    let keys = cx.survey().named.iter().filter(|named| named.holds == Holds::Path);
+    let keys = cx.validation().named.iter().filter(|named| named.holds == Holds::Path);
     for (text, written) in entries.chain(keys.map(|named| (named.text, named.written))) {
         let text = json::trim(text);
         let controls = text.bytes().filter(u8::is_ascii_control);
@@ -29,7 +29,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let meant = ESCAPES.iter().fold(text.to_owned(), |text, (control, escape)| text.replace(*control, escape));
         out.at(written, format!("pi will not find this path: JSON reads `{escape}` as a control character"))
             .help("double each backslash, or write `/`")
-            .fix(Fix::risky("double each backslash", [Patch::replace(written, meant)]))
+            .fix(Fix::new_unsafe("double each backslash", [Patch::replace(written, meant)]))
             .precise();
     }
 }

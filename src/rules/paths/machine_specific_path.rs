@@ -1,7 +1,7 @@
 use super::repoint::repointed;
-use crate::catalog::Holds;
-use crate::resources::Standing;
+use crate::pi::resources::PathStatus;
 use crate::rules::prelude::*;
+use crate::schema::Holds;
 
 pub const RULE: Rule = Rule {
     id: "machine-specific-path",
@@ -21,13 +21,13 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     for entry in cx.path_entries() {
-        match &entry.standing {
-            Standing::Absolute => {
+        match &entry.status {
+            PathStatus::Absolute => {
                 out.at(entry.written, "pi skips this entry on every machine that lacks this absolute path").help(
-                    "write it from the settings folder, such as \"../tools\", or from `~`; or move it to the user file",
+                    "write it from the settings directory, such as \"../tools\", or from `~`; or move it to the user file",
                 );
             }
-            Standing::Backslashes { meant, exists } => {
+            PathStatus::Backslashes { meant, exists } => {
                 out.at(
                     entry.written,
                     "pi skips this entry on Linux and macOS, where a backslash does not divide a path",
@@ -38,9 +38,12 @@ fn check(cx: &Context, out: &mut Findings) {
             _ => {}
         }
     }
-    for named in cx.survey().named.iter().filter(|named| named.holds == Holds::Path && is_in_a_home(named.text)) {
-        out.at(named.written, format!("`{}` is in one person's home folder, which others do not have", named.key.name))
-            .help("start the path with `~`, or move the key to the user file");
+    for named in cx.validation().named.iter().filter(|named| named.holds == Holds::Path && is_in_a_home(named.text)) {
+        out.at(
+            named.written,
+            format!("`{}` is in one person's home directory, which others do not have", named.key.name),
+        )
+        .help("start the path with `~`, or move the key to the user file");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::resources::{Action, Pattern};
+use crate::pi::resources::{Action, Pattern};
 use crate::rules::prelude::*;
 
 /// A pattern that can match nothing whatever the files are, with the one that was meant.
@@ -19,9 +19,9 @@ pub fn hopeless(pattern: Pattern) -> Option<(&'static str, Option<String>)> {
 }
 
 /// Patterns may also name a file by its absolute path, which depends on the machine.
-pub fn can_be_judged(pattern: Pattern) -> bool {
+pub fn can_be_checked(pattern: Pattern) -> bool {
     !pattern.body.starts_with(['/', '~', '!'])
-        && !crate::scan::holds(pattern.body, *br"\:")
+        && !pattern.body.contains(['\\', ':'])
         && crate::glob::is_supported(pattern.body)
 }
 
@@ -48,7 +48,7 @@ impl Files {
         match (pattern.is_literal(), pattern.is_exact()) {
             (true, true) => self.by_exact_path.contains(pattern.target()),
             (true, false) => self.by_any_name.contains(pattern.target()),
-            // A glob that starts with `**` also meets the folders above the repository.
+            // A glob that starts with `**` also meets the directories above the repository.
             (false, _) => {
                 self.paths.iter().any(|path| pattern.matches(path) || pattern.matches(&format!("root/.pi/{path}")))
             }

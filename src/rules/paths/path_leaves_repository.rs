@@ -1,4 +1,4 @@
-use crate::resources::Standing;
+use crate::pi::resources::PathStatus;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,14 +16,14 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     for entry in cx.path_entries() {
-        let (way, severity) = match entry.standing {
-            Standing::AboveRoot => ("this path", Severity::Note),
-            Standing::LinkOut => ("a symbolic link on this path", Severity::Warning),
+        let (relative_string, severity) = match entry.status {
+            PathStatus::AboveRoot => ("this path", Severity::Note),
+            PathStatus::LinkOut => ("a symbolic link on this path", Severity::Warning),
             _ => continue,
         };
         out.at(
             entry.written,
-            format!("{way} leads out of the repository, so it is not checked, and pi skips it where it is missing"),
+            format!("{relative_string} leads out of the repository, so it is not checked, and pi skips it where it is missing"),
         )
         .severity(severity)
         .help(

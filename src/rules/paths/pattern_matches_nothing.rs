@@ -1,7 +1,7 @@
 use std::cell::LazyCell;
 
-use super::matching::{Files, advise, can_be_judged, hopeless};
-use crate::resources::{Action, Pattern, Resource, Standing};
+use super::matching::{Files, advise, can_be_checked, hopeless};
+use crate::pi::resources::{Action, PathStatus, Pattern, Resource};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -33,14 +33,15 @@ fn check(cx: &Context, out: &mut Findings) {
                 check_built_in(pattern, item, out);
             } else if pattern.action == Action::Include {
                 let is_judged =
-                    || can_be_judged(pattern) && listed.as_ref().is_some_and(|files| !files.any_match(pattern));
+                    || can_be_checked(pattern) && listed.as_ref().is_some_and(|files| !files.any_match(pattern));
                 if !has_plain_entry || pattern.body.starts_with("./") || is_judged() {
                     report_glob(pattern, item, has_plain_entry, out);
                 }
             } else if let Some((reason, meant)) = hopeless(pattern) {
                 let message = format!("{} matches nothing: {reason}", item.to_json());
                 advise(out.at(item, message), item, meant, "name each file");
-            } else if let Some(files) = all.as_ref().filter(|files| can_be_judged(pattern) && !files.any_match(pattern))
+            } else if let Some(files) =
+                all.as_ref().filter(|files| can_be_checked(pattern) && !files.any_match(pattern))
             {
                 report_idle(cx, resource, pattern, item, files, out);
             }
@@ -51,12 +52,12 @@ fn check(cx: &Context, out: &mut Findings) {
 fn report_glob(pattern: Pattern, item: Value, has_plain_entry: bool, out: &mut Findings) {
     let harm = if has_plain_entry { ", and switches off the other entries that it does not match" } else { "" };
     let message = format!("{} loads nothing{harm}: a glob only filters the plain entries of its list", item.to_json());
-    let folder = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
-    advise(out.at(item, message), item, folder.map(|(folder, _)| folder.into()), "name the folder, or each file");
+    let dir = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
+    advise(out.at(item, message), item, dir.map(|(dir, _)| dir.into()), "name the directory, or each file");
 }
 
 fn report_idle(cx: &Context, resource: Resource, pattern: Pattern, item: Value, files: &Files, out: &mut Findings) {
-    let Some(path) = tree::join(cx.folder(), pattern.target()).filter(|path| !cx.job.tree.is_ignored(path)) else {
+    let Some(path) = tree::join(cx.dir(), pattern.target()).filter(|path| !cx.job.tree.is_ignored(path)) else {
         return;
     };
     let kind = cx.job.tree.kind(&path);
@@ -67,7 +68,7 @@ fn report_idle(cx: &Context, resource: Resource, pattern: Pattern, item: Value, 
     let text = item.to_json();
     let meant = files.meant(pattern);
     if pattern.action == Action::ForceOn {
-        let is_unlisted = kind != PathKind::Missing && !path.starts_with(cx.folder().join(resource.name()));
+        let is_unlisted = kind != PathKind::Missing && !path.starts_with(cx.dir().join(resource.name()));
         let finding =
             out.at(item, format!("{text} loads nothing: `+` only switches on a file that pi has already found"));
         return advise(
@@ -101,26 +102,23 @@ fn files(cx: &Context, resource: Resource, with_discovered: bool) -> Option<File
     let tree = cx.tree()?;
     let mut places = Vec::new();
     for entry in cx.path_entries().iter().filter(|entry| entry.resource == Some(resource)) {
-        match &entry.standing {
-            Standing::File(path) | Standing::Folder(path) => places.push((cx.folder().to_path_buf(), path.clone())),
-            Standing::SwitchedOff | Standing::NoPath | Standing::Remote(_) => {}
+        match &entry.status {
+            PathStatus::File(path) | PathStatus::Dir(path) => places.push((cx.dir().to_path_buf(), path.clone())),
+            PathStatus::SwitchedOff | PathStatus::NoPath | PathStatus::Remote(_) => {}
             _ => return None,
         }
     }
     if with_discovered {
-        places.push((cx.folder().into(), cx.folder().join(resource.name())));
-        // Skills are also found in the `.agents` folders around the project, each of which is its own base.
-        let shared = cx
-            .project_folder()
-            .ancestors()
-            .map(|folder| folder.join(".agents"))
-            .filter(|_| resource == Resource::Skills);
+        places.push((cx.dir().into(), cx.dir().join(resource.name())));
+        // Skills are also found in the `.agents` directories around the project, each of which is its own base.
+        let shared =
+            cx.project_dir().ancestors().map(|dir| dir.join(".agents")).filter(|_| resource == Resource::Skills);
         places.extend(shared.map(|base| (base.clone(), base.join(resource.name()))));
     }
     let mut paths = Vec::new();
-    for (base, place) in places {
-        let found = resource.files_at(tree, &place).filter(|_| !tree.is_ignored(&place))?;
-        paths.extend(found.iter().map(|file| tree::way(&base, file)));
+    for (base, location) in places {
+        let found = resource.files_at(tree, &location).filter(|_| !tree.is_ignored(&location))?;
+        paths.extend(found.iter().map(|file| tree::relative_string(&base, file)));
     }
     Some(Files::new(paths))
 }

@@ -22,7 +22,7 @@ fn check(cx: &Context, out: &mut Findings) {
         report(cx, out, &[budget.block.at("hardCapUsd")], message, help);
     }
     if budget.injects && budget.default.is_none_or(|cost| cost == 0.0) {
-        let effect = if budget.judge(None).1.is_empty() { "has no usable limit" } else { "is refused" };
+        let effect = if budget.check(None).1.is_empty() { "has no usable limit" } else { "is refused" };
         let message = format!("this default cost rounds to 0, so a launch without `maxCost` {effect}");
         report(cx, out, &[budget.block.at("defaultMaxCostUsd")], message, help);
     }

@@ -1,8 +1,8 @@
 use super::involved::{is_misread, report, stated};
-use crate::policy::name_of;
-use crate::policy::quotas::{Limit, limits, period};
+use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
-use crate::settings::Setting;
+use crate::stack::name_of;
+use crate::stack::quotas::{Limit, limits, period};
 
 pub const RULE: Rule = Rule {
     id: "budget-without-quota",

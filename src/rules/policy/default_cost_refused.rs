@@ -1,7 +1,7 @@
 use super::involved::report;
 use crate::json;
-use crate::policy::{Refusal, dollars};
 use crate::rules::prelude::*;
+use crate::stack::{Refusal, dollars};
 
 pub const RULE: Rule = Rule {
     id: "default-cost-refused",
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(budget) = cx.policy().map(|policy| &policy.budget) else { return };
-    let Some(&refusal) = budget.judge(None).1.first().filter(|_| budget.has_room()) else { return };
+    let Some(&refusal) = budget.check(None).1.first().filter(|_| budget.has_room()) else { return };
     let (block, default) = (budget.block, budget.block.at("defaultMaxCostUsd"));
     let (cost, side, limit, name) = match refusal {
         Refusal::MaxCostAboveCap { cost, cap } => (cost, "above the cap", cap, "hardCapUsd"),
@@ -40,8 +40,9 @@ fn check(cx: &Context, out: &mut Findings) {
         dollars(limit)
     );
     let change = format!("set `defaultMaxCostUsd` to {}", json::number(limit));
-    let patch = block.written().map(|block| Patch::set(block, &[default.key.name], New::json(json::number(limit))));
+    let patch =
+        block.written().map(|block| Patch::set(block, &[default.key.name], NewValue::json(json::number(limit))));
     if let Some(finding) = report(cx, out, &[default, block.at(name)], message, format!("{change}, or move `{name}`")) {
-        finding.fix(Fix::risky(change, patch));
+        finding.fix(Fix::new_unsafe(change, patch));
     }
 }

@@ -1,6 +1,6 @@
 use super::involved::{is_sample_provider, live_gate, report};
-use crate::policy::{ColonyRole, ModelSource};
 use crate::rules::prelude::*;
+use crate::stack::{ColonyRole, ModelSource};
 
 pub const RULE: Rule = Rule {
     id: "default-model-gated",
@@ -17,10 +17,10 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some((policy, gate)) = live_gate(cx) else { return };
-    let Some(lineup) = policy.models.judge(&policy.goal_only()).0 else { return };
-    let mut gated = gate.gated_roles(&lineup);
+    let Some(role_models) = policy.models.check(&policy.goal_only()).0 else { return };
+    let mut gated = gate.gated_roles(&role_models);
     gated.retain(|role| {
-        lineup.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_sample_provider(cx, name)))
+        role_models.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_sample_provider(cx, name)))
     });
     let reserving = || [gate.switch()].into_iter().chain(gate.models());
 
@@ -30,7 +30,7 @@ fn check(cx: &Context, out: &mut Findings) {
             "the session model is gated, so every colony goal needs a trigger, and the scout-only one is never enough";
         report(cx, out, &settings, message, "choose a session model that is not gated");
     }
-    gated.retain(|role| lineup.get(*role).is_some_and(|assigned| assigned.source == ModelSource::RoleModels));
+    gated.retain(|role| role_models.get(*role).is_some_and(|assigned| assigned.source == ModelSource::RoleModels));
     if !gated.is_empty() {
         let entries =
             gated.iter().filter_map(|role| policy.models.origin_of(*role, ModelSource::RoleModels, policy.settings));

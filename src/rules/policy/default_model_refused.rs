@@ -1,7 +1,7 @@
 use super::involved::{is_sample_provider, report};
-use crate::policy::{ColonyRole, Lineup, ModelSource, Policy, Refusal, name_of};
+use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
-use crate::settings::Setting;
+use crate::stack::{ColonyRole, ModelSource, Policy, Refusal, RoleModels, name_of};
 
 pub const RULE: Rule = Rule {
     id: "default-model-refused",
@@ -26,19 +26,19 @@ struct Cause<'a> {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(policy) = cx.policy() else { return };
-    let (Some(lineup), refusals) = policy.models.judge(&policy.goal_only()) else { return };
-    let causes = causes(&refusals, &lineup);
+    let (Some(role_models), refusals) = policy.models.check(&policy.goal_only()) else { return };
+    let causes = causes(&refusals, &role_models);
     let is_mixed = refusals.contains(&Refusal::MixedProviders);
     if (causes.is_empty() && !is_mixed) || policy.models.dead_end().is_some() {
         return;
     }
     if causes.is_empty() {
-        mixed(cx, policy, &lineup, out);
+        mixed(cx, policy, &role_models, out);
     }
     causes.iter().for_each(|cause| forbidden(cx, policy, cause, out));
 }
 
-fn causes<'a>(refusals: &[Refusal], lineup: &Lineup<'a>) -> Vec<Cause<'a>> {
+fn causes<'a>(refusals: &[Refusal], role_models: &RoleModels<'a>) -> Vec<Cause<'a>> {
     let mut causes: Vec<Cause> = Vec::new();
     for refusal in refusals {
         let (role, list) = match *refusal {
@@ -46,7 +46,7 @@ fn causes<'a>(refusals: &[Refusal], lineup: &Lineup<'a>) -> Vec<Cause<'a>> {
             Refusal::RoleProviderNotAllowed(role) => (role, Some(role)),
             _ => continue,
         };
-        let Some((source, provider)) = lineup.get(role).and_then(|it| Some((it.source, it.provider()?))) else {
+        let Some((source, provider)) = role_models.get(role).and_then(|it| Some((it.source, it.provider()?))) else {
             continue;
         };
         let cause = match causes.iter().position(|cause| (cause.source, cause.provider) == (source, provider)) {
@@ -90,15 +90,15 @@ fn forbidden(cx: &Context, policy: &Policy, cause: &Cause, out: &mut Findings) {
     report(cx, out, &[origins(policy, *source, roles), lists].concat(), message, help);
 }
 
-fn mixed(cx: &Context, policy: &Policy, lineup: &Lineup, out: &mut Findings) {
-    let in_use: Vec<_> = policy.models.providers_in_use(lineup).collect();
+fn mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &mut Findings) {
+    let in_use: Vec<_> = policy.models.providers_in_use(role_models).collect();
     let mut providers: Vec<_> = in_use.iter().map(|(_, provider)| provider.to_lowercase()).collect();
     providers.sort();
     providers.dedup();
     if providers.len() < 2 || providers.iter().any(|provider| is_sample_provider(cx, provider)) {
         return;
     }
-    let is_injected = |role: &ColonyRole| lineup.get(*role).is_some_and(|it| it.source == ModelSource::RoleModels);
+    let is_injected = |role: &ColonyRole| role_models.get(*role).is_some_and(|it| it.source == ModelSource::RoleModels);
     let injected: Vec<_> = in_use.iter().map(|(role, _)| *role).filter(is_injected).collect();
     let mut settings = vec![policy.models.block.at("allowMixedProviders")];
     settings.extend(policy.session_model.iter().flat_map(|_| origins(policy, ModelSource::Session, &[])));

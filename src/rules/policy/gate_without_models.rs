@@ -1,7 +1,7 @@
 use super::involved::{live_gate, report};
-use crate::catalog::Generation;
-use crate::policy::Gate;
 use crate::rules::prelude::*;
+use crate::schema::Generation;
+use crate::stack::Gate;
 
 pub const RULE: Rule = Rule {
     id: "gate-without-models",
@@ -21,7 +21,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some(list) = gate.models() else { return };
     let has_items = list.written().is_some_and(|list| list.items().next().is_some());
     // Beside the old switch, this is a rename that is half done.
-    if !has_items && !Gate::of(policy.models.block, Generation::SparkGate).is_on {
+    if !has_items && !Gate::new(policy.models.block, Generation::SparkGate).is_on {
         let help = "list the reserved models in `gatedModelRefs`, each as provider/model";
         report(cx, out, &[gate.switch(), list], "the gate is on but lists no model, so it stops nothing", help);
     }

@@ -1,8 +1,8 @@
 use super::involved::report;
-use crate::catalog::Generation;
-use crate::policy::{Delivery, Gate, Policy, name_of};
+use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
-use crate::settings::Setting;
+use crate::schema::Generation;
+use crate::stack::{Delivery, Gate, Policy, name_of};
 
 pub const RULE: Rule = Rule {
     id: "guard-not-enabled",
@@ -42,7 +42,7 @@ fn check(cx: &Context, out: &mut Findings) {
         idle(cx, out, models.block.at("enabled"), &guards, "no model is checked, gated or put in", level);
     } else if !models.gate.is_on
         && let Some(list) = models.gate.models().filter(|list| !list.texts().is_empty())
-        && !Gate::of(models.block, Generation::SparkGate).is_on
+        && !Gate::new(models.block, Generation::SparkGate).is_on
     {
         let switch = models.gate.switch();
         idle(cx, out, switch, &[list], "any goal may use the listed models", usual_level(switch));
@@ -66,7 +66,7 @@ fn idle(cx: &Context, out: &mut Findings, switch: Setting, guards: &[Setting], e
     settings.push(switch);
     if let Some(finding) = report(cx, out, &settings, message, change.as_str()) {
         let block = switch.anchor().filter(|_| level == Severity::Warning && switch.written().is_none());
-        let patch = block.map(|block| Patch::set(block, &[switch.key.name], New::json(true)));
-        finding.severity(level).fix(patch.map(|patch| Fix::risky(change, [patch])));
+        let patch = block.map(|block| Patch::set(block, &[switch.key.name], NewValue::json(true)));
+        finding.severity(level).fix(patch.map(|patch| Fix::new_unsafe(change, [patch])));
     }
 }

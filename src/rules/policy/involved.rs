@@ -1,14 +1,14 @@
 //! A finding that several settings bring about together, each of which becomes a label.
 
-use crate::catalog::models::Provider;
-use crate::catalog::{Flaw, Generation, spelling};
 use crate::finding::Finding;
-use crate::policy::{Gate, Policy, name_of};
+use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
-use crate::settings::Setting;
+use crate::schema::models::Provider;
+use crate::schema::{Generation, ViolationKind, spelling};
+use crate::stack::{Gate, Policy, name_of};
 
 /// No block has this many keys, and one that is stuffed with more would be read again for each finding.
-const MOST_SIBLINGS: usize = 100;
+const MAX_SIBLINGS: usize = 100;
 
 /// Reports at the first of `settings` that this file writes.
 ///
@@ -30,7 +30,7 @@ pub fn report<'f>(
     let primary = settings.iter().find_map(|setting| setting.written().filter(|written| cx.holds(*written)))?;
     let finding = out.at(primary, message).help(help);
     for setting in settings.iter().filter(|setting| setting.written() != Some(primary)) {
-        finding.related(setting.place().unwrap_or_else(|| primary.into()), stated(*setting));
+        finding.related(setting.location().unwrap_or_else(|| primary.into()), stated(*setting));
     }
     Some(finding)
 }
@@ -54,13 +54,15 @@ pub fn listed(texts: &[&str]) -> String {
 }
 
 pub fn is_misread(setting: Setting) -> bool {
-    setting.written().is_some_and(|written| setting.key.read(written).flaw.is_some_and(|flaw| flaw != Flaw::Tolerated))
+    setting
+        .written()
+        .is_some_and(|written| setting.key.read(written).flaw.is_some_and(|flaw| flaw != ViolationKind::Tolerated))
 }
 
 /// Such a value draws only a note, and what follows from the default is as its author left it.
 fn asks_for_default(setting: Setting) -> bool {
-    let is_null = setting.written().is_some_and(|written| setting.key.read(written).flaw == Some(Flaw::Null));
-    is_null && setting.key.is_stack() && setting.key.is_asked_for_default(Flaw::Null, setting.generation)
+    let is_null = setting.written().is_some_and(|written| setting.key.read(written).flaw == Some(ViolationKind::Null));
+    is_null && setting.key.is_stack() && setting.key.is_asked_for_default(ViolationKind::Null, setting.generation)
 }
 
 fn is_misspelt(setting: Setting) -> bool {
@@ -73,7 +75,7 @@ fn is_misspelt(setting: Setting) -> bool {
     setting.written().is_none()
         && setting
             .anchor()
-            .is_some_and(|anchor| anchor.children().take(MOST_SIBLINGS).filter_map(Value::key).any(is_slip))
+            .is_some_and(|anchor| anchor.children().take(MAX_SIBLINGS).filter_map(Value::key).any(is_slip))
 }
 
 /// In an example, a provider that pi does not know stands for the reader's own.

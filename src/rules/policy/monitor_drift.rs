@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use crate::catalog::models::ModelRef;
-use crate::policy::monitors::{Expected, Monitor};
 use crate::rules::prelude::*;
+use crate::schema::models::ModelRef;
+use crate::stack::monitors::{Expected, Monitor};
 use crate::text::{Edit, Source, Span};
 use crate::tree::{self, PathKind, ReadError};
 
@@ -26,27 +26,27 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) else { return };
     // A model that is not named in full is reported as that.
-    let Some(expected) = Expected::of(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some()) else { return };
+    let Some(expected) = Expected::new(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some()) else { return };
     let Some(setting) = expected.setting.written() else { return };
     // What git ignores differs between machines, unless the settings themselves are such a file.
     let is_private =
         |path| cx.job.options.user.is_none() && tree.is_ignored(path) && !tree.is_ignored(&cx.document.source().path);
     let unread = |out: &mut Findings, path: &std::path::Path, error: ReadError| {
-        let path = tree::slashed(path);
-        out.at_place(setting.into(), quoted(&path), format!("{path} is not checked for drift: {error}"))
+        let path = tree::to_slash(path);
+        out.at_location(setting.into(), quoted(&path), format!("{path} is not checked for drift: {error}"))
             .help("keep the monitors' files in the repository, as plain files");
     };
 
-    let folder = Monitor::folder(cx.folder());
-    if tree.is_surely_missing(&folder) {
+    let dir = Monitor::dir(cx.dir());
+    if tree.is_surely_missing(&dir) {
         return;
     }
-    match tree.kind(&folder) {
-        PathKind::Folder => {}
-        PathKind::Outside if !is_private(&folder) => return unread(out, &folder, ReadError::Outside),
+    match tree.kind(&dir) {
+        PathKind::Dir => {}
+        PathKind::Outside if !is_private(&dir) => return unread(out, &dir, ReadError::Outside),
         _ => return,
     }
-    let monitors = Monitor::all(tree, cx.folder());
+    let monitors = Monitor::all(tree, cx.dir());
     for monitor in &monitors {
         match monitor.read(tree) {
             Ok((source, Some(token))) if source.text(token) != expected.model && !is_private(&monitor.path) => {
@@ -81,8 +81,11 @@ fn drift(
     // After an empty `model:`, the token may be the next key.
     let is_replaceable = !model.ends_with(':') && is_plain_yaml(wanted);
     let fix = is_replaceable
-        .then(|| Fix::risky(format!("set `model:` to {wanted}"), [Patch::Bytes(Edit::new(token, wanted))]));
-    out.at_place(Place::in_text(source, token), quoted(&model), message).related(setting, label).help(help).fix(fix);
+        .then(|| Fix::new_unsafe(format!("set `model:` to {wanted}"), [Patch::Bytes(Edit::new(token, wanted))]));
+    out.at_location(Location::in_text(source, token), quoted(&model), message)
+        .related(setting, label)
+        .help(help)
+        .fix(fix);
 }
 
 fn is_plain_yaml(model: &str) -> bool {

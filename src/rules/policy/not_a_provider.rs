@@ -1,7 +1,7 @@
 use super::involved::is_sample_provider;
-use crate::catalog::models::{ModelRef, Provider};
-use crate::policy::{ColonyRole, DeadEnd, NOT_IN_PROVIDER_IDS, name_of};
 use crate::rules::prelude::*;
+use crate::schema::models::{ModelRef, Provider};
+use crate::stack::{ColonyRole, DeadEnd, NOT_IN_PROVIDER_IDS, name_of};
 
 pub const RULE: Rule = Rule {
     id: "not-a-provider",
@@ -29,8 +29,8 @@ fn check(cx: &Context, out: &mut Findings) {
         for (name, item) in list.written_texts() {
             if is_something_else(name) && !is_sample_provider(cx, name) {
                 let provider = ModelRef::parse(name).and_then(|model| Provider::named(model.provider));
-                let fix =
-                    provider.map(|it| Fix::risky(format!("allow all of {}", it.name), [Patch::replace(item, it.name)]));
+                let fix = provider
+                    .map(|it| Fix::new_unsafe(format!("allow all of {}", it.name), [Patch::replace(item, it.name)]));
                 out.at(item, format!("{} is no provider id, so it allows nothing in {}", quoted(name), name_of(list)))
                     .help("list each provider by itself, as in \"openai-codex\"")
                     .fix(fix);

@@ -1,8 +1,8 @@
 use super::involved::{is_sample_provider, listed, report, stated};
-use crate::catalog::LEAST_COST;
-use crate::policy::{DeadEnd, Lacking, Policy, Refusal, dollars, name_of};
-use crate::resources::Resource;
+use crate::pi::resources::Resource;
 use crate::rules::prelude::*;
+use crate::schema::MIN_COST;
+use crate::stack::{DeadEnd, MissingTools, Policy, Refusal, dollars, name_of};
 
 pub const RULE: Rule = Rule {
     id: "refuses-every-launch",
@@ -37,7 +37,7 @@ fn refused(cause: impl std::fmt::Display) -> String {
 }
 
 fn pressure(cx: &Context, policy: &Policy, out: &mut Findings) {
-    if !policy.preflight.judge(&Lacking::default()).is_empty() {
+    if !policy.preflight.check(&MissingTools::default()).is_empty() {
         let advice = policy.advise(Refusal::MachinePressure, &policy.goal_only());
         report(cx, out, &advice.settings, refused(advice.problem), advice.change);
     }
@@ -64,7 +64,7 @@ fn capabilities(cx: &Context, policy: &Policy, out: &mut Findings) {
     let advice = policy.advise(Refusal::CapabilityMissing(name), &policy.goal_only());
     let unless = if severity == Severity::Error { "" } else { ", unless another package brings it" };
     let finding = out.at(filter, refused(advice.problem + unless)).severity(severity).help(advice.change);
-    finding.related(required.place().unwrap_or_else(|| filter.into()), stated(required));
+    finding.related(required.location().unwrap_or_else(|| filter.into()), stated(required));
 }
 
 fn providers(cx: &Context, policy: &Policy, out: &mut Findings) {
@@ -101,9 +101,9 @@ fn providers(cx: &Context, policy: &Policy, out: &mut Findings) {
 fn cost(cx: &Context, policy: &Policy, out: &mut Findings) {
     let budget = &policy.budget;
     let Some(cap) = budget.cap.filter(|_| budget.refuses_all()) else { return };
-    let least = dollars(budget.least_cost());
+    let least = dollars(budget.min_cost());
     let cause = format!("a launch must be allowed at least {least}, but the cap is {}", dollars(cap));
     let settings = [budget.block.at("hardCapUsd"), budget.block.at("minMaxCostUsd")];
-    let or_lower = if cap >= LEAST_COST { ", or lower `minMaxCostUsd`" } else { "" };
+    let or_lower = if cap >= MIN_COST { ", or lower `minMaxCostUsd`" } else { "" };
     report(cx, out, &settings, refused(cause), format!("raise `hardCapUsd` to {least} or more{or_lower}"));
 }

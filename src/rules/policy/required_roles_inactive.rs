@@ -1,6 +1,6 @@
 use super::involved::report;
-use crate::policy::ColonyRole;
 use crate::rules::prelude::*;
+use crate::stack::ColonyRole;
 
 pub const RULE: Rule = Rule {
     id: "required-roles-inactive",

@@ -1,7 +1,7 @@
 use super::involved::report;
-use crate::catalog::Generation;
-use crate::policy::{ColonyRole, Refusal};
 use crate::rules::prelude::*;
+use crate::schema::Generation;
+use crate::stack::{ColonyRole, Refusal};
 
 pub const RULE: Rule = Rule {
     id: "role-models-not-enough",
@@ -23,7 +23,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if !ColonyRole::ants().any(|role| models.must_be_named(role) && models.role_model(role).is_some()) {
         return;
     }
-    let refusals = models.judge(&policy.goal_only()).1;
+    let refusals = models.check(&policy.goal_only()).1;
     let missing: Vec<_> =
         ColonyRole::ants().filter(|role| refusals.contains(&Refusal::ExplicitModelMissing(*role))).collect();
     let mut settings = vec![models.block.at("requireExplicitRoleModels"), models.block.at("roleModels")];

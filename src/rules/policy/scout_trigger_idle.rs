@@ -1,6 +1,6 @@
 use super::involved::{live_gate, report};
-use crate::policy::{Gate, Pair, name_of};
 use crate::rules::prelude::*;
+use crate::stack::{Gate, RenamedKey, name_of};
 
 pub const RULE: Rule = Rule {
     id: "scout-trigger-idle",
@@ -22,8 +22,9 @@ fn check(cx: &Context, out: &mut Findings) {
     let settings = [gate.scout_trigger(), gate.triggers()];
     if !triggers.contains(&scout) {
         // A trigger that is still under its other name is reported as that.
-        let is_half_renamed = |pair: &Pair| !pair.agrees() && pair.other_than(gate.generation).written().is_some();
-        if Pair::of_gate(policy.models.block)[1..].iter().any(is_half_renamed) {
+        let is_half_renamed =
+            |pair: &RenamedKey| !pair.agrees() && pair.other_than(gate.generation).written().is_some();
+        if RenamedKey::for_gate(policy.models.block)[1..].iter().any(is_half_renamed) {
             return;
         }
         let message = format!(

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
 use super::involved::is_misread;
-use crate::catalog::Generation;
-use crate::catalog::models::ModelRef;
-use crate::policy::{ColonyRole, Gate, Pair, SPARK_MODEL};
+use crate::pi::settings::{Origin, Setting};
 use crate::rules::prelude::*;
-use crate::settings::{Origin, Setting};
+use crate::schema::Generation;
+use crate::schema::models::ModelRef;
+use crate::stack::{ColonyRole, Gate, RenamedKey, SPARK_MODEL};
 
 pub const RULE: Rule = Rule {
     id: "stack-key-renamed",
@@ -25,9 +25,9 @@ pub const RULE: Rule = Rule {
 /// Old keys that are reported, and mended, as one.
 struct Renamed<'a> {
     /// Those whose old key is written.
-    pairs: Vec<Pair<'a>>,
+    pairs: Vec<RenamedKey<'a>>,
     /// The old key to point at, and its successor.
-    subject: Pair<'a>,
+    subject: RenamedKey<'a>,
     /// What 0.8 does instead, if that differs.
     loss: Option<String>,
     /// The new gate stops only what is listed, so the fix must list the Spark model.
@@ -38,7 +38,7 @@ struct Renamed<'a> {
 
 fn check(cx: &Context, out: &mut Findings) {
     let is_old = |(key, _): &(&Key, _)| key.replaced_by.is_some() && key.is_stack();
-    if !cx.survey().notable.iter().any(is_old) {
+    if !cx.validation().notable.iter().any(is_old) {
         return;
     }
     let keeps_old = match cx.stack_version() {
@@ -46,13 +46,13 @@ fn check(cx: &Context, out: &mut Findings) {
         version => version.is_none(),
     };
     let settings = cx.settings();
-    let old = cx.survey().notable.iter().filter(|it| is_old(it)).map(|(key, _)| *key);
+    let old = cx.validation().notable.iter().filter(|it| is_old(it)).map(|(key, _)| *key);
     let (gate_keys, others): (Vec<_>, Vec<_>) = old.partition(|key| key.gate);
     let gate = (!gate_keys.is_empty()).then(|| gate(settings, keeps_old)).flatten();
     // The keys inside a renamed block are reported with it.
     let is_inside = |key: &Key, block: &Key| block.children.iter().any(|child| std::ptr::eq(child, key));
     let outermost = others.iter().filter(|key| !others.iter().any(|block| is_inside(key, block)));
-    let pairs = outermost.filter_map(|key| Pair::of(settings, settings.at(key.path)));
+    let pairs = outermost.filter_map(|key| RenamedKey::new(settings, settings.at(key.path)));
     let renamed = pairs
         .filter(|pair| pair.old.written().is_some())
         .map(|pair| if pair.old.key.children.is_empty() { single(pair, keeps_old) } else { block(pair, keeps_old) });
@@ -70,7 +70,7 @@ fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_o
         None if keeps_old || is_misread(subject.old) => return,
         None => (Severity::Note, format!("pi-stack 0.8 ignores `{old}`; nothing is lost, but it is now `{new}`")),
     };
-    let has_conflict = pairs.iter().any(Pair::conflicts);
+    let has_conflict = pairs.iter().any(RenamedKey::conflicts);
     let title = String::from(if keeps_old { "say the same under the new names" } else { "move to the new names" })
         + if gates_spark { ", and list the Spark model in `gatedModelRefs`" } else { "" };
     let step = match (subject.new.written(), keeps_old) {
@@ -90,9 +90,9 @@ fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_o
     let is_mendable = !has_flaw && (loss.is_none() || !has_conflict);
     let fix = patches.filter(|_| is_mendable).map(|patches| Fix::new(Safety::safe_if(!has_conflict), title, patches));
     let finding = out.at_key(written, message).severity(severity).help(help).fix(fix);
-    for Pair { old, new } in pairs {
+    for RenamedKey { old, new } in pairs {
         if let Some(other) = old.written().filter(|other| *other != written && other.parent() == written.parent()) {
-            finding.related(Place::key_of(other), format!("now `{}`", new.key.name));
+            finding.related(Location::key_of(other), format!("now `{}`", new.key.name));
         }
         if let Some(successor) = new.written() {
             finding.related(successor, "what 0.8 reads");
@@ -101,21 +101,21 @@ fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_o
 }
 
 /// For a key whose successor belongs in the same block.
-fn carry_over(pair: Pair, keeps_old: bool) -> Option<Patch> {
+fn carry_over(pair: RenamedKey, keeps_old: bool) -> Option<Patch> {
     let (old, name) = (pair.old.written()?, pair.new.key.name);
     match (pair.new.written(), keeps_old) {
-        (None, true) => Patch::add(old.parent()?, &[name], New::copy(old)),
+        (None, true) => Patch::add(old.parent()?, &[name], NewValue::copy(old)),
         (None, false) => Some(Patch::rename(old, name)),
         (Some(_), true) => None,
         (Some(_), false) => Some(Patch::remove(old)),
     }
 }
 
-fn instead(pair: &Pair) -> String {
+fn instead(pair: &RenamedKey) -> String {
     format!("`{}` is {}", pair.new.key.name, pair.new.to_json())
 }
 
-fn single(pair: Pair, keeps_old: bool) -> Renamed {
+fn single(pair: RenamedKey, keeps_old: bool) -> Renamed {
     let loss = (!pair.agrees()).then(|| instead(&pair));
     Renamed {
         pairs: vec![pair],
@@ -128,7 +128,7 @@ fn single(pair: Pair, keeps_old: bool) -> Renamed {
 
 fn gate(settings: Setting, keeps_old: bool) -> Option<Renamed> {
     let policy = settings.at("piStack.colonyPilot.modelPolicy");
-    let all = Pair::of_gate(policy);
+    let all = RenamedKey::for_gate(policy);
     let pairs: Vec<_> = all.into_iter().filter(|pair| pair.old.written().is_some()).collect();
     let (was_on, is_on, list) = (all[0].old.flag(), all[0].new.flag(), policy.at("gatedModelRefs"));
     let frees_spark = was_on && !list.texts().into_iter().any(Gate::is_spark);
@@ -142,8 +142,8 @@ fn gate(settings: Setting, keeps_old: bool) -> Option<Renamed> {
     let mut patches: Vec<_> = pairs.iter().filter_map(|pair| carry_over(*pair, keeps_old)).collect();
     let models = if frees_spark { spark_models(settings, policy) } else { Vec::new() };
     match list.written() {
-        Some(list) => patches.extend(models.into_iter().map(|model| Patch::push(list, New::json(model)))),
-        None if frees_spark => patches.extend(Patch::add(policy.written()?, &[list.key.name], New::json(models))),
+        Some(list) => patches.extend(models.into_iter().map(|model| Patch::push(list, NewValue::json(model)))),
+        None if frees_spark => patches.extend(Patch::add(policy.written()?, &[list.key.name], NewValue::json(models))),
         None => {}
     }
     Some(Renamed { pairs, subject, loss, gates_spark: frees_spark, patches: (!is_misread(list)).then_some(patches) })
@@ -162,15 +162,17 @@ fn spark_models(settings: Setting, policy: Setting) -> Vec<String> {
     std::iter::once(SPARK_MODEL.into()).chain(others).collect()
 }
 
-fn block(blocks: Pair, keeps_old: bool) -> Renamed {
+fn block(blocks: RenamedKey, keeps_old: bool) -> Renamed {
     let members = || blocks.old.written().into_iter().flat_map(Value::members);
-    let child = |(name, _)| Some(Pair { old: blocks.old.member(name)?, new: blocks.new.member(name)? });
+    let child = |(name, _)| Some(RenamedKey { old: blocks.old.member(name)?, new: blocks.new.member(name)? });
     let pairs: Vec<_> = members().filter_map(child).collect();
     let loss = pairs.iter().find(|pair| !pair.agrees()).map(instead);
     let mut patches: Vec<_> = carry_over(blocks, keeps_old).into_iter().collect();
     if let Some(target) = blocks.new.written() {
         patches.extend(
-            pairs.iter().filter_map(|pair| Patch::add(target, &[pair.new.key.name], New::copy(pair.old.written()?))),
+            pairs
+                .iter()
+                .filter_map(|pair| Patch::add(target, &[pair.new.key.name], NewValue::copy(pair.old.written()?))),
         );
     }
     let is_whole = blocks.new.written().is_none_or(|target| target.is_object() && members().count() == pairs.len());

@@ -1,7 +1,7 @@
 use super::involved::{gateless_pin, is_misread, listed, report};
-use crate::catalog::Generation;
-use crate::policy::{Gate, Pair, Policy, name_of};
 use crate::rules::prelude::*;
+use crate::schema::Generation;
+use crate::stack::{Gate, Policy, RenamedKey, name_of};
 
 pub const RULE: Rule = Rule {
     id: "stack-key-too-new",
@@ -20,7 +20,8 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     let Some(policy) = cx.policy().filter(|policy| policy.settings.generation == Generation::SparkGate) else { return };
     gate(cx, policy, out);
-    let close = Pair::of(policy.settings, policy.settings.at("piStack.colonyPilot.projectTaskSync.requireHumanClose"));
+    let close =
+        RenamedKey::new(policy.settings, policy.settings.at("piStack.colonyPilot.projectTaskSync.requireHumanClose"));
     if let Some(pair) = close.filter(|pair| is_lost(pair)) {
         let message = "most builds of pi-stack 0.7 ignore `requireOperatorClose`, and read `requireHumanClose`";
         if let Some(finding) = report(cx, out, &[pair.new, pair.old], message, "give both keys the same value") {
@@ -30,7 +31,7 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn gate(cx: &Context, policy: &Policy, out: &mut Findings) {
-    let (all, list) = (Pair::of_gate(policy.models.block), policy.models.block.at("gatedModelRefs"));
+    let (all, list) = (RenamedKey::for_gate(policy.models.block), policy.models.block.at("gatedModelRefs"));
     let (is_on, is_meant) = (all[0].old.flag(), all[0].new.flag());
     let differing: Vec<_> = all.into_iter().filter(|pair| is_lost(pair)).collect();
     let models = if is_meant { list.texts() } else { Vec::new() };
@@ -61,15 +62,15 @@ fn gate(cx: &Context, policy: &Policy, out: &mut Findings) {
 }
 
 /// The new key is given a value, and the old one has another.
-fn is_lost(pair: &Pair) -> bool {
+fn is_lost(pair: &RenamedKey) -> bool {
     pair.new.written().is_some_and(|new| !new.is_null()) && !pair.agrees()
 }
 
 /// None if one of them is written already.
-fn add_old_keys(pairs: &[Pair]) -> Option<Fix> {
-    let add = |pair: &Pair| {
+fn add_old_keys(pairs: &[RenamedKey]) -> Option<Fix> {
+    let add = |pair: &RenamedKey| {
         let new = pair.new.written().filter(|_| !is_misread(pair.new))?;
-        Patch::add(new.parent()?, &[pair.old.key.name], New::copy(new))
+        Patch::add(new.parent()?, &[pair.old.key.name], NewValue::copy(new))
     };
     let names = all_of(pairs.iter().map(|pair| code(pair.old.key.name)));
     Some(Fix::safe(format!("add {names}"), pairs.iter().map(add).collect::<Option<Vec<_>>>()?))

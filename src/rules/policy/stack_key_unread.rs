@@ -1,5 +1,5 @@
-use crate::catalog::OnBad;
 use crate::rules::prelude::*;
+use crate::schema::OnBad;
 
 pub const RULE: Rule = Rule {
     id: "stack-key-unread",

@@ -1,6 +1,6 @@
 use super::involved::report;
-use crate::policy::{Override, name_of, overrides};
 use crate::rules::prelude::*;
+use crate::stack::{Override, name_of, overrides};
 
 pub const RULE: Rule = Rule {
     id: "value-overridden",

@@ -1,9 +1,9 @@
 use crate::config::{self, Config, Weakening};
-use crate::policy::{ColonyRole, quotas};
-use crate::resources::{Package, PackageSource, Resource};
+use crate::pi::resources::{Package, PackageSource, Resource};
+use crate::pi::settings::compare;
 use crate::rules::STACK_PACKAGE;
 use crate::rules::prelude::*;
-use crate::settings::compare;
+use crate::stack::{ColonyRole, quotas};
 
 pub const RULE: Rule = Rule {
     id: "guard-loosened",
@@ -37,10 +37,10 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
     for difference in compare::loosened(base.settings(), head.settings(), is_version_known) {
         let side = if loss.is_some() { difference.before } else { difference.after };
         let in_this_file = side.anchor().filter(|anchor| anchor.source().path == head.document.source().path);
-        let place = Place { pointer: difference.pointer.clone(), ..in_this_file.unwrap_or(head.root).into() };
+        let location = Location { pointer: difference.pointer.clone(), ..in_this_file.unwrap_or(head.root).into() };
         let [old, new] = difference.values();
         let message = format!("{} is loosened from {old} to {new}{cause}", code(difference.name()));
-        out.at_place(place, difference.after.to_json().to_string(), message).help(HELP).change(old, new);
+        out.at_location(location, difference.after.to_json().to_string(), message).help(HELP).change(old, new);
     }
 
     check_periods(base, head, out);
@@ -49,10 +49,10 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
 }
 
 pub fn check_config(base: &Config, head: &Config, out: &mut Findings) {
-    for Weakening { place, subject, before, after } in config::weakenings(base, head) {
-        if let Some(place) = place {
+    for Weakening { location, subject, before, after } in config::weakenings(base, head) {
+        if let Some(location) = location {
             let message = format!("the team's policy is loosened: {subject} goes from {before} to {after}");
-            out.at_place(place, quoted(&subject), message).help(HELP);
+            out.at_location(location, quoted(&subject), message).help(HELP);
         }
     }
 }
@@ -87,10 +87,10 @@ fn check_required_roles(base: &Context, head: &Context, out: &mut Findings) {
     let is_freed = |role: &ColonyRole| old.must_be_named(*role) && new.is_required(*role) && !new.is_active(*role);
     let freed: Vec<_> = ColonyRole::ants().filter(is_freed).collect();
     let switch = new.block.at("specializedRolesEnabled");
-    if let Some(place) = switch.place().filter(|_| old.is_on && new.is_on && !freed.is_empty()) {
+    if let Some(location) = switch.location().filter(|_| old.is_on && new.is_on && !freed.is_empty()) {
         let message =
             format!("`{}` is now off, so a launch need not name the {} model", switch.key.name, either(freed));
-        out.at_place(place, quoted(switch.key.name), message).help(HELP).change("true", "false");
+        out.at_location(location, quoted(switch.key.name), message).help(HELP).change("true", "false");
     }
 }
 
@@ -106,17 +106,21 @@ fn check_enforcers(base: &Context, head: &Context, is_lost: bool, cause: &str, o
         (Some(package), _) => lost.for_each(|(file, duty)| {
             let filter = package.filter(Resource::Extensions).unwrap_or(package.entry);
             let message = format!("{} is now filtered out, so nothing enforces {duty}", code(file));
-            out.at_place(filter.into(), quoted(file), message)
+            out.at_location(filter.into(), quoted(file), message)
                 .help(HELP)
                 .change(format!("loads {file}"), "filtered out");
         }),
         (None, Some(package)) if lost.count() > 0 => {
-            let place = if is_lost { package.written } else { head.root.get("packages").unwrap_or(head.root) };
+            let location = if is_lost { package.written } else { head.root.get("packages").unwrap_or(head.root) };
             let message =
                 format!("pi-stack is no longer in `packages`{cause}, so this project loads none of its guards");
-            out.at_place(Place { pointer: "/packages".into(), ..place.into() }, quoted(STACK_PACKAGE), message)
-                .help(HELP)
-                .change("loads pi-stack", "without it");
+            out.at_location(
+                Location { pointer: "/packages".into(), ..location.into() },
+                quoted(STACK_PACKAGE),
+                message,
+            )
+            .help(HELP)
+            .change("loads pi-stack", "without it");
         }
         _ => {}
     }

@@ -37,9 +37,9 @@ pub fn check(job: &Job, path: &Path, out: &mut Findings) {
         }
         _ => return,
     };
-    let place = Place::in_text(&Source::new(job.tree.root(), link.0, ""), Span::default());
-    let target = quoted(&tree::slashed(&link.1));
-    let finding = out.at_place(place, target.clone(), format!("this link to {target} {effect}")).help(help);
+    let location = Location::in_text(&Source::new(job.tree.root(), link.0, ""), Span::default());
+    let target = quoted(&tree::to_slash(&link.1));
+    let finding = out.at_location(location, target.clone(), format!("this link to {target} {effect}")).help(help);
     if kind == PathKind::Opaque {
         finding.severity(Severity::Note);
     }

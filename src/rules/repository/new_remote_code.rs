@@ -1,9 +1,9 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use crate::catalog::{Code, ROOT};
-use crate::resources::Package;
+use crate::pi::resources::Package;
 use crate::rules::prelude::*;
+use crate::schema::{Code, ROOT};
 
 pub const RULE: Rule = Rule {
     id: "new-remote-code",

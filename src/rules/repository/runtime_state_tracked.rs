@@ -26,43 +26,43 @@ const FILES: [&str; 4] =
     ["deferred-intents.json", "long-run-loop-state.json", "guardrails-loop-evidence.json", "settings.lock"];
 
 /// A dotfiles repository tracks the rest of `agent` on purpose.
-const FOLDERS: [&str; 8] =
+const DIRS: [&str; 8] =
     ["colony-retention", "snapshots", "reports", "monitors", "npm", "cache", "agent-runs", "agent/sessions"];
 
-/// Looks in the folder that the settings were read from, and asks git only about what is there.
+/// Looks in the directory that the settings were read from, and asks git only about what is there.
 pub fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let (tree, folder) = (job.tree, tree::folder_of(&document.source().path));
-    if !tree.is_repository() || !tree::is_named(folder, ".pi") {
+    let (tree, dir) = (job.tree, tree::dir_of(&document.source().path));
+    if !tree.is_repository() || !dir.ends_with(".pi") {
         return;
     }
-    let mut names = tree.maybe_tracked(folder);
+    let mut names = tree.maybe_tracked(dir);
     if names.iter().any(|name| name == "agent") {
-        names.extend(tree.list(&folder.join("agent")).iter().map(|name| format!("agent/{}", name.display()).into()));
+        names.extend(tree.list(&dir.join("agent")).iter().map(|name| format!("agent/{}", name.display()).into()));
     }
     for name in names.iter().map(Path::new) {
         let is = |known: &&str| name.as_os_str() == *known;
         let secret = SECRETS.iter().find(|(known, _)| is(known)).map(|(_, secret)| secret);
         let is_draft = name.as_os_str().as_encoded_bytes().starts_with(b"settings.json.tmp-");
-        let is_tracked = if FOLDERS.iter().any(is) {
-            holds_tracked_state(tree, &folder.join(name))
+        let is_tracked = if DIRS.iter().any(is) {
+            holds_tracked_state(tree, &dir.join(name))
         } else {
-            (secret.is_some() || is_draft || FILES.iter().any(is)) && tree.is_tracked(&folder.join(name))
+            (secret.is_some() || is_draft || FILES.iter().any(is)) && tree.is_tracked(&dir.join(name))
         };
-        if is_tracked && tree.entry(&folder.join(name)) != tree::Entry::Missing {
-            report(tree, &folder.join(name), secret.copied(), out);
+        if is_tracked && tree.entry(&dir.join(name)) != tree::Entry::Missing {
+            report(tree, &dir.join(name), secret.copied(), out);
         }
     }
 }
 
 /// pi itself leaves a `.gitignore` in `npm`, to be committed.
-fn holds_tracked_state(tree: &dyn Tree, folder: &Path) -> bool {
-    let names = tree.list(folder).into_iter().filter(|name| name != ".gitignore" && name != ".gitkeep");
-    names.map(|name| folder.join(name)).any(|path| tree.is_tracked(&path))
+fn holds_tracked_state(tree: &dyn Tree, dir: &Path) -> bool {
+    let names = tree.list(dir).into_iter().filter(|name| name != ".gitignore" && name != ".gitkeep");
+    names.map(|name| dir.join(name)).any(|path| tree.is_tracked(&path))
 }
 
 fn report(tree: &dyn Tree, path: &Path, secret: Option<&str>, out: &mut Findings) {
-    let place = Place::in_text(&Source::new(tree.root(), path, ""), Span::default());
-    let name = tree::slashed(path);
+    let location = Location::in_text(&Source::new(tree.root(), path, ""), Span::default());
+    let name = tree::to_slash(path);
     let untrack = String::from("take it out with `git rm -r --cached`, and add it to .gitignore");
     let (message, help) = match secret {
         Some(secret) => (
@@ -71,5 +71,5 @@ fn report(tree: &dyn Tree, path: &Path, secret: Option<&str>, out: &mut Findings
         ),
         None => (format!("git tracks {}, which is rewritten as pi runs on one machine", code(&name)), untrack),
     };
-    out.at_place(place, quoted(&name), message).help(help);
+    out.at_location(location, quoted(&name), message).help(help);
 }

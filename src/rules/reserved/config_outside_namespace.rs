@@ -1,6 +1,6 @@
 use super::moves::{Move, with_emptied_holder};
-use crate::catalog::spelling::{self, Slip};
 use crate::rules::prelude::*;
+use crate::schema::spelling::{self, Misspelling};
 
 pub const RULE: Rule = Rule {
     id: "config-outside-namespace",
@@ -16,9 +16,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let strays = cx.survey().unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
-    let odd_items =
-        cx.survey().misfits.iter().filter(|misfit| misfit.key.path.ends_with("[]") && !misfit.key.is_stack());
+    let strays = cx.validation().unknown.iter().filter(|(parent, _)| !parent.is_stack()).map(|(_, member)| *member);
+    let odd_items = cx
+        .validation()
+        .violations
+        .iter()
+        .filter(|violation| violation.key.path.ends_with("[]") && !violation.key.is_stack());
     let blocks = strays.chain(odd_items.flat_map(|item| item.written.members()).map(|(_, member)| member));
     for block in blocks {
         let Some((key, is_named_so)) = meant_by(block) else { continue };
@@ -46,7 +49,7 @@ fn meant_by(block: Value) -> Option<(&'static Key, bool)> {
         return Some((key, true));
     }
     let (near, slip) = spelling::nearest(name, Key::find("piStack")?.children.iter().map(|key| key.name))?;
-    Key::first_party(near).filter(|key| has_keys_of(block, key)).map(|key| (key, slip == Slip::Case))
+    Key::first_party(near).filter(|key| has_keys_of(block, key)).map(|key| (key, slip == Misspelling::Case))
 }
 
 fn has_keys_of(block: Value, key: &'static Key) -> bool {

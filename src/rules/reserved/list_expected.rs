@@ -1,5 +1,5 @@
 use super::moves::{Move, with_emptied_holder};
-use crate::resources::Resource;
+use crate::pi::resources::Resource;
 use crate::rules::prelude::*;
 use crate::rules::values::repair;
 
@@ -19,9 +19,13 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let is_reserved = |path: &str| path == "packages" || Resource::ALL.iter().any(|resource| resource.name() == path);
-    for misfit in cx.survey().misfits.iter().filter(|misfit| is_reserved(misfit.key.path) && !misfit.written.is_null())
+    for violation in cx
+        .validation()
+        .violations
+        .iter()
+        .filter(|violation| is_reserved(violation.key.path) && !violation.written.is_null())
     {
-        let (name, written) = (misfit.key.name, misfit.written);
+        let (name, written) = (violation.key.name, violation.written);
         let holds_config = written.members().any(|(member, _)| Key::first_party(member).is_some());
         let fact = format!("`{name}` is {}, not a list", written.kind().noun());
         let message = match written.as_str() {
@@ -48,7 +52,7 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.help(format!("move `piStack` to the top level; `{name}` only lists what to load"));
             finding.fix(fix.map(|fix| with_emptied_holder(fix, stack, true)));
         } else if blocks.is_empty() {
-            finding.help(format!("write {}", misfit.key.expectation())).fix(repair::for_misfit(misfit));
+            finding.help(format!("write {}", violation.key.expectation())).fix(repair::for_violation(violation));
         } else {
             let names = all_of(blocks.iter().map(|(member, _)| code(member)));
             finding.help(format!("move {names} under `piStack`; `{name}` only lists what to load"));

@@ -1,9 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
-use crate::catalog::{Holds, Named};
-use crate::rules::models::mentions::{is_placeholder, place_of, respell};
+use crate::rules::models::mentions::{is_placeholder, location_of, respell};
 use crate::rules::prelude::*;
+use crate::schema::models::{ModelRef, PROVIDERS, Provider};
+use crate::schema::{Holds, Named};
 
 pub const RULE: Rule = Rule {
     id: "model-not-full",
@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let mut lists_by_key = BTreeMap::new();
-    for named in cx.survey().named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
+    for named in cx.validation().named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
         let has_wildcard = named.text.contains(['*', '?']);
         if (!has_wildcard && ModelRef::parse(named.text).is_some()) || is_placeholder(cx, named.text) {
             continue;
@@ -31,7 +31,7 @@ fn check(cx: &Context, out: &mut Findings) {
             "is not a full `provider/model`"
         };
         let message = format!("{} {fault}, so {}", quoted(named.text), consequence(named));
-        let finding = out.at_place(place_of(named), quoted(named.text), message);
+        let finding = out.at_location(location_of(named), quoted(named.text), message);
         if has_wildcard {
             finding.help("name each model in full, as `provider/model`");
             continue;

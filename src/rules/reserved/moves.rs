@@ -12,7 +12,7 @@ impl Move {
     /// None if something that is no object stands in the way.
     pub fn plan(root: Value, member: Value, path: &[&str]) -> Option<Self> {
         let Some(twin) = path.iter().try_fold(root, |value, name| value.get(name)) else {
-            return Some(Self { safety: Safety::Safe, patches: vec![Patch::add(root, path, New::copy(member))?] });
+            return Some(Self { safety: Safety::Safe, patches: vec![Patch::add(root, path, NewValue::copy(member))?] });
         };
         if member.ancestry().any(|around| around == twin) {
             return None;
@@ -24,7 +24,7 @@ impl Move {
 
     /// The whole fix for one member.
     pub fn fix(root: Value, member: Value, path: &[&str], at_best: Safety) -> Option<Fix> {
-        let place = path.join(".");
+        let location = path.join(".");
         let stays_in_place = path.split_last().filter(|(name, parents)| {
             let parent = parents.iter().try_fold(root, |value, name| value.get(name));
             parent == member.parent() && parent.is_some_and(|parent| parent.get(name).is_none())
@@ -34,9 +34,9 @@ impl Move {
         }
         let Self { safety, mut patches } = Self::plan(root, member, path)?;
         let title = match (safety, patches.is_empty()) {
-            (Safety::Safe, false) => format!("move to `{place}`, where it is read"),
-            (Safety::Safe, true) => format!("remove this copy of `{place}`"),
-            (Safety::Unsafe, _) => format!("merge into `{place}`, which wins where they differ"),
+            (Safety::Safe, false) => format!("move to `{location}`, where it is read"),
+            (Safety::Safe, true) => format!("remove this copy of `{location}`"),
+            (Safety::Unsafe, _) => format!("merge into `{location}`, which wins where they differ"),
         };
         patches.push(Patch::remove(member));
         Some(Fix::new(safety.max(at_best), title, patches))
@@ -57,7 +57,7 @@ fn merge(from: Value, into: Value, patches: &mut Vec<Patch>) {
     for (name, member) in from.members().filter(|_| into.is_object()) {
         match into.get(name) {
             Some(twin) => merge(member, twin, patches),
-            None => patches.push(Patch::Append(into.id(), Some(name.into()), New::copy(member))),
+            None => patches.push(Patch::Append(into.id(), Some(name.into()), NewValue::copy(member))),
         }
     }
 }

@@ -34,9 +34,9 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
             Confidence::Certain => (Severity::Error, "is"),
             _ => (Severity::Warning, "looks like"),
         };
-        let place = Place { source: source.clone(), pointer, span: secret.span };
+        let location = Location { source: source.clone(), pointer, span: secret.span };
         let message = format!("this {verb} {}, and whoever can read the repository can use it", secret.what);
-        out.at_place(place, fingerprint(&source.bytes()[secret.span.range()]), message)
+        out.at_location(location, fingerprint(&source.bytes()[secret.span.range()]), message)
             .severity(severity)
             .help("keep it in an environment variable or pi's auth.json; if it was ever pushed, revoke it");
     }

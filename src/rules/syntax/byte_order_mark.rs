@@ -1,5 +1,5 @@
-use crate::catalog::Version;
 use crate::rules::prelude::*;
+use crate::schema::Version;
 use crate::text::{BOM, Edit, Span};
 
 pub const RULE: Rule = Rule {
@@ -33,7 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
         Some(_) => "pi-stack takes this file for empty, because it starts with a byte-order mark".into(),
         None => return,
     };
-    let finding = out.at_place(Place::in_text(source, Span::new(BOM.len(), BOM.len())), quoted("BOM"), message);
+    let finding = out.at_location(Location::in_text(source, Span::new(BOM.len(), BOM.len())), quoted("BOM"), message);
     finding.help("save the file as UTF-8 without a byte-order mark");
     finding.fix(Fix::safe("remove the byte-order mark", [Patch::Bytes(Edit::new(0..BOM.len(), ""))]));
     if let Some(stack) = stack {

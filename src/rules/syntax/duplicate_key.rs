@@ -1,6 +1,6 @@
-use crate::catalog::ROOT;
 use crate::rules::keys::suggestion::is_comment;
 use crate::rules::prelude::*;
+use crate::schema::ROOT;
 
 pub const RULE: Rule = Rule {
     id: "duplicate-key",
@@ -32,7 +32,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let is_lossless = is_same && !hidden.hides_duplicates();
         out.at_key(hidden, message)
             .severity(severity)
-            .related(Place::key_of(winner), "this one counts")
+            .related(Location::key_of(winner), "this one counts")
             .help(if hidden.is_object() && !is_same { "join the two blocks into one" } else { "keep one of them" })
             .fix(Fix::new(
                 Safety::safe_if(is_lossless),

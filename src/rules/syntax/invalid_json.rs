@@ -1,4 +1,4 @@
-use crate::json::{Fault, SyntaxError};
+use crate::json::{SyntaxError, SyntaxErrorKind};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -20,16 +20,23 @@ fn check(_: &Job, document: &Document, out: &mut Findings) {
         let (cause, help) = fault.explain();
         let fix = repair.clone().map(|edit| Fix::new(safety(*fault), help.as_str(), [Patch::Bytes(edit)]));
         // The kind of fault stands for its text, which may be a comment with a secret in it.
-        out.at_place(Place::in_text(source, *span), quoted(&cause), format!("pi ignores this whole file: {cause}"))
-            .help(help)
-            .fix(fix);
+        out.at_location(
+            Location::in_text(source, *span),
+            quoted(&cause),
+            format!("pi ignores this whole file: {cause}"),
+        )
+        .help(help)
+        .fix(fix);
     }
 }
 
 /// Punctuation has one reading. Deleting a comment loses it, and the rest are guesses at another language.
-fn safety(fault: Fault) -> Safety {
+fn safety(fault: SyntaxErrorKind) -> Safety {
     Safety::safe_if(matches!(
         fault,
-        Fault::TrailingComma | Fault::ExtraComma | Fault::MissingComma | Fault::OddSpace(_)
+        SyntaxErrorKind::TrailingComma
+            | SyntaxErrorKind::ExtraComma
+            | SyntaxErrorKind::MissingComma
+            | SyntaxErrorKind::OddSpace(_)
     ))
 }

@@ -18,6 +18,6 @@ fn check(_: &Job, document: &Document, out: &mut Findings) {
     out.at(root, format!("pi ignores this whole file: it holds {}, not an object", root.kind().noun()))
         .help("write the settings between `{` and `}`")
         .fix(only_item.map(|object| {
-            Fix::safe("drop the list around the settings", [Patch::Replace(root.id(), New::copy(object))])
+            Fix::safe("drop the list around the settings", [Patch::Replace(root.id(), NewValue::copy(object))])
         }));
 }

@@ -1,8 +1,8 @@
-use crate::catalog::Holds;
-use crate::catalog::models::{ModelRef, PROVIDERS, Provider};
-use crate::policy::monitors::Monitor;
 use crate::rules::models::{enabled::Entry, mentions};
 use crate::rules::prelude::*;
+use crate::schema::Holds;
+use crate::schema::models::{ModelRef, PROVIDERS, Provider};
+use crate::stack::monitors::Monitor;
 
 pub const RULE: Rule = Rule {
     id: "allowed-providers",
@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 /// A place that names a provider, or one of its models.
 pub struct Excluded {
-    pub place: Place,
+    pub location: Location,
     pub text: String,
     pub provider: String,
 }
@@ -32,7 +32,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let allowed: Vec<_> = config.allowed_providers.iter().map(String::as_str).collect();
     let help = format!("use a model of {}", either(allowed.iter().map(code)));
-    for Excluded { place, text, provider } in outside(cx, &allowed) {
+    for Excluded { location, text, provider } in outside(cx, &allowed) {
         // In an example, `provider/model` is a placeholder.
         if cx.job.role == Role::Example && Provider::named(&provider).is_none() {
             continue;
@@ -40,9 +40,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let subject = if text == provider { String::new() } else { format!("{} comes from ", code(&text)) };
         let verb = if subject.is_empty() { " is a provider that" } else { ", a provider that" };
         let message = format!("{subject}{}{verb} `allowed-providers` leaves out", code(provider));
-        let finding = out.at_place(place, quoted(&text), message).help(&help);
-        if let Some(place) = config.place_of(RULE.id) {
-            finding.related(place, "the team's providers");
+        let finding = out.at_location(location, quoted(&text), message).help(&help);
+        if let Some(location) = config.location_of(RULE.id) {
+            finding.related(location, "the team's providers");
         }
     }
 }
@@ -50,15 +50,15 @@ fn check(cx: &Context, out: &mut Findings) {
 /// Each model in use whose provider is not among `allowed`.
 pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
     let mut found = Vec::new();
-    let mut add = |place: &dyn Fn() -> Place, text: &str, provider: Option<&str>| {
+    let mut add = |location: &dyn Fn() -> Location, text: &str, provider: Option<&str>| {
         let provider = provider.filter(|provider| !provider.is_empty() && !allowed.contains(provider));
         found.extend(provider.map(|provider| Excluded {
-            place: place(),
+            location: location(),
             text: text.into(),
             provider: provider.into(),
         }));
     };
-    for named in cx.survey().named.iter().filter(|named| !named.key.gate) {
+    for named in cx.validation().named.iter().filter(|named| !named.key.gate) {
         let provider = match named.holds {
             Holds::Model => provider_of(named.text),
             // The name of a budget is read in any case.
@@ -67,7 +67,7 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
             }
             _ => Some(named.text).filter(|_| named.key.path == "defaultProvider"),
         };
-        add(&|| mentions::place_of(named), named.text, provider);
+        add(&|| mentions::location_of(named), named.text, provider);
     }
     let unpaired = cx.root.get("defaultModel").filter(|_| cx.session_model().is_none());
     let unpaired = unpaired.and_then(|item| Some(Entry { item, pattern: item.as_str()? }));
@@ -75,11 +75,11 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
         add(&|| entry.item.into(), entry.pattern, provider_of_entry(entry, allowed));
     }
     if let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) {
-        for (source, span) in Monitor::all(tree, cx.folder()).iter().filter_map(|monitor| monitor.read(tree).ok()) {
+        for (source, span) in Monitor::all(tree, cx.dir()).iter().filter_map(|monitor| monitor.read(tree).ok()) {
             let Some(span) = span else { continue };
             let model = source.text(span);
             let model = model.trim_matches(['"', '\'']);
-            add(&|| Place::in_text(&source, span), model, provider_of(model));
+            add(&|| Location::in_text(&source, span), model, provider_of(model));
         }
     }
     found

@@ -18,7 +18,7 @@ pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
     for ignore in config.ignores() {
         let Some(until) = ignore.until.filter(|_| ignore.has_expired(today)) else { continue };
         let scope = ignore.scope();
-        out.at_place(ignore.place.clone(), quoted(&scope), format!("the ignore of {scope} ended on {until}"))
+        out.at_location(ignore.location.clone(), quoted(&scope), format!("the ignore of {scope} ended on {until}"))
             .help(format!("remove it, or move `until` if its reason still holds: {}", quoted(&ignore.reason)));
     }
 }

@@ -1,6 +1,6 @@
-use crate::catalog::Version;
-use crate::resources::PackageSource;
+use crate::pi::resources::PackageSource;
 use crate::rules::prelude::*;
+use crate::schema::Version;
 
 pub const RULE: Rule = Rule {
     id: "package-unpinned",
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 const BRANCHES: [&str; 6] = ["", "HEAD", "main", "master", "develop", "trunk"];
 
 fn check(cx: &Context, out: &mut Findings) {
-    for package in crate::resources::Package::all(cx.root) {
+    for package in crate::pi::resources::Package::all(cx.root) {
         let (name, help) = match package.source {
             PackageSource::Npm { name, version } if !version.is_some_and(is_exact) => {
                 (name, format!("name an exact version, as in `npm:{name}@1.2.3`"))

@@ -1,7 +1,7 @@
-use crate::profile;
+use crate::pi::settings::Origin;
+use crate::pi::settings::compare::Direction;
 use crate::rules::prelude::*;
-use crate::settings::Origin;
-use crate::settings::compare::Direction;
+use crate::stack::profile;
 
 pub const RULE: Rule = Rule {
     id: "profile-drift",
@@ -37,10 +37,10 @@ fn check(cx: &Context, out: &mut Findings) {
         let message =
             format!("{} is {actual}{origin}, {relation} {expected} in the profile `{profile}`", code(drift.pin.name()));
         let anchor = drift.anchor.filter(|_| drift.origin != Origin::User).unwrap_or(cx.root);
-        let place = Place { pointer: drift.pin.pointer.clone(), ..anchor.into() };
-        let finding = out.at_place(place, drift.actual.to_string(), message);
-        if let Some(place) = drift.pin.place() {
-            finding.related(place, "the profile's value");
+        let location = Location { pointer: drift.pin.pointer.clone(), ..anchor.into() };
+        let finding = out.at_location(location, drift.actual.to_string(), message);
+        if let Some(location) = drift.pin.location() {
+            finding.related(location, "the profile's value");
         }
         if drift.direction == Direction::Stricter {
             finding.severity(Severity::Note);

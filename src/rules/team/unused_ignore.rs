@@ -21,7 +21,7 @@ pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
     for ignore in config.ignores() {
         if !ignore.was_used() && !ignore.has_expired(today) && has_run(ignore.rule) {
             let scope = ignore.scope();
-            out.at_place(ignore.place.clone(), quoted(&scope), format!("the ignore of {scope} hides nothing"))
+            out.at_location(ignore.location.clone(), quoted(&scope), format!("the ignore of {scope} hides nothing"))
                 .help("remove it, so that it does not hide the next mistake");
         }
     }

@@ -1,48 +1,50 @@
 //! What the runtime does with a value that does not fit, in words. The three rules on values share it.
 
 use super::repair;
-use crate::catalog::{Flaw, Misfit, OnBad, Plain};
 use crate::finding::subject;
 use crate::rules::prelude::*;
+use crate::schema::{OnBad, Scalar, SchemaViolation, ViolationKind};
 
-pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(Flaw) -> bool) {
-    for misfit in cx.survey().misfits.iter().filter(|misfit| is_subject(misfit.flaw) && cx.reads(misfit.key)) {
-        let Some((severity, message)) = effect(cx, misfit) else { continue };
-        let fix = repair::for_misfit(misfit);
-        out.at(misfit.written, message)
+pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(ViolationKind) -> bool) {
+    for violation in
+        cx.validation().violations.iter().filter(|violation| is_subject(violation.flaw) && cx.reads(violation.key))
+    {
+        let Some((severity, message)) = effect(cx, violation) else { continue };
+        let fix = repair::for_violation(violation);
+        out.at(violation.written, message)
             .severity(severity)
-            .help(if misfit.flaw == Flaw::Blank {
+            .help(if violation.flaw == ViolationKind::Blank {
                 "fill it in, or remove it".into()
             } else {
-                format!("write {}", misfit.key.expectation())
+                format!("write {}", violation.key.expectation())
             })
             .fix(fix)
             .general();
     }
 }
 
-fn fact(Misfit { written, flaw, key, .. }: &Misfit) -> String {
+fn fact(SchemaViolation { written, flaw, key, .. }: &SchemaViolation) -> String {
     let text = || written.as_str().map_or_else(|| written.source().text(written.span()).into_owned(), quoted);
     let what = match written.kind() {
         Kind::List | Kind::Object => written.kind().noun().into(),
         _ if written.as_str().map_or(written.bytes().len(), str::len) > 60 => written.kind().noun().into(),
-        Kind::String if *flaw == Flaw::Blank => "blank".into(),
-        Kind::String if *flaw != Flaw::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
+        Kind::String if *flaw == ViolationKind::Blank => "blank".into(),
+        Kind::String if *flaw != ViolationKind::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
         _ => text(),
     };
     format!("{} is {what}", subject(*written))
 }
 
-fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
-    let Misfit { key, written, flaw, in_force } = *misfit;
-    let (fact, reader) = (fact(misfit), key.reader());
+fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String)> {
+    let SchemaViolation { key, written, flaw, in_force } = *violation;
+    let (fact, reader) = (fact(violation), key.reader());
     let as_meant =
-        |value: Option<Plain>| value.is_some() && value == repair::meaning(key, written).map(|(meant, _)| meant);
-    Some(match (misfit.outcome(), in_force) {
+        |value: Option<Scalar>| value.is_some() && value == repair::meaning(key, written).map(|(meant, _)| meant);
+    Some(match (violation.outcome(), in_force) {
         (OnBad::Unread, _) => return None,
         // An old form of the key, which has a rule of its own.
         _ if written.is_object() && key.children.iter().any(|child| child.migrated) => return None,
-        (_, Some(value)) if flaw == Flaw::Tolerated || as_meant(in_force) => {
+        (_, Some(value)) if flaw == ViolationKind::Tolerated || as_meant(in_force) => {
             (Severity::Note, format!("{fact}, which {reader} reads as {value}"))
         }
         (OnBad::Truthy, Some(value)) => {
@@ -50,15 +52,15 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
             (severity, format!("{fact}, which pi takes for {value}"))
         }
         (_, Some(value)) => {
-            let severity = if flaw == Flaw::Fraction { Severity::Warning } else { Severity::Error };
+            let severity = if flaw == ViolationKind::Fraction { Severity::Warning } else { Severity::Error };
             (severity, format!("{fact}, but {reader} uses {value}"))
         }
-        _ if misfit.stops_pi() => (Severity::Error, format!("pi will not start: {fact}")),
-        (OnBad::Spread, _) if !written.is_truthy() => return discarded(cx, misfit, &fact, as_meant),
+        _ if violation.stops_pi() => (Severity::Error, format!("pi will not start: {fact}")),
+        (OnBad::Spread, _) if !written.is_truthy() => return discarded(cx, violation, &fact, as_meant),
         (OnBad::Spread, _) if written.kind() == Kind::String => {
             (Severity::Error, format!("{fact}, so pi takes each character for an item"))
         }
-        (OnBad::Throws, _) if map_key(misfit).is_some_and(|model| !model.contains('/')) => {
+        (OnBad::Throws, _) if map_key(violation).is_some_and(|model| !model.contains('/')) => {
             (Severity::Error, format!("{fact}, on which pi will fail once the model is named in full"))
         }
         (OnBad::Throws | OnBad::Spread, _) => {
@@ -68,23 +70,23 @@ fn effect(cx: &Context, misfit: &Misfit) -> Option<(Severity, String)> {
         (OnBad::Unchecked, _) => {
             (Severity::Warning, format!("{fact}, which {reader} does not expect and passes on unchecked"))
         }
-        _ => return discarded(cx, misfit, &fact, as_meant),
+        _ => return discarded(cx, violation, &fact, as_meant),
     })
 }
 
 /// The name that stands for the `*` in the key's path, if it has one.
-fn map_key<'a>(misfit: &Misfit<'a>) -> Option<&'a str> {
-    let levels_up = misfit.key.path.rsplit('.').position(|name| name == "*")?;
-    misfit.written.ancestry().nth(levels_up)?.key()
+fn map_key<'a>(violation: &SchemaViolation<'a>) -> Option<&'a str> {
+    let levels_up = violation.key.path.rsplit('.').position(|name| name == "*")?;
+    violation.written.ancestry().nth(levels_up)?.key()
 }
 
 fn discarded(
     cx: &Context,
-    misfit: &Misfit,
+    violation: &SchemaViolation,
     fact: &str,
-    as_meant: impl Fn(Option<Plain>) -> bool,
+    as_meant: impl Fn(Option<Scalar>) -> bool,
 ) -> Option<(Severity, String)> {
-    let Misfit { key, written, flaw, .. } = *misfit;
+    let SchemaViolation { key, written, flaw, .. } = *violation;
     let default = key.default_in(cx.settings().generation);
     let is_item = written.key().is_none();
     let asks_for_default = key.is_asked_for_default(flaw, cx.settings().generation);
@@ -94,8 +96,8 @@ fn discarded(
         _ => Severity::Error,
     };
     let instead = match default {
-        Some(Plain::Flag(on)) => format!(" and it stays {}", if on { "on" } else { "off" }),
-        Some(Plain::Texts([])) => " and uses an empty list".into(),
+        Some(Scalar::Flag(on)) => format!(" and it stays {}", if on { "on" } else { "off" }),
+        Some(Scalar::Texts([])) => " and uses an empty list".into(),
         Some(default) => format!(" and uses {default}"),
         None if !key.children.is_empty() && !is_item => " and uses the defaults for all that belongs in it".into(),
         None => String::new(),

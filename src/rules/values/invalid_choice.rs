@@ -1,5 +1,5 @@
-use crate::catalog::Flaw;
 use crate::rules::prelude::*;
+use crate::schema::ViolationKind;
 
 pub const RULE: Rule = Rule {
     id: "invalid-choice",
@@ -15,5 +15,5 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |flaw| flaw == Flaw::Choice);
+    super::effect::report(cx, out, |flaw| flaw == ViolationKind::Choice);
 }

@@ -1,5 +1,5 @@
-use crate::catalog::Flaw;
 use crate::rules::prelude::*;
+use crate::schema::ViolationKind;
 
 pub const RULE: Rule = Rule {
     id: "out-of-range",
@@ -15,5 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |flaw| matches!(flaw, Flaw::Low | Flaw::High | Flaw::Fraction));
+    super::effect::report(cx, out, |flaw| {
+        matches!(flaw, ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction)
+    });
 }

@@ -1,7 +1,7 @@
-use crate::catalog::ROOT;
-use crate::catalog::spelling::{self, Slip};
-use crate::resources::Resource;
+use crate::pi::resources::Resource;
 use crate::rules::prelude::*;
+use crate::schema::ROOT;
+use crate::schema::spelling::{self, Misspelling};
 use crate::tree;
 
 pub const RULE: Rule = Rule {
@@ -25,7 +25,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let Some((theme, key)) = cx.root.get("theme").zip(ROOT.member("theme")) else { return };
     let Some(text) = theme.as_str().filter(|text| !key.examples.contains(text)) else { return };
-    if let Some((name, Slip::Case)) = spelling::nearest(text, key.examples.iter().copied())
+    if let Some((name, Misspelling::Case)) = spelling::nearest(text, key.examples.iter().copied())
         && !has_own_theme(cx, text)
     {
         out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text))).suggest(
@@ -39,8 +39,9 @@ fn check(cx: &Context, out: &mut Findings) {
 fn has_own_theme(cx: &Context, name: &str) -> bool {
     let listed = cx.path_entries().iter().filter(|entry| entry.resource == Some(Resource::Themes));
     let places = listed.map(|entry| entry.text).chain([Resource::Themes.name()]);
-    let files = places
-        .filter_map(|place| Resource::Themes.files_at(&tree::Unignored(cx.tree()?), &tree::join(cx.folder(), place)?));
+    let files = places.filter_map(|location| {
+        Resource::Themes.files_at(&tree::Unignored(cx.tree()?), &tree::join(cx.dir(), location)?)
+    });
     files.flatten().any(|file| file.file_stem().is_some_and(|stem| stem == name))
 }
 
@@ -53,7 +54,9 @@ fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Find
     }
     let (meant, safety) = match (sign, spelling::nearest(name, built_in.iter().copied())) {
         ("!", _) => (format!("-{name}"), Safety::Unsafe),
-        (_, Some((near, slip))) if near != name => (format!("{sign}{near}"), Safety::safe_if(slip == Slip::Case)),
+        (_, Some((near, slip))) if near != name => {
+            (format!("{sign}{near}"), Safety::safe_if(slip == Misspelling::Case))
+        }
         _ => return,
     };
     out.at(item, format!("{} names no built-in tool, so pi passes over it", quoted(text)))

@@ -1,5 +1,5 @@
-use crate::catalog::Flaw;
 use crate::rules::prelude::*;
+use crate::schema::ViolationKind;
 
 pub const RULE: Rule = Rule {
     id: "wrong-type",
@@ -16,5 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |flaw| matches!(flaw, Flaw::Type | Flaw::Null | Flaw::Blank | Flaw::Tolerated));
+    super::effect::report(cx, out, |flaw| {
+        matches!(flaw, ViolationKind::Type | ViolationKind::Null | ViolationKind::Blank | ViolationKind::Tolerated)
+    });
 }

@@ -1,4 +1,4 @@
-//! Asking the `git` program, in this process's folder and with its environment.
+//! Asking the `git` program, in this process's directory and with its environment.
 
 use std::ffi::OsStr;
 use std::path::Path;

@@ -37,7 +37,7 @@ impl Repository {
         let shared = ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, Default::default(), options)
             .map_err(|error| anyhow::anyhow!("cannot open a git repository here: {error}"))?;
         let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
-        // The current folder's own spelling, which on Windows is not the canonical one.
+        // The current directory's own spelling, which on Windows is not the canonical one.
         let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
         Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), is_current: true }))
     }
@@ -52,14 +52,14 @@ impl Repository {
         self.handles.get_or(|| self.shared.to_thread_local())
     }
 
-    /// The `.git` folder that all its work trees share.
-    pub fn common_folder(&self) -> PathBuf {
+    /// The `.git` directory that all its work trees share.
+    pub fn common_dir(&self) -> PathBuf {
         self.local().common_dir().into()
     }
 
-    /// Relative to the current folder. Git has the last word, since it is git that will run them.
-    pub fn hooks_folder(&self) -> Result<PathBuf> {
-        let answer = ask_git(&["rev-parse", "--git-path", "hooks"])?.context("git names no folder for hooks")?;
+    /// Relative to the current directory. Git has the last word, since it is git that will run them.
+    pub fn hooks_dir(&self) -> Result<PathBuf> {
+        let answer = ask_git(&["rev-parse", "--git-path", "hooks"])?.context("git names no directory for hooks")?;
         Ok(answer.trim_end_with(|c| c == '\n').to_path()?.into())
     }
 
@@ -92,10 +92,10 @@ impl Repository {
     }
 
     fn holds(&self, file: &Path) -> bool {
-        file.parent().and_then(|folder| folder.canonicalize().ok()) == self.shared.git_dir().canonicalize().ok()
+        file.parent().and_then(|dir| dir.canonicalize().ok()) == self.shared.git_dir().canonicalize().ok()
     }
 
-    /// For a split index whose halves are in different folders.
+    /// For a split index whose halves are in different directories.
     fn index_from_git(&self) -> Result<State> {
         let listing =
             ask_git(&["ls-files", "--stage", "-z", "--full-name", "--", ":/"])?.context("git lists nothing")?;

@@ -12,37 +12,37 @@ use gix::index::entry::Mode;
 use gix::objs::Kind;
 
 use super::Repository;
-use super::folder::{Children, Folder, Node, children_in_index, children_in_tree};
+use super::dir::{Children, Dir, GitNode, children_in_index, children_in_tree};
 use crate::tree::{Entry, ReadError, Tree};
 
 pub struct Snapshot {
     repository: Arc<Repository>,
     index: Option<State>,
-    pub(super) top: Node,
+    pub(super) top: GitNode,
     /// Why part of it could not be read. That part looks empty, so no verdict stands without [`Snapshot::verify`].
     failure: OnceLock<String>,
 }
 
 impl Snapshot {
-    fn new(repository: &Arc<Repository>, top: Folder, index: Option<State>) -> Self {
-        Self { repository: repository.clone(), index, top: Node::Folder(top.into()), failure: OnceLock::new() }
+    fn new(repository: &Arc<Repository>, top: Dir, index: Option<State>) -> Self {
+        Self { repository: repository.clone(), index, top: GitNode::Dir(top.into()), failure: OnceLock::new() }
     }
 
     pub fn index(repository: &Arc<Repository>) -> Result<Self> {
         let index = repository.index().context("cannot read the git index")?;
-        Ok(Self::new(repository, Folder::of_index(&index), Some(index)))
+        Ok(Self::new(repository, Dir::from_index(&index), Some(index)))
     }
 
     /// Empty before the first commit, and where `HEAD` cannot be read.
     pub fn head(repository: &Arc<Repository>) -> Self {
         let tree = repository.head_tree();
-        let head = Self::new(repository, Folder::of_tree(tree.as_ref().ok().copied().flatten()), None);
+        let head = Self::new(repository, Dir::from_tree(tree.as_ref().ok().copied().flatten()), None);
         head.noting(tree);
         head
     }
 
     pub fn merge_base(repository: &Arc<Repository>, revision: &str) -> Result<Self> {
-        Ok(Self::new(repository, Folder::of_tree(Some(repository.merge_base_tree(revision)?)), None))
+        Ok(Self::new(repository, Dir::from_tree(Some(repository.merge_base_tree(revision)?)), None))
     }
 
     /// Whether all that was looked at so far could be read.
@@ -62,8 +62,8 @@ impl Snapshot {
         all.filter(|(path, is_link)| is_wanted(path, *is_link)).map(|(path, is_link)| (native(path), is_link)).collect()
     }
 
-    pub(super) fn children<'a>(&self, folder: &'a Folder) -> &'a Children {
-        folder.children.get_or_init(|| match (&self.index, folder.entries.clone(), folder.id) {
+    pub(super) fn children<'a>(&self, dir: &'a Dir) -> &'a Children {
+        dir.children.get_or_init(|| match (&self.index, dir.entries.clone(), dir.id) {
             (Some(index), Some((range, prefix)), _) => children_in_index(index, range, prefix),
             (_, _, Some(id)) => {
                 let tree = self.repository.object(Kind::Tree, id);
@@ -73,9 +73,9 @@ impl Snapshot {
         })
     }
 
-    fn node(&self, path: &Path) -> Option<&Node> {
+    fn node(&self, path: &Path) -> Option<&GitNode> {
         path.iter().try_fold(&self.top, |node, name| match node {
-            Node::Folder(folder) => self.children(folder).get(name.as_encoded_bytes().as_bstr()),
+            GitNode::Dir(dir) => self.children(dir).get(name.as_encoded_bytes().as_bstr()),
             _ => None,
         })
     }
@@ -101,26 +101,26 @@ impl Tree for Snapshot {
     fn entry(&self, path: &Path) -> Entry {
         match self.node(path) {
             None => Entry::Missing,
-            Some(Node::File(_) | Node::Unmerged) => Entry::File,
-            Some(Node::Folder(_)) => Entry::Folder,
-            Some(Node::Link(id)) => self.blob(*id).map_or(Entry::Opaque, |target| Entry::Link(native(&target))),
-            Some(Node::Submodule) => Entry::Opaque,
+            Some(GitNode::File(_) | GitNode::Unmerged) => Entry::File,
+            Some(GitNode::Dir(_)) => Entry::Dir,
+            Some(GitNode::Link(id)) => self.blob(*id).map_or(Entry::Opaque, |target| Entry::Link(native(&target))),
+            Some(GitNode::Submodule) => Entry::Opaque,
         }
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         match self.node(path) {
-            Some(Node::File(id)) => self.blob(*id),
-            Some(Node::Unmerged) => {
+            Some(GitNode::File(id)) => self.blob(*id),
+            Some(GitNode::Unmerged) => {
                 Err(ReadError::Failed("it is unmerged; resolve the conflict and `git add` it".into()))
             }
             _ => Err(ReadError::Missing),
         }
     }
 
-    fn names(&self, folder: &Path) -> Vec<OsString> {
-        let Some(Node::Folder(folder)) = self.node(folder) else { return Vec::new() };
-        self.children(folder).keys().map(|name| native(name).into()).collect()
+    fn names(&self, dir: &Path) -> Vec<OsString> {
+        let Some(GitNode::Dir(dir)) = self.node(dir) else { return Vec::new() };
+        self.children(dir).keys().map(|name| native(name).into()).collect()
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

@@ -1,0 +1,4 @@
+//! What pi does with its files: the layered settings, and the resources that they load.
+
+pub mod resources;
+pub mod settings;

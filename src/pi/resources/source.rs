@@ -1,0 +1,175 @@
+//! What the text of an entry names: an npm package, a git repository, or a path.
+
+use std::path::{Path, PathBuf};
+
+use crate::scan;
+use crate::{json, tree};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum PackageSource<'a> {
+    Npm {
+        name: &'a str,
+        version: Option<&'a str>,
+    },
+    Git {
+        host: &'a str,
+        path: &'a str,
+        reference: Option<&'a str>,
+        is_clonable: bool,
+    },
+    /// Whatever pi does not know for one of the others.
+    Local(&'a str),
+}
+
+const SHORTHANDS: [(&str, &str); 3] =
+    [("github:", "github.com"), ("gitlab:", "gitlab.com"), ("bitbucket:", "bitbucket.org")];
+
+impl<'a> PackageSource<'a> {
+    #[inline(always)]
+    pub fn parse(text: &'a str) -> Self {
+        if let Some(spec) = text.strip_prefix("npm:") {
+            let (name, version) = split_at_sign(json::trim(spec));
+            return Self::Npm { name, version };
+        }
+        let text = json::trim(text);
+        let git = match text.strip_prefix("git:") {
+            Some(address) => Self::git(json::trim(address)),
+            None if ["https://", "http://", "ssh://"].iter().any(|scheme| text.starts_with(scheme)) => Self::git(text),
+            None => None,
+        };
+        git.unwrap_or(Self::Local(text))
+    }
+
+    /// What may follow `git:`.
+    pub fn git(address: &'a str) -> Option<Self> {
+        let shorthand = SHORTHANDS.iter().find_map(|(prefix, host)| Some((*host, address.strip_prefix(prefix)?)));
+        let (host, path, is_clonable) = if let Some((host, path)) = shorthand {
+            (host, path, false)
+        } else if let Some(rest) = address.split_once([':', '/']).and_then(|(_, rest)| rest.strip_prefix("//")) {
+            let (authority, path) = rest.split_once('/')?;
+            let host = authority.rsplit('@').next()?;
+            (host.split(':').next()?, path, true)
+        } else if let Some(rest) = address.strip_prefix("//") {
+            // `git://host/…` has lost its scheme to the prefix, and pi still knows the big hosts.
+            let (host, path) =
+                rest.split_once('/').filter(|(host, _)| SHORTHANDS.iter().any(|known| known.1 == *host))?;
+            (host, path, false)
+        } else if let Some((host, path)) = address.strip_prefix("git@").and_then(|rest| rest.split_once(':')) {
+            (host, path, true)
+        } else {
+            match address.split_once('/')? {
+                (host, path) if host.contains('.') || host == "localhost" => (host, path, true),
+                _ => ("github.com", address, false),
+            }
+        };
+        let (path, reference) = path.split_once(['@', '#']).map_or((path, None), |(path, name)| (path, Some(name)));
+        let path = path.trim_end_matches('/');
+        let path = path.strip_suffix(".git").unwrap_or(path);
+        let is_sound = path.split_once('/').is_some_and(|(owner, _)| !owner.is_empty())
+            && !(path.contains('.') && path.split('/').any(|step| step == ".."));
+        (is_sound && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git {
+            host,
+            path,
+            reference,
+            is_clonable,
+        })
+    }
+
+    pub fn is_installable(&self) -> bool {
+        match self {
+            Self::Npm { name, .. } => is_npm_name(name),
+            Self::Git { is_clonable, .. } => *is_clonable,
+            Self::Local(_) => false,
+        }
+    }
+
+    /// Whether it is a directory or a repository whose last name is `name`.
+    pub fn is_checkout_of(&self, name: &str) -> bool {
+        let (Self::Git { path, .. } | Self::Local(path)) = self else { return false };
+        path.trim_end_matches('/').rsplit_once('/').is_some_and(|(_, last)| last == name)
+    }
+
+    pub fn is_remote(&self) -> bool {
+        !matches!(self, Self::Local(_))
+    }
+}
+
+/// `name` or `@scope/name`, with or without a version.
+pub fn is_npm_spec(spec: &str) -> bool {
+    is_npm_name(split_at_sign(spec).0)
+}
+
+fn is_npm_name(name: &str) -> bool {
+    /// What follows the word at the start.
+    #[inline(always)]
+    fn after_word(text: &[u8]) -> Option<&[u8]> {
+        let length = scan::run(text, |block| scan::alphanumeric(block) | scan::any_of(block, *b"-_.~"));
+        (length > 0 && text[0] != b'.').then(|| &text[length..])
+    }
+    let unscoped = match name.as_bytes() {
+        [b'@', scoped @ ..] => after_word(scoped).and_then(|rest| rest.strip_prefix(b"/")),
+        name => Some(name),
+    };
+    unscoped.and_then(after_word).is_some_and(<[u8]>::is_empty)
+}
+
+/// A scope's `@` is part of the name.
+fn split_at_sign(spec: &str) -> (&str, Option<&str>) {
+    match scan::find(spec.as_bytes().get(1..).unwrap_or_default(), |block| scan::any_of(block, *b"@")) {
+        Some(before) => (&spec[..=before], Some(&spec[before + 2..])),
+        None => (spec, None),
+    }
+}
+
+/// Where a path in a settings file leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PathTarget {
+    /// Relative to the root of the repository.
+    Inside(PathBuf),
+    /// Above the root, by `..`.
+    Outside,
+    Home,
+    Absolute,
+}
+
+impl PathTarget {
+    /// `dir` holds the settings file.
+    pub fn new(path: &str, dir: &Path) -> Self {
+        let path = json::trim(path);
+        match path.as_bytes() {
+            [b'~'] | [b'~', b'/' | b'\\', ..] => Self::Home,
+            [b'/', ..] | [b'\\', b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..] => Self::Absolute,
+            _ if path.starts_with("file://") => Self::Absolute,
+            _ => tree::join(dir, path).map_or(Self::Outside, Self::Inside),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_repository_gives_one_identity() {
+        for text in [
+            "git:example.com/a/b@v1",
+            "git:git@example.com:a/b.git",
+            "git:https://example.com/a/b#v1",
+            "https://user:token@example.com/a/b/",
+            "ssh://git@example.com:22/a/b",
+        ] {
+            let source = PackageSource::parse(text);
+            assert!(
+                matches!(source, PackageSource::Git { host: "example.com", path: "a/b", is_clonable: true, .. }),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn near_misses_of_a_remote_source_are_paths() {
+        for text in ["NPM:x", " npm:x", "github:a/b", "git+https://h.io/a/b", "git://h.io/a/b", "https://h.io/x.tgz"] {
+            assert!(!PackageSource::parse(text).is_remote(), "{text}");
+        }
+    }
+}

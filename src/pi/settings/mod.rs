@@ -1,0 +1,214 @@
+//! The one resolver: the value in force for each key, as its reader layers the project file over the user's.
+
+pub mod compare;
+mod rounding;
+mod scope;
+
+pub use scope::{FILE_NAME, Scope};
+
+use crate::finding::Location;
+use crate::json::{self, Value};
+use crate::schema::models::ModelRef;
+use crate::schema::{Generation, Key, KeyScope, ROOT, Scalar, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// In the project file.
+    Written,
+    User,
+    Default,
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Written => "written",
+            Self::User => "user",
+            Self::Default => "default",
+        }
+    }
+}
+
+/// A key with what each file says of it. The root is the settings as a whole; [`Setting::at`] leads inside.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting<'a> {
+    pub key: &'static Key,
+    pub generation: Generation,
+    project: Option<Value<'a>>,
+    user: Option<Value<'a>>,
+    /// The root of the user file that pi-stack reads, which need not be pi's.
+    stack_user: Option<Value<'a>>,
+    has_project_file: bool,
+    /// The innermost value on the way here that is written.
+    nearest: Option<Value<'a>>,
+}
+
+impl<'a> Setting<'a> {
+    /// `project` and `user` are the root objects of the files that are there and parse.
+    pub fn root(project: Option<Value<'a>>, user: Option<Value<'a>>, generation: Generation) -> Self {
+        let (has_project_file, nearest) = (project.is_some(), project.or(user));
+        Self { key: &ROOT, generation, project, user, stack_user: user, has_project_file, nearest }
+    }
+
+    /// Gives pi-stack a user file of its own, or none. Asked of the root.
+    pub fn with_stack_user(self, stack_user: Option<Value<'a>>) -> Self {
+        Self { stack_user, ..self }
+    }
+
+    /// For the keys of pi that pi-stack looks up by itself. Asked of the root.
+    pub fn as_pi_stack_reads(self) -> Self {
+        Self { user: self.stack_user, ..self }
+    }
+
+    /// The same root over another project file.
+    pub fn with_project(self, project: Option<Value<'a>>) -> Self {
+        Self { stack_user: self.stack_user, ..Self::root(project, self.user, self.generation) }
+    }
+
+    /// Follows a path such as `piStack.colonyPilot`, which must be in the schemas.
+    #[inline(always)]
+    pub fn at(self, dotted: &str) -> Self {
+        // Inlined, so that the compiler hashes a single name.
+        let found = if dotted.contains('.') { self.along(dotted) } else { self.member(dotted) };
+        found.unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
+    }
+
+    #[inline(never)]
+    fn along(self, dotted: &str) -> Option<Self> {
+        dotted.split('.').try_fold(self, Self::member)
+    }
+
+    /// A child, or an entry of a map. None if the schemas allow no such name.
+    #[inline(always)]
+    pub fn member(self, name: &str) -> Option<Self> {
+        let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
+        let key = self.key.member(name)?;
+        let user = if key.path == "piStack" { self.stack_user } else { self.user };
+        Some(self.inner(key, inside(self.project), inside(user)))
+    }
+
+    /// The entries of a map, each with its name as written.
+    pub fn entries(self) -> Vec<(&'a str, Self)> {
+        let Some(key) = self.key.entries else { return Vec::new() };
+        let mut users: std::collections::BTreeMap<_, _> =
+            self.readable_user().into_iter().flat_map(Value::members).collect();
+        let ours = self.readable_project().into_iter().flat_map(Value::members);
+        let mut entries: Vec<_> =
+            ours.map(|(name, entry)| (name, self.inner(key, Some(entry), users.remove(name)))).collect();
+        entries.extend(users.into_iter().map(|(name, entry)| (name, self.inner(key, None, Some(entry)))));
+        entries
+    }
+
+    #[inline]
+    fn inner(self, key: &'static Key, project: Option<Value<'a>>, user: Option<Value<'a>>) -> Self {
+        let hides_user = |project: Value| match key.scope {
+            KeyScope::Both => !key.is_stack() && !project.is_object(),
+            KeyScope::PerBlock => project.is_object(),
+            KeyScope::PerKey => key.entries.is_some() && project.is_object(),
+            _ => false,
+        };
+        let inner = Self { key, project, user: user.filter(|_| !project.is_some_and(hides_user)), ..self };
+        Self { nearest: inner.readable_project().or(self.nearest), ..inner }
+    }
+
+    fn readable_project(self) -> Option<Value<'a>> {
+        self.project.filter(|_| self.key.scope != KeyScope::User)
+    }
+
+    fn readable_user(self) -> Option<Value<'a>> {
+        self.user.filter(|_| match self.key.scope {
+            KeyScope::Project => false,
+            KeyScope::FirstFile => !self.has_project_file,
+            _ => true,
+        })
+    }
+
+    /// What the runtime finds for this key, usable or not.
+    pub fn written(self) -> Option<Value<'a>> {
+        self.readable_project().or(self.readable_user())
+    }
+
+    /// `Default` also where what is written is thrown away.
+    pub fn origin(self) -> Origin {
+        let is_used = |written: Value| {
+            let reading = self.key.read(written);
+            let falls_back = || self.key.empty_is_default && self.written_texts().is_empty();
+            (reading.value.is_some() || reading.flaw.is_none()) && !falls_back()
+        };
+        match self.written().filter(|written| is_used(*written)) {
+            None => Origin::Default,
+            written if written == self.project => Origin::Written,
+            Some(_) => Origin::User,
+        }
+    }
+
+    /// The written value, or else the block in which it would be written.
+    pub fn anchor(self) -> Option<Value<'a>> {
+        self.written().or(self.nearest)
+    }
+
+    pub fn location(self) -> Option<Location> {
+        self.anchor().map(Location::from)
+    }
+
+    /// The scalar in force, after conversions, clamps and defaults.
+    pub fn plain(self) -> Option<Scalar<'a>> {
+        match self.written().and_then(|written| self.key.read(written).value) {
+            Some(Scalar::Text(text)) if self.key.is_stack() => Some(Scalar::Text(json::trim(text))),
+            read => read.or(self.key.default_in(self.generation)),
+        }
+    }
+
+    pub fn flag(self) -> bool {
+        self.plain() == Some(Scalar::Flag(true))
+    }
+
+    pub fn number(self) -> Option<f64> {
+        if let Scalar::Number(number) = self.plain()? { Some(number) } else { None }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        if let Scalar::Text(text) = self.plain()? { Some(text) } else { None }
+    }
+
+    /// Where the value in force stands among the choices.
+    pub fn rank(self) -> Option<usize> {
+        self.key.choices.iter().position(|choice| Some(*choice) == self.plain())
+    }
+
+    /// The list of strings in force.
+    pub fn texts(self) -> Vec<&'a str> {
+        let written = self.written_texts();
+        let is_kept = self.written().is_some_and(Value::is_list) && !(written.is_empty() && self.key.empty_is_default);
+        match self.key.default_in(self.generation) {
+            Some(Scalar::Texts(default)) if !is_kept => default.to_vec(),
+            _ => written.into_iter().map(|(text, _)| text).collect(),
+        }
+    }
+
+    /// The written items that the runtime keeps, with their text as it reads it.
+    pub fn written_texts(self) -> Vec<(&'a str, Value<'a>)> {
+        let Some(item_key) = self.key.shape().items else { return Vec::new() };
+        let kept = |item: Value<'a>| match item_key.read(item).value? {
+            Scalar::Text(text) => Some((if self.key.is_stack() { json::trim(text) } else { text }, item)),
+            _ => None,
+        };
+        self.written().into_iter().flat_map(Value::items).filter_map(kept).collect()
+    }
+
+    /// The value in force as JSON; null where there is none. Blocks are not resolved: walk their keys instead.
+    pub fn to_json(self) -> serde_json::Value {
+        match self.key.shape().items {
+            Some(item) if !item.types.contains(&Type::Object) => self.texts().into(),
+            None if !self.key.types.contains(&Type::Object) => self.plain().map(Scalar::to_json).into(),
+            _ => self.written().map(Value::to_json).into(),
+        }
+    }
+
+    /// pi's session model: the pair `defaultProvider` and `defaultModel`. Asked of the root.
+    pub fn session_model(self) -> Option<ModelRef<'a>> {
+        let (provider, id) = (self.at("defaultProvider").text()?, self.at("defaultModel").text()?);
+        (!provider.is_empty() && !id.is_empty()).then_some(ModelRef { provider, id })
+    }
+}

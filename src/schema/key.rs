@@ -1,0 +1,258 @@
+//! What a key is. Each field is a keyword of the schemas, which `schemas/README.md` explains, or follows from them.
+
+use super::keywords::*;
+use super::names::NameIndex;
+use super::{Generation, Version, ViolationKind};
+use crate::json::Kind;
+
+/// The whole settings file: pi's keys, and `piStack`.
+pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
+
+#[derive(Debug)]
+pub struct Key {
+    pub name: &'static str,
+    /// Dotted, with `*` for any entry of a map and `[]` for any item of a list.
+    pub path: &'static str,
+    pub description: &'static str,
+
+    pub types: &'static [Type],
+    /// `types`, as a bit for each [`Kind`] of value.
+    kinds: u8,
+    /// Accepted beside `types`.
+    pub choices: &'static [Scalar<'static>],
+    /// Values that pi itself provides, where others may be installed.
+    pub examples: &'static [&'static str],
+    pub pattern: Option<&'static str>,
+    pub minimum: Option<f64>,
+    pub minimum_excluded: bool,
+    pub maximum: Option<f64>,
+    pub default: Option<Scalar<'static>>,
+    pub default_in_0_7: Option<Scalar<'static>>,
+    /// The providers under which the default is another.
+    pub default_for: &'static [(&'static str, Scalar<'static>)],
+    pub default_for_0_7: &'static [(&'static str, Scalar<'static>)],
+
+    pub children: &'static [Key],
+    child_names: &'static NameIndex,
+    pub required: &'static [&'static str],
+    pub items: Option<&'static Key>,
+    /// What each member is, in a map with names of the user's choosing.
+    pub entries: Option<&'static Key>,
+    pub holds: Option<Holds>,
+    /// What the names of a map are.
+    pub names: Option<Holds>,
+
+    pub on_bad: OnBad,
+    pub on_null: OnBad,
+    /// What the runtime does after [`OnBad::Misread`].
+    pub effect: Option<&'static str>,
+    pub below: OutOfRange,
+    pub above: OutOfRange,
+    /// A sum of money that pi-stack rounds before it uses it.
+    pub rounded: bool,
+    pub strings: Converts,
+    pub matching: Matching,
+    pub empty_is_default: bool,
+
+    is_stack: bool,
+    /// It came, went or was replaced in some version, or is `state`.
+    pub has_caveat: bool,
+    pub scope: KeyScope,
+    pub stack: Stack,
+    pub since: Option<Version>,
+    pub removed: Option<Version>,
+    pub replaced_by: Option<&'static str>,
+    /// pi still reads the old key.
+    pub migrated: bool,
+    pub alias_of: Option<&'static str>,
+    /// pi writes it for its own use.
+    pub state: bool,
+    pub personal: bool,
+    pub runs_code: Option<Code>,
+    /// For a block of `piStack` with one reader, its file in the package.
+    pub read_by: Option<&'static str>,
+    /// The quota that this percentage stands in for.
+    pub share_of: Option<&'static str>,
+    /// Set on guards only.
+    pub stricter: Option<Stricter>,
+    /// The switch beside it without which this guard does nothing.
+    pub needs: Option<&'static str>,
+    /// It belongs to the gate on reserved models, in either generation.
+    pub gate: bool,
+
+    /// Names that people write when they mean this key.
+    pub mistaken_as: &'static [&'static str],
+    /// Names that people write here, with where the thing really goes.
+    pub elsewhere: &'static [(&'static str, &'static str)],
+}
+
+impl Key {
+    const BLANK: Self = Self {
+        name: "",
+        path: "",
+        description: "",
+        types: &[],
+        kinds: 0,
+        choices: &[],
+        examples: &[],
+        pattern: None,
+        minimum: None,
+        minimum_excluded: false,
+        maximum: None,
+        default: None,
+        default_in_0_7: None,
+        default_for: &[],
+        default_for_0_7: &[],
+        children: &[],
+        child_names: &NameIndex::EMPTY,
+        required: &[],
+        items: None,
+        entries: None,
+        holds: None,
+        names: None,
+        on_bad: OnBad::Default,
+        on_null: OnBad::Default,
+        effect: None,
+        below: OutOfRange::Reject,
+        above: OutOfRange::Reject,
+        rounded: false,
+        strings: Converts::Nothing,
+        matching: Matching::Exact,
+        empty_is_default: false,
+        is_stack: false,
+        has_caveat: false,
+        scope: KeyScope::Both,
+        stack: Stack::Any,
+        since: None,
+        removed: None,
+        replaced_by: None,
+        migrated: false,
+        alias_of: None,
+        state: false,
+        personal: false,
+        runs_code: None,
+        read_by: None,
+        share_of: None,
+        stricter: None,
+        needs: None,
+        gate: false,
+        mistaken_as: &[],
+        elsewhere: &[],
+    };
+
+    /// The key at a path such as `retry.provider` or `packages[].source`.
+    pub fn find(path: &str) -> Option<&'static Self> {
+        path.split('.').try_fold(&ROOT, |key, step| match step.strip_suffix("[]") {
+            Some(list) => key.member(list)?.shape().items,
+            None => key.member(step),
+        })
+    }
+
+    /// The block of `piStack` that one of pi-stack's own extensions reads.
+    pub fn first_party(name: &str) -> Option<&'static Self> {
+        // `build.rs` puts `piStack` last.
+        ROOT.children.iter().rfind(|key| key.name == "piStack")?.member(name)
+    }
+
+    /// What a member of this name is: a child, or an entry of a map.
+    #[inline(always)]
+    pub fn member(&'static self, name: &str) -> Option<&'static Self> {
+        let shape = self.shape();
+        shape.child_names.find(shape.children, name, |child| child.name).or(shape.entries)
+    }
+
+    /// The key that says what is inside this one: itself, unless it is a second spelling.
+    #[inline]
+    pub fn shape(&'static self) -> &'static Self {
+        if let Some(path) = self.alias_of { Self::find(path).unwrap_or(self) } else { self }
+    }
+
+    /// Every key below this one, each before those inside it.
+    pub fn descendants(&'static self) -> Vec<&'static Self> {
+        let inside = self.children.iter().chain(self.items).chain(self.entries);
+        inside.flat_map(|key| std::iter::once(key).chain(key.descendants())).collect()
+    }
+
+    pub fn steps(&self) -> Vec<&'static str> {
+        self.path.split('.').collect()
+    }
+
+    /// The choices that are text.
+    pub fn choice_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.choices.iter().filter_map(|choice| if let Scalar::Text(name) = choice { Some(*name) } else { None })
+    }
+
+    pub fn is_stack(&self) -> bool {
+        self.is_stack
+    }
+
+    /// The program that reads it.
+    pub fn reader(&self) -> &'static str {
+        if self.is_stack() { "pi-stack" } else { "pi" }
+    }
+
+    pub fn is_known_to(&self, generation: Generation) -> bool {
+        matches!(
+            (self.stack, generation),
+            (Stack::Any, _) | (Stack::Only07, Generation::SparkGate) | (Stack::Only08, Generation::ModelGate)
+        )
+    }
+
+    pub fn default_in(&self, generation: Generation) -> Option<Scalar<'static>> {
+        self.default_in_0_7.filter(|_| generation == Generation::SparkGate).or(self.default)
+    }
+
+    /// The default that holds under this provider alone.
+    pub fn default_under(&self, provider: &str, generation: Generation) -> Option<Scalar<'static>> {
+        let old = self.default_for_0_7.iter().filter(|_| generation == Generation::SparkGate);
+        old.chain(self.default_for).find(|(name, _)| *name == provider).map(|(_, default)| *default)
+    }
+
+    /// A null or a blank usually asks for the default. Where that is a limit, it more likely asks for no limit.
+    pub fn is_asked_for_default(&self, flaw: ViolationKind, generation: Generation) -> bool {
+        let is_limit = self.stricter.is_some() && matches!(self.default_in(generation), Some(Scalar::Number(_)));
+        matches!(flaw, ViolationKind::Null | ViolationKind::Blank) && !is_limit
+    }
+
+    #[inline]
+    pub fn takes(&self, kind: Kind) -> bool {
+        self.kinds & 1 << kind as u8 != 0
+    }
+
+    /// What may be written, in words: "a whole number from 1 to 500".
+    pub fn expectation(&'static self) -> String {
+        let range = match (self.minimum, self.maximum.filter(|maximum| *maximum < 9e15)) {
+            (Some(low), None) if self.minimum_excluded => format!(" above {low}"),
+            (Some(low), Some(high)) if self.minimum_excluded => format!(" above {low}, up to {high}"),
+            (Some(low), Some(high)) => format!(" from {low} to {high}"),
+            (Some(low), None) => format!(" of {low} or more"),
+            (None, _) => String::new(),
+        };
+        let types = self.types.iter().map(|accepted| match (accepted, self.shape().items) {
+            (Type::Boolean, _) => "true or false".into(),
+            (Type::Integer, _) => format!("a whole number{range}"),
+            (Type::Number, _) => format!("a number{range}"),
+            (Type::String, _) if !self.choices.is_empty() => {
+                format!("text that matches {}", self.pattern.unwrap_or(""))
+            }
+            (Type::String, _) => "a string".into(),
+            (Type::Array, Some(item)) if item.types == [Type::String] => "a list of strings".into(),
+            (Type::Array, Some(item)) if item.types.is_empty() => format!("a list of {}", item.expectation()),
+            (Type::Array, _) => "a list".into(),
+            (Type::Object, _) => "an object".into(),
+        });
+        crate::words::either(self.choices.iter().map(Scalar::to_string).chain(types))
+    }
+}
+
+const fn kinds_of(types: &[Type]) -> u8 {
+    let [first, others @ ..] = types else { return 0 };
+    kinds_of(others)
+        | match first {
+            Type::Boolean => 1 << Kind::True as u8 | 1 << Kind::False as u8,
+            Type::Integer | Type::Number => 1 << Kind::Number as u8,
+            Type::String => 1 << Kind::String as u8,
+            Type::Array => 1 << Kind::List as u8,
+            Type::Object => 1 << Kind::Object as u8,
+        }
+}

@@ -1,0 +1,19 @@
+//! What we know of pi and pi-stack: `schemas/` as static tables.
+
+mod key;
+mod keywords;
+pub mod models;
+mod names;
+mod reading;
+pub mod spelling;
+mod validation;
+mod version;
+
+pub use key::{Key, ROOT};
+pub use keywords::{Code, Converts, Holds, KeyScope, Matching, OnBad, OutOfRange, Scalar, Stack, Stricter, Type};
+pub use reading::{FALSE_WORDS, Reading, TRUE_WORDS, ViolationKind, javascript_number};
+pub use validation::{Named, SchemaViolation, Validation};
+pub use version::{Generation, KNOWN_PI, Version};
+
+/// The lowest `maxCost` that the `ant_colony` tool takes.
+pub const MIN_COST: f64 = include!(concat!(env!("OUT_DIR"), "/min_cost.rs"));

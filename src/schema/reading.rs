@@ -1,0 +1,164 @@
+//! What a runtime makes of one written value. The rules and the resolver both ask here, so they cannot disagree.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use super::{Converts, Key, Matching, OnBad, OutOfRange, Scalar, Type};
+use crate::json::{self, Kind, Value};
+
+/// What [`Converts::Booleans`] understands, in any case.
+pub const TRUE_WORDS: [&str; 4] = ["true", "yes", "on", "1"];
+pub const FALSE_WORDS: [&str; 4] = ["false", "no", "off", "0"];
+
+/// How a value departs from its schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViolationKind {
+    /// Not what the schema says, yet understood: a quoted number where that works, say.
+    Tolerated,
+    Null,
+    Type,
+    Choice,
+    Blank,
+    Low,
+    High,
+    Fraction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading<'a> {
+    /// The scalar in force. None for a container, and where the value is thrown away.
+    pub value: Option<Scalar<'a>>,
+    pub flaw: Option<ViolationKind>,
+}
+
+impl Key {
+    /// Looks at the value itself, not at what it contains.
+    #[inline(always)]
+    pub fn read<'a>(&self, written: Value<'a>) -> Reading<'a> {
+        let plain = match written.kind() {
+            Kind::String => written.as_str().map(Scalar::Text),
+            Kind::Number => written.as_f64().map(Scalar::Number),
+            _ => written.as_bool().map(Scalar::Flag),
+        };
+        if plain.is_some_and(|plain| self.choices.contains(&plain)) {
+            return Reading { value: plain, flaw: None };
+        }
+        match plain {
+            Some(Scalar::Text(_)) if self.pattern.is_none() && self.takes(Kind::String) => {
+                Reading { value: plain, flaw: None }
+            }
+            Some(Scalar::Text(text)) => self.read_text(text),
+            Some(Scalar::Number(number)) if self.takes(Kind::Number) => self.read_number(number, None),
+            _ if self.takes(written.kind()) => Reading { value: plain, flaw: None },
+            _ => self.read_other_type(written),
+        }
+    }
+
+    #[inline(never)]
+    fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {
+        let tolerated = |value| Reading { value: Some(value), flaw: Some(ViolationKind::Tolerated) };
+        let rejected = |flaw| Reading { value: None, flaw: Some(flaw) };
+        if self.takes(Kind::String) && self.pattern.is_some_and(|pattern| matches(pattern, text)) {
+            return Reading { value: Some(Scalar::Text(text)), flaw: None };
+        }
+        let trimmed = json::trim(text);
+        let is_choice = |choice: &&Scalar| match (choice, self.matching) {
+            (Scalar::Text(choice), Matching::Trim) => *choice == trimmed,
+            (Scalar::Text(choice), Matching::Fold) => choice.eq_ignore_ascii_case(trimmed),
+            _ => false,
+        };
+        if let Some(&choice) = self.choices.iter().find(is_choice) {
+            return tolerated(choice);
+        }
+        if self.matching == Matching::Trim && self.pattern.is_some_and(|pattern| matches(pattern, trimmed)) {
+            return tolerated(Scalar::Text(trimmed));
+        }
+        let is_one_of = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(trimmed));
+        match (self.strings, javascript_number(trimmed)) {
+            (Converts::Numbers | Converts::Anything, Some(number)) => {
+                self.read_number(number, Some(ViolationKind::Tolerated))
+            }
+            (Converts::Anything, None) if trimmed.is_empty() => self.read_number(0.0, Some(ViolationKind::Type)),
+            (Converts::Booleans, _) if is_one_of(TRUE_WORDS) => tolerated(Scalar::Flag(true)),
+            (Converts::Booleans, _) if is_one_of(FALSE_WORDS) => tolerated(Scalar::Flag(false)),
+            _ if self.on_bad == OnBad::Truthy => {
+                Reading { value: Some(Scalar::Flag(!text.is_empty())), flaw: Some(ViolationKind::Type) }
+            }
+            _ if !self.choices.is_empty() => rejected(ViolationKind::Choice),
+            _ if self.takes(Kind::String) => rejected(ViolationKind::Blank),
+            _ => rejected(ViolationKind::Type),
+        }
+    }
+
+    /// `conversion` is set where the number was written as something else.
+    fn read_number(&self, number: f64, conversion: Option<ViolationKind>) -> Reading<'static> {
+        let reading = |value: Option<f64>, flaw| Reading {
+            value: value.map(Scalar::Number),
+            flaw: if conversion == Some(ViolationKind::Type) { conversion } else { flaw },
+        };
+        let whole = if self.types.contains(&Type::Integer) { number.floor() } else { number };
+        match (self.minimum, self.maximum) {
+            _ if !number.is_finite() => {
+                reading(None, Some(if number > 0.0 { ViolationKind::High } else { ViolationKind::Low }))
+            }
+            (Some(low), _) if number < low || (number == low && self.minimum_excluded) => {
+                let clamps =
+                    self.below == OutOfRange::Clamp || (self.below == OutOfRange::ClampIfPositive && number > 0.0);
+                reading(clamps.then_some(low), Some(ViolationKind::Low))
+            }
+            (_, Some(high)) if number > high => {
+                reading((self.above == OutOfRange::Clamp).then_some(high), Some(ViolationKind::High))
+            }
+            _ if whole != number => {
+                reading((self.on_bad == OnBad::Default).then_some(whole), Some(ViolationKind::Fraction))
+            }
+            _ => reading(Some(number), conversion),
+        }
+    }
+
+    #[cold]
+    fn read_other_type(&self, written: Value) -> Reading<'static> {
+        match written.kind() {
+            Kind::Null | Kind::False | Kind::True if self.strings == Converts::Anything => {
+                self.read_number(f64::from(written.is_truthy()), Some(ViolationKind::Type))
+            }
+            Kind::Null => Reading { value: None, flaw: Some(ViolationKind::Null) },
+            _ => Reading {
+                value: (self.on_bad == OnBad::Truthy).then(|| Scalar::Flag(written.is_truthy())),
+                flaw: Some(if self.types.is_empty() { ViolationKind::Choice } else { ViolationKind::Type }),
+            },
+        }
+    }
+}
+
+/// Nearly every pattern only forbids a blank, and that needs no regex to be compiled.
+fn matches(pattern: &'static str, text: &str) -> bool {
+    static COMPILED: Mutex<BTreeMap<&str, regex_lite::Regex>> = Mutex::new(BTreeMap::new());
+    if pattern == r"\S" {
+        return !json::trim(text).is_empty();
+    }
+    let mut compiled = COMPILED.lock().expect("no holder panics");
+    compiled.entry(pattern).or_insert_with(|| pattern.parse().expect("the schemas hold valid patterns")).is_match(text)
+}
+
+/// What JavaScript's `Number` makes of trimmed text that is not empty, if that is finite.
+pub fn javascript_number(text: &str) -> Option<f64> {
+    let radix = match text.get(..2) {
+        Some("0x" | "0X") => 16,
+        Some("0o" | "0O") => 8,
+        Some("0b" | "0B") => 2,
+        _ => return text.parse().ok().filter(|number: &f64| number.is_finite()),
+    };
+    let digits = Some(&text[2..]).filter(|digits| !digits.is_empty())?;
+    let add = |sum: f64, digit: char| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?));
+    digits.chars().try_fold(0.0, add).filter(|number| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_in_another_base_has_no_sign_and_any_length() {
+        let read = ["0x1F", "0b11", "0x10000000000000000", "0x+1", "0x", "0o8"].map(super::javascript_number);
+        assert_eq!(read, [Some(31.0), Some(3.0), Some(2_f64.powi(64)), None, None, None]);
+    }
+}

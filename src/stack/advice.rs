@@ -1,0 +1,92 @@
+//! A refusal in words: what is wrong, which settings say so, and the least that would let the call pass.
+
+use super::{ColonyRole, Delivery, Launch, Policy, Refusal, dollars};
+use crate::pi::settings::Setting;
+use crate::words::{code, quoted};
+
+pub struct Advice<'a> {
+    pub problem: String,
+    /// The one that refuses comes first.
+    pub settings: Vec<Setting<'a>>,
+    pub change: String,
+}
+
+/// How messages name a key: with its block where its own name says too little.
+pub fn name_of(setting: Setting) -> String {
+    let key = setting.key;
+    let is_vague = matches!(key.name, "enabled" | "mode") || ColonyRole::ALL.iter().any(|role| role.name() == key.name);
+    let start = key.path.rmatch_indices('.').nth(usize::from(is_vague)).map_or(0, |(at, _)| at + 1);
+    code(&key.path[start..])
+}
+
+impl<'a> Policy<'a> {
+    /// `refusal` is one that [`Policy::check`] gave for `launch`.
+    pub fn advise(&self, refusal: Refusal, launch: &Launch) -> Advice<'a> {
+        let (preflight, budget) = (&self.preflight, self.budget.block);
+        let cost_settings = |limit: &str| {
+            let injected = launch.max_cost.is_none().then(|| budget.at("defaultMaxCostUsd"));
+            [budget.at(limit)].into_iter().chain(injected).collect()
+        };
+        let whose = if launch.max_cost.is_some() { "`maxCost`" } else { "the default cost" };
+        let cost_change = |pass: String, edit: String| match self.budget.has_room() {
+            true => format!("pass a `maxCost` of {pass}, or {edit}"),
+            false => "no cost fits; raise `hardCapUsd` or lower `minMaxCostUsd` until one does".into(),
+        };
+        let (problem, settings, change) = match refusal {
+            Refusal::CapabilityMissing(name) => (
+                format!("`packages` filters out the extension behind the capability {}", quoted(name)),
+                vec![preflight.capabilities()],
+                format!("let that extension load, or take {} off the list", quoted(name)),
+            ),
+            Refusal::ExecutableMissing(name) => (
+                format!("{} is not on PATH", code(name)),
+                vec![preflight.executables()],
+                "install it, or write `requiredExecutables` without it".into(),
+            ),
+            Refusal::MachinePressure => (
+                "every machine is at pressure level \"ok\" or above".into(),
+                preflight.pressure_limit().into_iter().collect(),
+                "set `machineMaintenanceBlockOn` to \"warn\"".into(),
+            ),
+            Refusal::MaxCostRequired => (
+                "the call gives no `maxCost`, and no default cost is put in".into(),
+                vec![
+                    budget.at("requireMaxCost"),
+                    budget.at(if self.budget.injects { "defaultMaxCostUsd" } else { "autoInjectMaxCost" }),
+                ],
+                format!("pass a `maxCost`, such as {}", self.budget.min_cost()),
+            ),
+            Refusal::MaxCostBelowMin { cost, min } => (
+                format!("{whose} of {} is below the minimum of {}", dollars(cost), dollars(min)),
+                cost_settings("minMaxCostUsd"),
+                cost_change(
+                    format!("{min} or more"),
+                    format!("lower `minMaxCostUsd` to {}", self.budget.block.rounded_number_near(cost, f64::floor)),
+                ),
+            ),
+            Refusal::MaxCostAboveCap { cost, cap } => (
+                format!("{whose} of {} is above the cap of {}", dollars(cost), dollars(cap)),
+                cost_settings("hardCapUsd"),
+                cost_change(
+                    format!("{cap} or less"),
+                    format!("raise `hardCapUsd` to {}", self.budget.block.rounded_number_near(cost, f64::ceil)),
+                ),
+            ),
+            Refusal::DeliveryModeConflict(word) => {
+                let requested = self.delivery.requested(launch);
+                let mode = requested.or(self.delivery.mode().text()).unwrap_or_default();
+                (
+                    format!(
+                        "{} in the goal asks for the branch, which mode {} may not change",
+                        quoted(word),
+                        quoted(mode)
+                    ),
+                    vec![if requested.is_some() { self.delivery.block.at("enabled") } else { self.delivery.mode() }],
+                    format!("reword the goal, or pass \"deliveryMode\": {}", quoted(Delivery::BRANCH_MODE)),
+                )
+            }
+            _ => return self.advise_on_models(refusal, launch),
+        };
+        Advice { problem, settings, change }
+    }
+}

@@ -1,0 +1,94 @@
+//! What the gate is asked, and what it answers.
+
+use std::fmt;
+
+use super::{ColonyRole, RoleModels};
+
+/// One call of `ant_colony`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Launch<'a> {
+    pub goal: &'a str,
+    /// By role, as given. The queen's is the session model.
+    pub models: [Option<&'a str>; 8],
+    pub max_cost: Option<f64>,
+    pub delivery_mode: Option<&'a str>,
+}
+
+impl<'a> Launch<'a> {
+    pub fn with_model(mut self, role: ColonyRole, model: Option<&'a str>) -> Self {
+        self.models[role as usize] = model;
+        self
+    }
+}
+
+#[derive(Debug)]
+pub struct Verdict<'a> {
+    /// Those of the first stage that fails, which are all that pi-stack reports.
+    pub refusals: Vec<Refusal<'a>>,
+    /// What the stages after it would say.
+    pub later: Vec<Refusal<'a>>,
+    /// None where the model policy is off.
+    pub role_models: Option<RoleModels<'a>>,
+    /// None where the budget stage is off or not reached, or has no figure.
+    pub max_cost: Option<f64>,
+}
+
+impl Verdict<'_> {
+    pub fn is_allowed(&self) -> bool {
+        self.refusals.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal<'a> {
+    CapabilityMissing(&'a str),
+    ExecutableMissing(&'a str),
+    MachinePressure,
+    CurrentModelMissing,
+    ExplicitModelMissing(ColonyRole),
+    NoEffectiveModel(ColonyRole),
+    ModelRefNotFull(ColonyRole),
+    /// The same fault with `enforceFullModelRef` off.
+    ModelInvalid(ColonyRole),
+    ProviderNotAllowed(ColonyRole),
+    RoleProviderNotAllowed(ColonyRole),
+    MixedProviders,
+    GateTriggerMissing,
+    GateScoutOnly,
+    MaxCostRequired,
+    MaxCostBelowMin {
+        cost: f64,
+        min: f64,
+    },
+    MaxCostAboveCap {
+        cost: f64,
+        cap: f64,
+    },
+    /// With the words of the goal that ask for the branch.
+    DeliveryModeConflict(&'static str),
+}
+
+/// The reason code.
+impl fmt::Display for Refusal<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::CapabilityMissing(name) => write!(f, "capability-missing:{name}"),
+            Self::ExecutableMissing(name) => write!(f, "executable-missing:{name}"),
+            Self::MachinePressure => f.write_str("machine-pressure"),
+            Self::CurrentModelMissing => f.write_str("current-model-missing"),
+            Self::ExplicitModelMissing(role) => write!(f, "explicit-model-missing:{role}"),
+            Self::NoEffectiveModel(role) => write!(f, "no-effective-model:{role}"),
+            Self::ModelRefNotFull(role) => write!(f, "model-ref-not-full:{role}"),
+            Self::ModelInvalid(role) => write!(f, "model-invalid:{role}"),
+            Self::ProviderNotAllowed(role) => write!(f, "provider-not-allowed:{role}"),
+            Self::RoleProviderNotAllowed(role) => write!(f, "role-provider-not-allowed:{role}"),
+            Self::MixedProviders => f.write_str("mixed-providers"),
+            Self::GateTriggerMissing => f.write_str("gate-trigger-missing"),
+            Self::GateScoutOnly => f.write_str("gate-scout-only"),
+            Self::MaxCostRequired => f.write_str("max-cost-required"),
+            Self::MaxCostBelowMin { .. } => f.write_str("max-cost-below-min"),
+            Self::MaxCostAboveCap { .. } => f.write_str("max-cost-above-cap"),
+            Self::DeliveryModeConflict(_) => f.write_str("delivery-mode-conflict"),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The second stage: which model each role gets, and whether it may.
+
+use super::{ColonyRole, Gate, Launch, Refusal};
+use crate::json;
+use crate::pi::settings::Setting;
+use crate::schema::Generation;
+use crate::schema::models::ModelRef;
+
+pub struct ModelPolicy<'a> {
+    pub block: Setting<'a>,
+    pub is_on: bool,
+    pub gate: Gate<'a>,
+    pub injects: bool,
+    pub allows_mixing: bool,
+    pub needs_session_model: bool,
+    has_specialists: bool,
+    /// Empty without `requireExplicitRoleModels`.
+    required: Vec<&'a str>,
+    providers: Vec<&'a str>,
+    providers_by_role: [Vec<&'a str>; 8],
+    role_models: [Option<&'a str>; 8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelSource {
+    Payload,
+    RoleModels,
+    Session,
+}
+
+impl ModelSource {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Payload => "payload",
+            Self::RoleModels => "roleModels",
+            Self::Session => "session",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Assigned<'a> {
+    pub model: &'a str,
+    pub source: ModelSource,
+}
+
+impl<'a> Assigned<'a> {
+    pub fn provider(self) -> Option<&'a str> {
+        ModelRef::parse(self.model).map(|model| model.provider)
+    }
+}
+
+/// The effective model of each role.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RoleModels<'a>([Option<Assigned<'a>>; 8]);
+
+impl<'a> RoleModels<'a> {
+    /// Every role on the session model.
+    pub fn from_session(model: Option<&'a str>) -> Self {
+        Self([model.map(|model| Assigned { model, source: ModelSource::Session }); 8])
+    }
+
+    pub fn get(&self, role: ColonyRole) -> Option<Assigned<'a>> {
+        self.0[role as usize]
+    }
+
+    /// The roles that have a model.
+    pub fn iter(&self) -> impl Iterator<Item = (ColonyRole, Assigned<'a>)> {
+        ColonyRole::ALL.into_iter().filter_map(|role| Some((role, self.get(role)?)))
+    }
+}
+
+impl<'a> ModelPolicy<'a> {
+    pub(super) fn new(block: Setting<'a>) -> Self {
+        let (lists, models) = (block.at("allowedProvidersByRole"), block.at("roleModels"));
+        let of_role = |map: Setting<'a>, role: ColonyRole| map.written().and_then(|_| map.member(role.name()));
+        let is_explicit = block.at("requireExplicitRoleModels").flag();
+        Self {
+            block,
+            is_on: block.at("enabled").flag(),
+            gate: Gate::new(block, block.generation),
+            injects: block.at("autoInjectRoleModels").flag(),
+            allows_mixing: block.at("allowMixedProviders").flag(),
+            needs_session_model: block.at("requireHealthyCurrentModel").flag(),
+            has_specialists: block.at("specializedRolesEnabled").flag(),
+            required: if is_explicit { block.at("requiredRoles").texts() } else { Vec::new() },
+            providers: block.at("allowedProviders").texts(),
+            providers_by_role: ColonyRole::ALL.map(|role| of_role(lists, role).map(Setting::texts).unwrap_or_default()),
+            role_models: ColonyRole::ALL.map(|role| of_role(models, role)?.text()),
+        }
+    }
+
+    pub fn is_active(&self, role: ColonyRole) -> bool {
+        self.has_specialists || !role.is_specialist()
+    }
+
+    /// Whether a launch is refused unless it gives this role a model.
+    pub fn must_be_named(&self, role: ColonyRole) -> bool {
+        role != ColonyRole::Queen && self.is_active(role) && self.is_required(role)
+    }
+
+    pub fn is_required(&self, role: ColonyRole) -> bool {
+        self.required.contains(&role.name())
+    }
+
+    /// The role's entry in `roleModels`, injected or not.
+    pub fn role_model(&self, role: ColonyRole) -> Option<&'a str> {
+        self.role_models[role as usize]
+    }
+
+    /// The setting that a model came from; none for the payload.
+    pub fn origin_of(&self, role: ColonyRole, source: ModelSource, root: Setting<'a>) -> Option<Setting<'a>> {
+        match source {
+            ModelSource::Payload => None,
+            ModelSource::RoleModels => self.block.at("roleModels").member(role.name()),
+            ModelSource::Session => Some(root.at("defaultModel")),
+        }
+    }
+
+    /// `allowedProviders`, or a role's own list.
+    pub fn provider_list(&self, role: Option<ColonyRole>) -> Setting<'a> {
+        role.map_or_else(
+            || self.block.at("allowedProviders"),
+            |role| self.block.at("allowedProvidersByRole").at(role.name()),
+        )
+    }
+
+    /// The names in [`ModelPolicy::provider_list`]. An empty list allows any.
+    pub fn providers(&self, role: Option<ColonyRole>) -> &[&'a str] {
+        role.map_or(&self.providers, |role| &self.providers_by_role[role as usize])
+    }
+
+    /// Why a role may not use a provider. `allowedProviders` does not bind the queen.
+    fn provider_refusals<'l>(&self, role: ColonyRole, provider: &str) -> impl Iterator<Item = Refusal<'l>> + use<'l> {
+        let excludes = |list: &[&str]| !list.is_empty() && !list.contains(&provider);
+        let overall = role != ColonyRole::Queen && excludes(self.providers(None));
+        let own = excludes(self.providers(Some(role)));
+        overall
+            .then_some(Refusal::ProviderNotAllowed(role))
+            .into_iter()
+            .chain(own.then_some(Refusal::RoleProviderNotAllowed(role)))
+    }
+
+    pub fn permits(&self, role: ColonyRole, provider: &str) -> bool {
+        self.provider_refusals(role, provider).next().is_none()
+    }
+
+    /// The providers that count as mixed: those of the queen and the active roles.
+    pub fn providers_in_use<'l>(&self, role_models: &RoleModels<'l>) -> impl Iterator<Item = (ColonyRole, &'l str)> {
+        let active = role_models.iter().filter(|(role, _)| self.is_active(*role));
+        active.filter_map(|(role, assigned)| Some((role, assigned.provider()?)))
+    }
+
+    pub fn check<'l>(&'l self, launch: &Launch<'l>) -> (Option<RoleModels<'l>>, Vec<Refusal<'l>>) {
+        let mut refusals = Vec::new();
+        if !self.is_on {
+            return (None, refusals);
+        }
+        let mut role_models = RoleModels::from_session(given(launch, ColonyRole::Queen));
+        let queen = role_models.get(ColonyRole::Queen);
+        if queen.is_none() && self.needs_session_model {
+            refusals.push(Refusal::CurrentModelMissing);
+        }
+        if let Some(provider) = queen.and_then(Assigned::provider) {
+            refusals.extend(self.provider_refusals(ColonyRole::Queen, provider));
+        }
+        for role in ColonyRole::ants() {
+            role_models.0[role as usize] = self.assign(role, launch, queen, &mut refusals);
+        }
+        if !self.allows_mixing {
+            let mut providers = self.providers_in_use(&role_models).map(|(_, provider)| provider);
+            if providers.next().is_some_and(|first| providers.any(|other| other != first)) {
+                refusals.push(Refusal::MixedProviders);
+            }
+        }
+        refusals.extend(self.gate.check(launch.goal, &role_models));
+        (Some(role_models), refusals)
+    }
+
+    fn assign<'l>(
+        &'l self,
+        role: ColonyRole,
+        launch: &Launch<'l>,
+        queen: Option<Assigned<'l>>,
+        refusals: &mut Vec<Refusal<'l>>,
+    ) -> Option<Assigned<'l>> {
+        let named = given(launch, role).map(|model| Assigned { model, source: ModelSource::Payload });
+        if named.is_none() && !self.is_active(role) {
+            return queen;
+        }
+        let injected = self.role_model(role).filter(|_| self.injects);
+        let assigned = named.or(injected.map(|model| Assigned { model, source: ModelSource::RoleModels })).or(queen);
+
+        if named.is_none() && self.must_be_named(role) {
+            let is_old = self.block.generation == Generation::SparkGate;
+            // 0.7 looks after injection, and without trimming.
+            let has_text = launch.models[role as usize].is_some_and(|text| !text.is_empty());
+            if !(is_old && (injected.is_some() || has_text)) {
+                refusals.push(Refusal::ExplicitModelMissing(role));
+                return assigned.filter(|_| is_old);
+            }
+        }
+        match assigned.map(Assigned::provider) {
+            None => refusals.push(Refusal::NoEffectiveModel(role)),
+            Some(None) if self.block.at("enforceFullModelRef").flag() => refusals.push(Refusal::ModelRefNotFull(role)),
+            Some(None) => refusals.push(Refusal::ModelInvalid(role)),
+            Some(Some(provider)) => refusals.extend(self.provider_refusals(role, provider)),
+        }
+        assigned
+    }
+}
+
+fn given<'l>(launch: &Launch<'l>, role: ColonyRole) -> Option<&'l str> {
+    launch.models[role as usize].map(json::trim).filter(|model| !model.is_empty())
+}

@@ -1,0 +1,59 @@
+//! Reading a team's own profile. A slip in it would be demanded of every file, so it is refused here.
+
+use std::sync::Arc;
+
+use crate::config_error::{self, ConfigError};
+use crate::json::{self, Document, Value};
+use crate::schema::models::ModelRef;
+use crate::schema::{Holds, Key, KeyScope, Named, ROOT, Validation, ViolationKind, spelling};
+use crate::text::{Source, Span};
+
+pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
+    let document = config_error::strict_json(source)?;
+    let root = document.object().ok_or_else(|| {
+        ConfigError::new(document.source(), Span::default(), "a profile is an object, written like a settings file")
+    })?;
+    if let Some((_, twin)) = document.duplicates().next() {
+        return Err(ConfigError::at(twin, format!("`{}` is written twice; keep one", twin.key().unwrap_or_default())));
+    }
+    let validation = Validation::new(root, KeyScope::User);
+    let violations =
+        validation.violations.iter().filter(|violation| violation.flaw != ViolationKind::Tolerated).map(|violation| {
+            ConfigError::at(
+                violation.written,
+                format!("`{}` takes {}", violation.key.path, violation.key.expectation()),
+            )
+        });
+    let unknown = validation.unknown.iter().filter_map(|&(block, member)| unknown_key(block, member));
+    let unread = validation.notable.iter().filter_map(|&(key, value)| unread(key, value));
+    match violations.chain(unknown).chain(unread).chain(validation.named.iter().filter_map(bare_model)).next() {
+        Some(error) => Err(error),
+        None => Ok(document),
+    }
+}
+
+/// Keys of other extensions are welcome, except inside one of pi-stack's own blocks.
+fn unknown_key(block: &'static Key, member: Value) -> Option<ConfigError> {
+    let name = member.key()?;
+    let stack = ROOT.member("piStack")?;
+    let advice = match spelling::nearest(name, block.children.iter().map(|key| key.name)) {
+        _ if block.path.is_empty() && stack.member(name).is_some() => "move it under `piStack`".into(),
+        Some((nearest, _)) => format!("did you mean `{nearest}`?"),
+        None if block.is_stack() && block.path != stack.path => {
+            format!("`pilot-lint explain {}` lists the keys", block.path)
+        }
+        None => return None,
+    };
+    Some(ConfigError::at(member, format!("nothing reads `{name}` here; {advice}")))
+}
+
+fn unread(key: &Key, value: Value) -> Option<ConfigError> {
+    let message = || format!("pi reads `{}` only from the user file, so no project can set it", key.path);
+    (key.scope == KeyScope::User).then(|| ConfigError::at(value, message()))
+}
+
+fn bare_model(named: &Named) -> Option<ConfigError> {
+    let is_bare =
+        named.holds == Holds::Model && !named.is_map_name() && ModelRef::parse(json::trim(named.text)).is_none();
+    is_bare.then(|| ConfigError::at(named.written, "name this model in full, as `provider/model`"))
+}

@@ -1,0 +1,106 @@
+//! Every rule against its examples and its directory in `fixtures/`, with an audit of each fix.
+//!
+//! A case is `fixtures/RULE/CASE.json`. Beside it stand `CASE.out` with its findings, and `CASE.fixed.json` and
+//! `CASE.unsafe.json` where `--fix` and `--unsafe-fixes` change it. `BLESS=1 cargo test --test fixtures` rewrites those.
+//! The rest of the repository is the rule's own `files`, and then `CASE.files`: a JSON object of paths and contents.
+//! A case whose name starts with `user-` is a user file; one that starts with `ok-` must not draw its rule.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::audit::Repository;
+use crate::finding::{Finding, Safety};
+use crate::pi::settings::Scope;
+use crate::rules::{self, Check, Rule};
+
+fn checked_rules() -> impl Iterator<Item = &'static Rule> {
+    rules::ALL.iter().copied().filter(|rule| !matches!(rule.check, Check::Engine))
+}
+
+fn draws(findings: &[Finding], rule: &Rule) -> bool {
+    findings.iter().any(|finding| finding.rule == rule.id)
+}
+
+#[test]
+fn each_bad_example_draws_its_rule_and_each_good_one_does_not() {
+    for rule in checked_rules() {
+        let repository = Repository::new(Scope::Project, rule.files.iter().copied());
+        assert!(draws(&repository.lint(rule.bad), rule), "{}: the bad example passes", rule.id);
+        assert!(!draws(&repository.lint(rule.good), rule), "{}: the good example fails", rule.id);
+        repository.audited_fix(rule.bad, Safety::Safe);
+    }
+}
+
+#[test]
+fn fixtures_give_their_recorded_findings_and_fixes() {
+    let mut stale = Vec::new();
+    for rule in checked_rules() {
+        let cases = cases_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(rule.id));
+        assert!(!cases.is_empty(), "{} has no fixture", rule.id);
+        for case in cases {
+            for (ending, result) in results(rule, &case) {
+                let file = case.with_extension(ending);
+                match result {
+                    _ if fs::read(&file).ok() == result => {}
+                    Some(bytes) if is_blessing() => fs::write(file, bytes).unwrap(),
+                    None if is_blessing() => fs::remove_file(file).unwrap(),
+                    _ => stale.push(format!(
+                        "{}:\n{}",
+                        file.display(),
+                        String::from_utf8_lossy(&result.unwrap_or_default())
+                    )),
+                }
+            }
+        }
+    }
+    assert!(stale.is_empty(), "these would now read:\n{}", stale.join("\n"));
+}
+
+fn is_blessing() -> bool {
+    std::env::var_os("BLESS").is_some()
+}
+
+fn cases_in(dir: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(dir).into_iter().flatten().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.file_name().unwrap().to_str().unwrap().split_once('.').unwrap().1 == "json").collect()
+}
+
+fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
+    let (name, text) = (case.file_stem().unwrap().to_str().unwrap(), fs::read(case).unwrap());
+    let files: serde_json::Map<_, _> =
+        fs::read(case.with_extension("files")).map(|bytes| serde_json::from_slice(&bytes).unwrap()).unwrap_or_default();
+    let files = files.iter().map(|(path, content)| (path.as_str(), content.as_str().unwrap()));
+    let scope = if name.starts_with("user-") { Scope::User } else { Scope::Project };
+    let repository = Repository::new(scope, rule.files.iter().map(|&(path, content)| (path, content)).chain(files));
+
+    let findings = repository.lint(&text);
+    assert_eq!(draws(&findings, rule), !name.trim_start_matches("user-").starts_with("ok-"), "{}", case.display());
+    let safe = repository.audited_fix(&text, Safety::Safe);
+    let all = repository.audited_fix(&text, Safety::Unsafe);
+    [
+        ("out", Some(findings.iter().map(describe).collect::<String>().into_bytes()).filter(|out| !out.is_empty())),
+        ("unsafe.json", Some(all).filter(|all| *all != safe)),
+        ("fixed.json", Some(safe).filter(|safe| *safe != text)),
+    ]
+}
+
+fn describe(finding: &Finding) -> String {
+    let at = |location: &crate::finding::Location| {
+        let position = location.source.position(location.span.start);
+        format!(
+            "{}:{}:{} {}",
+            crate::tree::to_slash(&location.source.path),
+            position.line,
+            position.column,
+            location.pointer
+        )
+    };
+    let mut lines = vec![format!("{}[{}] {}", finding.severity.name(), finding.rule, at(&finding.location).trim_end())];
+    lines.push(finding.message.clone());
+    lines.extend(
+        finding.related.iter().map(|label| format!("see {}: {}", at(&label.location).trim_end(), label.message)),
+    );
+    lines.extend(finding.help.iter().map(|help| format!("help: {help}")));
+    lines.extend(finding.fix.iter().map(|fix| format!("{:?} fix: {}", fix.safety, fix.title)));
+    lines.join("\n    ") + "\n"
+}

@@ -1,0 +1,105 @@
+//! Every built-in profile applied over every other, and the review of a config that asks less.
+
+use std::path::Path;
+
+use crate::config::{self, Config};
+use crate::engine;
+use crate::finding::Severity;
+use crate::json::Document;
+use crate::pi::settings::{Scope, Setting};
+use crate::rules::{Job, Options, Role};
+use crate::schema::Generation;
+use crate::stack::profile::{self, Choices, Profile};
+use crate::text::Source;
+use crate::tree::{Overlay, Tree};
+use serde_json::json;
+
+fn apply(profile: &Profile, document: &Document, generation: Generation) -> Document {
+    let settings = Setting::root(document.root(), None, generation);
+    let applied = profile::apply(profile, &Choices::default(), document, settings).unwrap();
+    assert_eq!(applied.obstacle, None);
+    applied.document
+}
+
+#[test]
+fn every_profile_over_every_other_leaves_no_drift_and_no_error_and_keeps_the_gate() {
+    let gates = [
+        (Generation::SparkGate, json!({"sparkGateEnabled": true, "sparkAllowedGoalTriggers": ["scout burst"]})),
+        (
+            Generation::ModelGate,
+            json!({"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-5.3-codex-spark"]}),
+        ),
+    ];
+    let (tree, config) = (Overlay::empty(Path::new("/repository")), Config::default());
+    for (generation, gate) in gates {
+        let options = Options { pi_stack_version: Some(generation), ..Options::default() };
+        let job = Job { tree: &tree, config: &config, options: &options, scope: Scope::Project, role: Role::InPlace };
+        let text = format!("{:#}\n", json!({"piStack": {"colonyPilot": {"modelPolicy": gate}}}));
+        let start = Document::parse(Source::new(tree.root(), ".pi/settings.json", text)).unwrap();
+        let profiles: Vec<_> = Profile::all_built_in().filter(|profile| profile.is_in(generation)).collect();
+        for (first, second) in profiles.iter().flat_map(|first| profiles.iter().map(move |second| (first, second))) {
+            let case = format!("{} over {} in {generation}", second.name(), first.name());
+            let result = apply(second, &apply(first, &start, generation), generation);
+
+            assert!(profile::drift([second], Setting::root(result.root(), None, generation)).is_empty(), "{case}");
+            let findings = engine::lint_document(&job, &result);
+            let error = findings.iter().find(|finding| finding.severity == Severity::Error);
+            assert_eq!(error.map(|error| &error.message), None, "{case}");
+            let policy = result.object().unwrap().at("piStack.colonyPilot.modelPolicy").unwrap().to_json();
+            assert!(gate.as_object().unwrap().iter().all(|(key, value)| policy[key] == *value), "{case}");
+            assert_eq!(apply(second, &result, generation).source().bytes(), result.source().bytes(), "{case}");
+        }
+    }
+}
+
+/// Each side is a config, and the `team.json` beside it.
+fn weakenings(sides: [(&str, &str); 2]) -> Vec<String> {
+    let [before, after] = sides.map(|(config, team)| {
+        let mut tree = Overlay::empty(Path::new("/repository"));
+        tree.insert("team.json", team);
+        Config::read(&tree, Source::new(tree.root(), config::FILE_NAME, config)).unwrap()
+    });
+    let found = config::weakenings(&before, &after);
+    found.iter().map(|found| format!("{}: {} > {}", found.subject, found.before, found.after)).collect()
+}
+
+#[test]
+fn a_config_that_asks_less_is_weaker_and_the_reverse_is_not() {
+    let ignore = |keys: &str| format!("[[ignore]]\nrule = 'secret'\nreason = 'test'\n{keys}");
+    let cases = [
+        ("", "rules.secret = 'note'", "rules.secret: error > note"),
+        ("rules.package-unpinned = 'note'", "", "rules.package-unpinned: note > off"),
+        ("allowed-providers = ['a']", "allowed-providers = ['a', 'b']", r#"allowed-providers: ["a"] > ["a","b"]"#),
+        ("allowed-providers = ['a']", "", r#"allowed-providers: ["a"] > any"#),
+        ("exclude = ['a/b/**']", "exclude = ['a/**']", r#"exclude "a/**": linted > left out"#),
+        ("include = ['*.md']", "", r#"include "*.md": linted > left out"#),
+        ("", "models = ['a/*']", r#"models "a/*": checked > taken on trust"#),
+        ("pi-version = '1.2.0'", "pi-version = '1.1.0'", "pi-version: 1.2.0 > 1.1.0"),
+        ("profiles = ['codex']", "", "profile codex: pinned > dropped"),
+        ("profiles = ['factory-strict']", "profiles = ['codex']", "profile factory-strict: pinned > dropped"),
+        ("schemas.'/a' = 'team.json'", "", r#"schemas."/a": team.json > dropped"#),
+        ("", &ignore(""), "`secret`: reported > ignored"),
+        (&ignore("pointer = '/a/b'"), &ignore("pointer = '/a'"), "`secret` at /a: reported > ignored"),
+        (&ignore("path = 'a/b'"), &ignore("path = 'a/*'"), "`secret` in a/*: reported > ignored"),
+        (&ignore("value = 1"), &ignore(""), "`secret`: reported > ignored"),
+        (&ignore("until = 2030-01-01"), &ignore("until = 2031-01-01"), "`secret`: reported > ignored until 2031-01-01"),
+    ];
+    for (strict, lax, expected) in cases {
+        assert_eq!(weakenings([(strict, "{}"), (lax, "{}")]), [expected]);
+        assert_eq!(weakenings([(lax, "{}"), (strict, "{}")]), [""; 0], "{strict}");
+        assert_eq!(weakenings([(lax, "{}"), (lax, "{}")]), [""; 0], "{lax}");
+    }
+}
+
+#[test]
+fn a_team_profile_is_weaker_where_it_loosens_or_drops_a_key() {
+    let budget = |keys| json!({"piStack": {"colonyPilot": {"budgetPolicy": keys}}}).to_string();
+    let changed = |keys| {
+        let config = "profiles = ['team.json']";
+        weakenings([(config, &budget(json!({"hardCapUsd": 5}))), (config, &budget(keys))])
+    };
+    let cap = "colonyPilot.budgetPolicy.hardCapUsd in team.json";
+    assert_eq!(changed(json!({"hardCapUsd": 9})), [format!("{cap}: 5 > 9")]);
+    assert_eq!(changed(json!({})), [format!("{cap}: 5 > not pinned")]);
+    assert!(changed(json!({"hardCapUsd": 4, "enabled": true})).is_empty());
+}
