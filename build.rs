@@ -17,10 +17,9 @@ fn main() {
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     let write = |name: &str, code: String| fs::write(Path::new(&out).join(name), code).expect("OUT_DIR is writable");
 
-    let mut root = load("pi.schema.json");
-    let stack = load("pi-stack.schema.json");
-    root["properties"]["piStack"] = stack["properties"]["piStack"].clone();
-    write("keys.rs", key("", "", &root, &Schema::new()));
+    for (name, schema) in roots() {
+        write(&format!("{name}.rs"), key("", "", &schema, &Schema::new()));
+    }
 
     let models = load("models.json");
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
@@ -48,7 +47,19 @@ fn load(name: &str) -> Schema {
     serde_json::from_str(&text).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
-/// A `Key` expression. `x-scope`, `x-stack` and `x-gate` are handed down to the keys inside.
+/// The root schema of each kind of file. `src/schema/key.rs` includes each as a static, from `NAME.rs`.
+fn roots() -> Vec<(&'static str, Schema)> {
+    vec![("settings", settings_schema())]
+}
+
+/// pi's keys, and pi-stack's under `piStack`.
+fn settings_schema() -> Schema {
+    let mut schema = load("pi.schema.json");
+    schema["properties"]["piStack"] = load("pi-stack.schema.json")["properties"]["piStack"].clone();
+    schema
+}
+
+/// A `Key` expression. `x-scope`, `x-stack` and `x-gate` are inherited by the keys inside.
 fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     let mut schema = inherited.clone();
     schema.extend(written.clone());
@@ -56,10 +67,11 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     for branch in written.get("anyOf").map_or(&[][..], list) {
         schema.extend(object(branch).clone());
     }
-    let handed_down = schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack", "x-gate"].contains(&keyword.as_str()));
-    let handed_down: Schema = handed_down.map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
+    let for_children =
+        schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack", "x-gate"].contains(&keyword.as_str()));
+    let for_children: Schema = for_children.map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
     let inner =
-        |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &handed_down);
+        |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &for_children);
 
     let is_stack = path.starts_with("piStack");
     let has_caveat = ["x-since", "x-removed", "x-replaced-by", "x-state"].iter().any(|it| schema.contains_key(*it));
@@ -77,7 +89,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             }
             "x-on-bad" | "x-on-null" => (field_name(keyword), variant("OnBad", value)),
             "x-below" | "x-above" => (field_name(keyword), variant("OutOfRange", value)),
-            "x-holds" | "x-names" => (field_name(keyword), some(variant("Holds", value))),
+            "x-holds" | "x-names" => (field_name(keyword), some(variant("TextKind", value))),
             "x-stricter" => (field_name(keyword), some(variant("Stricter", value))),
             "x-runs-code" => (field_name(keyword), some(variant("Code", value))),
             "x-strings" => (field_name(keyword), variant("Converts", value)),
@@ -89,8 +101,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             }
             "type" => {
                 let names = value.as_array().map_or(std::slice::from_ref(value), |names| names);
-                let types = slice(names.iter().map(|name| variant("Type", name)));
-                ("types".into(), format!("{types}, kinds: kinds_of({types})"))
+                ("types".into(), slice(names.iter().map(|name| variant("Type", name))))
             }
             "enum" => ("choices".into(), slice(list(value).iter().map(constant))),
             "default" => ("default".into(), some(constant(value))),
@@ -104,27 +115,23 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "additionalProperties" => ("entries".into(), some(format!("&{}", inner("*", format!("{path}.*"), value)))),
             "properties" => {
                 let children = object(value).iter().map(|(name, child)| inner(name, format!("{path}.{name}"), child));
-                let names = slice(object(value).keys().map(|name| format!("{name:?}")));
-                ("children".into(), format!("{}, child_names: &NameIndex::new({names})", slice(children)))
+                ("children".into(), slice(children))
             }
             unknown => panic!("{path}: build.rs does not know the keyword {unknown}"),
         };
         write!(code, "{field}: {expression}, ").expect("a String takes any text");
     }
-    code + "..Key::BLANK }\n"
+    code + "..Key::DEFAULT }\n"
 }
 
-/// Ids stand in one string for each provider: thousands of pointers would each cost a relocation at start-up.
+/// A slice of `Provider` expressions, sorted by name.
 fn providers(models: &Schema) -> String {
     let (current, retired) = (object(&models["providers"]), object(&models["retired"]));
     let sorted = |ids: Option<&Value>| -> BTreeSet<String> {
         ids.map_or(&[][..], list).iter().map(|id| text(id).into()).collect()
     };
-    let table = |ids: &BTreeSet<String>| {
-        let spans =
-            ids.iter().scan(0, |end, id| Some(format!("({}, {})", std::mem::replace(end, *end + id.len()), *end)));
-        format!("Ids {{ text: {:?}, spans: {} }}", ids.iter().cloned().collect::<String>(), slice(spans))
-    };
+    let table =
+        |ids: &BTreeSet<String>| format!("Ids({:?})", ids.iter().fold("\n".to_owned(), |text, id| text + id + "\n"));
     let names: BTreeSet<_> = current.keys().chain(retired.keys()).collect();
     slice(names.into_iter().map(|name| {
         let ids = sorted(current.get(name));

@@ -39,7 +39,7 @@ pub fn strict_json(source: Arc<Source>) -> Result<Document, ConfigError> {
         Document::parse(source.clone()).map_err(|error| ConfigError::new(&source, Span::default(), error))?;
     match document.errors().first() {
         Some(error) => {
-            let (cause, help) = error.fault.explain();
+            let (cause, help) = error.kind.explain();
             Err(ConfigError::new(&source, error.span, format!("{cause}; {help}")))
         }
         None if document.root().is_none() => Err(ConfigError::new(&source, Span::default(), "it is empty; write `{}`")),

@@ -15,7 +15,6 @@ mod parallel;
 pub mod pi;
 mod report;
 pub mod rules;
-mod scan;
 pub mod schema;
 mod secrets;
 pub mod source;

@@ -15,7 +15,7 @@ use super::verdict::Verdict;
 use super::{Console, concerned};
 use crate::config::Config;
 use crate::engine::{self, Side};
-use crate::json::{Document, TooDeep};
+use crate::json::{Document, LimitError};
 use crate::rules::Job;
 use crate::secrets;
 use crate::source::git::{Repository, Snapshot};
@@ -114,7 +114,7 @@ impl Review {
 
     /// A file beyond our limits does not stop a commit that leaves it alone, or that excludes it.
     pub fn excuses(&self, session: &Session, target: &Target, error: &anyhow::Error) -> bool {
-        let is_about_the_file = error.is::<ReadError>() || error.is::<TooDeep>();
+        let is_about_the_file = error.is::<ReadError>() || error.is::<LimitError>();
         let is_untouched = self.staged.as_ref().is_some_and(|staged| !staged.changes_file(target.locate(session).1));
         self.covers(session, target) && (is_excluded(session, target) || (is_about_the_file && is_untouched))
     }

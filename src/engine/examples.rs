@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::finding::{Finding, Location, Severity};
-use crate::json::{Document, SyntaxErrorKind, TooDeep, Value};
+use crate::json::{Document, LimitError, SyntaxErrorKind, Value};
 use crate::rules::Job;
 use crate::rules::syntax::invalid_json;
 use crate::schema::{Key, ROOT};
@@ -21,14 +21,14 @@ struct Block {
     is_announced: bool,
 }
 
-pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
+pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, LimitError> {
     let mut all = Vec::new();
     for block in blocks(file) {
         let document = Document::parse(file.with_bytes(block.text.as_str()))?;
         if !block.is_settings(&document) {
             continue;
         }
-        let comments = document.errors().iter().filter(|error| error.fault == SyntaxErrorKind::Comment);
+        let comments = document.errors().iter().filter(|error| error.kind == SyntaxErrorKind::Comment);
         let comments: std::collections::HashSet<_> = comments.map(|error| error.span).collect();
         for mut finding in super::lint_document(job, &document) {
             if finding.rule == invalid_json::RULE.id && block.is_lenient {

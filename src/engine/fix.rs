@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::finding::{Finding, Safety};
-use crate::json::{Batch, Document, Patch, TooDeep};
+use crate::json::{Batch, Document, LimitError, Patch};
 use crate::rules::{Job, Role};
 use crate::text::Source;
 use crate::tree::Overlay;
@@ -33,7 +33,7 @@ pub struct Change {
 #[derive(Debug, thiserror::Error)]
 pub enum FixError {
     #[error(transparent)]
-    TooDeep(#[from] TooDeep),
+    LimitError(#[from] LimitError),
     #[error("the fix for `{0}` would leave it broken or never settle, so nothing was changed; please report this")]
     Unsound(&'static str),
 }

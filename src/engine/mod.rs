@@ -15,7 +15,7 @@ pub use side::Side;
 
 use crate::config::{Config, Date};
 use crate::finding::{self, Finding, Precision};
-use crate::json::{Document, TooDeep};
+use crate::json::{Document, LimitError};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
 use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{self, Check, Context, Findings, Job, Role};
@@ -25,13 +25,13 @@ use crate::{parallel, secrets};
 
 const WORTH_A_THREAD: usize = 1 << 19;
 
-pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, TooDeep> {
+pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, LimitError> {
     let document = parse(job, source)?;
     Side::new(*job, &document.source().path, Some(&document)).findings()
 }
 
 /// Meanwhile another core searches a large file for secrets, which needs only its text.
-pub fn parse(job: &Job, source: Arc<Source>) -> Result<Document, TooDeep> {
+pub fn parse(job: &Job, source: Arc<Source>) -> Result<Document, LimitError> {
     if job.role == Role::Example {
         return Ok(Document::without_values(source));
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::finding::Finding;
-use crate::json::{Document, TooDeep};
+use crate::json::{Document, LimitError};
 use crate::rules::{Context, Job, Role};
 
 pub struct Side<'a> {
@@ -19,7 +19,7 @@ impl<'a> Side<'a> {
         Self { job, path, document, context: document.and_then(|document| Context::new(job, document)) }
     }
 
-    pub fn findings(&self) -> Result<Vec<Finding>, TooDeep> {
+    pub fn findings(&self) -> Result<Vec<Finding>, LimitError> {
         match self.document {
             Some(document) if self.job.role == Role::Example => super::examples::lint(&self.job, document.source()),
             Some(document) => Ok(super::run_rules(&self.job, document, self.context.as_ref())),

@@ -13,22 +13,22 @@ pub(super) struct Layout<'a> {
     step: &'a [u8],
     colon: &'static [u8],
     comma: &'static [u8],
-    one_line: bool,
+    is_one_line: bool,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(document: &'a Document) -> Self {
         let source = document.source();
         let first = document.root().and_then(|root| root.children().next());
-        let tight = first.is_some_and(|first| source.bytes()[first.span().start - 1] == b':');
+        let is_compact = first.is_some_and(|first| source.bytes()[first.span().start - 1] == b':');
         let step = first.and_then(own_line_indent);
         Self {
             document,
             line_end: if source.uses_crlf() { b"\r\n" } else { b"\n" },
             step: step.unwrap_or(b"  "),
-            colon: if tight { b":" } else { b": " },
-            comma: if tight { b"," } else { b", " },
-            one_line: first.is_some() && step.is_none(),
+            colon: if is_compact { b":" } else { b": " },
+            comma: if is_compact { b"," } else { b", " },
+            is_one_line: first.is_some() && step.is_none(),
         }
     }
 
@@ -39,7 +39,7 @@ impl<'a> Layout<'a> {
     }
 
     /// What goes between the brackets of a container that has nothing else in it.
-    pub fn whole_content(&self, container: Value, members: &[Member]) -> Vec<u8> {
+    pub fn only_content(&self, container: Value, members: &[Member]) -> Vec<u8> {
         let mut out = Vec::new();
         self.content(members.iter().map(|(name, new)| (name.as_deref(), new)), self.indent_of(container), &mut out);
         out
@@ -57,7 +57,7 @@ impl<'a> Layout<'a> {
     }
 
     fn indent_of(&self, value: Value<'a>) -> Indent<'a> {
-        if value.parent().is_some() { own_line_indent(value) } else { (!self.one_line).then_some(b"") }
+        if value.parent().is_some() { own_line_indent(value) } else { (!self.is_one_line).then_some(b"") }
     }
 
     fn value(&self, new: &NewValue, indent: Indent, out: &mut Vec<u8>) {
@@ -65,10 +65,10 @@ impl<'a> Layout<'a> {
             NewValue::Raw(text) => out.extend_from_slice(text.as_bytes()),
             NewValue::Copy(id) => copy(self.document.value(*id), indent, out),
             NewValue::List(items) => {
-                let short =
+                let is_short =
                     items.len() <= 3 && items.iter().all(|item| matches!(item, NewValue::Raw(_) | NewValue::Copy(_)));
                 out.push(b'[');
-                self.content(items.iter().map(|item| (None, item)), indent.filter(|_| !short), out);
+                self.content(items.iter().map(|item| (None, item)), indent.filter(|_| !is_short), out);
                 out.push(b']');
             }
             NewValue::Object(members) => {
@@ -102,7 +102,7 @@ impl<'a> Layout<'a> {
 
     fn member(&self, name: Option<&str>, new: &NewValue, indent: Indent, out: &mut Vec<u8>) {
         if let Some(name) = name {
-            // A moved member keeps the very bytes of its name.
+            // A moved member keeps the exact bytes of its key.
             let moved = if let NewValue::Copy(id) = new { Some(self.document.value(*id)) } else { None };
             match moved.filter(|moved| moved.key() == Some(name)).and_then(Value::key_span) {
                 Some(span) => out.extend_from_slice(&self.document.source().bytes()[span.range()]),

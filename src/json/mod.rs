@@ -1,16 +1,19 @@
 //! JSON as pi reads it: agrees with `JSON.parse`, keeps spans and duplicates, and edits bytes without touching layout.
 
-mod blanks;
+mod document;
 mod layout;
+mod limits;
 mod node;
 mod parse;
 mod patch;
 mod strings;
 mod syntax;
 mod value;
+mod whitespace;
 
+pub use document::Document;
+pub use limits::{LimitError, MAX_DEPTH};
 pub use node::Kind;
-pub use parse::{Document, MAX_DEPTH, TooDeep};
 pub use patch::{Batch, NewValue, Patch};
 pub use syntax::{SyntaxError, SyntaxErrorKind};
 pub use value::{NodeId, Value};
@@ -30,16 +33,12 @@ pub fn pointer_name(step: &str) -> String {
     step.replace("~1", "/").replace("~0", "~")
 }
 
-/// The number that `text` spells, if it is exactly one JSON number.
+/// Parses `text` if it is exactly one JSON number.
 pub fn parse_number(text: &str) -> Option<f64> {
-    parse::is_number(text.as_bytes()).then(|| text.parse().ok())?
+    if parse::is_number(text.as_bytes()) { text.parse().ok() } else { None }
 }
 
-/// JavaScript's `trim`, which also takes the byte-order mark and leaves U+0085.
-#[inline]
+/// JavaScript's `trim`. Unlike Rust's, it removes a byte-order mark and keeps U+0085.
 pub fn trim(text: &str) -> &str {
-    if let [b'!'..=b'~', .., b'!'..=b'~'] = text.as_bytes() {
-        return text;
-    }
     text.trim_matches(|c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}'))
 }

@@ -62,48 +62,21 @@ impl Slice {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub kind: Kind,
-    /// A later member has the same name.
-    pub hidden: bool,
+    /// A later member has the same key.
+    pub is_hidden: bool,
+    /// The object has an entry in `Parsed::sorted_members`.
     pub is_indexed: bool,
-    /// The low byte of the name's [`crate::scan::glance`].
-    pub glance: u8,
     pub text: Slice,
-    /// The name of a member. For a list item it is empty, and starts at the item's index.
+    /// The key of a member. For a list item it is empty, and starts at the item's index.
     pub key: Slice,
     pub parent: u32,
     /// The first node that is not inside this one.
     pub after: u32,
-    /// For an object, the [`bit_of`] each member. Most names that are asked for are not there, and this shows it at once.
-    /// For a number, its value if that is small, whole and above zero. Otherwise zero.
-    pub digest: u32,
-}
-
-/// What a value is called in its container.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Name {
-    pub key: Slice,
-    pub glance: usize,
 }
 
 impl Node {
-    /// With nothing inside it yet. `index` is its own place.
-    #[inline(always)]
-    pub fn new(kind: Kind, text: Slice, Name { key, glance }: Name, parent: u32, index: usize) -> Self {
-        Self {
-            kind,
-            hidden: false,
-            is_indexed: false,
-            glance: glance as u8,
-            text,
-            key,
-            parent,
-            after: index as u32 + 1,
-            digest: 0,
-        }
+    /// A node with no children yet. `index` is its own position in the list of nodes.
+    pub fn new(kind: Kind, text: Slice, key: Slice, parent: u32, index: usize) -> Self {
+        Self { kind, is_hidden: false, is_indexed: false, text, key, parent, after: index as u32 + 1 }
     }
-}
-
-#[inline(always)]
-pub(super) fn bit_of(glance: usize) -> u32 {
-    1 << ((glance >> 8) % 32)
 }

@@ -42,7 +42,7 @@ pub enum Patch {
     Remove(NodeId),
     /// A new last member of an object, or with no name a new last item of a list.
     Append(NodeId, Option<String>, NewValue),
-    /// For text that is not JSON, or not yet.
+    /// An edit to text that does not parse as JSON.
     Bytes(Edit),
 }
 
@@ -76,7 +76,8 @@ impl Patch {
 
     /// As [`Patch::set`], but only if that overwrites nothing.
     pub fn add(object: Value, path: &[&str], new: NewValue) -> Option<Self> {
-        Some(Self::set(object, path, new)).filter(|patch| matches!(patch, Self::Append(..)))
+        let patch = Self::set(object, path, new);
+        matches!(patch, Self::Append(..)).then_some(patch)
     }
 }
 
@@ -109,12 +110,13 @@ impl<'a> Batch<'a> {
         batch.edits()
     }
 
-    /// Takes all the patches of one fix, or none if one of them meets an earlier fix.
+    /// Takes all the patches of one fix, or none if one of them overlaps an earlier fix.
     pub fn add(&mut self, fix: &'a [Patch]) -> bool {
         let names = || fix.iter().filter_map(|patch| self.new_name(patch));
-        let taken = |span: Span| self.claimed.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
-        let joins_in = |patch: &Patch| matches!(patch, Patch::Append(id, ..) if self.growing.contains(id));
-        if fix.iter().any(|patch| !joins_in(patch) && taken(self.claim(patch)))
+        let is_claimed =
+            |span: Span| self.claimed.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
+        let shares_container = |patch: &Patch| matches!(patch, Patch::Append(id, ..) if self.growing.contains(id));
+        if fix.iter().any(|patch| !shares_container(patch) && is_claimed(self.claim(patch)))
             || names().any(|name| self.claimed_names.contains(&name))
         {
             return false;
@@ -150,11 +152,11 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Sorted, and no two overlap.
+    /// The edits of all accepted fixes. They are sorted, and no two overlap.
     pub fn edits(self) -> Vec<Edit> {
         let layout = Layout::new(self.document);
         let mut edits = Vec::new();
-        let mut containers: BTreeMap<NodeId, Rearranged> = BTreeMap::new();
+        let mut containers: BTreeMap<NodeId, ContainerChanges> = BTreeMap::new();
         for patch in self.patches {
             match patch {
                 Patch::Bytes(edit) => edits.push(edit.clone()),
@@ -184,20 +186,20 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// What leaves and joins one container. Taken together, since they share its commas.
+/// The removals and additions in one container. They are applied together because they share its commas.
 #[derive(Default)]
-struct Rearranged {
+struct ContainerChanges {
     removed: BTreeSet<NodeId>,
     added: Vec<(Option<String>, NewValue)>,
 }
 
-impl Rearranged {
+impl ContainerChanges {
     fn edit(self, container: Value, layout: &Layout, edits: &mut Vec<Edit>) {
-        let added = if container.is_object() { joined(self.added) } else { self.added };
+        let added = if container.is_object() { merge_objects(self.added) } else { self.added };
         let mut backwards = std::iter::successors(container.last_child(), |child| child.previous_sibling());
         let Some(last_kept) = backwards.find(|child| !self.removed.contains(&child.id())) else {
             let Span { start, end } = container.span();
-            return edits.push(Edit::new(start + 1..end - 1, layout.whole_content(container, &added)));
+            return edits.push(Edit::new(start + 1..end - 1, layout.only_content(container, &added)));
         };
         for &id in self.removed.range(..last_kept.id()) {
             let child = layout.document.value(id);
@@ -211,24 +213,24 @@ impl Rearranged {
     }
 }
 
-/// Two patches that each make the object `piStack` make it once.
-fn joined<Name: Clone + Eq + std::hash::Hash>(members: Vec<(Name, NewValue)>) -> Vec<(Name, NewValue)> {
-    let mut places = std::collections::HashMap::new();
+/// Merges new objects that have the same key, so that two patches which each create `piStack` create it once.
+fn merge_objects<Name: Clone + Eq + std::hash::Hash>(members: Vec<(Name, NewValue)>) -> Vec<(Name, NewValue)> {
+    let mut positions = std::collections::HashMap::new();
     let mut out: Vec<(Name, NewValue)> = Vec::new();
     for (name, new) in members {
-        let location = if matches!(new, NewValue::Object(_)) {
-            *places.entry(name.clone()).or_insert(out.len())
+        let position = if matches!(new, NewValue::Object(_)) {
+            *positions.entry(name.clone()).or_insert(out.len())
         } else {
             out.len()
         };
-        match (out.get_mut(location), new) {
+        match (out.get_mut(position), new) {
             (Some((_, NewValue::Object(earlier))), NewValue::Object(later)) => earlier.extend(later),
             (_, new) => out.push((name, new)),
         }
     }
     for (_, new) in &mut out {
         if let NewValue::Object(members) = new {
-            *members = joined(std::mem::take(members));
+            *members = merge_objects(std::mem::take(members));
         }
     }
     out

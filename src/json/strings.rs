@@ -1,38 +1,40 @@
-//! The reader's strings: a quick path for plain ones, and a careful one for escapes and foreign quotes.
+//! Parses strings: a quick path for plain ones, and a slower one for escapes and for other kinds of quotes.
 
 use super::node::Slice;
-use super::parse::{Parser, Stop};
+use super::parse::{Abort, Parser};
 use super::syntax::SyntaxErrorKind;
-use crate::scan;
 use crate::text::{Edit, Span};
 
 /// A Rust string cannot hold a lone surrogate. Each gets its own private-use character, so that keys stay distinct.
 const LONE_SURROGATES: u32 = 0xF_0000;
 
+/// A longer string is not repaired, because escaping can make it six times as long.
+const MAX_REPAIRED_BYTES: usize = 1 << 16;
+
 impl Parser<'_> {
-    /// Reads a string, if one starts with `first`, the byte here.
-    #[inline(always)]
-    pub fn string(&mut self, first: Option<u8>) -> Result<Option<Slice>, Stop> {
+    /// Reads a string, if one starts here.
+    pub fn string(&mut self) -> Result<Option<Slice>, Abort> {
         let start = self.at;
-        match first {
-            Some(b'"') => {
-                let is_plain = |block| !(scan::any_of(block, *b"\"\\") | scan::between(block, 0, 0x1F));
-                let end = scan::run_end::<32>(self.bytes, start + 1, is_plain);
-                if self.bytes.get(end) == Some(&b'"') && self.text.is_some() {
-                    self.at = end + 1;
-                    return Ok(Some(Slice::new(start, self.at)));
+        match self.peek() {
+            Some(b'"') if self.is_utf8 => {
+                let end = self.end_of_run(start + 1, |byte| !matches!(byte, b'"' | b'\\' | ..0x20));
+                if self.bytes.get(end) != Some(&b'"') {
+                    return self.decoded_string();
                 }
+                self.at = end + 1;
+                Ok(Some(Slice::new(start, self.at)))
             }
-            Some(b'\'' | 0xE2) => {}
-            _ => return Ok(None),
+            // Every curly quote starts with the byte 0xE2.
+            Some(b'"' | b'\'' | 0xE2) => self.decoded_string(),
+            _ => Ok(None),
         }
-        self.careful_string()
     }
 
+    /// Reads a string whose text may differ from its bytes.
     #[cold]
-    fn careful_string(&mut self) -> Result<Option<Slice>, Stop> {
+    fn decoded_string(&mut self) -> Result<Option<Slice>, Abort> {
         let start = self.at;
-        let (open, closers, mut fault): (char, &[char], _) = match self.char_here() {
+        let (open, closers, wrong_quotes): (char, &[char], _) = match self.peek_char() {
             Some(open @ '"') => (open, &['"'], None),
             Some(open @ '\'') => (open, &['\''], Some(SyntaxErrorKind::SingleQuotes)),
             Some(open @ ('“' | '”' | '„')) => (open, &['”', '“', '"'], Some(SyntaxErrorKind::CurlyQuotes)),
@@ -40,61 +42,63 @@ impl Parser<'_> {
             _ => return Ok(None),
         };
         self.at += open.len_utf8();
-        let body = self.at;
-        let (mut text, mut location) = (Vec::new(), None);
-        let body_end = loop {
+        let body_start = self.at;
+        let (mut text, mut first_error) = (Vec::new(), None);
+        let close = loop {
+            if let Some(close) = self.peek_char().filter(|c| closers.contains(c)) {
+                break close;
+            }
             match self.peek() {
                 None | Some(b'\n' | b'\r') => return Err(self.unclosed(start)),
-                Some(b'\\') => match self.escape(open) {
-                    Some(escaped) => text.extend_from_slice(escaped.encode_utf8(&mut [0; 4]).as_bytes()),
-                    None => {
-                        self.at += 1;
-                        if fault.is_none() {
-                            let width = self.char_here().map_or(0, char::len_utf8);
-                            (fault, location) =
-                                (Some(SyntaxErrorKind::BadEscape), Some(Span::new(self.at - 1, self.at + width)));
-                        }
-                        text.push(b'\\');
-                    }
-                },
+                Some(b'\\') if let Some(escaped) = self.escape(open) => {
+                    text.extend_from_slice(escaped.encode_utf8(&mut [0; 4]).as_bytes());
+                }
                 Some(byte) => {
-                    if let Some(close) = self.char_here().filter(|c| closers.contains(c)) {
-                        self.at += close.len_utf8();
-                        break self.at - close.len_utf8();
-                    }
-                    if byte < 0x20 && fault.is_none() {
-                        (fault, location) =
-                            (Some(SyntaxErrorKind::ControlInString), Some(Span::new(self.at, self.at + 1)));
-                    }
                     text.push(byte);
                     self.at += 1;
+                    first_error = first_error.or_else(|| self.error_in_string(byte));
                 }
             }
         };
+        let written = &self.bytes[body_start..self.at];
+        self.at += close.len_utf8();
+
         let span = Span::new(start, self.at);
         let mut text = String::from_utf8_lossy(&text).into_owned();
-        if let Some(fault) = fault {
-            let written = &self.bytes[body..body_end];
-            if fault == SyntaxErrorKind::BadEscape {
-                // In a Windows path, `\b` and `\t` are no escapes either.
+        if let Some((kind, error_span)) = wrong_quotes.map(|kind| (kind, span)).or(first_error) {
+            if kind == SyntaxErrorKind::BadEscape {
+                // The string is probably a Windows path, in which `\b` and `\t` are not meant as escapes either.
                 text = String::from_utf8_lossy(written).replace("\\\\", "\\").replace("\\\"", "\"");
             }
-            let intact = str::from_utf8(written).is_ok() && !text.chars().any(|c| u32::from(c) >= LONE_SURROGATES);
-            let repair = intact.then(|| Edit::new(span, serde_json::Value::from(text.as_str()).to_string()));
-            self.slip(fault, location.unwrap_or(span), repair);
+            let is_lossless = str::from_utf8(written).is_ok() && text.chars().all(|c| u32::from(c) < LONE_SURROGATES);
+            let can_repair = is_lossless && written.len() <= MAX_REPAIRED_BYTES;
+            let repair = can_repair.then(|| Edit::new(span, serde_json::Value::from(text.as_str()).to_string()));
+            self.push_error(kind, error_span, repair);
         }
-        Ok(Some(self.remember(span, text)))
+        Ok(Some(self.store_decoded(span, text)))
     }
 
-    /// Editors that curl quotes often catch only the closing one.
-    fn unclosed(&mut self, start: usize) -> Stop {
+    /// What is wrong with the byte that was just read, which is not part of an escape.
+    fn error_in_string(&self, byte: u8) -> Option<(SyntaxErrorKind, Span)> {
+        let (kind, end) = match byte {
+            b'\\' => (SyntaxErrorKind::BadEscape, self.at + self.peek_char().map_or(0, char::len_utf8)),
+            ..0x20 => (SyntaxErrorKind::ControlInString, self.at),
+            _ => return None,
+        };
+        Some((kind, Span::new(self.at - 1, end)))
+    }
+
+    /// An editor that inserts curly quotes often changes only the closing one.
+    fn unclosed(&mut self, start: usize) -> Abort {
         match memchr::memmem::find(&self.bytes[start..self.at], "”".as_bytes()) {
-            Some(quote) => self.stop(SyntaxErrorKind::CurlyQuotes, Span::new(start + quote, start + quote + "”".len())),
-            None => self.stop(SyntaxErrorKind::UnclosedString, Span::new(start, self.at)),
+            Some(quote) => {
+                self.abort(SyntaxErrorKind::CurlyQuotes, Span::new(start + quote, start + quote + "”".len()))
+            }
+            None => self.abort(SyntaxErrorKind::UnclosedString, Span::new(start, self.at)),
         }
     }
 
-    /// Reads the escape that starts here, and stays put if there is none.
+    /// Reads the escape that starts here, and does not move if there is none.
     fn escape(&mut self, quote: char) -> Option<char> {
         let escaped = match *self.bytes.get(self.at + 1)? {
             b'u' => return self.unicode_escape(),
@@ -125,8 +129,8 @@ impl Parser<'_> {
         Some(escaped)
     }
 
-    pub fn remember(&mut self, span: Span, text: String) -> Slice {
-        self.decoded.insert(span.start as u32, text.into());
+    pub fn store_decoded(&mut self, span: Span, text: String) -> Slice {
+        self.parsed.decoded.insert(span.start as u32, text.into());
         Slice::decoded(span.start, span.end)
     }
 }

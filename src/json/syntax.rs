@@ -1,10 +1,11 @@
 //! The ways in which a file fails to be JSON.
 
+use super::limits::MAX_SYNTAX_ERRORS;
 use crate::text::{Edit, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SyntaxErrorKind {
-    // The reader goes on past these.
+    // The parser continues after these.
     Comment,
     TrailingComma,
     ExtraComma,
@@ -17,7 +18,7 @@ pub enum SyntaxErrorKind {
     ControlInString,
     /// `True`, `None` and the like.
     ForeignLiteral,
-    // It stops at these.
+    // The parser stops at these.
     Utf16,
     Blank,
     ConflictMarker,
@@ -27,11 +28,12 @@ pub enum SyntaxErrorKind {
     /// The file ends inside this object or list.
     Unclosed(char),
     TrailingContent,
+    TooManyErrors,
     Expected(&'static str),
 }
 
 impl SyntaxErrorKind {
-    /// The cause, and the cure.
+    /// What is wrong, and how to fix it. Ignores are bound to the first text, so it must not be reworded.
     pub fn explain(self) -> (String, String) {
         let (cause, help) = match self {
             Self::Comment => ("JSON has no comments", "delete the comment"),
@@ -64,6 +66,13 @@ impl SyntaxErrorKind {
             Self::Unclosed(close) => {
                 return ("this bracket is never closed".into(), format!("add the missing `{close}`"));
             }
+            Self::TooManyErrors => {
+                let cause = format!("it has more than {MAX_SYNTAX_ERRORS} syntax errors");
+                return (
+                    cause,
+                    "only the first is shown, and nothing else was checked; rewrite the file as JSON".into(),
+                );
+            }
             Self::Expected(what) => {
                 return (format!("JSON needs {what} here"), "correct the text at this place".into());
             }
@@ -74,8 +83,8 @@ impl SyntaxErrorKind {
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
-    pub fault: SyntaxErrorKind,
+    pub kind: SyntaxErrorKind,
     pub span: Span,
-    /// The edit that gives the text which the reader took this to mean.
+    /// The edit that turns the text into the JSON that the parser assumed.
     pub repair: Option<Edit>,
 }

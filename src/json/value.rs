@@ -1,16 +1,15 @@
-//! A handle on one value of a document: what it is, where it stands, and its neighbours.
+//! A handle on one value of a document: its content, its position and its neighbours.
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::node::{Kind, Node, Slice, bit_of};
+use super::node::{Kind, Node, Slice};
 use super::{Document, number, pointer_step};
-use crate::scan;
 use crate::text::{Source, Span};
 
-/// Names a value in every parse of the same bytes.
+/// Identifies a value in every parse of the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(u32);
+pub struct NodeId(pub(super) u32);
 
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
@@ -18,32 +17,19 @@ pub struct Value<'a> {
     index: u32,
 }
 
-impl Document {
-    #[cold]
-    fn decoded_text(&self, start: u32) -> &str {
-        &self.decoded[&start]
-    }
-
-    pub fn value(&self, id: NodeId) -> Value<'_> {
-        Value::new(self, id.0)
-    }
-}
-
 impl<'a> Value<'a> {
     pub(super) fn new(document: &'a Document, index: u32) -> Self {
         Self { document, index }
     }
 
-    #[inline]
     fn node(self) -> &'a Node {
-        &self.document.nodes[self.index as usize]
+        &self.document.parsed.nodes[self.index as usize]
     }
 
-    #[inline(always)]
     fn text(self, slice: Slice) -> &'a str {
         match self.source().as_str() {
             Some(text) if !slice.is_decoded() => &text[slice.inside_quotes()],
-            _ => self.document.decoded_text(slice.start),
+            _ => &self.document.parsed.decoded[&slice.start],
         }
     }
 
@@ -55,12 +41,10 @@ impl<'a> Value<'a> {
         self.document
     }
 
-    #[inline]
     pub fn source(self) -> &'a Arc<Source> {
         self.document.source()
     }
 
-    #[inline]
     pub fn kind(self) -> Kind {
         self.node().kind
     }
@@ -77,7 +61,6 @@ impl<'a> Value<'a> {
         self.kind() == Kind::Null
     }
 
-    #[inline]
     pub fn as_str(self) -> Option<&'a str> {
         (self.kind() == Kind::String).then(|| self.text(self.node().text))
     }
@@ -87,41 +70,31 @@ impl<'a> Value<'a> {
     }
 
     /// `1e999` is infinite, as in JavaScript.
-    #[inline]
     pub fn as_f64(self) -> Option<f64> {
-        match (self.kind() == Kind::Number).then(|| self.node().digest)? {
-            0 => str::from_utf8(self.bytes()).ok()?.parse().ok(),
-            number => Some(number.into()),
+        if self.kind() != Kind::Number {
+            return None;
         }
+        str::from_utf8(self.bytes()).ok()?.parse().ok()
     }
 
-    /// What JavaScript's `if` makes of it.
+    /// Whether JavaScript treats it as true.
     pub fn is_truthy(self) -> bool {
         !matches!(self.kind(), Kind::Null | Kind::False) && self.as_str() != Some("") && self.as_f64() != Some(0.0)
     }
 
-    /// The name of a member.
-    #[inline]
+    /// The key of a member.
     pub fn key(self) -> Option<&'a str> {
         self.key_span().map(|_| self.text(self.node().key))
     }
 
-    /// The member of that name that counts: the last.
-    #[inline(always)]
+    /// The member with this key. Of duplicates, it is the last, as in `JSON.parse`.
     pub fn get(self, key: &str) -> Option<Self> {
-        // Inlined, so that a name in the code is hashed by the compiler.
-        let glance = scan::glance(key.as_bytes());
-        if self.node().digest & bit_of(glance) == 0 { None } else { self.find(key, glance as u8) }
-    }
-
-    #[inline(never)]
-    fn find(self, key: &str, glance: u8) -> Option<Self> {
-        if self.node().is_indexed {
-            let members = &self.document.by_name[&self.index];
-            let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
-            return found.ok().map(|location| Self::new(self.document, members[location]));
+        if !self.node().is_indexed {
+            return self.members().find(|(name, _)| *name == key).map(|(_, member)| member);
         }
-        self.children().find(|member| member.node().glance == glance && member.text(member.node().key) == key)
+        let members = &self.document.parsed.sorted_members[&self.index];
+        let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
+        found.ok().map(|position| Self::new(self.document, members[position]))
     }
 
     /// Follows a path such as `retry.provider`.
@@ -129,34 +102,15 @@ impl<'a> Value<'a> {
         dotted.split('.').try_fold(self, Self::get)
     }
 
-    /// The members that count. Nothing, unless this is an object.
+    /// The members of an object, without hidden duplicates. Any other value has none.
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
-        let mut children = self.children();
-        let is_object = self.is_object();
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                let member = children.find(|member| !member.node().hidden).filter(|_| is_object)?;
-                Some((member.text(member.node().key), member))
-            },
-        )
+        let children = self.children().take_while(move |_| self.is_object());
+        children.filter(|member| !member.node().is_hidden).map(|member| (member.text(member.node().key), member))
     }
 
-    /// Nothing, unless this is a list.
+    /// The items of a list. Any other value has none.
     pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
         self.children().take_while(move |_| self.is_list())
-    }
-
-    /// [`Value::items`], cut into runs that can be read side by side. Each covers at most `length` values, inner ones too.
-    pub fn item_runs(
-        self,
-        length: usize,
-    ) -> impl Iterator<Item = impl Iterator<Item = Self> + Clone + use<'a>> + use<'a> {
-        let end = if self.is_list() { self.node().after } else { 0 };
-        (self.index + 1..end).step_by(length).map(move |start| {
-            let inside = (start..end).take(length).map(move |index| Self::new(self.document, index));
-            inside.filter(move |value| value.node().parent == self.index)
-        })
     }
 
     /// The items that are strings, with their text.
@@ -165,7 +119,6 @@ impl<'a> Value<'a> {
     }
 
     /// Items or members, hidden duplicates included.
-    #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> + use<'a> {
         let (mut next, end) = (self.index + 1, self.node().after);
         std::iter::from_fn(move || {
@@ -186,12 +139,14 @@ impl<'a> Value<'a> {
 
     /// Whether no duplicate hides this value or a container around it.
     pub fn counts(self) -> bool {
-        self.ancestry().all(|value| !value.node().hidden)
+        self.ancestry().all(|value| !value.node().is_hidden)
     }
 
     /// Whether a duplicate hides some member inside this value.
     pub fn hides_duplicates(self) -> bool {
-        self.document.nodes[self.index as usize + 1..self.node().after as usize].iter().any(|node| node.hidden)
+        self.document.parsed.nodes[self.index as usize + 1..self.node().after as usize]
+            .iter()
+            .any(|node| node.is_hidden)
     }
 
     pub fn next_sibling(self) -> Option<Self> {
@@ -200,14 +155,14 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn previous_sibling(self) -> Option<Self> {
-        self.parent()?.child_holding(self.index - 1)
+        self.parent()?.child_containing(self.index - 1)
     }
 
     pub(super) fn last_child(self) -> Option<Self> {
-        self.child_holding(self.node().after - 1)
+        self.child_containing(self.node().after - 1)
     }
 
-    fn child_holding(self, index: u32) -> Option<Self> {
+    fn child_containing(self, index: u32) -> Option<Self> {
         let mut around = Self::new(self.document, index).ancestry().take_while(|value| value.index > self.index);
         around.find(|value| value.node().parent == self.index)
     }
@@ -216,12 +171,11 @@ impl<'a> Value<'a> {
         self.node().text.span()
     }
 
-    #[inline]
     pub fn key_span(self) -> Option<Span> {
         Some(self.node().key.span()).filter(|key| key.start != key.end)
     }
 
-    /// From the name, if there is one, to the end of the value.
+    /// From the key, if there is one, to the end of the value.
     pub fn member_span(self) -> Span {
         Span::new(self.key_span().unwrap_or(self.span()).start, self.span().end)
     }
@@ -230,9 +184,9 @@ impl<'a> Value<'a> {
         &self.source().bytes()[self.span().range()]
     }
 
-    /// RFC 6901.
+    /// The JSON pointer (RFC 6901) to this value.
     pub fn pointer(self) -> String {
-        let mut pointer = String::with_capacity(if self.index == 0 { 0 } else { 64 });
+        let mut pointer = String::new();
         self.write_pointer(&mut pointer);
         pointer
     }
@@ -241,19 +195,22 @@ impl<'a> Value<'a> {
         let Some(parent) = self.parent() else { return };
         parent.write_pointer(pointer);
         pointer.push('/');
-        pointer.push_str(&self.key().map_or_else(|| self.node().key.start.to_string().into(), pointer_step));
+        match self.key() {
+            Some(key) => pointer.push_str(&pointer_step(key)),
+            None => pointer.push_str(&self.node().key.start.to_string()),
+        }
     }
 
-    /// Equal once parsed, whatever the layout and the order of keys.
+    /// Whether the two are equal once parsed, whatever the layout and the order of keys.
     pub fn same_as(self, other: Value) -> bool {
-        // Stops at the end of ours, since one large value may be compared with thousands of small ones.
+        // Counting stops early, because one large value may be compared with thousands of small ones.
         fn has_length(values: impl Iterator, length: usize) -> bool {
             values.take(length + 1).count() == length
         }
         match (self.kind(), other.kind()) {
             (Kind::Object, Kind::Object) => {
-                let has_twin = |(key, ours): (&str, Self)| other.get(key).is_some_and(|twin| ours.same_as(twin));
-                has_length(other.members(), self.members().count()) && self.members().all(has_twin)
+                let is_in_other = |(key, ours): (&str, Self)| other.get(key).is_some_and(|theirs| ours.same_as(theirs));
+                has_length(other.members(), self.members().count()) && self.members().all(is_in_other)
             }
             (Kind::List, Kind::List) => {
                 has_length(other.items(), self.items().count())

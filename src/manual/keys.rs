@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::json::number;
-use crate::schema::{Converts, Holds, Key, KeyScope, OnBad, OutOfRange, ROOT, Scalar, Stack, Stricter, Type, spelling};
+use crate::schema::{
+    Converts, Key, KeyScope, OnBad, OutOfRange, ROOT, Scalar, Stack, Stricter, TextKind, Type, spelling,
+};
 use crate::table::table;
 use crate::words::{all_of, code};
 
@@ -103,10 +105,10 @@ fn inner_names(key: &'static Key) -> Vec<&'static str> {
 
 fn holds(key: &Key) -> &'static str {
     match key.holds.or(key.items.and_then(|item| item.holds)) {
-        Some(Holds::Model) => ", as `provider/model`",
-        Some(Holds::BareModel) => ": a model's id, without its provider",
-        Some(Holds::Provider) => ", naming a provider",
-        Some(Holds::Budget | Holds::Path) | None => "",
+        Some(TextKind::Model) => ", as `provider/model`",
+        Some(TextKind::BareModel) => ": a model's id, without its provider",
+        Some(TextKind::Provider) => ", naming a provider",
+        Some(TextKind::Budget | TextKind::Path) | None => "",
     }
 }
 

@@ -112,7 +112,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn validation(&self) -> &Validation<'a> {
-        self.validation.get_or_init(|| Validation::new(self.root, self.job.scope.unread()))
+        self.validation.get_or_init(|| Validation::new(&crate::schema::ROOT, self.root, self.job.scope.unread()))
     }
 
     /// The directory that holds the file, at which its relative paths start.

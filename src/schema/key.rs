@@ -1,12 +1,11 @@
-//! What a key is. Each field is a keyword of the schemas, which `schemas/README.md` explains, or follows from them.
+//! The description of one key. Each field is a keyword of the schemas, which `schemas/README.md` explains, or follows from them.
 
 use super::keywords::*;
-use super::names::NameIndex;
 use super::{Generation, Version, ViolationKind};
 use crate::json::Kind;
 
-/// The whole settings file: pi's keys, and `piStack`.
-pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/keys.rs"));
+/// The root of `settings.json`: pi's keys, and `piStack`.
+pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
 
 #[derive(Debug)]
 pub struct Key {
@@ -16,9 +15,7 @@ pub struct Key {
     pub description: &'static str,
 
     pub types: &'static [Type],
-    /// `types`, as a bit for each [`Kind`] of value.
-    kinds: u8,
-    /// Accepted beside `types`.
+    /// Values that are accepted in addition to `types`.
     pub choices: &'static [Scalar<'static>],
     /// Values that pi itself provides, where others may be installed.
     pub examples: &'static [&'static str],
@@ -28,19 +25,18 @@ pub struct Key {
     pub maximum: Option<f64>,
     pub default: Option<Scalar<'static>>,
     pub default_in_0_7: Option<Scalar<'static>>,
-    /// The providers under which the default is another.
+    /// The providers that have a different default.
     pub default_for: &'static [(&'static str, Scalar<'static>)],
     pub default_for_0_7: &'static [(&'static str, Scalar<'static>)],
 
     pub children: &'static [Key],
-    child_names: &'static NameIndex,
     pub required: &'static [&'static str],
     pub items: Option<&'static Key>,
-    /// What each member is, in a map with names of the user's choosing.
+    /// The schema of each member, in a map whose keys the user chooses.
     pub entries: Option<&'static Key>,
-    pub holds: Option<Holds>,
+    pub holds: Option<TextKind>,
     /// What the names of a map are.
-    pub names: Option<Holds>,
+    pub names: Option<TextKind>,
 
     pub on_bad: OnBad,
     pub on_null: OnBad,
@@ -55,7 +51,7 @@ pub struct Key {
     pub empty_is_default: bool,
 
     is_stack: bool,
-    /// It came, went or was replaced in some version, or is `state`.
+    /// The key was added, removed or replaced in some version, or is `state`.
     pub has_caveat: bool,
     pub scope: KeyScope,
     pub stack: Stack,
@@ -71,28 +67,27 @@ pub struct Key {
     pub runs_code: Option<Code>,
     /// For a block of `piStack` with one reader, its file in the package.
     pub read_by: Option<&'static str>,
-    /// The quota that this percentage stands in for.
+    /// The quota that this key is a percentage of.
     pub share_of: Option<&'static str>,
-    /// Set on guards only.
+    /// The direction in which a guard gets stricter. Other keys have none.
     pub stricter: Option<Stricter>,
-    /// The switch beside it without which this guard does nothing.
+    /// The switch in the same object that must be on for this guard to work.
     pub needs: Option<&'static str>,
-    /// It belongs to the gate on reserved models, in either generation.
+    /// The key belongs to the model gate, in either generation.
     pub gate: bool,
 
     /// Names that people write when they mean this key.
     pub mistaken_as: &'static [&'static str],
-    /// Names that people write here, with where the thing really goes.
+    /// Names that people write here, with the place where each belongs.
     pub elsewhere: &'static [(&'static str, &'static str)],
 }
 
 impl Key {
-    const BLANK: Self = Self {
+    const DEFAULT: Self = Self {
         name: "",
         path: "",
         description: "",
         types: &[],
-        kinds: 0,
         choices: &[],
         examples: &[],
         pattern: None,
@@ -104,7 +99,6 @@ impl Key {
         default_for: &[],
         default_for_0_7: &[],
         children: &[],
-        child_names: &NameIndex::EMPTY,
         required: &[],
         items: None,
         entries: None,
@@ -140,9 +134,14 @@ impl Key {
         elsewhere: &[],
     };
 
-    /// The key at a path such as `retry.provider` or `packages[].source`.
+    /// The key of the settings at a path such as `retry.provider` or `packages[].source`.
     pub fn find(path: &str) -> Option<&'static Self> {
-        path.split('.').try_fold(&ROOT, |key, step| match step.strip_suffix("[]") {
+        ROOT.at(path)
+    }
+
+    /// The key at a dotted path below this one.
+    pub fn at(&'static self, path: &str) -> Option<&'static Self> {
+        path.split('.').try_fold(self, |key, step| match step.strip_suffix("[]") {
             Some(list) => key.member(list)?.shape().items,
             None => key.member(step),
         })
@@ -150,19 +149,16 @@ impl Key {
 
     /// The block of `piStack` that one of pi-stack's own extensions reads.
     pub fn first_party(name: &str) -> Option<&'static Self> {
-        // `build.rs` puts `piStack` last.
-        ROOT.children.iter().rfind(|key| key.name == "piStack")?.member(name)
+        ROOT.member("piStack")?.member(name)
     }
 
     /// What a member of this name is: a child, or an entry of a map.
-    #[inline(always)]
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
         let shape = self.shape();
-        shape.child_names.find(shape.children, name, |child| child.name).or(shape.entries)
+        shape.children.iter().find(|child| child.name == name).or(shape.entries)
     }
 
-    /// The key that says what is inside this one: itself, unless it is a second spelling.
-    #[inline]
+    /// The key that says what is inside this one: itself, unless it is an alias.
     pub fn shape(&'static self) -> &'static Self {
         if let Some(path) = self.alias_of { Self::find(path).unwrap_or(self) } else { self }
     }
@@ -199,24 +195,26 @@ impl Key {
     }
 
     pub fn default_in(&self, generation: Generation) -> Option<Scalar<'static>> {
-        self.default_in_0_7.filter(|_| generation == Generation::SparkGate).or(self.default)
+        match generation {
+            Generation::SparkGate => self.default_in_0_7.or(self.default),
+            Generation::ModelGate => self.default,
+        }
     }
 
-    /// The default that holds under this provider alone.
+    /// The default for this provider, if it has one of its own.
     pub fn default_under(&self, provider: &str, generation: Generation) -> Option<Scalar<'static>> {
-        let old = self.default_for_0_7.iter().filter(|_| generation == Generation::SparkGate);
-        old.chain(self.default_for).find(|(name, _)| *name == provider).map(|(_, default)| *default)
+        let old = if generation == Generation::SparkGate { self.default_for_0_7 } else { &[] };
+        old.iter().chain(self.default_for).find(|(name, _)| *name == provider).map(|(_, default)| *default)
     }
 
     /// A null or a blank usually asks for the default. Where that is a limit, it more likely asks for no limit.
-    pub fn is_asked_for_default(&self, flaw: ViolationKind, generation: Generation) -> bool {
+    pub fn is_asked_for_default(&self, kind: ViolationKind, generation: Generation) -> bool {
         let is_limit = self.stricter.is_some() && matches!(self.default_in(generation), Some(Scalar::Number(_)));
-        matches!(flaw, ViolationKind::Null | ViolationKind::Blank) && !is_limit
+        matches!(kind, ViolationKind::Null | ViolationKind::Blank) && !is_limit
     }
 
-    #[inline]
     pub fn takes(&self, kind: Kind) -> bool {
-        self.kinds & 1 << kind as u8 != 0
+        self.types.iter().any(|accepted| accepted.includes(kind))
     }
 
     /// What may be written, in words: "a whole number from 1 to 500".
@@ -243,16 +241,4 @@ impl Key {
         });
         crate::words::either(self.choices.iter().map(Scalar::to_string).chain(types))
     }
-}
-
-const fn kinds_of(types: &[Type]) -> u8 {
-    let [first, others @ ..] = types else { return 0 };
-    kinds_of(others)
-        | match first {
-            Type::Boolean => 1 << Kind::True as u8 | 1 << Kind::False as u8,
-            Type::Integer | Type::Number => 1 << Kind::Number as u8,
-            Type::String => 1 << Kind::String as u8,
-            Type::Array => 1 << Kind::List as u8,
-            Type::Object => 1 << Kind::Object as u8,
-        }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::json;
+use crate::json::{self, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -14,6 +14,18 @@ pub enum Type {
     Object,
 }
 
+impl Type {
+    pub(super) fn includes(self, kind: Kind) -> bool {
+        match self {
+            Self::Boolean => matches!(kind, Kind::True | Kind::False),
+            Self::Integer | Self::Number => kind == Kind::Number,
+            Self::String => kind == Kind::String,
+            Self::Array => kind == Kind::List,
+            Self::Object => kind == Kind::Object,
+        }
+    }
+}
+
 /// A default, a choice, or a scalar as the runtime understands it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar<'a> {
@@ -23,8 +35,9 @@ pub enum Scalar<'a> {
     Texts(&'static [&'static str]),
 }
 
+/// What a string, or a key of a map, names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
+pub enum TextKind {
     /// `provider/model`.
     Model,
     BareModel,
@@ -34,6 +47,7 @@ pub enum Holds {
     Path,
 }
 
+/// What the runtime does with a value that does not fit its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnBad {
     Default,
@@ -41,7 +55,7 @@ pub enum OnBad {
     CrashIfTruthy,
     /// pi starts, and fails when it comes to use the value.
     Throws,
-    /// pi spreads it into a list: a string falls into characters, and any other truthy value throws.
+    /// pi spreads it into a list: a string is split into characters, and any other truthy value throws.
     Spread,
     Truthy,
     Misread,
@@ -98,11 +112,11 @@ pub enum Stack {
     Any,
     Only07,
     Only08,
-    /// Only builds between the two did.
+    /// Only the builds between 0.7 and 0.8 read it.
     Between,
 }
 
-/// How a value comes to be run.
+/// How a value makes pi run code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     Command,
@@ -115,13 +129,13 @@ pub enum Code {
 pub enum Stricter {
     On,
     Off,
-    /// No figure at all is the loosest.
+    /// A missing number is the loosest.
     Lower,
-    /// A list of demands.
+    /// A list of requirements.
     More,
     /// A list of permissions; an empty one permits anything.
     Fewer,
-    /// A text that picks what is guarded, so that any other one lets that go. None picks everything.
+    /// A text that selects what is guarded, so any change leaves something unguarded. Unset, it selects everything.
     Unset,
     /// In the order of the choices.
     Earlier,

@@ -3,14 +3,13 @@
 mod key;
 mod keywords;
 pub mod models;
-mod names;
 mod reading;
 pub mod spelling;
 mod validation;
 mod version;
 
 pub use key::{Key, ROOT};
-pub use keywords::{Code, Converts, Holds, KeyScope, Matching, OnBad, OutOfRange, Scalar, Stack, Stricter, Type};
+pub use keywords::{Code, Converts, KeyScope, Matching, OnBad, OutOfRange, Scalar, Stack, Stricter, TextKind, Type};
 pub use reading::{FALSE_WORDS, Reading, TRUE_WORDS, ViolationKind, javascript_number};
 pub use validation::{Named, SchemaViolation, Validation};
 pub use version::{Generation, KNOWN_PI, Version};

@@ -2,39 +2,29 @@
 
 use std::fmt;
 
-use super::names::NameIndex;
-
-/// Sorted by name; retired providers too.
+/// All providers, including retired ones, sorted by name.
 pub static PROVIDERS: &[Provider] = include!(concat!(env!("OUT_DIR"), "/providers.rs"));
-
-static NAMES: NameIndex = {
-    let (mut names, mut index) = ([""; PROVIDERS.len()], 0);
-    while index < names.len() {
-        names[index] = PROVIDERS[index].name;
-        index += 1;
-    }
-    NameIndex::new(&names)
-};
 
 #[derive(Debug)]
 pub struct Provider {
     pub name: &'static str,
     pub is_retired: bool,
-    /// It asks a server for its models, so the bundled list proves nothing.
+    /// It asks a server for its models, so the bundled list is not complete.
     pub is_open_ended: bool,
     pub renamed_to: Option<&'static str>,
     current: Ids,
     retired: Ids,
-    /// `current` as [`super::spelling::letters`] spells it.
+    /// The current ids in the form that [`super::spelling::letters`] gives.
     folded: &'static str,
 }
 
 impl Provider {
     pub fn named(name: &str) -> Option<&'static Self> {
-        NAMES.find(PROVIDERS, name, |provider| provider.name)
+        let index = PROVIDERS.binary_search_by_key(&name, |provider| provider.name).ok()?;
+        Some(&PROVIDERS[index])
     }
 
-    /// Those that list this id today.
+    /// The providers that offer this id today.
     pub fn offering(id: &str) -> impl Iterator<Item = &'static Self> {
         PROVIDERS.iter().filter(move |provider| provider.has(id))
     }
@@ -75,24 +65,18 @@ impl Provider {
     }
 }
 
-/// Sorted, and joined in one text.
+/// Sorted model ids, with a line break before and after each. One string needs one relocation at start-up, where a
+/// list would need one for each of thousands of ids.
 #[derive(Clone, Copy, Debug)]
-struct Ids {
-    text: &'static str,
-    spans: &'static [(u16, u16)],
-}
+struct Ids(&'static str);
 
 impl Ids {
     fn iter(self) -> impl Iterator<Item = &'static str> {
-        self.spans.iter().map(move |&span| self.at(span))
+        self.0.lines().skip(1)
     }
 
     fn contains(self, id: &str) -> bool {
-        self.spans.iter().any(|&(start, end)| usize::from(end - start) == id.len() && self.at((start, end)) == id)
-    }
-
-    fn at(self, (start, end): (u16, u16)) -> &'static str {
-        &self.text[start.into()..end.into()]
+        id.len() < self.0.len() && !id.contains('\n') && self.0.contains(&["\n", id, "\n"].concat())
     }
 }
 
@@ -113,5 +97,23 @@ impl<'a> ModelRef<'a> {
 impl fmt::Display for ModelRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}/{}", self.provider, self.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_provider_has_exactly_the_ids_that_it_lists() {
+        for provider in PROVIDERS {
+            assert_eq!(Provider::named(provider.name).map(|found| found.name), Some(provider.name));
+            let ids: Vec<_> = provider.models().collect();
+            assert!(ids.iter().all(|id| provider.has(id)), "{}", provider.name);
+            assert!(!provider.has(""));
+            if let [first, second, ..] = ids[..] {
+                assert!(!provider.has(&first[1..]) && !provider.has(&format!("{first}\n{second}")));
+            }
+        }
     }
 }

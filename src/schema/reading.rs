@@ -1,4 +1,4 @@
-//! What a runtime makes of one written value. The rules and the resolver both ask here, so they cannot disagree.
+//! How the runtime reads one written value. The rules and the resolver both use this, so they cannot disagree.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -10,10 +10,10 @@ use crate::json::{self, Kind, Value};
 pub const TRUE_WORDS: [&str; 4] = ["true", "yes", "on", "1"];
 pub const FALSE_WORDS: [&str; 4] = ["false", "no", "off", "0"];
 
-/// How a value departs from its schema.
+/// How a value differs from its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ViolationKind {
-    /// Not what the schema says, yet understood: a quoted number where that works, say.
+    /// The runtime understands it anyway, such as a quoted number in some places.
     Tolerated,
     Null,
     Type,
@@ -28,38 +28,36 @@ pub enum ViolationKind {
 pub struct Reading<'a> {
     /// The scalar in force. None for a container, and where the value is thrown away.
     pub value: Option<Scalar<'a>>,
-    pub flaw: Option<ViolationKind>,
+    pub violation: Option<ViolationKind>,
 }
 
 impl Key {
     /// Looks at the value itself, not at what it contains.
-    #[inline(always)]
     pub fn read<'a>(&self, written: Value<'a>) -> Reading<'a> {
-        let plain = match written.kind() {
+        let scalar = match written.kind() {
             Kind::String => written.as_str().map(Scalar::Text),
             Kind::Number => written.as_f64().map(Scalar::Number),
             _ => written.as_bool().map(Scalar::Flag),
         };
-        if plain.is_some_and(|plain| self.choices.contains(&plain)) {
-            return Reading { value: plain, flaw: None };
+        if scalar.is_some_and(|scalar| self.choices.contains(&scalar)) {
+            return Reading { value: scalar, violation: None };
         }
-        match plain {
+        match scalar {
             Some(Scalar::Text(_)) if self.pattern.is_none() && self.takes(Kind::String) => {
-                Reading { value: plain, flaw: None }
+                Reading { value: scalar, violation: None }
             }
             Some(Scalar::Text(text)) => self.read_text(text),
             Some(Scalar::Number(number)) if self.takes(Kind::Number) => self.read_number(number, None),
-            _ if self.takes(written.kind()) => Reading { value: plain, flaw: None },
+            _ if self.takes(written.kind()) => Reading { value: scalar, violation: None },
             _ => self.read_other_type(written),
         }
     }
 
-    #[inline(never)]
     fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {
-        let tolerated = |value| Reading { value: Some(value), flaw: Some(ViolationKind::Tolerated) };
-        let rejected = |flaw| Reading { value: None, flaw: Some(flaw) };
+        let tolerated = |value| Reading { value: Some(value), violation: Some(ViolationKind::Tolerated) };
+        let rejected = |kind| Reading { value: None, violation: Some(kind) };
         if self.takes(Kind::String) && self.pattern.is_some_and(|pattern| matches(pattern, text)) {
-            return Reading { value: Some(Scalar::Text(text)), flaw: None };
+            return Reading { value: Some(Scalar::Text(text)), violation: None };
         }
         let trimmed = json::trim(text);
         let is_choice = |choice: &&Scalar| match (choice, self.matching) {
@@ -82,7 +80,7 @@ impl Key {
             (Converts::Booleans, _) if is_one_of(TRUE_WORDS) => tolerated(Scalar::Flag(true)),
             (Converts::Booleans, _) if is_one_of(FALSE_WORDS) => tolerated(Scalar::Flag(false)),
             _ if self.on_bad == OnBad::Truthy => {
-                Reading { value: Some(Scalar::Flag(!text.is_empty())), flaw: Some(ViolationKind::Type) }
+                Reading { value: Some(Scalar::Flag(!text.is_empty())), violation: Some(ViolationKind::Type) }
             }
             _ if !self.choices.is_empty() => rejected(ViolationKind::Choice),
             _ if self.takes(Kind::String) => rejected(ViolationKind::Blank),
@@ -92,9 +90,9 @@ impl Key {
 
     /// `conversion` is set where the number was written as something else.
     fn read_number(&self, number: f64, conversion: Option<ViolationKind>) -> Reading<'static> {
-        let reading = |value: Option<f64>, flaw| Reading {
+        let reading = |value: Option<f64>, kind| Reading {
             value: value.map(Scalar::Number),
-            flaw: if conversion == Some(ViolationKind::Type) { conversion } else { flaw },
+            violation: if conversion == Some(ViolationKind::Type) { conversion } else { kind },
         };
         let whole = if self.types.contains(&Type::Integer) { number.floor() } else { number };
         match (self.minimum, self.maximum) {
@@ -116,16 +114,15 @@ impl Key {
         }
     }
 
-    #[cold]
     fn read_other_type(&self, written: Value) -> Reading<'static> {
         match written.kind() {
             Kind::Null | Kind::False | Kind::True if self.strings == Converts::Anything => {
                 self.read_number(f64::from(written.is_truthy()), Some(ViolationKind::Type))
             }
-            Kind::Null => Reading { value: None, flaw: Some(ViolationKind::Null) },
+            Kind::Null => Reading { value: None, violation: Some(ViolationKind::Null) },
             _ => Reading {
                 value: (self.on_bad == OnBad::Truthy).then(|| Scalar::Flag(written.is_truthy())),
-                flaw: Some(if self.types.is_empty() { ViolationKind::Choice } else { ViolationKind::Type }),
+                violation: Some(if self.types.is_empty() { ViolationKind::Choice } else { ViolationKind::Type }),
             },
         }
     }
@@ -141,7 +138,7 @@ fn matches(pattern: &'static str, text: &str) -> bool {
     compiled.entry(pattern).or_insert_with(|| pattern.parse().expect("the schemas hold valid patterns")).is_match(text)
 }
 
-/// What JavaScript's `Number` makes of trimmed text that is not empty, if that is finite.
+/// JavaScript's `Number(text)`, if it is finite. `text` is trimmed, and an empty one gives None.
 pub fn javascript_number(text: &str) -> Option<f64> {
     let radix = match text.get(..2) {
         Some("0x" | "0X") => 16,
@@ -149,7 +146,10 @@ pub fn javascript_number(text: &str) -> Option<f64> {
         Some("0b" | "0B") => 2,
         _ => return text.parse().ok().filter(|number: &f64| number.is_finite()),
     };
-    let digits = Some(&text[2..]).filter(|digits| !digits.is_empty())?;
+    let digits = &text[2..];
+    if digits.is_empty() {
+        return None;
+    }
     let add = |sum: f64, digit: char| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?));
     digits.chars().try_fold(0.0, add).filter(|number| number.is_finite())
 }

@@ -1,13 +1,13 @@
-//! One walk of a document beside the key tables, which all the rules share.
+//! Validates a document against the key tables in one walk. All rules share the result.
 
-use super::{Holds, Key, KeyScope, OnBad, ROOT, Scalar, ViolationKind};
+use super::{Key, KeyScope, OnBad, Scalar, TextKind, ViolationKind};
 use crate::json::{self, Kind, Value};
 
 #[derive(Default)]
 pub struct Validation<'a> {
     /// Each member whose key [`Key::has_caveat`], or is not read from this kind of file.
     pub notable: Vec<(&'static Key, Value<'a>)>,
-    /// Each member that is no key, with the key of the object that it is in.
+    /// Each member with an unknown key, with the key of the object that it is in.
     pub unknown: Vec<(&'static Key, Value<'a>)>,
     /// Each string, and each name in a map, that stands for a model, a provider or a path.
     pub named: Vec<Named<'a>>,
@@ -21,14 +21,14 @@ pub struct Validation<'a> {
 pub struct SchemaViolation<'a> {
     pub key: &'static Key,
     pub written: Value<'a>,
-    pub flaw: ViolationKind,
+    pub kind: ViolationKind,
     pub in_force: Option<Scalar<'a>>,
 }
 
 impl SchemaViolation<'_> {
-    /// What this kind of flaw leads to.
+    /// What the runtime does with the value.
     pub fn outcome(&self) -> OnBad {
-        if self.flaw == ViolationKind::Null { self.key.on_null } else { self.key.on_bad }
+        if self.kind == ViolationKind::Null { self.key.on_null } else { self.key.on_bad }
     }
 
     pub fn stops_pi(&self) -> bool {
@@ -38,7 +38,7 @@ impl SchemaViolation<'_> {
 
 #[derive(Clone, Copy)]
 pub struct Named<'a> {
-    pub holds: Holds,
+    pub holds: TextKind,
     /// The key of the string, or of the map.
     pub key: &'static Key,
     pub text: &'a str,
@@ -53,25 +53,24 @@ impl Named<'_> {
 }
 
 impl<'a> Validation<'a> {
-    /// What would be found if `written` stood at `key`.
+    /// Validates `written` as if it were the value of `key`.
     pub fn as_if(key: &'static Key, written: Value<'a>) -> Self {
         let mut validation = Self::default();
         validation.visit(key, written);
         validation
     }
 
-    /// `unread` are the keys that this kind of file cannot set.
-    pub fn new(root: Value<'a>, unread: KeyScope) -> Self {
+    /// Validates a file against `root_key`. `unread` is the scope of the keys that this file cannot set.
+    pub fn new(root_key: &'static Key, root: Value<'a>, unread: KeyScope) -> Self {
         let mut validation = Self { unread: Some(unread), ..Self::default() };
-        validation.visit(&ROOT, root);
+        validation.visit(root_key, root);
         validation
     }
 
-    #[inline(always)]
     fn visit(&mut self, key: &'static Key, written: Value<'a>) {
         let reading = key.read(written);
-        if let Some(flaw) = reading.flaw {
-            return self.violations.push(SchemaViolation { key, written, flaw, in_force: reading.value });
+        if let Some(kind) = reading.violation {
+            return self.violations.push(SchemaViolation { key, written, kind, in_force: reading.value });
         }
         if let (Some(holds), Some(Scalar::Text(text))) = (key.holds, reading.value) {
             self.named.push(Named { holds, key, text: if key.is_stack() { json::trim(text) } else { text }, written });
@@ -81,11 +80,12 @@ impl<'a> Validation<'a> {
         }
     }
 
-    #[inline(never)]
     fn visit_inside(&mut self, key: &'static Key, written: Value<'a>) {
         match (written.kind(), key.shape()) {
             (Kind::List, Key { items: Some(item_key), .. }) => {
-                written.items().for_each(|item| self.visit(item_key, item));
+                for item in written.items() {
+                    self.visit(item_key, item);
+                }
             }
             (Kind::Object, shape) if !shape.children.is_empty() || shape.entries.is_some() => {
                 for (name, member) in written.members() {

@@ -1,7 +1,7 @@
 //! Which extensions of pi-stack the filter in `packages` keeps from loading.
 
 use crate::json::Value;
-use crate::pi::resources::{Action, Package, Pattern, Resource};
+use crate::pi::resources::{Package, Pattern, PatternAction, Resource};
 use crate::schema::Key;
 
 pub struct StackFilter<'a> {
@@ -20,7 +20,8 @@ impl<'a> StackFilter<'a> {
             None => package.entry.get("autoload").filter(|_| !package.autoloads()),
         };
         let written = written?;
-        let name = |(text, _)| Some(Pattern::parse(text)).filter(|it| it.action != Action::Include && it.is_literal());
+        let name =
+            |(text, _)| Some(Pattern::parse(text)).filter(|it| it.action != PatternAction::Include && it.is_literal());
         let names: Option<Vec<_>> = written.strings().map(|item| Some(name(item)?.body)).collect();
         Some(Self {
             package: package.clone(),

@@ -11,5 +11,5 @@ pub use discovery::Resource;
 pub use entry::{PathEntry, PathResolver, PathStatus, has_variable};
 pub use package::{LocalPackage, Manifest, Package};
 pub use packages::Packages;
-pub use pattern::{Action, Pattern, is_enabled};
+pub use pattern::{Pattern, PatternAction, is_enabled};
 pub use source::{PackageSource, PathTarget, is_npm_spec};

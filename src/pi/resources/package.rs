@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::{Action, PackageSource, Pattern, Resource, is_enabled};
+use super::{PackageSource, Pattern, PatternAction, Resource, is_enabled};
 use crate::json::{Document, Value};
 use crate::tree::{self, Tree};
 
@@ -17,7 +17,6 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    #[inline(always)]
     pub fn parse(entry: Value<'a>) -> Option<Self> {
         let written = if entry.is_object() { entry.get("source")? } else { entry };
         Some(Self { entry, written, source: PackageSource::parse(written.as_str()?) })
@@ -44,7 +43,7 @@ impl<'a> Package<'a> {
             return !patterns.is_empty() && is_enabled(file, &patterns);
         }
         let last = patterns.iter().rfind(|pattern| pattern.matches(file));
-        last.is_some_and(|pattern| matches!(pattern.action, Action::Include | Action::ForceOn))
+        last.is_some_and(|pattern| matches!(pattern.action, PatternAction::Include | PatternAction::ForceOn))
     }
 }
 
@@ -92,7 +91,7 @@ impl<'a> LocalPackage<'a> {
         let listed = self.manifest().and_then(|manifest| manifest.entries(resource)).filter(|list| !list.is_empty());
         let mut files = Vec::new();
         for entry in listed.unwrap_or_else(|| vec![resource.name()]).into_iter().map(Pattern::parse) {
-            if entry.action == Action::Include {
+            if entry.action == PatternAction::Include {
                 let path = tree::join(&self.dir, entry.body).filter(|_| entry.is_plain_path())?;
                 let found = resource.files_at(self.tree, &path)?;
                 // What is missing here may be built, or installed, before pi starts.

@@ -2,7 +2,7 @@
 
 /// In rising order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Action {
+pub enum PatternAction {
     /// Keeps what it matches, and so switches off all else.
     Include,
     Exclude,
@@ -12,7 +12,7 @@ pub enum Action {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pattern<'a> {
-    pub action: Action,
+    pub action: PatternAction,
     /// Without the sign.
     pub body: &'a str,
 }
@@ -20,17 +20,17 @@ pub struct Pattern<'a> {
 impl<'a> Pattern<'a> {
     pub fn parse(entry: &'a str) -> Self {
         let action = match entry.bytes().next() {
-            Some(b'!') => Action::Exclude,
-            Some(b'+') => Action::ForceOn,
-            Some(b'-') => Action::ForceOff,
-            _ => return Self { action: Action::Include, body: entry },
+            Some(b'!') => PatternAction::Exclude,
+            Some(b'+') => PatternAction::ForceOn,
+            Some(b'-') => PatternAction::ForceOff,
+            _ => return Self { action: PatternAction::Include, body: entry },
         };
         Self { action, body: &entry[1..] }
     }
 
     /// In the four top-level lists, an entry with no sign and no wildcard is a path to load.
     pub fn is_plain_path(self) -> bool {
-        self.action == Action::Include && !self.has_wildcard()
+        self.action == PatternAction::Include && !self.has_wildcard()
     }
 
     pub fn has_wildcard(self) -> bool {
@@ -38,7 +38,7 @@ impl<'a> Pattern<'a> {
     }
 
     pub fn is_exact(self) -> bool {
-        self.action >= Action::ForceOn
+        self.action >= PatternAction::ForceOn
     }
 
     /// Whether it can match only a path or a name that is spelt the same.
@@ -69,7 +69,7 @@ impl<'a> Pattern<'a> {
 /// Whether a file stays on under a list of patterns.
 pub fn is_enabled(file: &str, patterns: &[Pattern]) -> bool {
     match patterns.iter().filter(|pattern| pattern.matches(file)).map(|pattern| pattern.action).max() {
-        Some(action) => matches!(action, Action::Include | Action::ForceOn),
-        None => patterns.iter().all(|pattern| pattern.action != Action::Include),
+        Some(action) => matches!(action, PatternAction::Include | PatternAction::ForceOn),
+        None => patterns.iter().all(|pattern| pattern.action != PatternAction::Include),
     }
 }

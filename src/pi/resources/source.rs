@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::scan;
 use crate::{json, tree};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +16,7 @@ pub enum PackageSource<'a> {
         reference: Option<&'a str>,
         is_clonable: bool,
     },
-    /// Whatever pi does not know for one of the others.
+    /// pi treats any other text as a path.
     Local(&'a str),
 }
 
@@ -25,10 +24,9 @@ const SHORTHANDS: [(&str, &str); 3] =
     [("github:", "github.com"), ("gitlab:", "gitlab.com"), ("bitbucket:", "bitbucket.org")];
 
 impl<'a> PackageSource<'a> {
-    #[inline(always)]
     pub fn parse(text: &'a str) -> Self {
         if let Some(spec) = text.strip_prefix("npm:") {
-            let (name, version) = split_at_sign(json::trim(spec));
+            let (name, version) = split_version(json::trim(spec));
             return Self::Npm { name, version };
         }
         let text = json::trim(text);
@@ -40,7 +38,7 @@ impl<'a> PackageSource<'a> {
         git.unwrap_or(Self::Local(text))
     }
 
-    /// What may follow `git:`.
+    /// Parses the address that follows `git:`.
     pub fn git(address: &'a str) -> Option<Self> {
         let shorthand = SHORTHANDS.iter().find_map(|(prefix, host)| Some((*host, address.strip_prefix(prefix)?)));
         let (host, path, is_clonable) = if let Some((host, path)) = shorthand {
@@ -50,7 +48,7 @@ impl<'a> PackageSource<'a> {
             let host = authority.rsplit('@').next()?;
             (host.split(':').next()?, path, true)
         } else if let Some(rest) = address.strip_prefix("//") {
-            // `git://host/…` has lost its scheme to the prefix, and pi still knows the big hosts.
+            // pi removes `git:` from `git://host/…` too, and then recognises only the well-known hosts.
             let (host, path) =
                 rest.split_once('/').filter(|(host, _)| SHORTHANDS.iter().any(|known| known.1 == *host))?;
             (host, path, false)
@@ -65,9 +63,9 @@ impl<'a> PackageSource<'a> {
         let (path, reference) = path.split_once(['@', '#']).map_or((path, None), |(path, name)| (path, Some(name)));
         let path = path.trim_end_matches('/');
         let path = path.strip_suffix(".git").unwrap_or(path);
-        let is_sound = path.split_once('/').is_some_and(|(owner, _)| !owner.is_empty())
-            && !(path.contains('.') && path.split('/').any(|step| step == ".."));
-        (is_sound && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git {
+        let is_valid = path.split_once('/').is_some_and(|(owner, _)| !owner.is_empty())
+            && path.split('/').all(|step| step != "..");
+        (is_valid && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git {
             host,
             path,
             reference,
@@ -96,27 +94,25 @@ impl<'a> PackageSource<'a> {
 
 /// `name` or `@scope/name`, with or without a version.
 pub fn is_npm_spec(spec: &str) -> bool {
-    is_npm_name(split_at_sign(spec).0)
+    is_npm_name(split_version(spec).0)
 }
 
 fn is_npm_name(name: &str) -> bool {
-    /// What follows the word at the start.
-    #[inline(always)]
-    fn after_word(text: &[u8]) -> Option<&[u8]> {
-        let length = scan::run(text, |block| scan::alphanumeric(block) | scan::any_of(block, *b"-_.~"));
-        (length > 0 && text[0] != b'.').then(|| &text[length..])
+    match name.strip_prefix('@') {
+        Some(scoped) => scoped.split_once('/').is_some_and(|(scope, name)| is_npm_word(scope) && is_npm_word(name)),
+        None => is_npm_word(name),
     }
-    let unscoped = match name.as_bytes() {
-        [b'@', scoped @ ..] => after_word(scoped).and_then(|rest| rest.strip_prefix(b"/")),
-        name => Some(name),
-    };
-    unscoped.and_then(after_word).is_some_and(<[u8]>::is_empty)
 }
 
-/// A scope's `@` is part of the name.
-fn split_at_sign(spec: &str) -> (&str, Option<&str>) {
-    match scan::find(spec.as_bytes().get(1..).unwrap_or_default(), |block| scan::any_of(block, *b"@")) {
-        Some(before) => (&spec[..=before], Some(&spec[before + 2..])),
+fn is_npm_word(word: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'~');
+    !word.is_empty() && !word.starts_with('.') && word.bytes().all(is_allowed)
+}
+
+/// Splits `name@version`. The `@` of a scope is part of the name.
+fn split_version(spec: &str) -> (&str, Option<&str>) {
+    match spec.match_indices('@').find(|(at, _)| *at > 0) {
+        Some((at, _)) => (&spec[..at], Some(&spec[at + 1..])),
         None => (spec, None),
     }
 }

@@ -134,7 +134,7 @@ impl<'a> Setting<'a> {
         let is_used = |written: Value| {
             let reading = self.key.read(written);
             let falls_back = || self.key.empty_is_default && self.written_texts().is_empty();
-            (reading.value.is_some() || reading.flaw.is_none()) && !falls_back()
+            (reading.value.is_some() || reading.violation.is_none()) && !falls_back()
         };
         match self.written().filter(|written| is_used(*written)) {
             None => Origin::Default,

@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for &(key, old) in cx.validation().notable.iter().filter(|(key, _)| key.migrated) {
         let (Some(new_key), Some(removed)) = (key.replaced_by.and_then(Key::find), key.removed) else { continue };
-        if key.read(old).flaw.is_some() || cx.pi_version() < removed {
+        if key.read(old).violation.is_some() || cx.pi_version() < removed {
             continue;
         }
         let value = match old.as_bool() {

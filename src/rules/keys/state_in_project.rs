@@ -19,7 +19,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     for &(key, written) in cx.validation().notable.iter().filter(|(key, _)| key.state) {
         // A value that does not fit has a worse effect, and its own finding.
-        if key.read(written).flaw.is_some() && cx.reads(key) {
+        if key.read(written).violation.is_some() && cx.reads(key) {
             continue;
         }
         let name = key.name;

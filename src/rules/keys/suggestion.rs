@@ -118,7 +118,7 @@ fn is_plausible(key: &'static Key, value: Value) -> bool {
     let has_known = value.members().any(|(name, _)| key.member(name).is_some());
     let is_foreign_block = !key.children.is_empty() && !has_known && !validation.unknown.is_empty() && !is_open(key);
     let is_other_type = validation.violations.iter().any(|violation| {
-        violation.written == value && matches!(violation.flaw, ViolationKind::Type | ViolationKind::Choice)
+        violation.written == value && matches!(violation.kind, ViolationKind::Type | ViolationKind::Choice)
     }) && crate::rules::values::repair::meaning(key, value).is_none()
         && !(key.takes(Kind::List) && value.kind() == Kind::String);
     !is_foreign_block && !is_other_type

@@ -1,6 +1,6 @@
 use super::mentions::{ModelStatus, budget_provider, respell, status};
 use crate::rules::prelude::*;
-use crate::schema::Holds;
+use crate::schema::TextKind;
 use crate::schema::models::ModelRef;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for named in cx.validation().named.iter().filter(|named| named.holds == Holds::BareModel && cx.reads(named.key)) {
+    for named in cx.validation().named.iter().filter(|named| named.holds == TextKind::BareModel && cx.reads(named.key))
+    {
         if named.text.contains(['*', '?']) {
             out.at(named.written, "this budget counts nothing and never blocks: wildcards are not expanded here")
                 .help("name one model, or leave `model` out to cover the whole provider");

@@ -2,7 +2,7 @@
 
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, Provider};
-use crate::schema::{Holds, Matching, Named, ROOT, Scalar, Version};
+use crate::schema::{Matching, Named, ROOT, Scalar, TextKind, Version};
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -26,8 +26,8 @@ pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
     let full = cx.validation().named.iter().filter(|named| cx.reads(named.key) && !named.text.contains(['*', '?']));
     let full = full.filter_map(|&named| {
         let model = match named.holds {
-            Holds::Model => ModelRef::parse(named.text)?,
-            Holds::BareModel => ModelRef { provider: budget_provider(&named)?, id: named.text },
+            TextKind::Model => ModelRef::parse(named.text)?,
+            TextKind::BareModel => ModelRef { provider: budget_provider(&named)?, id: named.text },
             _ => return None,
         };
         Some(Mention { model, named })
@@ -41,7 +41,7 @@ pub fn session<'a>(cx: &Context<'a>) -> Option<Mention<'a>> {
     let model = cx.session_model()?;
     Some(Mention {
         model,
-        named: Named { holds: Holds::BareModel, key: ROOT.member("defaultModel")?, text: model.id, written },
+        named: Named { holds: TextKind::BareModel, key: ROOT.member("defaultModel")?, text: model.id, written },
     })
 }
 
@@ -78,7 +78,7 @@ impl Mention<'_> {
 
     /// The text to write here for another id of the same provider.
     pub fn with_id(&self, id: &str) -> String {
-        if self.named.holds == Holds::Model { format!("{}/{id}", self.model.provider) } else { id.into() }
+        if self.named.holds == TextKind::Model { format!("{}/{id}", self.model.provider) } else { id.into() }
     }
 }
 

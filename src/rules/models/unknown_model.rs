@@ -27,7 +27,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let effect = match () {
             _ if mention.is_session() => "so pi starts another model",
             _ if mention.is_gated() => "so this gates nothing",
-            _ if named.is_map_name() || named.holds == crate::schema::Holds::BareModel => "so this entry never applies",
+            _ if named.is_map_name() || named.holds == crate::schema::TextKind::BareModel => {
+                "so this entry never applies"
+            }
             _ => "so pi cannot start it",
         };
         let message = format!("{} has no model {} in pi {KNOWN_PI}, {effect}", provider.name, quoted(model.id));

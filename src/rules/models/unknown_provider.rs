@@ -2,7 +2,7 @@ use super::mentions::{self, location_of, respell};
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
 use crate::schema::spelling::{self, Misspelling};
-use crate::schema::{Holds, KNOWN_PI, Matching, Named};
+use crate::schema::{KNOWN_PI, Matching, Named, TextKind};
 
 pub const RULE: Rule = Rule {
     id: "unknown-provider",
@@ -20,12 +20,12 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for named in cx.validation().named.iter().filter(|named| cx.reads(named.key)) {
         let (written, id) = match named.holds {
-            Holds::Provider if named.key.path == "defaultProvider" => {
+            TextKind::Provider if named.key.path == "defaultProvider" => {
                 (named.text, cx.root.get("defaultModel").and_then(Value::as_str))
             }
-            Holds::Provider => (named.text, None),
-            Holds::Budget => (named.text.split('/').next().unwrap_or_default(), None),
-            Holds::Model if let Some(model) = ModelRef::parse(named.text) => (model.provider, Some(model.id)),
+            TextKind::Provider => (named.text, None),
+            TextKind::Budget => (named.text.split('/').next().unwrap_or_default(), None),
+            TextKind::Model if let Some(model) = ModelRef::parse(named.text) => (model.provider, Some(model.id)),
             _ => continue,
         };
         check_name(cx, named, written, id, out);

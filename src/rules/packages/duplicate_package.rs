@@ -1,3 +1,6 @@
+use rustc_hash::FxHashSet;
+
+use crate::pi::resources::Package;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,15 +17,30 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let location = match cx.job.scope {
-        Scope::Project => "the last entry for it wins",
-        Scope::User => "in a user file the first entry for it wins",
-    };
-    for (package, winner) in &cx.packages().dropped {
-        let is_same = package.entry.same_as(winner.entry) && !package.entry.hides_duplicates();
-        out.at(package.entry, format!("pi drops this entry: the package is listed twice, and {location}"))
-            .related(winner.entry, "this one counts")
+    let dropped = &cx.packages().dropped;
+    let is_project = cx.job.scope == Scope::Project;
+    let which = if is_project { "the last entry wins" } else { "the first entry wins" };
+    let differing = dropped.iter().filter(|(package, winner)| !is_copy(package.entry, *winner));
+    let winners_that_differ: FxHashSet<_> = differing.map(|(_, winner)| winner.id()).collect();
+    let mut seen_winners = FxHashSet::default();
+    for &(Package { entry, .. }, winner) in dropped {
+        // pi loads a package at the position of its first entry, so removing that entry can change the order.
+        let sets_position = is_project && seen_winners.insert(winner.id()) && entry.next_sibling() != Some(winner);
+        let fix = if !sets_position {
+            Fix::new(Safety::safe_if(is_copy(entry, winner)), "remove the entry that pi drops", [Patch::remove(entry)])
+        } else if !winners_that_differ.contains(&winner.id()) && !winner.hides_duplicates() {
+            Fix::safe("remove the later copy, which keeps the load order", [Patch::remove(winner)])
+        } else {
+            Fix::new_unsafe("remove the entry that pi drops", [Patch::remove(entry)])
+        };
+        out.at(entry, format!("pi drops this entry: the package is listed twice, and {which}"))
+            .related(winner, "pi uses this one")
             .help("keep one entry, with the version and the filters that you want")
-            .fix(Fix::new(Safety::safe_if(is_same), "remove the entry that pi drops", [Patch::remove(package.entry)]));
+            .fix(fix);
     }
+}
+
+/// Whether `winner` says everything that `entry` does.
+fn is_copy(entry: Value, winner: Value) -> bool {
+    entry.same_as(winner) && !entry.hides_duplicates()
 }

@@ -3,7 +3,7 @@ use std::ffi::OsStr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::pi::resources::{Action, LocalPackage, Pattern, Resource};
+use crate::pi::resources::{LocalPackage, Pattern, PatternAction, Resource};
 use crate::rules::paths::matching::{Files, advise, can_be_checked, hopeless};
 use crate::rules::prelude::*;
 use crate::tree;
@@ -28,7 +28,8 @@ fn check(cx: &Context, out: &mut Findings) {
             Resource::ALL.into_iter().filter_map(|resource| package.filter(resource)).flat_map(Value::strings)
         {
             if let Some((reason, meant)) = hopeless(Pattern::parse(text)) {
-                let harm = if Pattern::parse(text).action == Action::Include { ", so it keeps no file on" } else { "" };
+                let harm =
+                    if Pattern::parse(text).action == PatternAction::Include { ", so it keeps no file on" } else { "" };
                 advise(
                     out.at(item, format!("{} matches nothing{harm}: {reason}", quoted(text))),
                     item,
@@ -59,7 +60,7 @@ fn check_against_files(cx: &Context, local: &LocalPackage, resource: Resource, o
         {
             continue;
         }
-        let is_exclusion = matches!(pattern.action, Action::Exclude | Action::ForceOff);
+        let is_exclusion = matches!(pattern.action, PatternAction::Exclude | PatternAction::ForceOff);
         // To exclude a file that the package would not load anyway does no harm.
         let mut is_a_file = || {
             let (dir, name) = pattern.target().rsplit_once('/').unwrap_or(("", pattern.target()));

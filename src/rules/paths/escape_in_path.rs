@@ -1,6 +1,6 @@
 use crate::json;
 use crate::rules::prelude::*;
-use crate::schema::Holds;
+use crate::schema::TextKind;
 
 pub const RULE: Rule = Rule {
     id: "escape-in-path",
@@ -20,7 +20,7 @@ const ESCAPES: [(char, &str); 5] = [('\u{8}', r"\b"), ('\u{c}', r"\f"), ('\n', r
 
 fn check(cx: &Context, out: &mut Findings) {
     let entries = cx.path_entries().iter().map(|entry| (entry.text, entry.written));
-    let keys = cx.validation().named.iter().filter(|named| named.holds == Holds::Path);
+    let keys = cx.validation().named.iter().filter(|named| named.holds == TextKind::Path);
     for (text, written) in entries.chain(keys.map(|named| (named.text, named.written))) {
         let text = json::trim(text);
         let controls = text.bytes().filter(u8::is_ascii_control);

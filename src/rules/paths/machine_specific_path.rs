@@ -1,7 +1,7 @@
 use super::repoint::repointed;
 use crate::pi::resources::PathStatus;
 use crate::rules::prelude::*;
-use crate::schema::Holds;
+use crate::schema::TextKind;
 
 pub const RULE: Rule = Rule {
     id: "machine-specific-path",
@@ -38,7 +38,8 @@ fn check(cx: &Context, out: &mut Findings) {
             _ => {}
         }
     }
-    for named in cx.validation().named.iter().filter(|named| named.holds == Holds::Path && is_in_a_home(named.text)) {
+    for named in cx.validation().named.iter().filter(|named| named.holds == TextKind::Path && is_in_a_home(named.text))
+    {
         out.at(
             named.written,
             format!("`{}` is in one person's home directory, which others do not have", named.key.name),

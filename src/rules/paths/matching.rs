@@ -2,18 +2,20 @@
 
 use std::collections::HashSet;
 
-use crate::pi::resources::{Action, Pattern};
+use crate::pi::resources::{Pattern, PatternAction};
 use crate::rules::prelude::*;
 
 /// A pattern that can match nothing whatever the files are, with the one that was meant.
 pub fn hopeless(pattern: Pattern) -> Option<(&'static str, Option<String>)> {
     match (pattern.action, pattern.body.strip_prefix("./")) {
-        (Action::ForceOff, _) if pattern.has_wildcard() => {
+        (PatternAction::ForceOff, _) if pattern.has_wildcard() => {
             Some(("`-` takes an exact path", Some(format!("!{}", pattern.target()))))
         }
-        (Action::ForceOn, _) if pattern.has_wildcard() => Some(("`+` takes an exact path", None)),
-        (Action::Exclude, Some(rest)) => Some(("only `+` and `-` allow a leading `./`", Some(format!("!{rest}")))),
-        (Action::Include, Some(rest)) => Some(("only `+` and `-` allow a leading `./`", Some(rest.into()))),
+        (PatternAction::ForceOn, _) if pattern.has_wildcard() => Some(("`+` takes an exact path", None)),
+        (PatternAction::Exclude, Some(rest)) => {
+            Some(("only `+` and `-` allow a leading `./`", Some(format!("!{rest}"))))
+        }
+        (PatternAction::Include, Some(rest)) => Some(("only `+` and `-` allow a leading `./`", Some(rest.into()))),
         _ => None,
     }
 }
@@ -37,7 +39,7 @@ impl Files {
         let names = |action| {
             paths.iter().flat_map(|path| Pattern { action, body: "" }.names_for(path)).map(String::from).collect()
         };
-        Self { by_exact_path: names(Action::ForceOn), by_any_name: names(Action::Include), paths }
+        Self { by_exact_path: names(PatternAction::ForceOn), by_any_name: names(PatternAction::Include), paths }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,7 +62,8 @@ impl Files {
         let sign = ["", "!", "+", "-"][pattern.action as usize];
         let target = pattern.target().trim_end_matches('/');
         if self.paths.iter().any(|path| path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/'))) {
-            return (pattern.action != Action::ForceOn).then(|| format!("{}{target}/**", sign.replace('-', "!")));
+            return (pattern.action != PatternAction::ForceOn)
+                .then(|| format!("{}{target}/**", sign.replace('-', "!")));
         }
         let stem = |path: &'_ str| {
             let name = path.strip_suffix("/SKILL.md").unwrap_or(path).rsplit('/').next().unwrap_or(path);

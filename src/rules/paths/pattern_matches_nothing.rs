@@ -1,7 +1,7 @@
 use std::cell::LazyCell;
 
 use super::matching::{Files, advise, can_be_checked, hopeless};
-use crate::pi::resources::{Action, PathStatus, Pattern, Resource};
+use crate::pi::resources::{PathStatus, Pattern, PatternAction, Resource};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -31,7 +31,7 @@ fn check(cx: &Context, out: &mut Findings) {
         for &(pattern, item) in patterns {
             if pattern.body.starts_with("builtin:") && resource == Resource::Extensions {
                 check_built_in(pattern, item, out);
-            } else if pattern.action == Action::Include {
+            } else if pattern.action == PatternAction::Include {
                 let is_judged =
                     || can_be_checked(pattern) && listed.as_ref().is_some_and(|files| !files.any_match(pattern));
                 if !has_plain_entry || pattern.body.starts_with("./") || is_judged() {
@@ -62,12 +62,12 @@ fn report_idle(cx: &Context, resource: Resource, pattern: Pattern, item: Value, 
     };
     let kind = cx.job.tree.kind(&path);
     // To exclude a file that pi would not load anyway does no harm.
-    if kind == PathKind::File && pattern.action != Action::ForceOn {
+    if kind == PathKind::File && pattern.action != PatternAction::ForceOn {
         return;
     }
     let text = item.to_json();
     let meant = files.meant(pattern);
-    if pattern.action == Action::ForceOn {
+    if pattern.action == PatternAction::ForceOn {
         let is_unlisted = kind != PathKind::Missing && !path.starts_with(cx.dir().join(resource.name()));
         let finding =
             out.at(item, format!("{text} loads nothing: `+` only switches on a file that pi has already found"));

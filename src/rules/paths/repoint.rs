@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::cannot_load::{is_no_script, offers_nothing};
-use crate::pi::resources::{Action, LocalPackage, PackageSource, PathEntry, Resource};
+use crate::pi::resources::{LocalPackage, PackageSource, PathEntry, PatternAction, Resource};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -34,6 +34,6 @@ fn overrules_another(cx: &Context, entry: &PathEntry, meant: &Path) -> bool {
     cx.patterns(resource).iter().any(|(pattern, _)| {
         let is_inside = Path::new(pattern.body.trim_start_matches("./")).starts_with(written);
         let is_left_behind = pattern.matches(written) && !pattern.matches(&tree::relative_string(cx.dir(), meant));
-        matches!(pattern.action, Action::Exclude | Action::ForceOff) && (is_inside || is_left_behind)
+        matches!(pattern.action, PatternAction::Exclude | PatternAction::ForceOff) && (is_inside || is_left_behind)
     })
 }

@@ -1,6 +1,6 @@
 use crate::pi::resources::{PathStatus, has_variable};
 use crate::rules::prelude::*;
-use crate::schema::Holds;
+use crate::schema::TextKind;
 
 pub const RULE: Rule = Rule {
     id: "unexpanded-variable",
@@ -21,7 +21,7 @@ fn check(cx: &Context, out: &mut Findings) {
         .iter()
         .filter(|entry| entry.status == PathStatus::Variable)
         .map(|entry| (entry.text, entry.written));
-    let keys = cx.validation().named.iter().filter(|named| named.holds == Holds::Path && has_variable(named.text));
+    let keys = cx.validation().named.iter().filter(|named| named.holds == TextKind::Path && has_variable(named.text));
     for (text, written) in entries.chain(keys.map(|named| (named.text, named.written))) {
         let finding =
             out.at(written, "pi does not expand variables, so it looks for a directory with this literal name");

@@ -56,12 +56,13 @@ pub fn listed(texts: &[&str]) -> String {
 pub fn is_misread(setting: Setting) -> bool {
     setting
         .written()
-        .is_some_and(|written| setting.key.read(written).flaw.is_some_and(|flaw| flaw != ViolationKind::Tolerated))
+        .is_some_and(|written| setting.key.read(written).violation.is_some_and(|kind| kind != ViolationKind::Tolerated))
 }
 
 /// Such a value draws only a note, and what follows from the default is as its author left it.
 fn asks_for_default(setting: Setting) -> bool {
-    let is_null = setting.written().is_some_and(|written| setting.key.read(written).flaw == Some(ViolationKind::Null));
+    let is_null =
+        setting.written().is_some_and(|written| setting.key.read(written).violation == Some(ViolationKind::Null));
     is_null && setting.key.is_stack() && setting.key.is_asked_for_default(ViolationKind::Null, setting.generation)
 }
 

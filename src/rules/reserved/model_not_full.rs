@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::rules::models::mentions::{is_placeholder, location_of, respell};
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
-use crate::schema::{Holds, Named};
+use crate::schema::{Named, TextKind};
 
 pub const RULE: Rule = Rule {
     id: "model-not-full",
@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let mut lists_by_key = BTreeMap::new();
-    for named in cx.validation().named.iter().filter(|named| named.holds == Holds::Model && cx.reads(named.key)) {
+    for named in cx.validation().named.iter().filter(|named| named.holds == TextKind::Model && cx.reads(named.key)) {
         let has_wildcard = named.text.contains(['*', '?']);
         if (!has_wildcard && ModelRef::parse(named.text).is_some()) || is_placeholder(cx, named.text) {
             continue;

@@ -16,9 +16,9 @@ pub const RULE: Rule = Rule {
 
 fn check(_: &Job, document: &Document, out: &mut Findings) {
     let source = document.source();
-    for SyntaxError { fault, span, repair } in document.errors() {
-        let (cause, help) = fault.explain();
-        let fix = repair.clone().map(|edit| Fix::new(safety(*fault), help.as_str(), [Patch::Bytes(edit)]));
+    for SyntaxError { kind, span, repair } in document.errors() {
+        let (cause, help) = kind.explain();
+        let fix = repair.clone().map(|edit| Fix::new(safety(*kind), help.as_str(), [Patch::Bytes(edit)]));
         // The kind of fault stands for its text, which may be a comment with a secret in it.
         out.at_location(
             Location::in_text(source, *span),

@@ -1,6 +1,6 @@
 use crate::rules::models::{enabled::Entry, mentions};
 use crate::rules::prelude::*;
-use crate::schema::Holds;
+use crate::schema::TextKind;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
 use crate::stack::monitors::Monitor;
 
@@ -60,9 +60,9 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
     };
     for named in cx.validation().named.iter().filter(|named| !named.key.gate) {
         let provider = match named.holds {
-            Holds::Model => provider_of(named.text),
+            TextKind::Model => provider_of(named.text),
             // The name of a budget is read in any case.
-            Holds::BareModel => {
+            TextKind::BareModel => {
                 mentions::budget_provider(named).filter(|name| !allowed.iter().any(|it| it.eq_ignore_ascii_case(name)))
             }
             _ => Some(named.text).filter(|_| named.key.path == "defaultProvider"),

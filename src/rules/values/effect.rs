@@ -7,13 +7,13 @@ use crate::schema::{OnBad, Scalar, SchemaViolation, ViolationKind};
 
 pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(ViolationKind) -> bool) {
     for violation in
-        cx.validation().violations.iter().filter(|violation| is_subject(violation.flaw) && cx.reads(violation.key))
+        cx.validation().violations.iter().filter(|violation| is_subject(violation.kind) && cx.reads(violation.key))
     {
         let Some((severity, message)) = effect(cx, violation) else { continue };
         let fix = repair::for_violation(violation);
         out.at(violation.written, message)
             .severity(severity)
-            .help(if violation.flaw == ViolationKind::Blank {
+            .help(if violation.kind == ViolationKind::Blank {
                 "fill it in, or remove it".into()
             } else {
                 format!("write {}", violation.key.expectation())
@@ -23,20 +23,20 @@ pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(ViolationKind) ->
     }
 }
 
-fn fact(SchemaViolation { written, flaw, key, .. }: &SchemaViolation) -> String {
+fn fact(SchemaViolation { written, kind, key, .. }: &SchemaViolation) -> String {
     let text = || written.as_str().map_or_else(|| written.source().text(written.span()).into_owned(), quoted);
     let what = match written.kind() {
         Kind::List | Kind::Object => written.kind().noun().into(),
         _ if written.as_str().map_or(written.bytes().len(), str::len) > 60 => written.kind().noun().into(),
-        Kind::String if *flaw == ViolationKind::Blank => "blank".into(),
-        Kind::String if *flaw != ViolationKind::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
+        Kind::String if *kind == ViolationKind::Blank => "blank".into(),
+        Kind::String if *kind != ViolationKind::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
         _ => text(),
     };
     format!("{} is {what}", subject(*written))
 }
 
 fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String)> {
-    let SchemaViolation { key, written, flaw, in_force } = *violation;
+    let SchemaViolation { key, written, kind, in_force } = *violation;
     let (fact, reader) = (fact(violation), key.reader());
     let as_meant =
         |value: Option<Scalar>| value.is_some() && value == repair::meaning(key, written).map(|(meant, _)| meant);
@@ -44,7 +44,7 @@ fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String
         (OnBad::Unread, _) => return None,
         // An old form of the key, which has a rule of its own.
         _ if written.is_object() && key.children.iter().any(|child| child.migrated) => return None,
-        (_, Some(value)) if flaw == ViolationKind::Tolerated || as_meant(in_force) => {
+        (_, Some(value)) if kind == ViolationKind::Tolerated || as_meant(in_force) => {
             (Severity::Note, format!("{fact}, which {reader} reads as {value}"))
         }
         (OnBad::Truthy, Some(value)) => {
@@ -52,7 +52,7 @@ fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String
             (severity, format!("{fact}, which pi takes for {value}"))
         }
         (_, Some(value)) => {
-            let severity = if flaw == ViolationKind::Fraction { Severity::Warning } else { Severity::Error };
+            let severity = if kind == ViolationKind::Fraction { Severity::Warning } else { Severity::Error };
             (severity, format!("{fact}, but {reader} uses {value}"))
         }
         _ if violation.stops_pi() => (Severity::Error, format!("pi will not start: {fact}")),
@@ -86,10 +86,10 @@ fn discarded(
     fact: &str,
     as_meant: impl Fn(Option<Scalar>) -> bool,
 ) -> Option<(Severity, String)> {
-    let SchemaViolation { key, written, flaw, .. } = *violation;
+    let SchemaViolation { key, written, kind, .. } = *violation;
     let default = key.default_in(cx.settings().generation);
     let is_item = written.key().is_none();
-    let asks_for_default = key.is_asked_for_default(flaw, cx.settings().generation);
+    let asks_for_default = key.is_asked_for_default(kind, cx.settings().generation);
     let severity = match () {
         _ if asks_for_default && !is_item && !key.is_stack() => return None,
         _ if (asks_for_default && !is_item) || as_meant(default) => Severity::Note,

@@ -15,5 +15,5 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |flaw| flaw == ViolationKind::Choice);
+    super::effect::report(cx, out, |kind| kind == ViolationKind::Choice);
 }

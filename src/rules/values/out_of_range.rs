@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |flaw| {
-        matches!(flaw, ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction)
+    super::effect::report(cx, out, |kind| {
+        matches!(kind, ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction)
     });
 }

@@ -3,7 +3,7 @@
 use crate::json;
 use crate::rules::prelude::*;
 use crate::schema::spelling::{self, Misspelling};
-use crate::schema::{Code, FALSE_WORDS, Holds, Scalar, SchemaViolation, TRUE_WORDS, ViolationKind};
+use crate::schema::{Code, FALSE_WORDS, Scalar, SchemaViolation, TRUE_WORDS, TextKind, ViolationKind};
 
 /// The scalar that was meant, and whether that is its one reading.
 pub fn meaning(key: &Key, written: Value) -> Option<(Scalar<'static>, Safety)> {
@@ -33,7 +33,7 @@ pub fn meaning(key: &Key, written: Value) -> Option<(Scalar<'static>, Safety)> {
     Some((Scalar::Flag(flag), Safety::Unsafe)).filter(|(plain, _)| takes(plain))
 }
 
-pub fn for_violation(&SchemaViolation { key, written, flaw, in_force }: &SchemaViolation) -> Option<Fix> {
+pub fn for_violation(&SchemaViolation { key, written, kind, in_force }: &SchemaViolation) -> Option<Fix> {
     let write = |safety, shown: String, new| {
         Some(Fix::new(safety, format!("write {shown}"), [Patch::Replace(written.id(), new)]))
     };
@@ -56,7 +56,7 @@ pub fn for_violation(&SchemaViolation { key, written, flaw, in_force }: &SchemaV
         );
     }
     let clamped =
-        in_force.filter(|_| matches!(flaw, ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction))?;
+        in_force.filter(|_| matches!(kind, ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction))?;
     write(Safety::Unsafe, format!("{clamped}, the value in force"), NewValue::json(clamped.to_json()))
 }
 
@@ -81,15 +81,15 @@ fn as_list(key: &Key, written: Value) -> Option<Fix> {
     // A model's id may hold a blank.
     let are_refs = || written.as_str().is_some_and(|text| text.split_whitespace().all(|word| word.contains('/')));
     let holds_words = key.runs_code == Some(Code::Command)
-        || item.holds == Some(Holds::Provider)
-        || (item.holds == Some(Holds::Model) && are_refs());
+        || item.holds == Some(TextKind::Provider)
+        || (item.holds == Some(TextKind::Model) && are_refs());
     let is_divider = |c: char| c == ',' || (c == ' ' && holds_words);
     if let Some(text) = written.as_str().filter(|text| json::trim(text).contains(is_divider) && !text.contains('{')) {
         let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());
         return replace(Safety::Unsafe, "split it into a list", parts.map(NewValue::json).collect());
     }
     let is_complete = !written.is_object() || item.required.iter().all(|name| written.get(name).is_some());
-    let fits = item.read(written).flaw.is_none() && is_complete;
+    let fits = item.read(written).violation.is_none() && is_complete;
     let is_near = || meaning(item, written).is_some_and(|(_, safety)| safety == Safety::Safe);
     (fits || is_near()).then(|| replace(Safety::Safe, "make it a list of one", vec![NewValue::copy(written)]))?
 }

@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |flaw| {
-        matches!(flaw, ViolationKind::Type | ViolationKind::Null | ViolationKind::Blank | ViolationKind::Tolerated)
+    super::effect::report(cx, out, |kind| {
+        matches!(kind, ViolationKind::Type | ViolationKind::Null | ViolationKind::Blank | ViolationKind::Tolerated)
     });
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value as Json, json};
 
 use super::{Profile, drift, pins};
-use crate::json::{Batch, Document, NewValue, Patch, TooDeep, Value};
+use crate::json::{Batch, Document, LimitError, NewValue, Patch, Value};
 use crate::pi::settings::{Setting, compare};
 use crate::schema::models::ModelRef;
 use crate::stack::{ColonyRole, ModelSource, Policy, Refusal};
@@ -39,7 +39,12 @@ impl Removed {
 }
 
 /// `settings` is the root of `document`, a project file that parses.
-pub fn apply(profile: &Profile, choices: &Choices, document: &Document, settings: Setting) -> Result<Applied, TooDeep> {
+pub fn apply(
+    profile: &Profile,
+    choices: &Choices,
+    document: &Document,
+    settings: Setting,
+) -> Result<Applied, LimitError> {
     let mut removed = Vec::new();
     let mut wanted = Wanted::default();
     for drift in drift([profile], settings) {
@@ -104,7 +109,7 @@ impl Wanted {
         self.removals.extend(block.children().filter(|twin| twin.key() == member.key()).map(Patch::remove));
     }
 
-    fn write(self, document: &Document) -> Result<Document, TooDeep> {
+    fn write(self, document: &Document) -> Result<Document, LimitError> {
         let mut patches = self.removals;
         if let Some(root) = document.root().filter(|_| self.values.is_object()) {
             merge(root, self.values, &mut patches);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::config_error::{self, ConfigError};
 use crate::json::{self, Document, Value};
 use crate::schema::models::ModelRef;
-use crate::schema::{Holds, Key, KeyScope, Named, ROOT, Validation, ViolationKind, spelling};
+use crate::schema::{Key, KeyScope, Named, ROOT, TextKind, Validation, ViolationKind, spelling};
 use crate::text::{Source, Span};
 
 pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
@@ -16,9 +16,9 @@ pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
     if let Some((_, twin)) = document.duplicates().next() {
         return Err(ConfigError::at(twin, format!("`{}` is written twice; keep one", twin.key().unwrap_or_default())));
     }
-    let validation = Validation::new(root, KeyScope::User);
+    let validation = Validation::new(&ROOT, root, KeyScope::User);
     let violations =
-        validation.violations.iter().filter(|violation| violation.flaw != ViolationKind::Tolerated).map(|violation| {
+        validation.violations.iter().filter(|violation| violation.kind != ViolationKind::Tolerated).map(|violation| {
             ConfigError::at(
                 violation.written,
                 format!("`{}` takes {}", violation.key.path, violation.key.expectation()),
@@ -54,6 +54,6 @@ fn unread(key: &Key, value: Value) -> Option<ConfigError> {
 
 fn bare_model(named: &Named) -> Option<ConfigError> {
     let is_bare =
-        named.holds == Holds::Model && !named.is_map_name() && ModelRef::parse(json::trim(named.text)).is_none();
+        named.holds == TextKind::Model && !named.is_map_name() && ModelRef::parse(json::trim(named.text)).is_none();
     is_bare.then(|| ConfigError::at(named.written, "name this model in full, as `provider/model`"))
 }

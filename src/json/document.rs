@@ -1,0 +1,75 @@
+//! A parsed file: its values in a flat list, its duplicate keys and its syntax errors.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::node::Node;
+use super::parse::Parser;
+use super::{LimitError, NodeId, SyntaxError, Value};
+use crate::text::Source;
+
+#[derive(Debug)]
+pub struct Document {
+    source: Arc<Source>,
+    pub(super) parsed: Parsed,
+}
+
+/// What the parser produces. A `u32` is an index into `nodes` unless a comment says otherwise.
+#[derive(Debug, Default)]
+pub(super) struct Parsed {
+    /// Every value, in the order written.
+    pub nodes: Vec<Node>,
+    /// The strings whose text differs from their bytes, by the offset of their opening quote.
+    pub decoded: FxHashMap<u32, Box<str>>,
+    /// For each indexed object, the members that are not hidden, sorted by key.
+    pub sorted_members: FxHashMap<u32, Vec<u32>>,
+    /// Each hidden member, with the member that hides it.
+    pub duplicates: Vec<(u32, u32)>,
+    pub errors: Vec<SyntaxError>,
+}
+
+impl Document {
+    pub fn parse(source: Arc<Source>) -> Result<Self, LimitError> {
+        let parsed = Parser::new(&source).parse()?;
+        Ok(Self { source, parsed })
+    }
+
+    /// An empty document, for a file that is not meant to be JSON.
+    pub fn without_values(source: Arc<Source>) -> Self {
+        Self { source, parsed: Parsed::default() }
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// The syntax errors. There are none exactly when `JSON.parse` accepts the file.
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.parsed.errors
+    }
+
+    /// The top value, read past any recoverable syntax errors. None if the file is empty or has an unrecoverable one.
+    pub fn root(&self) -> Option<Value<'_>> {
+        self.values().next()
+    }
+
+    /// The root as pi gets it: only if the file has no syntax error and holds an object.
+    pub fn object(&self) -> Option<Value<'_>> {
+        self.root().filter(|root| self.errors().is_empty() && root.is_object())
+    }
+
+    pub fn value(&self, id: NodeId) -> Value<'_> {
+        Value::new(self, id.0)
+    }
+
+    /// Each member that a later one with the same key hides, with the one that wins.
+    pub fn duplicates(&self) -> impl Iterator<Item = (Value<'_>, Value<'_>)> {
+        self.parsed.duplicates.iter().map(|&(hidden, winner)| (Value::new(self, hidden), Value::new(self, winner)))
+    }
+
+    /// Every value in the file, hidden duplicates included, in the order written.
+    pub fn values(&self) -> impl Iterator<Item = Value<'_>> {
+        (0..self.parsed.nodes.len() as u32).map(|index| Value::new(self, index))
+    }
+}
