@@ -28,7 +28,7 @@ impl<'a> Policy<'a> {
             [budget.at(limit)].into_iter().chain(injected).collect()
         };
         let whose = if launch.max_cost.is_some() { "`maxCost`" } else { "the default cost" };
-        let cost_change = |pass: String, edit: String| match self.budget.has_room() {
+        let cost_change = |pass: String, edit: String| match self.budget.accepts_some_cost() {
             true => format!("pass a `maxCost` of {pass}, or {edit}"),
             false => "no cost fits; raise `hardCapUsd` or lower `minMaxCostUsd` until one does".into(),
         };

@@ -34,12 +34,12 @@ impl<'a> Budget<'a> {
     }
 
     /// Whether any `maxCost` passes.
-    pub fn has_room(&self) -> bool {
+    pub fn accepts_some_cost(&self) -> bool {
         self.check(Some(self.min_cost())).1.is_empty()
     }
 
     pub fn refuses_all(&self) -> bool {
-        !self.has_room() && !self.check(None).1.is_empty()
+        !self.accepts_some_cost() && !self.check(None).1.is_empty()
     }
 
     /// The cost that the launch would run with, and why it may not.

@@ -2,7 +2,6 @@
 
 mod advice;
 mod budget;
-mod dead_end;
 mod delivery;
 mod extensions;
 mod gate;
@@ -13,20 +12,21 @@ pub mod monitors;
 mod overrides;
 mod preflight;
 pub mod profile;
+mod provider_conflict;
 pub mod quotas;
 mod renames;
 mod role;
 
 pub use advice::{Advice, name_of};
 pub use budget::{Budget, dollars};
-pub use dead_end::{DeadEnd, NOT_IN_PROVIDER_IDS};
 pub use delivery::Delivery;
 pub use extensions::StackFilter;
 pub use gate::{Gate, SPARK_MODEL};
 pub use launch::{Launch, Refusal, Verdict};
-pub use models::{Assigned, ModelPolicy, ModelSource, RoleModels};
+pub use models::{AssignedModel, ModelPolicy, ModelSource, RoleModels};
 pub use overrides::{Override, overrides};
 pub use preflight::{MissingTools, Preflight};
+pub use provider_conflict::{NOT_IN_PROVIDER_IDS, ProviderConflict};
 pub use renames::RenamedKey;
 pub use role::ColonyRole;
 

@@ -39,12 +39,12 @@ impl ModelSource {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Assigned<'a> {
+pub struct AssignedModel<'a> {
     pub model: &'a str,
     pub source: ModelSource,
 }
 
-impl<'a> Assigned<'a> {
+impl<'a> AssignedModel<'a> {
     pub fn provider(self) -> Option<&'a str> {
         ModelRef::parse(self.model).map(|model| model.provider)
     }
@@ -52,20 +52,20 @@ impl<'a> Assigned<'a> {
 
 /// The effective model of each role.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct RoleModels<'a>([Option<Assigned<'a>>; 8]);
+pub struct RoleModels<'a>([Option<AssignedModel<'a>>; 8]);
 
 impl<'a> RoleModels<'a> {
     /// Every role on the session model.
     pub fn from_session(model: Option<&'a str>) -> Self {
-        Self([model.map(|model| Assigned { model, source: ModelSource::Session }); 8])
+        Self([model.map(|model| AssignedModel { model, source: ModelSource::Session }); 8])
     }
 
-    pub fn get(&self, role: ColonyRole) -> Option<Assigned<'a>> {
+    pub fn get(&self, role: ColonyRole) -> Option<AssignedModel<'a>> {
         self.0[role as usize]
     }
 
     /// The roles that have a model.
-    pub fn iter(&self) -> impl Iterator<Item = (ColonyRole, Assigned<'a>)> {
+    pub fn iter(&self) -> impl Iterator<Item = (ColonyRole, AssignedModel<'a>)> {
         ColonyRole::ALL.into_iter().filter_map(|role| Some((role, self.get(role)?)))
     }
 }
@@ -161,7 +161,7 @@ impl<'a> ModelPolicy<'a> {
         if queen.is_none() && self.needs_session_model {
             refusals.push(Refusal::CurrentModelMissing);
         }
-        if let Some(provider) = queen.and_then(Assigned::provider) {
+        if let Some(provider) = queen.and_then(AssignedModel::provider) {
             refusals.extend(self.provider_refusals(ColonyRole::Queen, provider));
         }
         for role in ColonyRole::ants() {
@@ -181,15 +181,16 @@ impl<'a> ModelPolicy<'a> {
         &'l self,
         role: ColonyRole,
         launch: &Launch<'l>,
-        queen: Option<Assigned<'l>>,
+        queen: Option<AssignedModel<'l>>,
         refusals: &mut Vec<Refusal<'l>>,
-    ) -> Option<Assigned<'l>> {
-        let named = given(launch, role).map(|model| Assigned { model, source: ModelSource::Payload });
+    ) -> Option<AssignedModel<'l>> {
+        let named = given(launch, role).map(|model| AssignedModel { model, source: ModelSource::Payload });
         if named.is_none() && !self.is_active(role) {
             return queen;
         }
         let injected = self.role_model(role).filter(|_| self.injects);
-        let assigned = named.or(injected.map(|model| Assigned { model, source: ModelSource::RoleModels })).or(queen);
+        let assigned =
+            named.or(injected.map(|model| AssignedModel { model, source: ModelSource::RoleModels })).or(queen);
 
         if named.is_none() && self.must_be_named(role) {
             let is_old = self.block.generation == Generation::SparkGate;
@@ -200,7 +201,7 @@ impl<'a> ModelPolicy<'a> {
                 return assigned.filter(|_| is_old);
             }
         }
-        match assigned.map(Assigned::provider) {
+        match assigned.map(AssignedModel::provider) {
             None => refusals.push(Refusal::NoEffectiveModel(role)),
             Some(None) if self.block.at("enforceFullModelRef").flag() => refusals.push(Refusal::ModelRefNotFull(role)),
             Some(None) => refusals.push(Refusal::ModelInvalid(role)),

@@ -61,7 +61,7 @@ fn raised<'a>(setting: Setting<'a>, floor: Setting<'a>, gap: f64) -> Option<Over
 fn notify_level(watchdog: Setting) -> Option<Override> {
     let (setting, floor) = (watchdog.at("userNotifyFromLevel"), watchdog.at("modelSteeringFromLevel"));
 
-    let in_force = floor.plain().filter(|_| setting.rank() < floor.rank())?;
+    let in_force = floor.scalar().filter(|_| setting.rank() < floor.rank())?;
     Some(Override {
         setting,
         because: (floor, in_force),

@@ -12,12 +12,12 @@ pub struct Limit<'a> {
 }
 
 impl Limit<'_> {
-    pub fn is_of(&self, period: &str) -> bool {
+    pub fn is_for_period(&self, period: &str) -> bool {
         self.quota.starts_with(period)
     }
 
     pub fn counts_in(&self, period: &str) -> bool {
-        self.is_of(period) && self.total.is_none_or(|total| total.number().is_some())
+        self.is_for_period(period) && self.total.is_none_or(|total| total.number().is_some())
     }
 }
 
@@ -34,6 +34,6 @@ pub fn limits<'a>(rule: Setting<'a>, visibility: Setting<'a>) -> Vec<Limit<'a>> 
 
 /// Where none is written, a monthly limit on tokens or cost makes it monthly. One on requests does not.
 pub fn period<'a>(rule: Setting<'a>, limits: &[Limit]) -> &'a str {
-    let is_monthly = || limits.iter().any(|limit| limit.is_of("monthly") && !limit.quota.ends_with("Requests"));
+    let is_monthly = || limits.iter().any(|limit| limit.is_for_period("monthly") && !limit.quota.ends_with("Requests"));
     rule.at("period").text().unwrap_or_else(|| if is_monthly() { "monthly" } else { "weekly" })
 }

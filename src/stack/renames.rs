@@ -34,9 +34,9 @@ impl<'a> RenamedKey<'a> {
         let words = |setting: Setting| -> BTreeSet<_> {
             setting.text().into_iter().chain(setting.texts()).map(str::to_lowercase).collect()
         };
-        match self.old.plain() {
+        match self.old.scalar() {
             Some(Scalar::Text(_) | Scalar::Texts(_)) => words(self.old) == words(self.new),
-            old => old == self.new.plain(),
+            old => old == self.new.scalar(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value as Json;
 
 use super::Setting;
-use crate::json::{self, Kind, Value};
+use crate::json::{self, Kind};
 use crate::schema::{Generation, Key, Matching, Stricter};
 
 /// How the second value stands to the first.
@@ -141,7 +141,8 @@ impl<'a> Comparison<'a> {
             switch.filter(|(_, old, new)| !(old.flag() && new.flag())).map(|(key, ..)| key.name)
         };
         let (policy_off, gate_off) = (switch(|key| key.name == "enabled"), switch(|key| key.gate));
-        for &(key, old, new) in pairs.iter().filter(|(_, old, new)| may_differ(*old, *new)) {
+        for &(key, old, new) in pairs.iter().filter(|(_, old, new)| old.written().is_some() || new.written().is_some())
+        {
             let needed_off = key.needs.filter(|needed| !(before.at(needed).flag() && after.at(needed).flag()));
             if policy_off.or(gate_off.filter(|_| key.gate)).or(needed_off).is_none_or(|switch| switch == key.name) {
                 let name = if new.written().is_some() { new.key.name } else { old.key.name };
@@ -178,14 +179,6 @@ impl<'a> Comparison<'a> {
         };
         twin.filter(is_meant).or(own)
     }
-}
-
-/// A change leaves most blocks as they were, byte for byte.
-fn may_differ(before: Setting, after: Setting) -> bool {
-    let is_read_alike = std::ptr::eq(before.key, after.key) && before.generation == after.generation;
-    let is_written_alike =
-        before.project.map(Value::bytes) == after.project.map(Value::bytes) && before.user == after.user;
-    (before.written().is_some() || after.written().is_some()) && !(is_read_alike && is_written_alike)
 }
 
 /// The gate compares its models and triggers in lower case.

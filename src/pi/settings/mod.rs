@@ -66,21 +66,13 @@ impl<'a> Setting<'a> {
         Self { stack_user: self.stack_user, ..Self::root(project, self.user, self.generation) }
     }
 
-    /// Follows a path such as `piStack.colonyPilot`, which must be in the schemas.
-    #[inline(always)]
+    /// Follows a dotted path such as `piStack.colonyPilot`. Panics if the schemas do not have that path.
     pub fn at(self, dotted: &str) -> Self {
-        // Inlined, so that the compiler hashes a single name.
-        let found = if dotted.contains('.') { self.along(dotted) } else { self.member(dotted) };
-        found.unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
-    }
-
-    #[inline(never)]
-    fn along(self, dotted: &str) -> Option<Self> {
-        dotted.split('.').try_fold(self, Self::member)
+        dotted.split('.').try_fold(self, Self::member).unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
     }
 
     /// A child, or an entry of a map. None if the schemas allow no such name.
-    #[inline(always)]
+
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
         let key = self.key.member(name)?;
@@ -100,7 +92,6 @@ impl<'a> Setting<'a> {
         entries
     }
 
-    #[inline]
     fn inner(self, key: &'static Key, project: Option<Value<'a>>, user: Option<Value<'a>>) -> Self {
         let hides_user = |project: Value| match key.scope {
             KeyScope::Both => !key.is_stack() && !project.is_object(),
@@ -144,16 +135,16 @@ impl<'a> Setting<'a> {
     }
 
     /// The written value, or else the block in which it would be written.
-    pub fn anchor(self) -> Option<Value<'a>> {
+    pub fn written_or_parent(self) -> Option<Value<'a>> {
         self.written().or(self.nearest)
     }
 
     pub fn location(self) -> Option<Location> {
-        self.anchor().map(Location::from)
+        self.written_or_parent().map(Location::from)
     }
 
     /// The scalar in force, after conversions, clamps and defaults.
-    pub fn plain(self) -> Option<Scalar<'a>> {
+    pub fn scalar(self) -> Option<Scalar<'a>> {
         match self.written().and_then(|written| self.key.read(written).value) {
             Some(Scalar::Text(text)) if self.key.is_stack() => Some(Scalar::Text(json::trim(text))),
             read => read.or(self.key.default_in(self.generation)),
@@ -161,20 +152,20 @@ impl<'a> Setting<'a> {
     }
 
     pub fn flag(self) -> bool {
-        self.plain() == Some(Scalar::Flag(true))
+        self.scalar() == Some(Scalar::Flag(true))
     }
 
     pub fn number(self) -> Option<f64> {
-        if let Scalar::Number(number) = self.plain()? { Some(number) } else { None }
+        if let Scalar::Number(number) = self.scalar()? { Some(number) } else { None }
     }
 
     pub fn text(self) -> Option<&'a str> {
-        if let Scalar::Text(text) = self.plain()? { Some(text) } else { None }
+        if let Scalar::Text(text) = self.scalar()? { Some(text) } else { None }
     }
 
     /// Where the value in force stands among the choices.
     pub fn rank(self) -> Option<usize> {
-        self.key.choices.iter().position(|choice| Some(*choice) == self.plain())
+        self.key.choices.iter().position(|choice| Some(*choice) == self.scalar())
     }
 
     /// The list of strings in force.
@@ -201,7 +192,7 @@ impl<'a> Setting<'a> {
     pub fn to_json(self) -> serde_json::Value {
         match self.key.shape().items {
             Some(item) if !item.types.contains(&Type::Object) => self.texts().into(),
-            None if !self.key.types.contains(&Type::Object) => self.plain().map(Scalar::to_json).into(),
+            None if !self.key.types.contains(&Type::Object) => self.scalar().map(Scalar::to_json).into(),
             _ => self.written().map(Value::to_json).into(),
         }
     }

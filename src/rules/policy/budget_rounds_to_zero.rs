@@ -1,4 +1,4 @@
-use super::involved::report;
+use super::reporting::report;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {

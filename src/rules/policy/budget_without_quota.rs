@@ -1,4 +1,4 @@
-use super::involved::{is_misread, report, stated};
+use super::reporting::{describe, has_invalid_value, report};
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::stack::name_of;
@@ -34,7 +34,7 @@ fn check_rule(cx: &Context, rule: Setting, visibility: Setting, out: &mut Findin
     let idle: Vec<_> = limits.iter().filter(|limit| !limit.counts_in(period)).collect();
     let never_blocks = idle.len() == limits.len();
     // A quota that is misspelt or of the wrong type is reported as that.
-    let has_slip = || written.members().any(|(name, _)| rule.member(name).is_none_or(is_misread));
+    let has_slip = || written.members().any(|(name, _)| rule.member(name).is_none_or(has_invalid_value));
     if (idle.is_empty() && !never_blocks) || has_slip() {
         return;
     }
@@ -42,14 +42,14 @@ fn check_rule(cx: &Context, rule: Setting, visibility: Setting, out: &mut Findin
         let finding = out.at(written, format!("this budget has no {period} quota, so it never blocks"));
         finding.help(format!("add `{period}QuotaCostUsd`, `{period}QuotaTokens` or `{period}QuotaRequests`"));
         if let Some(period) = rule.at("period").written() {
-            finding.related(period, stated(rule.at("period")));
+            finding.related(period, describe(rule.at("period")));
         }
     }
     for limit in idle.into_iter().take(if never_blocks { 1 } else { usize::MAX }) {
         let Limit { setting, total, .. } = limit;
         let effect =
             if never_blocks { "this budget never blocks".into() } else { format!("{} is ignored", name_of(*setting)) };
-        match total.filter(|_| limit.is_of(period)) {
+        match total.filter(|_| limit.is_for_period(period)) {
             Some(total) => {
                 let message = format!("{effect}: there is no {} to take a share of", name_of(total));
                 report(

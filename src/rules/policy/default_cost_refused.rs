@@ -1,4 +1,4 @@
-use super::involved::report;
+use super::reporting::report;
 use crate::json;
 use crate::rules::prelude::*;
 use crate::stack::{Refusal, dollars};
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(budget) = cx.policy().map(|policy| &policy.budget) else { return };
-    let Some(&refusal) = budget.check(None).1.first().filter(|_| budget.has_room()) else { return };
+    let Some(&refusal) = budget.check(None).1.first().filter(|_| budget.accepts_some_cost()) else { return };
     let (block, default) = (budget.block, budget.block.at("defaultMaxCostUsd"));
     let (cost, side, limit, name) = match refusal {
         Refusal::MaxCostAboveCap { cost, cap } => (cost, "above the cap", cap, "hardCapUsd"),

@@ -1,4 +1,4 @@
-use super::involved::{is_sample_provider, live_gate, report};
+use super::reporting::{active_gate, is_placeholder_provider, report};
 use crate::rules::prelude::*;
 use crate::stack::{ColonyRole, ModelSource};
 
@@ -16,11 +16,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let Some((policy, gate)) = live_gate(cx) else { return };
+    let Some((policy, gate)) = active_gate(cx) else { return };
     let Some(role_models) = policy.models.check(&policy.goal_only()).0 else { return };
     let mut gated = gate.gated_roles(&role_models);
     gated.retain(|role| {
-        role_models.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_sample_provider(cx, name)))
+        role_models.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_placeholder_provider(cx, name)))
     });
     let reserving = || [gate.switch()].into_iter().chain(gate.models());
 

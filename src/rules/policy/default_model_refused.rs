@@ -1,4 +1,4 @@
-use super::involved::{is_sample_provider, report};
+use super::reporting::{is_placeholder_provider, report};
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::stack::{ColonyRole, ModelSource, Policy, Refusal, RoleModels, name_of};
@@ -29,7 +29,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let (Some(role_models), refusals) = policy.models.check(&policy.goal_only()) else { return };
     let causes = causes(&refusals, &role_models);
     let is_mixed = refusals.contains(&Refusal::MixedProviders);
-    if (causes.is_empty() && !is_mixed) || policy.models.dead_end().is_some() {
+    if (causes.is_empty() && !is_mixed) || policy.models.provider_conflict().is_some() {
         return;
     }
     if causes.is_empty() {
@@ -70,8 +70,8 @@ fn forbidden(cx: &Context, policy: &Policy, cause: &Cause, out: &mut Findings) {
     let Cause { source, provider, roles, lists } = cause;
     let mut names = lists.iter().flat_map(|list| policy.models.providers(*list));
     // A slip of case is reported where it is.
-    if is_sample_provider(cx, provider)
-        || names.any(|name| name.eq_ignore_ascii_case(provider) || is_sample_provider(cx, name))
+    if is_placeholder_provider(cx, provider)
+        || names.any(|name| name.eq_ignore_ascii_case(provider) || is_placeholder_provider(cx, name))
     {
         return;
     }
@@ -95,7 +95,7 @@ fn mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &mut Find
     let mut providers: Vec<_> = in_use.iter().map(|(_, provider)| provider.to_lowercase()).collect();
     providers.sort();
     providers.dedup();
-    if providers.len() < 2 || providers.iter().any(|provider| is_sample_provider(cx, provider)) {
+    if providers.len() < 2 || providers.iter().any(|provider| is_placeholder_provider(cx, provider)) {
         return;
     }
     let is_injected = |role: &ColonyRole| role_models.get(*role).is_some_and(|it| it.source == ModelSource::RoleModels);

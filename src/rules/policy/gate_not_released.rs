@@ -1,4 +1,4 @@
-use super::involved::{gateless_pin, report};
+use super::reporting::{pin_without_gate, report};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(gate) = cx.policy().map(|policy| policy.models.gate).filter(|gate| gate.is_on) else { return };
-    let Some(pin) = gateless_pin(cx) else { return };
+    let Some(pin) = pin_without_gate(cx) else { return };
     let message = "the Spark model is probably not gated: no tagged release of pi-stack up to 0.7.0 has a gate";
     let help = "pin pi-stack 0.8 or later, then run `pilot-lint --fix` to rename the gate's keys";
     report(cx, out, &[gate.switch()], message, help).map(|finding| finding.related(pin, "the pinned release"));

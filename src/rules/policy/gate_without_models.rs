@@ -1,4 +1,4 @@
-use super::involved::{live_gate, report};
+use super::reporting::{active_gate, report};
 use crate::rules::prelude::*;
 use crate::schema::Generation;
 use crate::stack::Gate;
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let Some((policy, gate)) = live_gate(cx) else { return };
+    let Some((policy, gate)) = active_gate(cx) else { return };
     let Some(list) = gate.models() else { return };
     let has_items = list.written().is_some_and(|list| list.items().next().is_some());
     // Beside the old switch, this is a rename that is half done.

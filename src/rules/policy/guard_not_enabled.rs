@@ -1,4 +1,4 @@
-use super::involved::report;
+use super::reporting::report;
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::schema::Generation;
@@ -65,7 +65,7 @@ fn idle(cx: &Context, out: &mut Findings, switch: Setting, guards: &[Setting], e
     let change = format!("set {} to true", name_of(switch));
     settings.push(switch);
     if let Some(finding) = report(cx, out, &settings, message, change.as_str()) {
-        let block = switch.anchor().filter(|_| level == Severity::Warning && switch.written().is_none());
+        let block = switch.written_or_parent().filter(|_| level == Severity::Warning && switch.written().is_none());
         let patch = block.map(|block| Patch::set(block, &[switch.key.name], NewValue::json(true)));
         finding.severity(level).fix(patch.map(|patch| Fix::new_unsafe(change, [patch])));
     }

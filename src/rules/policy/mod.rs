@@ -1,6 +1,6 @@
 //! What pi-stack's settings do together: launches that are refused, guards that are off, and keys that it renamed.
 
-mod involved;
+mod reporting;
 
 pub mod budget_rounds_to_zero;
 pub mod budget_without_quota;

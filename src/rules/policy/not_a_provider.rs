@@ -1,7 +1,7 @@
-use super::involved::is_sample_provider;
+use super::reporting::is_placeholder_provider;
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, Provider};
-use crate::stack::{ColonyRole, DeadEnd, NOT_IN_PROVIDER_IDS, name_of};
+use crate::stack::{ColonyRole, NOT_IN_PROVIDER_IDS, ProviderConflict, name_of};
 
 pub const RULE: Rule = Rule {
     id: "not-a-provider",
@@ -21,13 +21,13 @@ fn check(cx: &Context, out: &mut Findings) {
     for role in std::iter::once(None).chain(ColonyRole::ALL.map(Some)) {
         // A list with nothing else in it refuses every launch, and is reported as that.
         if !models.providers(role).iter().any(|name| is_something_else(name))
-            || models.dead_end() == Some(DeadEnd::NoProviderIn(role))
+            || models.provider_conflict() == Some(ProviderConflict::NoProviderIn(role))
         {
             continue;
         }
         let list = models.provider_list(role);
         for (name, item) in list.written_texts() {
-            if is_something_else(name) && !is_sample_provider(cx, name) {
+            if is_something_else(name) && !is_placeholder_provider(cx, name) {
                 let provider = ModelRef::parse(name).and_then(|model| Provider::named(model.provider));
                 let fix = provider
                     .map(|it| Fix::new_unsafe(format!("allow all of {}", it.name), [Patch::replace(item, it.name)]));

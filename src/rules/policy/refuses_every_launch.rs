@@ -1,8 +1,8 @@
-use super::involved::{is_sample_provider, listed, report, stated};
+use super::reporting::{describe, is_placeholder_provider, quoted_list, report};
 use crate::pi::resources::Resource;
 use crate::rules::prelude::*;
 use crate::schema::MIN_COST;
-use crate::stack::{DeadEnd, MissingTools, Policy, Refusal, dollars, name_of};
+use crate::stack::{MissingTools, Policy, ProviderConflict, Refusal, dollars, name_of};
 
 pub const RULE: Rule = Rule {
     id: "refuses-every-launch",
@@ -64,34 +64,34 @@ fn capabilities(cx: &Context, policy: &Policy, out: &mut Findings) {
     let advice = policy.advise(Refusal::CapabilityMissing(name), &policy.goal_only());
     let unless = if severity == Severity::Error { "" } else { ", unless another package brings it" };
     let finding = out.at(filter, refused(advice.problem + unless)).severity(severity).help(advice.change);
-    finding.related(required.location().unwrap_or_else(|| filter.into()), stated(required));
+    finding.related(required.location().unwrap_or_else(|| filter.into()), describe(required));
 }
 
 fn providers(cx: &Context, policy: &Policy, out: &mut Findings) {
     let models = &policy.models;
-    let Some(dead_end) = models.dead_end() else { return };
+    let Some(provider_conflict) = models.provider_conflict() else { return };
     let mut mixing = None;
-    let (lists, cause, help) = match dead_end {
-        DeadEnd::NoProviderIn(list) => (
+    let (lists, cause, help) = match provider_conflict {
+        ProviderConflict::NoProviderIn(list) => (
             vec![list],
             format!("{} holds no provider id", name_of(models.provider_list(list))),
             "list each provider by itself and in lower case, as in \"openai-codex\"; an empty list allows any".into(),
         ),
-        DeadEnd::OutsideAllowed(roles) => (
+        ProviderConflict::OutsideAllowed(roles) => (
             roles.iter().copied().map(Some).chain([None]).collect(),
             format!("no provider of the {} is in `allowedProviders`", either(&roles)),
             format!(
                 "add {} to `allowedProviders`, or change the role's list",
-                listed(models.providers(Some(roles[0])))
+                quoted_list(models.providers(Some(roles[0])))
             ),
         ),
-        DeadEnd::NoCommonProvider(lists) => {
+        ProviderConflict::NoCommonProvider(lists) => {
             mixing = Some(models.block.at("allowMixedProviders"));
             let help = "allow mixing, or give the lists a provider in common".to_string();
             (lists, "mixing is off, and no provider is allowed for every role".into(), help)
         }
     };
-    if !lists.iter().flat_map(|list| models.providers(*list)).any(|name| is_sample_provider(cx, name)) {
+    if !lists.iter().flat_map(|list| models.providers(*list)).any(|name| is_placeholder_provider(cx, name)) {
         let settings: Vec<_> =
             mixing.into_iter().chain(lists.into_iter().map(|list| models.provider_list(list))).collect();
         report(cx, out, &settings, refused(cause), help);

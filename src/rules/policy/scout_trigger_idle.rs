@@ -1,4 +1,4 @@
-use super::involved::{live_gate, report};
+use super::reporting::{active_gate, report};
 use crate::rules::prelude::*;
 use crate::stack::{Gate, RenamedKey, name_of};
 
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let Some((policy, gate)) = live_gate(cx) else { return };
+    let Some((policy, gate)) = active_gate(cx) else { return };
     let (triggers, scout) = (gate.trigger_words(), gate.scout_words());
     let settings = [gate.scout_trigger(), gate.triggers()];
     if !triggers.contains(&scout) {

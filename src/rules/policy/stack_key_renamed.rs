@@ -1,20 +1,21 @@
 use std::collections::BTreeSet;
 
-use super::involved::is_misread;
+use super::reporting::has_invalid_value;
 use crate::pi::settings::{Origin, Setting};
 use crate::rules::prelude::*;
-use crate::schema::Generation;
 use crate::schema::models::ModelRef;
+use crate::schema::{Generation, Scalar};
 use crate::stack::{ColonyRole, Gate, RenamedKey, SPARK_MODEL};
 
 pub const RULE: Rule = Rule {
     id: "stack-key-renamed",
     severity: Severity::Warning,
     summary: "pi-stack 0.8 reads this key under another name",
-    why: "pi-stack 0.8 renamed the `spark*` keys, `requireHumanClose` and `pragmaticAutonomy`, and ignores the old \
-          names without a word. Under 0.8 this is an error where a value is lost and otherwise a note, and the fix \
-          renames. Where the version is unknown it is a warning, and the fix adds the new keys beside the old, so \
-          that both versions agree.",
+    why: "pi-stack 0.8 renamed the `spark*` keys, `requireHumanClose` and `pragmaticAutonomy`, and silently ignores \
+          the old names. With 0.8, this is an error if a value is lost and a note if not, and the fix renames the \
+          keys. If the version is unknown, this is a warning, and the fix adds the new keys next to the old ones. \
+          The fix is unsafe if it would gate a model other than Spark, gate a model that the file uses by default, \
+          or change the triggers of a working model gate.",
     evidence: "pi-stack: the resolvers of 0.7 and 0.8",
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"sparkGateEnabled": true}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-5.3-codex-spark"]}}}}"#,
@@ -22,86 +23,108 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
-/// Old keys that are reported, and mended, as one.
-struct Renamed<'a> {
-    /// Those whose old key is written.
+/// Old keys that are reported and fixed together.
+struct RenameGroup<'a> {
+    /// The pairs whose old key is written.
     pairs: Vec<RenamedKey<'a>>,
-    /// The old key to point at, and its successor.
+    /// The pair that the finding points at.
     subject: RenamedKey<'a>,
-    /// What 0.8 does instead, if that differs.
+    /// What 0.8 does instead, if that differs from what the old keys ask for.
     loss: Option<String>,
-    /// The new gate stops only what is listed, so the fix must list the Spark model.
+    /// The new model gate blocks only listed models, so the fix must list the Spark model.
     gates_spark: bool,
-    /// None where something is in the way.
+    /// The fix would change the result of launches that the old keys say nothing about, or block ordinary goals.
+    has_side_effects: bool,
+    /// `None` if the keys cannot be fixed automatically.
     patches: Option<Vec<Patch>>,
 }
 
 fn check(cx: &Context, out: &mut Findings) {
-    let is_old = |(key, _): &(&Key, _)| key.replaced_by.is_some() && key.is_stack();
-    if !cx.validation().notable.iter().any(is_old) {
+    let notable = cx.validation().notable.iter().map(|(key, _)| *key);
+    let old_keys: Vec<_> = notable.filter(|key| key.replaced_by.is_some() && key.is_stack()).collect();
+    if old_keys.is_empty() {
         return;
     }
+    // If the version is unknown, the old keys must stay for 0.7.
     let keeps_old = match cx.stack_version() {
         Some(version) if version.generation == Generation::SparkGate => return,
         version => version.is_none(),
     };
     let settings = cx.settings();
-    let old = cx.validation().notable.iter().filter(|it| is_old(it)).map(|(key, _)| *key);
-    let (gate_keys, others): (Vec<_>, Vec<_>) = old.partition(|key| key.gate);
-    let gate = (!gate_keys.is_empty()).then(|| gate(settings, keeps_old)).flatten();
-    // The keys inside a renamed block are reported with it.
-    let is_inside = |key: &Key, block: &Key| block.children.iter().any(|child| std::ptr::eq(child, key));
-    let outermost = others.iter().filter(|key| !others.iter().any(|block| is_inside(key, block)));
-    let pairs = outermost.filter_map(|key| RenamedKey::new(settings, settings.at(key.path)));
-    let renamed = pairs
-        .filter(|pair| pair.old.written().is_some())
-        .map(|pair| if pair.old.key.children.is_empty() { single(pair, keeps_old) } else { block(pair, keeps_old) });
-    gate.into_iter().chain(renamed).for_each(|renamed| emit(renamed, keeps_old, out));
+    if old_keys.iter().any(|key| key.gate)
+        && let Some(group) = gate_group(settings, keeps_old)
+    {
+        report_group(group, keeps_old, out);
+    }
+    for &key in old_keys.iter().filter(|key| !key.gate) {
+        // The keys inside a renamed block are reported with the block.
+        if old_keys.iter().flat_map(|block| block.children).any(|child| std::ptr::eq(child, key)) {
+            continue;
+        }
+        let Some(pair) = RenamedKey::new(settings, settings.at(key.path)) else { continue };
+        let group = if key.children.is_empty() { key_group(pair, keeps_old) } else { block_group(pair, keeps_old) };
+        report_group(group, keeps_old, out);
+    }
 }
 
-fn emit(Renamed { pairs, subject, loss, gates_spark, patches }: Renamed, keeps_old: bool, out: &mut Findings) {
+fn report_group(group: RenameGroup, keeps_old: bool, out: &mut Findings) {
+    let help = help(&group, keeps_old);
+    let RenameGroup { pairs, subject, loss, gates_spark, has_side_effects, patches } = group;
     let Some(written) = subject.old.written() else { return };
     let (old, new) = (subject.old.key.name, subject.new.key.name);
     let (severity, message) = match &loss {
-        Some(loss) if keeps_old => {
-            (Severity::Warning, format!("pi-stack 0.8 ignores `{old}`, so from that version on {loss}"))
+        Some(loss) => {
+            let severity = if keeps_old { Severity::Warning } else { Severity::Error };
+            (severity, format!("pi-stack 0.8 ignores `{old}`, so {loss}"))
         }
-        Some(loss) => (Severity::Error, format!("pi-stack 0.8 ignores `{old}`, so {loss}")),
-        None if keeps_old || is_misread(subject.old) => return,
-        None => (Severity::Note, format!("pi-stack 0.8 ignores `{old}`; nothing is lost, but it is now `{new}`")),
+        None if keeps_old || has_invalid_value(subject.old) => return,
+        None => (Severity::Note, format!("pi-stack 0.8 renamed `{old}` to `{new}`")),
     };
+    let finding = out.at_key(written, message).severity(severity).help(help);
+
     let has_conflict = pairs.iter().any(RenamedKey::conflicts);
-    let title = String::from(if keeps_old { "say the same under the new names" } else { "move to the new names" })
-        + if gates_spark { ", and list the Spark model in `gatedModelRefs`" } else { "" };
-    let step = match (subject.new.written(), keeps_old) {
-        (Some(_), _) if gates_spark => format!("list {SPARK_MODEL} in `gatedModelRefs`"),
-        (Some(_), _) => format!("keep the values under `{new}`"),
-        (None, _) if gates_spark => format!("write `{new}`, and list {SPARK_MODEL} in `gatedModelRefs`"),
-        (None, true) => format!("add `{new}` beside it"),
-        (None, false) => format!("write `{new}` in its place"),
-    };
-    let help = match (has_conflict, keeps_old) {
-        (true, _) => "the old and the new keys disagree; give the new ones the values that you mean".into(),
-        (_, true) => format!("{step}, so that both versions agree; or set `pi-stack-version` in pilot-lint.toml"),
-        _ => step,
-    };
-    let has_flaw = pairs.iter().any(|pair| is_misread(pair.old) || is_misread(pair.new));
-    // Between two values there is a best guess only where the old one changes nothing.
-    let is_mendable = !has_flaw && (loss.is_none() || !has_conflict);
-    let fix = patches.filter(|_| is_mendable).map(|patches| Fix::new(Safety::safe_if(!has_conflict), title, patches));
-    let finding = out.at_key(written, message).severity(severity).help(help).fix(fix);
+    let is_invalid = pairs.iter().any(|pair| has_invalid_value(pair.old) || has_invalid_value(pair.new));
+    // If the keys disagree, the new value is a reasonable guess only when the old one has no effect.
+    let is_fixable = !is_invalid && (loss.is_none() || !has_conflict);
+    if is_fixable && let Some(patches) = patches {
+        let mut title =
+            String::from(if keeps_old { "copy the values to the new keys" } else { "use the new key names" });
+        if gates_spark {
+            title += ", and list the Spark model in `gatedModelRefs`";
+        }
+        finding.fix(Fix::new(Safety::safe_if(!has_conflict && !has_side_effects), title, patches));
+    }
     for RenamedKey { old, new } in pairs {
         if let Some(other) = old.written().filter(|other| *other != written && other.parent() == written.parent()) {
-            finding.related(Location::key_of(other), format!("now `{}`", new.key.name));
+            finding.related(Location::key_of(other), format!("renamed to `{}`", new.key.name));
         }
         if let Some(successor) = new.written() {
-            finding.related(successor, "what 0.8 reads");
+            finding.related(successor, "0.8 reads this value");
         }
     }
 }
 
-/// For a key whose successor belongs in the same block.
-fn carry_over(pair: RenamedKey, keeps_old: bool) -> Option<Patch> {
+fn help(group: &RenameGroup, keeps_old: bool) -> String {
+    if group.pairs.iter().any(RenamedKey::conflicts) {
+        return "the old and the new keys disagree; give the new keys the values that you want".into();
+    }
+    let new = group.subject.new.key.name;
+    let step = match group.subject.new.written() {
+        Some(_) if group.gates_spark => format!("list {SPARK_MODEL} in `gatedModelRefs`"),
+        Some(_) => format!("keep the values under `{new}`"),
+        None if group.gates_spark => format!("write `{new}`, and list {SPARK_MODEL} in `gatedModelRefs`"),
+        None if keeps_old => format!("add `{new}` with the same value"),
+        None => format!("rename it to `{new}`"),
+    };
+    if keeps_old {
+        format!("{step}, so that 0.7 and 0.8 agree; or set `pi-stack-version` in pilot-lint.toml")
+    } else {
+        step
+    }
+}
+
+/// The patch that moves or copies a value to its new key, which is in the same block.
+fn migrate(pair: RenamedKey, keeps_old: bool) -> Option<Patch> {
     let (old, name) = (pair.old.written()?, pair.new.key.name);
     match (pair.new.written(), keeps_old) {
         (None, true) => Patch::add(old.parent()?, &[name], NewValue::copy(old)),
@@ -111,76 +134,94 @@ fn carry_over(pair: RenamedKey, keeps_old: bool) -> Option<Patch> {
     }
 }
 
-fn instead(pair: &RenamedKey) -> String {
-    format!("`{}` is {}", pair.new.key.name, pair.new.to_json())
+/// Says which value 0.8 uses in place of the old key's value.
+fn describe_loss(pair: &RenamedKey) -> String {
+    match pair.new.scalar() {
+        Some(value @ (Scalar::Flag(_) | Scalar::Number(_))) => format!("{value} is used instead"),
+        _ if pair.new.written().is_some() => "another value is used".into(),
+        _ => "the default is used".into(),
+    }
 }
 
-fn single(pair: RenamedKey, keeps_old: bool) -> Renamed {
-    let loss = (!pair.agrees()).then(|| instead(&pair));
-    Renamed {
+fn key_group(pair: RenamedKey, keeps_old: bool) -> RenameGroup {
+    RenameGroup {
         pairs: vec![pair],
         subject: pair,
-        loss,
+        loss: (!pair.agrees()).then(|| describe_loss(&pair)),
         gates_spark: false,
-        patches: carry_over(pair, keeps_old).map(|patch| vec![patch]),
+        has_side_effects: false,
+        patches: migrate(pair, keeps_old).map(|patch| vec![patch]),
     }
 }
 
-fn gate(settings: Setting, keeps_old: bool) -> Option<Renamed> {
+fn gate_group(settings: Setting, keeps_old: bool) -> Option<RenameGroup> {
     let policy = settings.at("piStack.colonyPilot.modelPolicy");
-    let all = RenamedKey::for_gate(policy);
-    let pairs: Vec<_> = all.into_iter().filter(|pair| pair.old.written().is_some()).collect();
-    let (was_on, is_on, list) = (all[0].old.flag(), all[0].new.flag(), policy.at("gatedModelRefs"));
-    let frees_spark = was_on && !list.texts().into_iter().any(Gate::is_spark);
-    let changed = all[1..].iter().find(|pair| (was_on || is_on) && pair.old.written().is_some() && !pair.agrees());
-    let (subject, loss) = match changed {
-        _ if was_on && !is_on => (all[0], Some("the gate is off".into())),
-        _ if frees_spark => (all[0], Some("the Spark model is not gated".into())),
-        Some(pair) => (*pair, Some(instead(pair))),
-        None => (*pairs.first()?, None),
+    let all @ [switch, triggers @ ..] = &RenamedKey::for_gate(policy);
+    let pairs: Vec<_> = all.iter().copied().filter(|pair| pair.old.written().is_some()).collect();
+    let (was_on, is_on) = (switch.old.flag(), switch.new.flag());
+    let list = policy.at("gatedModelRefs");
+    let listed = list.texts();
+    let gates_spark = was_on && !listed.iter().copied().any(Gate::is_spark);
+    let turns_on = was_on && !is_on;
+    let lost_trigger = triggers.iter().find(|pair| pair.old.written().is_some() && !pair.agrees());
+    let (subject, loss) = match lost_trigger {
+        _ if turns_on => (*switch, Some("the model gate is off".into())),
+        _ if gates_spark => (*switch, Some("Spark is not gated".into())),
+        Some(pair) if is_on => (*pair, Some(describe_loss(pair))),
+        _ => (*pairs.first()?, None),
     };
-    let mut patches: Vec<_> = pairs.iter().filter_map(|pair| carry_over(*pair, keeps_old)).collect();
-    let models = if frees_spark { spark_models(settings, policy) } else { Vec::new() };
-    match list.written() {
-        Some(list) => patches.extend(models.into_iter().map(|model| Patch::push(list, NewValue::json(model)))),
-        None if frees_spark => patches.extend(Patch::add(policy.written()?, &[list.key.name], NewValue::json(models))),
-        None => {}
+
+    let spark_in_use = spark_models_in_use(settings, policy);
+    let blocks_ordinary_goals = (turns_on || gates_spark) && !spark_in_use.is_empty();
+    let gates_other_models = turns_on && !listed.iter().copied().all(Gate::is_spark);
+    let changes_working_gate = is_on && !listed.is_empty() && lost_trigger.is_some();
+    let has_side_effects = blocks_ordinary_goals || gates_other_models || changes_working_gate;
+
+    let mut patches: Vec<_> = pairs.iter().filter_map(|pair| migrate(*pair, keeps_old)).collect();
+    if gates_spark {
+        let mut models = vec![SPARK_MODEL.to_string()];
+        models.extend(spark_in_use.into_iter().filter(|model| model != SPARK_MODEL));
+        match list.written() {
+            Some(list) => patches.extend(models.into_iter().map(|model| Patch::push(list, NewValue::json(model)))),
+            None => patches.extend(Patch::add(policy.written()?, &[list.key.name], NewValue::json(models))),
+        }
     }
-    Some(Renamed { pairs, subject, loss, gates_spark: frees_spark, patches: (!is_misread(list)).then_some(patches) })
+    let patches = (!has_invalid_value(list)).then_some(patches);
+    Some(RenameGroup { pairs, subject, loss, gates_spark, has_side_effects, patches })
 }
 
-/// What the old gate stopped: the usual Spark model, and any other that this file gives the session or a role.
-fn spark_models(settings: Setting, policy: Setting) -> Vec<String> {
-    let is_here = |setting: &Setting| setting.origin() == Origin::Written;
-    let roles =
-        ColonyRole::ants().filter_map(|role| policy.at("roleModels").member(role.name()).filter(is_here)?.text());
-    let session = settings.session_model().filter(|_| is_here(&settings.at("defaultModel")));
-    let in_use = roles.map(String::from).chain(session.map(|model| model.to_string()));
-    let is_full = |model: &str| ModelRef::parse(model).is_some() && !model.contains(['*', '?']);
-    let is_other = |model: &String| model != SPARK_MODEL && Gate::is_spark(model) && is_full(model);
-    let others: BTreeSet<_> = in_use.map(|model| model.to_lowercase()).filter(is_other).collect();
-    std::iter::once(SPARK_MODEL.into()).chain(others).collect()
+/// The Spark models that this file gives to the session or to a role, in lower case.
+fn spark_models_in_use(settings: Setting, policy: Setting) -> BTreeSet<String> {
+    let mut models = BTreeSet::new();
+    for entry in ColonyRole::ants().filter_map(|role| policy.at("roleModels").member(role.name())) {
+        if entry.origin() == Origin::Written {
+            models.extend(entry.text().map(str::to_lowercase));
+        }
+    }
+    if settings.at("defaultModel").origin() == Origin::Written {
+        models.extend(settings.session_model().map(|model| model.to_string().to_lowercase()));
+    }
+    models.retain(|model| Gate::is_spark(model) && ModelRef::parse(model).is_some() && !model.contains(['*', '?']));
+    models
 }
 
-fn block(blocks: RenamedKey, keeps_old: bool) -> Renamed {
-    let members = || blocks.old.written().into_iter().flat_map(Value::members);
-    let child = |(name, _)| Some(RenamedKey { old: blocks.old.member(name)?, new: blocks.new.member(name)? });
-    let pairs: Vec<_> = members().filter_map(child).collect();
-    let loss = pairs.iter().find(|pair| !pair.agrees()).map(instead);
-    let mut patches: Vec<_> = carry_over(blocks, keeps_old).into_iter().collect();
+fn block_group(blocks: RenamedKey, keeps_old: bool) -> RenameGroup {
+    let names: Vec<_> = blocks.old.written().into_iter().flat_map(Value::members).map(|(name, _)| name).collect();
+    let pairs: Vec<_> = names
+        .iter()
+        .filter_map(|name| Some(RenamedKey { old: blocks.old.member(name)?, new: blocks.new.member(name)? }))
+        .collect();
+    let loss = pairs.iter().any(|pair| !pair.agrees()).then(|| "its values are not used".into());
+    let mut patches = Vec::from_iter(migrate(blocks, keeps_old));
+    let mut is_fixable = !has_invalid_value(blocks.old);
     if let Some(target) = blocks.new.written() {
-        patches.extend(
-            pairs
-                .iter()
-                .filter_map(|pair| Patch::add(target, &[pair.new.key.name], NewValue::copy(pair.old.written()?))),
-        );
+        // A merge copies only the known keys, so it would lose any other.
+        is_fixable &= target.is_object() && names.len() == pairs.len();
+        for pair in &pairs {
+            let Some(value) = pair.old.written() else { continue };
+            patches.extend(Patch::add(target, &[pair.new.key.name], NewValue::copy(value)));
+        }
     }
-    let is_whole = blocks.new.written().is_none_or(|target| target.is_object() && members().count() == pairs.len());
-    Renamed {
-        subject: blocks,
-        loss,
-        gates_spark: false,
-        patches: (is_whole && !is_misread(blocks.old)).then_some(patches),
-        pairs,
-    }
+    let patches = is_fixable.then_some(patches);
+    RenameGroup { pairs, subject: blocks, loss, gates_spark: false, has_side_effects: false, patches }
 }

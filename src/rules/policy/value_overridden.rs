@@ -1,4 +1,4 @@
-use super::involved::report;
+use super::reporting::report;
 use crate::rules::prelude::*;
 use crate::stack::{Override, name_of, overrides};
 

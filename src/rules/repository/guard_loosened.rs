@@ -36,7 +36,8 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
     let is_version_known = base.stack_version().is_some() && head.stack_version().is_some();
     for difference in compare::loosened(base.settings(), head.settings(), is_version_known) {
         let side = if loss.is_some() { difference.before } else { difference.after };
-        let in_this_file = side.anchor().filter(|anchor| anchor.source().path == head.document.source().path);
+        let in_this_file =
+            side.written_or_parent().filter(|anchor| anchor.source().path == head.document.source().path);
         let location = Location { pointer: difference.pointer.clone(), ..in_this_file.unwrap_or(head.root).into() };
         let [old, new] = difference.values();
         let message = format!("{} is loosened from {old} to {new}{cause}", code(difference.name()));
@@ -69,7 +70,7 @@ fn check_periods(base: &Context, head: &Context, out: &mut Findings) {
         let counted = |limit: &&quotas::Limit| {
             old_limits.iter().any(|it| it.setting.key.name == limit.setting.key.name && it.counts_in(old))
         };
-        let idle = limits.iter().filter(counted).filter(|limit| !limit.is_of(new));
+        let idle = limits.iter().filter(counted).filter(|limit| !limit.is_for_period(new));
         for quota in idle.filter_map(|limit| limit.setting.written()).filter(|quota| head.holds(*quota)) {
             let name = code(compare::name(&quota.pointer()));
             out.at(quota, format!("{name} no longer counts, because the period goes from {old} to {new}"))

@@ -1,4 +1,3 @@
-use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use crate::pi::resources::Package;
@@ -20,34 +19,23 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(base: &Context, head: &Context, out: &mut Findings) {
-    for package in new_packages(base, head).filter(|package| package.source.is_remote()) {
+    let base_packages: Vec<_> = Package::all(base.root).collect();
+    let base_sources: HashSet<_> = base_packages.iter().map(|package| &package.source).collect();
+    for package in Package::all(head.root) {
+        if !package.source.is_remote() || base_sources.contains(&package.source) {
+            continue;
+        }
         let message = format!("new remote package {}: pi will install it and run its code", package.written.to_json());
         out.at(package.written, message).help("check that you trust its source");
     }
 
     let is_command = |key: &&Key| key.runs_code == Some(Code::Command) && head.reads(key);
     for key in ROOT.children.iter().filter(is_command) {
-        let command = head.root.get(key.name).filter(|command| command.is_truthy());
-        if let Some(command) = command.filter(|new| !base.root.get(key.name).is_some_and(|old| old.same_as(*new))) {
+        let Some(command) = head.root.get(key.name) else { continue };
+        let is_unchanged = base.root.get(key.name).is_some_and(|old| old.same_as(command));
+        if command.is_truthy() && !is_unchanged {
             let message = format!("new command in {}: pi will run {}", code(key.name), command.to_json());
             out.at(command, message).help("check that you trust it");
         }
     }
-}
-
-/// The two lists are walked side by side, so that only an entry at which they part is looked up.
-fn new_packages<'a>(base: &Context, head: &Context<'a>) -> impl Iterator<Item = Package<'a>> {
-    let dropped: LazyCell<HashSet<_>, _> =
-        LazyCell::new(|| base.packages().dropped.iter().map(|(package, _)| &package.source).collect());
-    let mut expected = base.root.get("packages").and_then(|list| list.items().next());
-    head.root.get("packages").into_iter().flat_map(Value::items).filter_map(move |entry| {
-        if let Some(twin) = expected.filter(|twin| twin.bytes() == entry.bytes()) {
-            expected = twin.next_sibling();
-            return None;
-        }
-        let package = Package::parse(entry)?;
-        let Some(old) = base.packages().kept_for(&package) else { return Some(package) };
-        expected = old.entry.next_sibling();
-        (old.source != package.source && !dropped.contains(&package.source)).then_some(package)
-    })
 }

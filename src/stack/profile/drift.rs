@@ -106,7 +106,7 @@ pub fn drift<'a>(profiles: impl IntoIterator<Item = &'a Profile>, settings: Sett
             origin: actual.origin(),
             direction,
             values,
-            anchor: actual.anchor(),
+            anchor: actual.written_or_parent(),
         })
     };
     pins(profiles, settings.generation).into_iter().filter_map(differing).collect()
@@ -114,7 +114,7 @@ pub fn drift<'a>(profiles: impl IntoIterator<Item = &'a Profile>, settings: Sett
 
 /// `block` is the last key that the schemas know, and the pin lies `depth` steps below the root.
 fn foreign<'a>(pin: Pin<'a>, block: Setting<'a>, depth: usize) -> Option<Drift<'a>> {
-    let (mut written, mut anchor) = (block.written(), block.anchor());
+    let (mut written, mut anchor) = (block.written(), block.written_or_parent());
     for name in &pin.path[depth..] {
         written = written.and_then(|block| block.get(name));
         anchor = written.or(anchor);

@@ -19,10 +19,10 @@ use crate::text::Source;
 use built_in::BuiltIn;
 
 #[derive(Debug)]
-pub struct Profile(Kind);
+pub struct Profile(ProfileData);
 
 #[derive(Debug)]
-enum Kind {
+enum ProfileData {
     BuiltIn(&'static BuiltIn),
     Team { name: String, document: Document },
 }
@@ -40,37 +40,37 @@ impl Profile {
     }
 
     pub fn all_built_in() -> impl Iterator<Item = Self> {
-        built_in::ALL.iter().map(|profile| Self(Kind::BuiltIn(profile)))
+        built_in::ALL.iter().map(|profile| Self(ProfileData::BuiltIn(profile)))
     }
 
     pub fn built_in(name: &str) -> Result<Self, UnknownProfile> {
-        built_in::find(name).map(|profile| Self(Kind::BuiltIn(profile))).ok_or_else(|| {
+        built_in::find(name).map(|profile| Self(ProfileData::BuiltIn(profile))).ok_or_else(|| {
             let nearest = spelling::closest(name, built_in::ALL.iter().map(|profile| profile.name.as_str()));
             UnknownProfile { name: name.into(), nearest: nearest.unwrap_or_default() }
         })
     }
 
     pub fn from_team_file(name: &str, source: Arc<Source>) -> Result<Self, ConfigError> {
-        Ok(Self(Kind::Team { name: name.into(), document: team::read(source)? }))
+        Ok(Self(ProfileData::Team { name: name.into(), document: team::read(source)? }))
     }
 
     pub fn name(&self) -> &str {
         match &self.0 {
-            Kind::BuiltIn(profile) => &profile.name,
-            Kind::Team { name, .. } => name,
+            ProfileData::BuiltIn(profile) => &profile.name,
+            ProfileData::Team { name, .. } => name,
         }
     }
 
     /// The file of a team's own profile.
     pub fn source(&self) -> Option<&Arc<Source>> {
         match &self.0 {
-            Kind::BuiltIn(_) => None,
-            Kind::Team { document, .. } => Some(document.source()),
+            ProfileData::BuiltIn(_) => None,
+            ProfileData::Team { document, .. } => Some(document.source()),
         }
     }
 
     fn as_built_in(&self) -> Option<&'static BuiltIn> {
-        if let Kind::BuiltIn(profile) = self.0 { Some(profile) } else { None }
+        if let ProfileData::BuiltIn(profile) = self.0 { Some(profile) } else { None }
     }
 
     pub fn summary(&self) -> &'static str {
@@ -89,8 +89,8 @@ impl Profile {
     /// What it sets, as the root of a settings file.
     pub fn settings(&self, generation: Generation) -> Value<'_> {
         let document = match &self.0 {
-            Kind::BuiltIn(profile) => profile.fragment(generation),
-            Kind::Team { document, .. } => document,
+            ProfileData::BuiltIn(profile) => profile.fragment(generation),
+            ProfileData::Team { document, .. } => document,
         };
         document.root().expect("a profile is an object")
     }

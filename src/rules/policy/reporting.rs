@@ -23,23 +23,23 @@ pub fn report<'f>(
 ) -> Option<&'f mut Finding> {
     let is_left_out = |setting: &Setting| cx.job.role == Role::Example && setting.written().is_none();
     if settings.iter().any(|setting| {
-        (is_misread(*setting) && !asks_for_default(*setting)) || is_misspelt(*setting) || is_left_out(setting)
+        (has_invalid_value(*setting) && !asks_for_default(*setting)) || is_misspelled(*setting) || is_left_out(setting)
     }) {
         return None;
     }
     let primary = settings.iter().find_map(|setting| setting.written().filter(|written| cx.holds(*written)))?;
     let finding = out.at(primary, message).help(help);
     for setting in settings.iter().filter(|setting| setting.written() != Some(primary)) {
-        finding.related(setting.location().unwrap_or_else(|| primary.into()), stated(*setting));
+        finding.related(setting.location().unwrap_or_else(|| primary.into()), describe(*setting));
     }
     Some(finding)
 }
 
-pub fn stated(setting: Setting) -> String {
+pub fn describe(setting: Setting) -> String {
     let name = name_of(setting);
     let value = match setting.key.items {
-        Some(_) => Some(listed(&setting.texts())),
-        None => setting.plain().map(|plain| plain.to_string()),
+        Some(_) => Some(quoted_list(&setting.texts())),
+        None => setting.scalar().map(|plain| plain.to_string()),
     };
     match value {
         Some(value) if setting.written().is_some() => format!("{name} is {value}"),
@@ -49,11 +49,11 @@ pub fn stated(setting: Setting) -> String {
     }
 }
 
-pub fn listed(texts: &[&str]) -> String {
+pub fn quoted_list(texts: &[&str]) -> String {
     if texts.is_empty() { "empty".into() } else { all_of(texts.iter().map(|text| quoted(text))) }
 }
 
-pub fn is_misread(setting: Setting) -> bool {
+pub fn has_invalid_value(setting: Setting) -> bool {
     setting
         .written()
         .is_some_and(|written| setting.key.read(written).violation.is_some_and(|kind| kind != ViolationKind::Tolerated))
@@ -66,7 +66,7 @@ fn asks_for_default(setting: Setting) -> bool {
     is_null && setting.key.is_stack() && setting.key.is_asked_for_default(ViolationKind::Null, setting.generation)
 }
 
-fn is_misspelt(setting: Setting) -> bool {
+fn is_misspelled(setting: Setting) -> bool {
     let key = setting.key;
     let block = || Key::find(key.path.rsplit_once('.')?.0);
     let is_slip = |name: &str| {
@@ -75,22 +75,22 @@ fn is_misspelt(setting: Setting) -> bool {
     };
     setting.written().is_none()
         && setting
-            .anchor()
+            .written_or_parent()
             .is_some_and(|anchor| anchor.children().take(MAX_SIBLINGS).filter_map(Value::key).any(is_slip))
 }
 
 /// In an example, a provider that pi does not know stands for the reader's own.
-pub fn is_sample_provider(cx: &Context, provider_or_model: &str) -> bool {
+pub fn is_placeholder_provider(cx: &Context, provider_or_model: &str) -> bool {
     let provider = provider_or_model.split('/').next().unwrap_or_default();
     cx.job.role == Role::Example && Provider::named(&provider.to_lowercase()).is_none()
 }
 
 /// The gate on reserved models, if it runs. No release of 0.7 on npm has one.
-pub fn live_gate<'c, 'a>(cx: &'c Context<'a>) -> Option<(&'c Policy<'a>, &'c Gate<'a>)> {
+pub fn active_gate<'c, 'a>(cx: &'c Context<'a>) -> Option<(&'c Policy<'a>, &'c Gate<'a>)> {
     let policy = cx.policy().filter(|policy| policy.models.is_on && policy.models.gate.is_on)?;
-    gateless_pin(cx).is_none().then_some((policy, &policy.models.gate))
+    pin_without_gate(cx).is_none().then_some((policy, &policy.models.gate))
 }
 
-pub fn gateless_pin<'a>(cx: &Context<'a>) -> Option<Value<'a>> {
+pub fn pin_without_gate<'a>(cx: &Context<'a>) -> Option<Value<'a>> {
     cx.stack_version().filter(|version| version.generation == Generation::SparkGate)?.npm_pin
 }

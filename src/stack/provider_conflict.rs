@@ -10,7 +10,7 @@ pub const NOT_IN_PROVIDER_IDS: [char; 3] = ['/', '*', ','];
 
 /// A list is named by its role, and `allowedProviders` by none.
 #[derive(Debug, PartialEq, Eq)]
-pub enum DeadEnd {
+pub enum ProviderConflict {
     /// Nothing in this list is a provider id.
     NoProviderIn(Option<ColonyRole>),
     /// The lists of these roles share nothing with `allowedProviders`.
@@ -21,7 +21,7 @@ pub enum DeadEnd {
 
 impl ModelPolicy<'_> {
     /// Why every launch is refused, if it is.
-    pub fn dead_end(&self) -> Option<DeadEnd> {
+    pub fn provider_conflict(&self) -> Option<ProviderConflict> {
         // The queen's list binds only a session that has a model.
         let binds =
             |role: &ColonyRole| self.is_active(*role) && (*role != ColonyRole::Queen || self.needs_session_model);
@@ -33,17 +33,17 @@ impl ModelPolicy<'_> {
             .collect();
 
         if let Some((list, _)) = lists.iter().find(|(_, names)| names.is_empty()) {
-            return Some(DeadEnd::NoProviderIn(*list));
+            return Some(ProviderConflict::NoProviderIn(*list));
         }
         let ((first, allowed), others) = lists.split_first()?;
         let apart = others.iter().filter(|(_, names)| first.is_none() && names.is_disjoint(allowed));
         let ants: Vec<_> = apart.filter_map(|(role, _)| role.filter(|role| *role != ColonyRole::Queen)).collect();
         if !ants.is_empty() {
-            return Some(DeadEnd::OutsideAllowed(ants));
+            return Some(ProviderConflict::OutsideAllowed(ants));
         }
         let is_common = |name: &&str| others.iter().all(|(_, names)| names.contains(name));
         (!self.allows_mixing && !allowed.iter().any(is_common))
-            .then(|| DeadEnd::NoCommonProvider(lists.iter().map(|(list, _)| *list).collect()))
+            .then(|| ProviderConflict::NoCommonProvider(lists.iter().map(|(list, _)| *list).collect()))
     }
 }
 
