@@ -1,8 +1,5 @@
 //! Turns `schemas/` into static tables, so that nothing is parsed when pilot-lint starts, and lists the rules.
 
-#[path = "packaging/link.rs"]
-mod link;
-
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -28,7 +25,6 @@ fn main() {
     let rules = rules();
     write("rules.rs", slice(rules.iter().cloned()));
     write("visit_rules.rs", format!("{{ visit({}) }}", rules.join("); visit(")));
-    link::for_a_quick_start(Path::new(&out));
 }
 
 /// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.

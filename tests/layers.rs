@@ -18,7 +18,7 @@ fn a_module_uses_only_those_above_it() {
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
         let path = entry.unwrap().path();
         let module = path.file_stem().unwrap().to_str().unwrap();
-        if matches!(module, "lib" | "main" | "tests" | "allocator") {
+        if matches!(module, "lib" | "main" | "tests") {
             continue;
         }
         let own = rank(module);

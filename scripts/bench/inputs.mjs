@@ -137,15 +137,6 @@ export function smallProject(random) {
 }
 
 /**
- * A small project without its `skills`, so that the rules have nothing to look for on the disk.
- * @param {Random} random
- * @returns {Project}
- */
-export function pathlessProject(random) {
-  return { [SETTINGS]: print({ ...JSON.parse(smallProject(random)[SETTINGS]), skills: undefined }) };
-}
-
-/**
  * A team's project with distinct packages added until its file has about `bytes`.
  * @param {Random} random
  * @param {number} bytes

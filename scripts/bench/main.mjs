@@ -31,15 +31,17 @@ if (options.help || groups.some((name) => !(name in GROUPS)) || !(rounds >= 1 &&
   process.exit(2);
 }
 
-function releaseBuild() {
+/** Builds the program that the packages hold, which is linked differently from a plain `cargo build`. */
+function packageBuild() {
   const root = join(import.meta.dirname, "../..");
-  execFileSync("cargo", ["build", "--release", "--locked"], { cwd: root, stdio: "inherit" });
-  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release/pilot-lint");
+  const target = execFileSync("rustc", ["--print", "host-tuple"], { encoding: "utf8" }).trim();
+  execFileSync(join(root, "packaging/build"), [target], { stdio: ["ignore", process.stderr, process.stderr] });
+  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", target, "release/pilot-lint");
 }
 
 // The peers are installed copies. A file that the linker has just written is slower to map than a copy of it.
 const binary = join(scratchFolder(), "pilot-lint");
-execFileSync("install", [options.binary ?? releaseBuild(), binary]);
+execFileSync("install", [options.binary ?? packageBuild(), binary]);
 const peers = {
   "jsonschema-cli": [options["jsonschema-cli"], "validate", "--offline", options.schema, "--instance"],
   "Sourcemeta `--fast`": [options.sourcemeta, "validate", "--fast", options.schema],
@@ -67,21 +69,20 @@ if (options.file) {
 execFileSync("sync");
 
 const measures = new Set(rows.flatMap(({ ours, beside }) => [ours, ...Object.values(beside)]));
-const figures = new Map([...measures].map((measure) => [measure, /** @type {number[]} */ ([])]));
+const samples = new Map([...measures].map((measure) => [measure, /** @type {number[]} */ ([])]));
 for (let round = 1; round <= rounds; round++) {
   console.error(`round ${round} of ${rounds}`);
-  for (const [measure, taken] of figures) taken.push(await measure());
+  for (const [measure, taken] of samples) taken.push(await measure());
 }
 
 /** @param {import("./rows.mjs").Measure} measure */
-const figure = (measure) => median(figures.get(measure) ?? []);
+const result = (measure) => median(samples.get(measure) ?? []);
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores; medians of ${rounds} rounds, seed ${seed}\n`);
-console.log("| Work | pilot-lint | Beside | Ratio | Goal |\n|---|--:|---|--:|---|");
-for (const { work, unit, goal, ours, beside } of rows) {
-  const [[name, best]] = Object.entries(beside).toSorted(([, a], [, b]) => figure(a) - figure(b));
-  const ratio = figure(ours) / figure(best);
-  const [mine, theirs] = [ours, best].map((measure) => `${figure(measure).toFixed(2)} ${unit}`);
-  const verdict = goal ? `${goal}x, ${ratio <= goal ? "met" : "missed"}` : "";
-  console.log(`| ${work} | ${mine} | ${name}, ${theirs} | ${ratio.toFixed(2)}x | ${verdict} |`);
+console.log("| Work | pilot-lint | Beside | Ratio |\n|---|--:|---|--:|");
+for (const { work, unit, ours, beside } of rows) {
+  const [[name, best]] = Object.entries(beside).toSorted(([, a], [, b]) => result(a) - result(b));
+  const ratio = result(ours) / result(best);
+  const [mine, theirs] = [ours, best].map((measure) => `${result(measure).toFixed(2)} ${unit}`);
+  console.log(`| ${work} | ${mine} | ${name}, ${theirs} | ${ratio.toFixed(2)}x |`);
 }

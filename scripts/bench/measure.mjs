@@ -1,8 +1,7 @@
-// Ways to take one figure: a process's time, its peak memory, and the language server's answer time.
+// Ways to take one measurement: a process's time, its peak memory, and the language server's answer time.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { scratchFolder } from "../lib/files.mjs";
@@ -17,14 +16,14 @@ import { readJson } from "../lib/schemas.mjs";
  */
 
 const SECONDS_PER_ROUND = 0.2;
-const FEWEST_RUNS = 3;
+const MIN_RUNS = 3;
 const SECONDS_TO_WARM_UP = 0.8;
-const MOST_WARM_UPS = 12;
+const MAX_WARM_UPS = 12;
 const EDITS_PER_ROUND = 100;
 const report = join(scratchFolder(), "report");
 
-/** @param {number[]} figures */
-export const median = (figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
+/** @param {number[]} samples */
+export const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
 
 /** @param {string[]} words */
 const quoted = (words) => words.map((word) => (/^[\w./-]+$/.test(word) ? word : JSON.stringify(word))).join(" ");
@@ -46,7 +45,7 @@ function run({ cwd, words, before, mayFail }, wrapper = []) {
 /**
  * What hyperfine measures, in seconds.
  * @param {Command} command
- * @returns {{median: number, system: number}}
+ * @returns {{median: number}}
  */
 function timed(command) {
   run(command);
@@ -60,8 +59,8 @@ function timed(command) {
   // The first run sets the counts. Node's own clock would add its cost of starting a program, which grows with its heap.
   const once = result(1).median;
   // For some runs, a virtual machine is slow to supply the memory that it gave back while idle.
-  const warm = result(Math.min(MOST_WARM_UPS, Math.ceil(SECONDS_TO_WARM_UP / once))).median;
-  return result(Math.max(FEWEST_RUNS, Math.ceil(SECONDS_PER_ROUND / warm)));
+  const warm = result(Math.min(MAX_WARM_UPS, Math.ceil(SECONDS_TO_WARM_UP / once))).median;
+  return result(Math.max(MIN_RUNS, Math.ceil(SECONDS_PER_ROUND / warm)));
 }
 
 /**
@@ -69,12 +68,6 @@ function timed(command) {
  * @param {Command} command
  */
 export const milliseconds = (command) => timed(command).median * 1000;
-
-/**
- * What a run would take if only its system calls cost time, and all cores shared them evenly.
- * @param {Command} command
- */
-export const kernelMilliseconds = (command) => (timed(command).system * 1000) / availableParallelism();
 
 /**
  * The peak resident memory of a process, in MiB.

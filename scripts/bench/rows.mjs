@@ -1,23 +1,22 @@
-// The benchmark's rows: what each one sets up, what it compares pilot-lint with, and its goal.
+// The benchmark's rows: what each one sets up, and what it compares pilot-lint with.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder, writeFiles } from "../lib/files.mjs";
 import {
   hugeProject,
-  pathlessProject,
   remoteProject,
   SETTINGS,
   smallProject,
   teamProject,
   withMistakes,
 } from "./inputs.mjs";
-import { editMilliseconds, kernelMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
+import { editMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
 
 /** @typedef {import("./inputs.mjs").Project} Project */
 /** @typedef {import("./measure.mjs").Command} Command */
 /** @typedef {() => number | Promise<number>} Measure */
-/** @typedef {{work: string, unit: string, goal?: number, ours: Measure, beside: Record<string, Measure>}} Row */
+/** @typedef {{work: string, unit: string, ours: Measure, beside: Record<string, Measure>}} Row */
 /**
  * @typedef {object} Setup
  * @property {string} cwd an empty folder for the inputs
@@ -42,40 +41,32 @@ const COMMANDS = [
  * @param {Setup} setup
  * @param {string} work
  * @param {string[]} files
- * @param {{time: number, memory?: number, mayFail?: boolean}} goals
+ * @param {{withMemory?: boolean, mayFail?: boolean}} options
  * @returns {Row[]}
  */
-function besidePeers({ cwd, binary, peers }, work, files, { time, memory, mayFail }) {
-  /** @param {string} unit @param {number} goal @param {(command: Command) => number} measure */
-  function row(unit, goal, measure) {
+function besidePeers({ cwd, binary, peers }, work, files, { withMemory, mayFail } = {}) {
+  /** @param {string} unit @param {(command: Command) => number} measure */
+  function row(unit, measure) {
     /** @param {string[]} words */
     const on = (words) => () => measure({ cwd, words: [...words, ...files], mayFail });
     const beside = Object.fromEntries(Object.entries(peers).map(([name, words]) => [name, on(words)]));
-    return { work, unit, goal, ours: on([binary]), beside };
+    return { work, unit, ours: on([binary]), beside };
   }
-  const whole = row("ms", time, milliseconds);
-  const kernel = {
-    ...row("ms", time, kernelMilliseconds),
-    work: "… its system calls alone",
-    goal: undefined,
-    beside: whole.beside,
-  };
-  return [whole, ...(files.length > 1 ? [kernel] : []), ...(memory ? [row("MiB", memory, mebibytes)] : [])];
+  return [row("ms", milliseconds), ...(withMemory ? [row("MiB", mebibytes)] : [])];
 }
 
 /**
  * @param {Setup} setup
  * @param {string} kind
  * @param {typeof teamProject} project
- * @param {number} goal
  */
-function manyProjects(setup, kind, project, goal) {
+function manyProjects(setup, kind, project) {
   // Short names, because hyperfine takes the whole command as one argument, and Linux limits that to 128 KiB.
   const folders = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
   git(setup.cwd, "init", "--quiet");
   for (const folder of folders) writeFiles(join(setup.cwd, folder), project(setup.random));
   const files = folders.map((folder) => join(folder, SETTINGS));
-  return besidePeers(setup, `${files.length} projects, ${kind}`, files, { time: goal });
+  return besidePeers(setup, `${files.length} projects, ${kind}`, files);
 }
 
 /**
@@ -88,11 +79,10 @@ export function givenFile(setup, text) {
   const names = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
   const [copies, projects] = [names.map((name) => `${name}.json`), names.map((name) => join(name, SETTINGS))];
   repository(setup.cwd, Object.fromEntries([SETTINGS, ...copies, ...projects].map((path) => [path, text])));
-  const goals = { time: 0.5, mayFail: true };
   return [
-    ...besidePeers(setup, "The given file", [SETTINGS], { ...goals, memory: 0.5 }),
-    ...besidePeers(setup, `${names.length} copies of it in one folder`, copies, goals),
-    ...besidePeers(setup, `${names.length} projects that hold it`, projects, goals),
+    ...besidePeers(setup, "The given file", [SETTINGS], { withMemory: true, mayFail: true }),
+    ...besidePeers(setup, `${names.length} copies of it in one folder`, copies, { mayFail: true }),
+    ...besidePeers(setup, `${names.length} projects that hold it`, projects, { mayFail: true }),
   ];
 }
 
@@ -115,7 +105,7 @@ function limits({ cwd, binary, scaled }) {
       /** @param {number} count */
       const on = (count) => () => measure({ cwd, words: [binary, ...args, `${count}.json`], mayFail: true });
       const work = `\`${args.join(" ")}\`, ${many} findings on one line`;
-      return { work, unit, goal: 12, ours: on(many), beside: { [`${few} findings`]: on(few) } };
+      return { work, unit, ours: on(many), beside: { [`${few} findings`]: on(few) } };
     }
     return [row("ms", milliseconds), row("MiB", mebibytes)];
   });
@@ -136,17 +126,16 @@ function largeRepository({ cwd, binary, random, scaled }) {
   git(cwd, "gc", "--quiet");
   writeFiles(cwd, withMistakes(random, project, 1));
   git(cwd, "add", SETTINGS);
-  /** @param {string} work @param {number} goal @param {string[]} flags @param {string} peer */
-  const row = (work, goal, flags, peer) => ({
+  /** @param {string} work @param {string[]} flags @param {string} peer */
+  const row = (work, flags, peer) => ({
     work: `${work}, ${count} files`,
     unit: "ms",
-    goal,
     ours: () => milliseconds({ cwd, words: [binary, ...flags], mayFail: true }),
     beside: { [`\`${peer}\``]: () => milliseconds({ cwd, words: peer.split(" ") }) },
   });
   return [
-    row("`--staged`", 1.25, ["--staged"], "git diff --cached --name-only"),
-    row("Search", 1, [], "git ls-files -co --exclude-standard"),
+    row("`--staged`", ["--staged"], "git diff --cached --name-only"),
+    row("Search", [], "git ls-files -co --exclude-standard"),
   ];
 }
 
@@ -158,7 +147,7 @@ function largeRepository({ cwd, binary, random, scaled }) {
  * @returns {Row}
  */
 function commandRow(args, input, ours, beside) {
-  return { work: `\`${args.join(" ")}\`, ${input}`, unit: "ms", goal: 3, ours, beside };
+  return { work: `\`${args.join(" ")}\`, ${input}`, unit: "ms", ours, beside };
 }
 
 /**
@@ -201,44 +190,26 @@ function manyChanges({ cwd, binary, random, scaled }) {
   const beside = { "plain lint": timed([]) };
   const flags = COMMANDS.filter(([first]) => first.startsWith("--"));
   const rows = flags.map((args) => commandRow(args, `${projects.length} changed projects`, timed(args), beside));
-  const ours = () => milliseconds({ cwd, words: ["git", "archive", "HEAD"] });
   // In a copy, so that the other rows keep their mistakes.
   const copy = scratchFolder();
   cpSync(cwd, copy, { recursive: true });
   const fix = { cwd: copy, words: [binary, "--fix"], before: ["sh", "-c", "git checkout-index --all --force && sync"] };
-  return [
-    ...rows,
-    { work: "Only unpacking their old versions, with `git archive`", unit: "ms", ours, beside },
-    commandRow(["--fix"], `${projects.length} changed projects`, () => milliseconds(fix), beside),
-    { work: "… its system calls alone", unit: "ms", ours: () => kernelMilliseconds(fix), beside },
-  ];
+  return [...rows, commandRow(["--fix"], `${projects.length} changed projects`, () => milliseconds(fix), beside)];
 }
 
 /** @type {Record<string, (setup: Setup) => Row[]>} */
 export const GROUPS = {
   one(setup) {
     repository(setup.cwd, teamProject(setup.random));
-    return besidePeers(setup, "One 7 KB file", [SETTINGS], { time: 0.5, memory: 0.5 });
+    return besidePeers(setup, "One 7 KB file", [SETTINGS], { withMemory: true });
   },
-  varied: (setup) => manyProjects(setup, "varied 7 KB files, about five local packages each", teamProject, 0.5),
-  remote: (setup) => manyProjects(setup, "varied 7 KB files, remote packages only", remoteProject, 0.5),
-  small(setup) {
-    const rows = manyProjects(setup, "typical small files", smallProject, 0.75);
-    /** @param {string} work @param {typeof smallProject} project */
-    function lighter(work, project) {
-      const [{ ours }] = manyProjects({ ...setup, cwd: scratchFolder() }, "", project, 0.75);
-      return { work, unit: "ms", ours, beside: rows[0].beside };
-    }
-    return [
-      ...rows,
-      lighter("… as many that list no path to look up", pathlessProject),
-      lighter("… as many with nothing to check, `{}`", () => ({ [SETTINGS]: "{}\n" })),
-    ];
-  },
+  varied: (setup) => manyProjects(setup, "varied 7 KB files, about five local packages each", teamProject),
+  remote: (setup) => manyProjects(setup, "varied 7 KB files, remote packages only", remoteProject),
+  small: (setup) => manyProjects(setup, "typical small files", smallProject),
   huge(setup) {
     const bytes = setup.scaled(5e6);
     repository(setup.cwd, hugeProject(setup.random, bytes));
-    return besidePeers(setup, `One ${bytes / 1e6} MB file of distinct packages`, [SETTINGS], { time: 0.5, memory: 1 });
+    return besidePeers(setup, `One ${bytes / 1e6} MB file of distinct packages`, [SETTINGS], { withMemory: true });
   },
   git: largeRepository,
   limits,
@@ -252,6 +223,6 @@ export const GROUPS = {
     const texts = [project[SETTINGS], withMistakes(random, project, 1)[SETTINGS]];
     const ours = () => editMilliseconds(binary, join(cwd, SETTINGS), texts);
     const beside = { "whole-process lint": () => milliseconds({ cwd, words: [binary, SETTINGS] }) };
-    return [{ work: "Edit to diagnostics in `lsp`, 7 KB", unit: "ms", goal: 0.5, ours, beside }];
+    return [{ work: "Edit to diagnostics in `lsp`, 7 KB", unit: "ms", ours, beside }];
   },
 };
