@@ -24,7 +24,10 @@ pub fn find(name: &str) -> Vec<&'static Key> {
 
 fn step_into(key: &'static Key, step: &str) -> Option<&'static Key> {
     let is_index = step.trim_matches(['[', ']']).bytes().all(|byte| byte.is_ascii_digit());
-    key.items.or(key.shape().items).filter(|_| is_index).or_else(|| key.member(step))
+    match key.items.or(key.shape().items) {
+        Some(item) if is_index => Some(item),
+        _ => key.member(step),
+    }
 }
 
 /// The path of the key whose path or last name is most like `name`.
@@ -35,7 +38,7 @@ pub fn nearest(name: &str) -> Option<&'static str> {
     spelling::closest(&dotted, keys.iter().filter(|key| key.name == name).map(|key| key.path))
 }
 
-/// Each with its label. Those that do not apply are left out.
+/// The labelled facts about a key. Facts that do not apply are left out.
 pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
     let replacement = |new| format!("{}{}", code(new), if key.migrated { "; pi still reads the old key" } else { "" });
     let facts = [
@@ -47,7 +50,7 @@ pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
         ("same as", key.alias_of.map(code)),
         ("a bad value", Some(bad_value(key))),
         ("out of range", out_of_range(key)),
-        ("guard", key.stricter.map(|relative_string| stricter(relative_string).into())),
+        ("guard", key.stricter.map(|direction| stricter(direction).into())),
         ("note", key.runs_code.map(|_| "it decides what code runs on this machine".into())),
         ("note", key.state.then(|| "pi writes it for its own use".into())),
     ];
@@ -118,12 +121,12 @@ fn conversions(key: &Key) -> &'static str {
 
 fn scope(scope: KeyScope) -> &'static str {
     match scope {
-        KeyScope::Both => "the project file, over the user file",
+        KeyScope::Both => "the project file, and the user file for anything that it does not set",
         KeyScope::User => "the user file only",
         KeyScope::Project => "the project file only",
-        KeyScope::PerKey => "the project file; the user file supplies each key that it lacks",
-        KeyScope::PerBlock => "the project file; the user file only if the project lacks the whole block",
-        KeyScope::FirstFile => "the project file; the user file only where there is no project file",
+        KeyScope::PerKey => "the project file; each key that it does not set comes from the user file",
+        KeyScope::PerBlock => "the project file; the user file only if the project does not have this block",
+        KeyScope::FirstFile => "the project file; the user file only if there is no project file",
     }
 }
 
@@ -133,25 +136,25 @@ fn versions(key: &Key) -> String {
         (Stack::Only08, ..) => "pi-stack 0.8 and later".into(),
         (Stack::Between, ..) => "only builds of pi-stack between 0.7 and 0.8".into(),
         _ if key.is_stack() => "pi-stack 0.7 and later".into(),
-        (_, Some(since), Some(removed)) => format!("pi {since} and later; retired in {removed}"),
+        (_, Some(since), Some(removed)) => format!("pi {since} and later; removed in {removed}"),
         (_, Some(since), None) => format!("pi {since} and later"),
-        (_, None, Some(removed)) => format!("retired in pi {removed}"),
+        (_, None, Some(removed)) => format!("removed in pi {removed}"),
         (_, None, None) => "current pi".into(),
     }
 }
 
 fn bad_value(key: &Key) -> String {
     match key.on_bad {
-        OnBad::Default if key.default.is_some() => "is ignored without a word, and the default is used".into(),
-        OnBad::Default => "is ignored without a word".into(),
+        OnBad::Default if key.default.is_some() => "is ignored , with no warning, and the default is used".into(),
+        OnBad::Default => "is ignored, with no warning".into(),
         OnBad::Crash => "keeps pi from starting".into(),
         OnBad::CrashIfTruthy => "keeps pi from starting, unless it is false, 0 or null".into(),
-        OnBad::Spread => "makes pi throw when it needs the setting; a string is taken letter by letter".into(),
-        OnBad::Throws => "makes pi throw when it needs the setting".into(),
+        OnBad::Spread => "makes pi fail when it needs the setting; a string is read as a list of letters".into(),
+        OnBad::Throws => "makes pi fail when it needs the setting".into(),
         OnBad::Truthy => r#"counts as true unless it is 0 or "", so "false" in quotes is true"#.into(),
-        OnBad::Misread => format!("is misread: pi {}", key.effect.unwrap_or("uses it as it is")),
-        OnBad::Unchecked => "is passed on unchecked".into(),
-        OnBad::Unread => "does nothing, since the key is not read".into(),
+        OnBad::Misread => format!("is not read as you expect: pi {}", key.effect.unwrap_or("uses it as it is")),
+        OnBad::Unchecked => "is used without any check".into(),
+        OnBad::Unread => "has no effect, because the key is not read".into(),
     }
 }
 
@@ -161,19 +164,22 @@ fn out_of_range(key: &Key) -> Option<String> {
         OutOfRange::Clamp => Some(format!("a lower number is raised to {low}")),
         OutOfRange::ClampIfPositive => Some(format!("a lower number above 0 is raised to {low}")),
     });
-    let high = key.maximum.filter(|_| key.above == OutOfRange::Clamp);
-    let high = high.map(|high| format!("a higher number is lowered to {high}"));
-    Some(all_of(low.into_iter().chain(high))).filter(|text| !text.is_empty())
+    let high = match (key.maximum, key.above) {
+        (Some(high), OutOfRange::Clamp) => Some(format!("a higher number is lowered to {high}")),
+        _ => None,
+    };
+    let effects: Vec<_> = low.into_iter().chain(high).collect();
+    (!effects.is_empty()).then(|| all_of(effects))
 }
 
-fn stricter(relative_string: Stricter) -> &'static str {
-    match relative_string {
+fn stricter(direction: Stricter) -> &'static str {
+    match direction {
         Stricter::On => "true is stricter",
         Stricter::Off => "false is stricter",
         Stricter::Lower => "lower is stricter",
         Stricter::More => "more items are stricter",
-        Stricter::Fewer => "fewer items are stricter, but an empty list permits anything",
-        Stricter::Unset => "it picks what is guarded, so any other value lets something go",
+        Stricter::Fewer => "fewer items are stricter, but an empty list allows everything",
+        Stricter::Unset => "it selects what is guarded, so any other value leaves something unguarded",
         Stricter::Earlier => "an earlier choice is stricter",
     }
 }

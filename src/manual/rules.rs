@@ -15,12 +15,11 @@ fn examples(rule: &Rule) -> impl Iterator<Item = (String, &'static str)> {
     files.chain([("Reported".into(), rule.bad), ("Accepted".into(), rule.good)]).filter(|(_, text)| !text.is_empty())
 }
 
-/// The files that need only be there.
+/// A sentence that lists the example files whose content does not matter.
 fn empty_files(rule: &Rule) -> Option<String> {
     let paths = rule.files.iter().filter(|(_, content)| content.is_empty()).map(|(path, _)| crate::words::code(path));
-    Some(crate::words::all_of(paths))
-        .filter(|paths| !paths.is_empty())
-        .map(|paths| format!("The repository holds {paths}.\n\n"))
+    let paths = crate::words::all_of(paths);
+    (!paths.is_empty()).then(|| format!("The repository contains {paths}.\n\n"))
 }
 
 pub fn page(rule: &Rule) -> String {
@@ -51,8 +50,8 @@ pub fn markdown_body(rule: &Rule) -> String {
 pub fn reference() -> String {
     let mut out = String::from(
         "# Rules\n\n<!-- Generated: `BLESS=1 cargo test --test cli manual` rewrites this page. -->\n\n\
-         `pilot-lint explain RULE` prints any of these pages. The level is the rule's usual one: a finding has another \
-         where its effect differs, and `[rules]` in `pilot-lint.toml` overrides both.\n\n\
+         `pilot-lint explain RULE` prints any of these pages. The table shows each rule's usual level. A finding can have a \
+         different level if its effect is more or less serious, and `[rules]` in `pilot-lint.toml` overrides both.\n\n\
          | Rule | Level | Reports that |\n|---|---|---|\n",
     );
     for rule @ Rule { id, summary, .. } in rules::ALL {

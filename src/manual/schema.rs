@@ -1,6 +1,6 @@
 //! One JSON Schema of the whole file for editors, in standard keywords.
 //!
-//! It allows what the runtime takes without harm, and any unknown key, since extensions add their own.
+//! It allows every value that the runtime accepts safely, and any unknown key, because extensions add their own.
 
 use serde_json::{Map, Value, json};
 
@@ -30,10 +30,10 @@ fn schema(key: &'static Key) -> Value {
     let mut schema = match &forms[..] {
         _ if key.on_bad == OnBad::Unread => Map::new(),
         [Value::Object(only)] => only.clone(),
-        _ => present([("anyOf", Some(forms.into()))]),
+        _ => object_from([("anyOf", Some(forms.into()))]),
     };
-    schema.extend(present([
-        ("description", Some(key.description.into()).filter(|text| text != "")),
+    schema.extend(object_from([
+        ("description", (!key.description.is_empty()).then(|| key.description.into())),
         ("default", key.default.map(Scalar::to_json)),
         ("deprecated", (key.removed.is_some() || key.replaced_by.is_some()).then_some(true.into())),
         ("properties", (!shape.children.is_empty()).then(|| properties(shape))),
@@ -44,7 +44,7 @@ fn schema(key: &'static Key) -> Value {
     schema.into()
 }
 
-/// The ways in which the value itself may be written, the proper ones first.
+/// The forms in which the value may be written, with the standard forms first.
 fn forms(key: &'static Key) -> Vec<Value> {
     let mut types: Vec<_> = key.types.iter().map(|&accepted| type_name(accepted)).collect();
     // An old form that pi migrates.
@@ -54,7 +54,7 @@ fn forms(key: &'static Key) -> Vec<Value> {
     if takes_null(key) {
         types.push("null".into());
     }
-    let typed = present([
+    let typed = object_from([
         ("type", Some(if let [only] = &types[..] { only.as_str().into() } else { types.clone().into() })),
         ("pattern", key.pattern.map(Value::from)),
         (if key.minimum_excluded { "exclusiveMinimum" } else { "minimum" }, key.minimum.map(number)),
@@ -68,7 +68,7 @@ fn forms(key: &'static Key) -> Vec<Value> {
 
     let loose = (key.matching != Matching::Exact && !key.choices.is_empty())
         .then(|| loose_pattern(key.choice_names(), key.matching));
-    // A blank asks for the default.
+    // A blank string selects the default.
     let blank = (key.pattern.is_some() && key.on_bad == OnBad::Default && !is_item(key)).then(|| r"^\s*$".into());
 
     let choices = key.choices.iter().copied().map(Scalar::to_json);
@@ -86,7 +86,7 @@ fn is_item(key: &Key) -> bool {
     key.path.ends_with("[]")
 }
 
-/// Any of the words between blanks. A pattern has no flag for letter case, so each letter is spelt both ways.
+/// Matches any of the words, with spaces around it. JSON Schema cannot ignore case, so each letter becomes `[aA]`.
 fn loose_pattern<'a>(words: impl IntoIterator<Item = &'a str>, matching: Matching) -> String {
     let letter = |c: char| match matching {
         Matching::Fold if c.is_ascii_alphabetic() => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
@@ -97,6 +97,6 @@ fn loose_pattern<'a>(words: impl IntoIterator<Item = &'a str>, matching: Matchin
     format!(r"^\s*({})\s*$", words.join("|"))
 }
 
-fn present<const N: usize>(keywords: [(&str, Option<Value>); N]) -> Map<String, Value> {
+fn object_from<const N: usize>(keywords: [(&str, Option<Value>); N]) -> Map<String, Value> {
     keywords.into_iter().filter_map(|(keyword, value)| Some((keyword.into(), value?))).collect()
 }

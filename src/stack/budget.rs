@@ -4,7 +4,7 @@ use super::Refusal;
 use crate::pi::settings::Setting;
 use crate::schema::MIN_COST;
 
-/// The figures are those in force, after pi-stack has rounded them.
+/// The budget policy. Its amounts are the effective ones, after pi-stack has rounded them.
 pub struct Budget<'a> {
     pub block: Setting<'a>,
     pub is_on: bool,
@@ -42,27 +42,33 @@ impl<'a> Budget<'a> {
         !self.accepts_some_cost() && !self.check(None).1.is_empty()
     }
 
-    /// The cost that the launch would run with, and why it may not.
+    /// Returns the cost limit that the launch would have, and the reasons to refuse it.
     pub fn check(&self, given: Option<f64>) -> (Option<f64>, Vec<Refusal<'static>>) {
+        let mut refusals = Vec::new();
         if !self.is_on {
-            return (None, Vec::new());
+            return (None, refusals);
         }
-        let is_real = |cost: &f64| *cost > 0.0;
-        let cost = given.filter(is_real).or(self.default.filter(|_| self.injects)).or(given);
-        let refusals = [
-            (self.requires_cost && cost.filter(is_real).is_none()).then_some(Refusal::MaxCostRequired),
-            cost.zip(self.min)
-                .filter(|(cost, min)| cost < min)
-                .map(|(cost, min)| Refusal::MaxCostBelowMin { cost, min }),
-            cost.zip(self.cap)
-                .filter(|(cost, cap)| cost > cap)
-                .map(|(cost, cap)| Refusal::MaxCostAboveCap { cost, cap }),
-        ];
-        (cost, refusals.into_iter().flatten().collect())
+        // pi-stack treats a cost of 0 or less like a missing one.
+        let is_missing = |cost: Option<f64>| !cost.is_some_and(|cost| cost > 0.0);
+        let cost = if self.injects && is_missing(given) { self.default.or(given) } else { given };
+        if self.requires_cost && is_missing(cost) {
+            refusals.push(Refusal::MaxCostRequired);
+        }
+        if let (Some(cost), Some(min)) = (cost, self.min)
+            && cost < min
+        {
+            refusals.push(Refusal::MaxCostBelowMin { cost, min });
+        }
+        if let (Some(cost), Some(cap)) = (cost, self.cap)
+            && cost > cap
+        {
+            refusals.push(Refusal::MaxCostAboveCap { cost, cap });
+        }
+        (cost, refusals)
     }
 }
 
-/// "$2", "$0.50", "$0.0313".
+/// Formats an amount as "$2", "$0.50" or "$0.0313".
 pub fn dollars(amount: f64) -> String {
     let has_cents = amount.fract() != 0.0 && (amount * 100.0).round() / 100.0 == amount;
     if has_cents { format!("${amount:.2}") } else { format!("${}", crate::json::number(amount)) }

@@ -1,11 +1,11 @@
-//! The last stage: a goal that asks for the branch needs a mode that may write to it.
+//! The last stage: a goal that asks to change the branch needs a delivery mode that allows it.
 
 use super::{Launch, Refusal};
 use crate::json;
 use crate::pi::settings::Setting;
 use crate::schema::Scalar;
 
-/// Whole words only, so that the stems among them match next to nothing.
+/// pi-stack matches these as whole words, so word stems such as "promov" almost never match.
 const BRANCH_WORDS: [&str; 10] = [
     "apply",
     "aplicar",
@@ -35,7 +35,7 @@ impl<'a> Delivery<'a> {
         self.block.at("mode")
     }
 
-    /// The mode that the call asks for, if there is such a mode. It beats the setting.
+    /// The mode that the call asks for, if it is a valid mode. It overrides the setting.
     pub fn requested<'l>(&self, launch: &Launch<'l>) -> Option<&'l str> {
         launch.delivery_mode.map(json::trim).filter(|mode| self.mode().key.choices.contains(&Scalar::Text(mode)))
     }

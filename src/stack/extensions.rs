@@ -1,4 +1,4 @@
-//! Which extensions of pi-stack the filter in `packages` keeps from loading.
+//! Finds the extensions of pi-stack that the filter in `packages` stops from loading.
 
 use crate::json::Value;
 use crate::pi::resources::{Package, Pattern, PatternAction, Resource};
@@ -8,46 +8,45 @@ pub struct StackFilter<'a> {
     package: Package<'a>,
     /// The `extensions` list of the entry, or else its `autoload`.
     pub written: Value<'a>,
-    /// The usual filter only excludes files by name, and so cannot touch a file that it does not name.
-    only_names: Option<Vec<&'a str>>,
+    /// The file names in a filter that only excludes files by name. Such a filter cannot affect other files.
+    excluded_names: Option<Vec<&'a str>>,
 }
 
 impl<'a> StackFilter<'a> {
-    /// None where pi-stack's entry filters nothing.
+    /// Returns `None` if the entry filters nothing.
     pub fn new(package: &Package<'a>) -> Option<Self> {
         let written = match package.filter(Resource::Extensions) {
-            Some(list) => Some(list).filter(|list| list.is_list()),
-            None => package.entry.get("autoload").filter(|_| !package.autoloads()),
+            Some(list) if list.is_list() => list,
+            None if !package.autoloads() => package.entry.get("autoload")?,
+            _ => return None,
         };
-        let written = written?;
-        let name =
-            |(text, _)| Some(Pattern::parse(text)).filter(|it| it.action != PatternAction::Include && it.is_literal());
-        let names: Option<Vec<_>> = written.strings().map(|item| Some(name(item)?.body)).collect();
-        Some(Self {
-            package: package.clone(),
-            written,
-            only_names: names.filter(|names| !names.is_empty() && package.autoloads()),
-        })
+        let patterns: Vec<_> = written.strings().map(|(text, _)| Pattern::parse(text)).collect();
+        let only_excludes_names = package.autoloads()
+            && !patterns.is_empty()
+            && patterns.iter().all(|pattern| pattern.action != PatternAction::Include && pattern.is_literal());
+        let excluded_names = only_excludes_names.then(|| patterns.iter().map(|pattern| pattern.body).collect());
+        Some(Self { package: package.clone(), written, excluded_names })
     }
 
-    /// The file that would read a block of `piStack`, if it does not load.
+    /// The extension file that reads this block of `piStack`, if that file does not load.
     pub fn dropped_reader(&self, block: &str) -> Option<&'static str> {
         let file = Key::first_party(block)?.read_by?;
         let base_name = file.rsplit('/').next()?;
-        if self.only_names.as_ref().is_some_and(|names| !names.iter().any(|name| name.ends_with(base_name))) {
+        if self.excluded_names.as_ref().is_some_and(|names| !names.iter().any(|name| name.ends_with(base_name))) {
             return None;
         }
-        let is_listed_alone = || {
+        let is_loaded_directly = || {
             let paths = self.written.ancestry().last().and_then(|root| root.get(Resource::Extensions.name()));
             paths.is_some_and(|paths| {
                 paths.strings().any(|(path, _)| path.ends_with(file) && !path.starts_with(['!', '-']))
             })
         };
-        (!self.package.loads(Resource::Extensions, file) && !is_listed_alone()).then_some(file)
+        (!self.package.loads(Resource::Extensions, file) && !is_loaded_directly()).then_some(file)
     }
 
-    /// The one of these that does not load. Of all that preflight can require, pi-stack itself provides only one.
+    /// The required capability that does not load. `sessionWeb` is the only one that pi-stack itself provides.
     pub fn dropped_capability(&self, required: &[&str]) -> Option<&'static str> {
-        Some("sessionWeb").filter(|name| required.contains(name) && self.dropped_reader("webSessionGateway").is_some())
+        let is_dropped = required.contains(&"sessionWeb") && self.dropped_reader("webSessionGateway").is_some();
+        is_dropped.then_some("sessionWeb")
     }
 }

@@ -1,14 +1,14 @@
-//! The gate on reserved models, which only certain words in the goal open.
+//! The model gate: a launch may use a reserved model only if its goal contains a trigger phrase.
 
 use super::{ColonyRole, Refusal, RoleModels};
 use crate::json;
 use crate::pi::settings::Setting;
 use crate::schema::Generation;
 
-/// What 0.8 has to list in order to gate what 0.7 did.
+/// The model that 0.8 must list in order to gate what 0.7 gated.
 pub const SPARK_MODEL: &str = "openai-codex/gpt-5.3-codex-spark";
 
-/// The keys of one generation.
+/// The model gate, as one version of pi-stack reads it.
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
     pub is_on: bool,
@@ -17,9 +17,9 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    /// 0.7 gates every model whose name holds this.
+    /// 0.7 gates every model whose name contains this text.
     const SPARK_MARK: &'static str = "codex-spark";
-    /// pi-stack spells this trigger out: once it matches, the scout-only one limits nothing.
+    /// This trigger is hard-coded in pi-stack. If it matches, the scout-only trigger has no effect.
     pub const RECOVERY_TRIGGER: &'static str = "planning recovery";
 
     /// `policy` is the `modelPolicy` block.
@@ -28,11 +28,13 @@ impl<'a> Gate<'a> {
         Self { is_on: gate.switch().flag(), ..gate }
     }
 
-    /// The key of 0.7 with this name, or in 0.8 its successor.
+    /// The 0.7 key with this name, or the key that replaced it in 0.8.
     fn key(&self, name: &str) -> Setting<'a> {
         let old = self.policy.at(name);
-        let successor = old.key.replaced_by.filter(|_| self.generation == Generation::ModelGate);
-        successor.and_then(|path| path.rsplit('.').next()).map_or(old, |name| self.policy.at(name))
+        match (self.generation, old.key.replaced_by.and_then(|path| path.rsplit_once('.'))) {
+            (Generation::ModelGate, Some((_, new_name))) => self.policy.at(new_name),
+            _ => old,
+        }
     }
 
     pub fn switch(&self) -> Setting<'a> {
@@ -47,12 +49,12 @@ impl<'a> Gate<'a> {
         self.key("sparkScoutOnlyTrigger")
     }
 
-    /// None in 0.7, which has no list.
+    /// The list of gated models. 0.7 has no such list.
     pub fn models(&self) -> Option<Setting<'a>> {
         (self.generation == Generation::ModelGate).then(|| self.policy.at("gatedModelRefs"))
     }
 
-    /// In lower case, as they are compared.
+    /// The triggers in lower case, which is how pi-stack compares them.
     pub fn trigger_words(&self) -> Vec<String> {
         self.triggers().texts().into_iter().map(str::to_lowercase).collect()
     }

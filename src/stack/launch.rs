@@ -1,4 +1,4 @@
-//! What the gate is asked, and what it answers.
+//! The input and the result of the launch policy.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use super::{ColonyRole, RoleModels};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Launch<'a> {
     pub goal: &'a str,
-    /// By role, as given. The queen's is the session model.
+    /// The model that the call gives each role. For the queen, this is the session model.
     pub models: [Option<&'a str>; 8],
     pub max_cost: Option<f64>,
     pub delivery_mode: Option<&'a str>,
@@ -23,13 +23,13 @@ impl<'a> Launch<'a> {
 
 #[derive(Debug)]
 pub struct Verdict<'a> {
-    /// Those of the first stage that fails, which are all that pi-stack reports.
+    /// The refusals of the first stage that fails. pi-stack reports only these.
     pub refusals: Vec<Refusal<'a>>,
-    /// What the stages after it would say.
+    /// The refusals that the later stages would give.
     pub later: Vec<Refusal<'a>>,
-    /// None where the model policy is off.
+    /// `None` if the model policy is off.
     pub role_models: Option<RoleModels<'a>>,
-    /// None where the budget stage is off or not reached, or has no figure.
+    /// `None` if the budget stage is off or not reached, or if the launch has no cost limit.
     pub max_cost: Option<f64>,
 }
 
@@ -48,7 +48,7 @@ pub enum Refusal<'a> {
     ExplicitModelMissing(ColonyRole),
     NoEffectiveModel(ColonyRole),
     ModelRefNotFull(ColonyRole),
-    /// The same fault with `enforceFullModelRef` off.
+    /// Like `ModelRefNotFull`, but with `enforceFullModelRef` off.
     ModelInvalid(ColonyRole),
     ProviderNotAllowed(ColonyRole),
     RoleProviderNotAllowed(ColonyRole),
@@ -64,11 +64,11 @@ pub enum Refusal<'a> {
         cost: f64,
         cap: f64,
     },
-    /// With the words of the goal that ask for the branch.
+    /// Holds the words in the goal that ask to change the branch.
     DeliveryModeConflict(&'static str),
 }
 
-/// The reason code.
+/// Writes the reason code.
 impl fmt::Display for Refusal<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -1,4 +1,5 @@
-//! The gate that pi-stack puts before `ant_colony`, as a pure function. The rules, `launch` and `profile` all ask here.
+//! pi-stack's launch policy: the checks that run before each `ant_colony` call, as a pure function. The rules, `launch`
+//! and `profile` all use it.
 
 mod advice;
 mod budget;
@@ -32,11 +33,11 @@ pub use role::ColonyRole;
 
 use crate::pi::settings::Setting;
 
-/// The stages, in the order in which they run. That on provider budgets is left out: it needs the record of past usage.
+/// The stages of the launch policy, in running order. The provider budget stage is missing, as it needs past usage.
 pub struct Policy<'a> {
-    /// The settings as a whole.
+    /// The root of the settings.
     pub settings: Setting<'a>,
-    /// As `provider/model`, if the settings name one.
+    /// The session model as `provider/model`, if the settings name one.
     pub session_model: Option<String>,
     pub preflight: Preflight<'a>,
     pub models: ModelPolicy<'a>,
@@ -49,7 +50,7 @@ impl<'a> Policy<'a> {
         let colony = settings.at("piStack.colonyPilot");
         Self {
             settings,
-            session_model: settings.session_model().map(|model| [model.provider, "/", model.id].concat()),
+            session_model: settings.session_model().map(|model| model.to_string()),
             preflight: Preflight::new(colony.at("preflight")),
             models: ModelPolicy::new(colony.at("modelPolicy")),
             budget: Budget::new(colony.at("budgetPolicy")),
@@ -62,8 +63,9 @@ impl<'a> Policy<'a> {
         Launch::default().with_model(ColonyRole::Queen, self.session_model.as_deref())
     }
 
-    pub fn check<'l>(&'l self, launch: &Launch<'l>, lacking: &MissingTools<'l>) -> Verdict<'l> {
-        let preflight = self.preflight.check(lacking);
+    /// Runs every stage on a launch.
+    pub fn check<'l>(&'l self, launch: &Launch<'l>, missing: &MissingTools<'l>) -> Verdict<'l> {
+        let preflight = self.preflight.check(missing);
         let (role_models, models) = self.models.check(launch);
         let (cost, budget) = self.budget.check(launch.max_cost);
         let reaches_budget = preflight.is_empty() && models.is_empty();
@@ -73,7 +75,7 @@ impl<'a> Policy<'a> {
             refusals: failing.next().unwrap_or_default(),
             later: failing.flatten().collect(),
             role_models,
-            max_cost: cost.filter(|_| reaches_budget),
+            max_cost: if reaches_budget { cost } else { None },
         }
     }
 }

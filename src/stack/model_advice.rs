@@ -4,25 +4,17 @@ use super::{Advice, ColonyRole, Gate, Launch, ModelSource, Policy, Refusal, Role
 use crate::pi::settings::Setting;
 use crate::words::{all_of, code, either, quoted};
 
+/// How many triggers or providers to try. Each try reads the whole list, so this keeps the time linear.
+const MAX_SUGGESTIONS: usize = 8;
+
 impl<'a> Policy<'a> {
     pub(super) fn advise_on_models(&self, refusal: Refusal, launch: &Launch) -> Advice<'a> {
-        let (models, gate) = (&self.models, &self.models.gate);
+        let models = &self.models;
         let role_models = models.check(launch).0.unwrap_or_default();
         let model = |role| role_models.get(role).map_or("", |assigned| assigned.model);
         let provider =
             |role| quoted(role_models.get(role).and_then(|assigned| assigned.provider()).unwrap_or_default());
-        let with_origins = |first: Setting<'a>, roles: &[ColonyRole]| {
-            let is_ours = launch.models[0] == self.session_model.as_deref();
-            let sources = roles.iter().filter_map(|&role| Some((role, role_models.get(role)?.source)));
-            let ours = sources.filter(|(_, source)| is_ours || *source != ModelSource::Session);
-            let mut settings = vec![first];
-            for origin in ours.filter_map(|(role, source)| models.origin_of(role, source, self.settings)) {
-                if settings.iter().all(|known| known.key.path != origin.key.path) {
-                    settings.push(origin);
-                }
-            }
-            settings
-        };
+        let with_origins = |first, roles: &[ColonyRole]| self.with_origins(first, roles, launch, &role_models);
         let pass = |role| self.model_to_pass(role, refusal, launch, &role_models);
         let (problem, settings, change) = match refusal {
             Refusal::ExplicitModelMissing(role) => (
@@ -31,7 +23,7 @@ impl<'a> Policy<'a> {
                 pass(role),
             ),
             Refusal::NoEffectiveModel(role) => (
-                format!("the {role} has no model, and there is no session model to fall back on"),
+                format!("the {role} has no model, and there is no session model to use instead"),
                 vec![models.block.at("roleModels").at(role.name())],
                 pass(role),
             ),
@@ -54,50 +46,78 @@ impl<'a> Policy<'a> {
                 let others: Vec<_> =
                     in_use.iter().filter(|(_, other)| *other != first).map(|(role, _)| *role).collect();
                 (
-                    format!("the {leader} is on {first}, but the {} would not be", all_of(&others)),
+                    format!("the {leader} uses {first}, but the {} would not", all_of(&others)),
                     with_origins(models.block.at("allowMixedProviders"), &others),
-                    format!("pass a model of {first} as {}, or set `allowMixedProviders` to true", fields(&others)),
+                    format!("pass a model from {first} as {}, or set `allowMixedProviders` to true", fields(&others)),
                 )
             }
             Refusal::GateTriggerMissing | Refusal::GateScoutOnly => {
-                let mut gated = gate.gated_roles(&role_models);
-                gated.retain(|&role| models.is_active(role) || launch.models[role as usize].is_some());
-                let opens =
-                    |trigger: &String| gate.check(&format!("{} {trigger}", launch.goal), &role_models).is_none();
-                // Each try reads the whole list again, and a few are enough to choose from.
-                let openers: Vec<_> = gate.trigger_words().into_iter().take(8).filter(opens).collect();
-                let (fault, first) = if refusal == Refusal::GateScoutOnly {
-                    gated.retain(|&role| role != ColonyRole::Scout);
-                    (format!("{} opens it for the scout only", quoted(&gate.scout_words())), gate.scout_trigger())
-                } else {
-                    ("the goal has no trigger".into(), gate.switch())
-                };
-                let mut settings = with_origins(first, &gated);
-                settings.splice(1..1, gate.models().into_iter().chain([gate.triggers()]));
-                (
-                    format!("the {} would run a gated model, and {fault}", all_of(&gated)),
-                    settings,
-                    gate_change(gate, &gated, &openers, refusal),
-                )
+                return self.advise_on_gate(refusal, launch, &role_models);
             }
             _ => (
                 "there is no session model for the queen".into(),
                 vec![models.block.at("requireHealthyCurrentModel")],
-                "set `defaultProvider` and `defaultModel`, or say which one the session runs with --session-model"
-                    .into(),
+                "set `defaultProvider` and `defaultModel`, or pass --session-model".into(),
             ),
         };
         Advice { problem, settings, change }
     }
 
-    /// Prefers a model that the settings or the call name already, if that ends this refusal and brings no other.
+    fn advise_on_gate(&self, refusal: Refusal, launch: &Launch, role_models: &RoleModels) -> Advice<'a> {
+        let gate = &self.models.gate;
+        let mut gated = gate.gated_roles(role_models);
+        gated.retain(|&role| self.models.is_active(role) || launch.models[role as usize].is_some());
+        let mut working_triggers = gate.trigger_words();
+        working_triggers.truncate(MAX_SUGGESTIONS);
+        working_triggers.retain(|trigger| gate.check(&format!("{} {trigger}", launch.goal), role_models).is_none());
+        let (reason, first) = if refusal == Refusal::GateScoutOnly {
+            gated.retain(|&role| role != ColonyRole::Scout);
+            (format!("{} allows it only for the scout", quoted(&gate.scout_words())), gate.scout_trigger())
+        } else {
+            ("the goal has no trigger".into(), gate.switch())
+        };
+        let mut settings = self.with_origins(first, &gated, launch, role_models);
+        settings.splice(1..1, gate.models().into_iter().chain([gate.triggers()]));
+        Advice {
+            problem: format!("the {} would run a gated model, and {reason}", all_of(&gated)),
+            settings,
+            change: gate_change(gate, &gated, &working_triggers, refusal),
+        }
+    }
+
+    /// Returns `first`, followed by the settings that give these roles their models.
+    fn with_origins(
+        &self,
+        first: Setting<'a>,
+        roles: &[ColonyRole],
+        launch: &Launch,
+        role_models: &RoleModels,
+    ) -> Vec<Setting<'a>> {
+        let is_session_from_settings = launch.models[ColonyRole::Queen as usize] == self.session_model.as_deref();
+        let mut settings = vec![first];
+        for &role in roles {
+            let Some(assigned) = role_models.get(role) else { continue };
+            if assigned.source == ModelSource::Session && !is_session_from_settings {
+                continue;
+            }
+            if let Some(origin) = self.models.origin_of(role, assigned.source, self.settings)
+                && settings.iter().all(|known| known.key.path != origin.key.path)
+            {
+                settings.push(origin);
+            }
+        }
+        settings
+    }
+
+    /// Suggests a model for a role. It prefers one already in use, if that ends this refusal and causes no other.
     fn model_to_pass(&self, role: ColonyRole, refusal: Refusal, launch: &Launch, role_models: &RoleModels) -> String {
         let models = &self.models;
         let listed = [models.providers(Some(role)), models.providers(None)].into_iter().find(|list| !list.is_empty());
-        let fits = |provider: &&&str| models.permits(role, provider);
-        let providers = either(listed.unwrap_or_default().iter().take(8).filter(fits));
+
+        let candidates = listed.unwrap_or_default().iter().take(MAX_SUGGESTIONS);
+        let providers = either(candidates.filter(|provider| models.permits(role, provider)));
         if role == ColonyRole::Queen {
-            return format!("run the session on a model of {providers}");
+            return format!("run the session on a model from {providers}");
         }
         let before = models.check(launch).1;
         let helps = |model: &&str| {
@@ -105,16 +125,14 @@ impl<'a> Policy<'a> {
             after.iter().all(|left| *left != refusal && before.contains(left))
         };
         let field = role.payload_field();
-        match models
-            .role_model(role)
-            .into_iter()
-            .chain(role_models.iter().map(|(_, assigned)| assigned.model))
-            .find(helps)
-        {
+        let in_use = role_models.iter().map(|(_, assigned)| assigned.model);
+        match models.role_model(role).into_iter().chain(in_use).find(helps) {
             Some(model) => format!("pass {}: {}", quoted(&field), quoted(model)),
             None if listed.is_none() => format!("pass a provider/model as `{field}`"),
-            None if providers.is_empty() => format!("let the {role}'s two provider lists share a provider"),
-            None => format!("pass a model of {providers} as `{field}`"),
+            None if providers.is_empty() => {
+                format!("add a provider to both `allowedProviders` and the {role}'s own list")
+            }
+            None => format!("pass a model from {providers} as `{field}`"),
         }
     }
 }
@@ -123,19 +141,19 @@ fn fields(roles: &[ColonyRole]) -> String {
     all_of(roles.iter().map(|role| code(role.payload_field())))
 }
 
-fn gate_change(gate: &Gate, gated: &[ColonyRole], openers: &[String], refusal: Refusal) -> String {
-    let swap = match gated {
+fn gate_change(gate: &Gate, gated: &[ColonyRole], triggers: &[String], refusal: Refusal) -> String {
+    let other_model = match gated {
         [ColonyRole::Queen, ..] => "run the session on a model that is not gated".into(),
         _ => format!("pass a model that is not gated as {}", fields(gated)),
     };
-    if !openers.is_empty() {
-        return format!("add {} to the goal, or {swap}", either(openers.iter().map(|trigger| quoted(trigger))));
+    if !triggers.is_empty() {
+        return format!("add {} to the goal, or {other_model}", either(triggers.iter().map(|trigger| quoted(trigger))));
     }
     let scout = gate.scout_words();
     match gate.trigger_words().iter().find(|trigger| !trigger.contains(&scout)) {
         Some(other) if refusal == Refusal::GateScoutOnly => {
-            format!("write {} in the goal in place of {}, or {swap}", quoted(other), quoted(&scout))
+            format!("write {} in the goal instead of {}, or {other_model}", quoted(other), quoted(&scout))
         }
-        _ => swap,
+        _ => other_model,
     }
 }

@@ -1,4 +1,4 @@
-//! The second stage: which model each role gets, and whether it may.
+//! The second stage: which model each role gets, and whether that model is allowed.
 
 use super::{ColonyRole, Gate, Launch, Refusal};
 use crate::json;
@@ -14,7 +14,7 @@ pub struct ModelPolicy<'a> {
     pub allows_mixing: bool,
     pub needs_session_model: bool,
     has_specialists: bool,
-    /// Empty without `requireExplicitRoleModels`.
+    /// The roles in `requiredRoles`. This is empty unless `requireExplicitRoleModels` is on.
     required: Vec<&'a str>,
     providers: Vec<&'a str>,
     providers_by_role: [Vec<&'a str>; 8],
@@ -55,7 +55,7 @@ impl<'a> AssignedModel<'a> {
 pub struct RoleModels<'a>([Option<AssignedModel<'a>>; 8]);
 
 impl<'a> RoleModels<'a> {
-    /// Every role on the session model.
+    /// Gives the session model to every role.
     pub fn from_session(model: Option<&'a str>) -> Self {
         Self([model.map(|model| AssignedModel { model, source: ModelSource::Session }); 8])
     }
@@ -108,7 +108,7 @@ impl<'a> ModelPolicy<'a> {
         self.role_models[role as usize]
     }
 
-    /// The setting that a model came from; none for the payload.
+    /// The setting that a model came from, or `None` if it came from the payload.
     pub fn origin_of(&self, role: ColonyRole, source: ModelSource, root: Setting<'a>) -> Option<Setting<'a>> {
         match source {
             ModelSource::Payload => None,
@@ -125,38 +125,41 @@ impl<'a> ModelPolicy<'a> {
         )
     }
 
-    /// The names in [`ModelPolicy::provider_list`]. An empty list allows any.
+    /// The names in [`ModelPolicy::provider_list`]. An empty list allows every provider.
     pub fn providers(&self, role: Option<ColonyRole>) -> &[&'a str] {
         role.map_or(&self.providers, |role| &self.providers_by_role[role as usize])
     }
 
-    /// Why a role may not use a provider. `allowedProviders` does not bind the queen.
-    fn provider_refusals<'l>(&self, role: ColonyRole, provider: &str) -> impl Iterator<Item = Refusal<'l>> + use<'l> {
+    /// Why a role may not use a provider. `allowedProviders` does not apply to the queen.
+    fn provider_refusals(&self, role: ColonyRole, provider: &str) -> Vec<Refusal<'static>> {
         let excludes = |list: &[&str]| !list.is_empty() && !list.contains(&provider);
-        let overall = role != ColonyRole::Queen && excludes(self.providers(None));
-        let own = excludes(self.providers(Some(role)));
-        overall
-            .then_some(Refusal::ProviderNotAllowed(role))
-            .into_iter()
-            .chain(own.then_some(Refusal::RoleProviderNotAllowed(role)))
+        let mut refusals = Vec::new();
+        if role != ColonyRole::Queen && excludes(self.providers(None)) {
+            refusals.push(Refusal::ProviderNotAllowed(role));
+        }
+        if excludes(self.providers(Some(role))) {
+            refusals.push(Refusal::RoleProviderNotAllowed(role));
+        }
+        refusals
     }
 
     pub fn permits(&self, role: ColonyRole, provider: &str) -> bool {
-        self.provider_refusals(role, provider).next().is_none()
+        self.provider_refusals(role, provider).is_empty()
     }
 
-    /// The providers that count as mixed: those of the queen and the active roles.
+    /// The providers of the queen and the active roles. `allowMixedProviders` looks only at these.
     pub fn providers_in_use<'l>(&self, role_models: &RoleModels<'l>) -> impl Iterator<Item = (ColonyRole, &'l str)> {
         let active = role_models.iter().filter(|(role, _)| self.is_active(*role));
         active.filter_map(|(role, assigned)| Some((role, assigned.provider()?)))
     }
 
+    /// Returns each role's model, or `None` if the policy is off, and the reasons to refuse the launch.
     pub fn check<'l>(&'l self, launch: &Launch<'l>) -> (Option<RoleModels<'l>>, Vec<Refusal<'l>>) {
         let mut refusals = Vec::new();
         if !self.is_on {
             return (None, refusals);
         }
-        let mut role_models = RoleModels::from_session(given(launch, ColonyRole::Queen));
+        let mut role_models = RoleModels::from_session(model_in_call(launch, ColonyRole::Queen));
         let queen = role_models.get(ColonyRole::Queen);
         if queen.is_none() && self.needs_session_model {
             refusals.push(Refusal::CurrentModelMissing);
@@ -184,21 +187,21 @@ impl<'a> ModelPolicy<'a> {
         queen: Option<AssignedModel<'l>>,
         refusals: &mut Vec<Refusal<'l>>,
     ) -> Option<AssignedModel<'l>> {
-        let named = given(launch, role).map(|model| AssignedModel { model, source: ModelSource::Payload });
+        let named = model_in_call(launch, role).map(|model| AssignedModel { model, source: ModelSource::Payload });
         if named.is_none() && !self.is_active(role) {
             return queen;
         }
-        let injected = self.role_model(role).filter(|_| self.injects);
+        let injected = if self.injects { self.role_model(role) } else { None };
         let assigned =
             named.or(injected.map(|model| AssignedModel { model, source: ModelSource::RoleModels })).or(queen);
 
         if named.is_none() && self.must_be_named(role) {
-            let is_old = self.block.generation == Generation::SparkGate;
-            // 0.7 looks after injection, and without trimming.
+            let is_0_7 = self.block.generation == Generation::SparkGate;
+            // 0.7 checks this after it has added `roleModels`, and it does not trim the text.
             let has_text = launch.models[role as usize].is_some_and(|text| !text.is_empty());
-            if !(is_old && (injected.is_some() || has_text)) {
+            if !(is_0_7 && (injected.is_some() || has_text)) {
                 refusals.push(Refusal::ExplicitModelMissing(role));
-                return assigned.filter(|_| is_old);
+                return if is_0_7 { assigned } else { None };
             }
         }
         match assigned.map(AssignedModel::provider) {
@@ -211,6 +214,6 @@ impl<'a> ModelPolicy<'a> {
     }
 }
 
-fn given<'l>(launch: &Launch<'l>, role: ColonyRole) -> Option<&'l str> {
+fn model_in_call<'l>(launch: &Launch<'l>, role: ColonyRole) -> Option<&'l str> {
     launch.models[role as usize].map(json::trim).filter(|model| !model.is_empty())
 }

@@ -1,4 +1,4 @@
-//! The model that pi-stack expects of the monitors' classifiers, and the one that each classifier's file names.
+//! The model that the monitors' classifiers should use, and the model in each classifier's file.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,9 +10,10 @@ use crate::tree::{ReadError, Tree};
 
 const MONITORS: [&str; 5] = ["commit-hygiene", "fragility", "hedge", "unauthorized-action", "work-quality"];
 
+/// The model that pi-stack expects every classifier to use.
 pub struct Expected<'a> {
     pub model: &'a str,
-    /// What names the model; for a built-in one, `defaultProvider`.
+    /// The setting that names the model. For a built-in default, this is `defaultProvider`.
     pub setting: Setting<'a>,
     pub is_built_in: bool,
 }
@@ -20,19 +21,26 @@ pub struct Expected<'a> {
 impl<'a> Expected<'a> {
     pub fn new(settings: Setting<'a>) -> Option<Self> {
         let settings = settings.as_pi_stack_reads();
-        let provider = || settings.at("defaultProvider");
-        let written = |block: &Setting| block.written().is_some();
-        let patch = Some(settings.at("piStack")).filter(written).map(|stack| stack.at("monitorProviderPatch"));
-        let named = |setting: Setting<'a>| Some(Self { model: setting.text()?, setting, is_built_in: false });
-        let for_all = || named(patch?.at("classifierModel"));
-        let by_provider = || named(patch?.at("classifierModelByProvider").member(provider().text()?)?);
-        let built_in = || {
-            let setting = (settings.generation == Generation::SparkGate).then(provider)?;
-            let key = settings.at("piStack.monitorProviderPatch.classifierModel").key;
-            let Scalar::Text(model) = key.default_under(setting.text()?, settings.generation)? else { return None };
-            Some(Self { model, setting, is_built_in: true })
-        };
-        for_all().or_else(by_provider).or_else(built_in)
+        let patch = settings.at("piStack.monitorProviderPatch");
+        let for_all = patch.at("classifierModel");
+        let provider = settings.at("defaultProvider");
+        let has_stack_block = settings.at("piStack").written().is_some();
+        if has_stack_block && let Some(model) = for_all.text() {
+            return Some(Self { model, setting: for_all, is_built_in: false });
+        }
+        let provider_name = provider.text()?;
+        if has_stack_block
+            && let Some(setting) = patch.at("classifierModelByProvider").member(provider_name)
+            && let Some(model) = setting.text()
+        {
+            return Some(Self { model, setting, is_built_in: false });
+        }
+        // Only 0.7 has built-in models.
+        if settings.generation != Generation::SparkGate {
+            return None;
+        }
+        let Scalar::Text(model) = for_all.key.default_under(provider_name, settings.generation)? else { return None };
+        Some(Self { model, setting: provider, is_built_in: true })
     }
 }
 
@@ -46,7 +54,7 @@ impl Monitor {
         settings_dir.join("agents")
     }
 
-    /// Those that have a file beside the settings in `dir`. A missing one is written when a session starts.
+    /// The monitors that have a file in the settings directory `dir`. pi-stack creates missing files at start-up.
     pub fn all(tree: &dyn Tree, dir: &Path) -> Vec<Self> {
         let agents = Self::dir(dir);
         let monitor = |file: std::ffi::OsString| {
@@ -56,7 +64,7 @@ impl Monitor {
         tree.list(&agents).into_iter().filter_map(monitor).collect()
     }
 
-    /// The file, and where its model stands.
+    /// Returns the monitor's file and the span of the model in it.
     pub fn read(&self, tree: &dyn Tree) -> Result<(Arc<Source>, Option<Span>), ReadError> {
         let source = tree.read(&self.path)?;
         let model = model_token(source.bytes());
@@ -64,19 +72,21 @@ impl Monitor {
     }
 }
 
-/// pi-stack parses no YAML. It takes the first `model:` that starts a line and is followed by one token that ends one.
+/// pi-stack does not parse YAML. It takes the first line that is `model:` followed by exactly one token.
 fn model_token(text: &[u8]) -> Option<Span> {
     const KEY: &str = "model:";
     let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
     let is_line_end = |byte: Option<&u8>| byte.is_none_or(|byte| matches!(byte, b'\n' | b'\r'));
     memchr::memmem::find_iter(text, KEY).find_map(|at| {
         let before = text[..at].strip_prefix(BOM).unwrap_or(&text[..at]);
-        is_line_end(before.iter().rfind(|byte| !is_blank(byte))).then_some(())?;
+        if !is_line_end(before.iter().rfind(|byte| !is_blank(byte))) {
+            return None;
+        }
         let rest = text[at + KEY.len()..].trim_ascii_start();
         let length = rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
         let start = text.len() - rest.len();
-        (length > 0 && is_line_end(rest[length..].iter().find(|byte| !is_blank(byte))))
-            .then(|| Span::new(start, start + length))
+        let ends_line = is_line_end(rest[length..].iter().find(|byte| !is_blank(byte)));
+        (length > 0 && ends_line).then(|| Span::new(start, start + length))
     })
 }
 

@@ -9,7 +9,7 @@ pub struct Preflight<'a> {
     pub is_on: bool,
 }
 
-/// What is known to be absent. The settings alone cannot tell.
+/// The tools that are known to be missing. The caller finds these, because the settings cannot tell.
 #[derive(Debug, Default)]
 pub struct MissingTools<'a> {
     pub capabilities: Vec<&'a str>,
@@ -37,15 +37,18 @@ impl<'a> Preflight<'a> {
         is_checked.then(|| self.block.at("machineMaintenanceBlockOn"))
     }
 
-    /// `lacking` holds only names that this stage requires.
-    pub fn check<'l>(&self, lacking: &MissingTools<'l>) -> Vec<Refusal<'l>> {
+    /// `missing` must contain only names that this stage requires.
+    pub fn check<'l>(&self, missing: &MissingTools<'l>) -> Vec<Refusal<'l>> {
         if !self.is_on {
             return Vec::new();
         }
+        let mut refusals = Vec::new();
+        refusals.extend(missing.capabilities.iter().copied().map(Refusal::CapabilityMissing));
+        refusals.extend(missing.executables.iter().copied().map(Refusal::ExecutableMissing));
         // "ok" is the lowest level, so every machine has reached it.
-        let is_pressed = self.pressure_limit().is_some_and(|limit| limit.text() == Some("ok"));
-        let capabilities = lacking.capabilities.iter().copied().map(Refusal::CapabilityMissing);
-        let executables = lacking.executables.iter().copied().map(Refusal::ExecutableMissing);
-        capabilities.chain(executables).chain(is_pressed.then_some(Refusal::MachinePressure)).collect()
+        if self.pressure_limit().is_some_and(|limit| limit.text() == Some("ok")) {
+            refusals.push(Refusal::MachinePressure);
+        }
+        refusals
     }
 }

@@ -5,7 +5,7 @@ use crate::pi::settings::Setting;
 /// A quota or a share that a rule sets.
 pub struct Limit<'a> {
     pub setting: Setting<'a>,
-    /// The name of the quota, also for a share.
+    /// The name of the quota. For a share, this is the name of its total.
     quota: &'static str,
     /// The total that a share is taken of.
     pub total: Option<Setting<'a>>,
@@ -21,18 +21,22 @@ impl Limit<'_> {
     }
 }
 
-/// `visibility` is the `quotaVisibility` block.
+/// The limits that a rule sets. `visibility` is the `quotaVisibility` block.
 pub fn limits<'a>(rule: Setting<'a>, visibility: Setting<'a>) -> Vec<Limit<'a>> {
-    let limit = |(name, _)| {
-        // Each quota has a total of the same name.
-        let total = visibility.member(rule.key.member(name)?.share_of.unwrap_or(name))?;
-        let setting = rule.member(name).filter(|setting| setting.number().is_some())?;
-        Some(Limit { setting, quota: total.key.name, total: setting.key.share_of.map(|_| total) })
-    };
-    rule.written().into_iter().flat_map(|rule| rule.members()).filter_map(limit).collect()
+    let mut limits = Vec::new();
+    for (name, _) in rule.written().into_iter().flat_map(|rule| rule.members()) {
+        let Some(setting) = rule.member(name) else { continue };
+        let share_of = setting.key.share_of;
+        // Each quota has a total of the same name, so a key without a total is not a limit.
+        let Some(total) = visibility.member(share_of.unwrap_or(name)) else { continue };
+        if setting.number().is_some() {
+            limits.push(Limit { setting, quota: total.key.name, total: share_of.is_some().then_some(total) });
+        }
+    }
+    limits
 }
 
-/// Where none is written, a monthly limit on tokens or cost makes it monthly. One on requests does not.
+/// The rule's period. If none is written, a monthly limit on tokens or cost (but not requests) makes it monthly.
 pub fn period<'a>(rule: Setting<'a>, limits: &[Limit]) -> &'a str {
     let is_monthly = || limits.iter().any(|limit| limit.is_for_period("monthly") && !limit.quota.ends_with("Requests"));
     rule.at("period").text().unwrap_or_else(|| if is_monthly() { "monthly" } else { "weekly" })

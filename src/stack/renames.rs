@@ -1,4 +1,4 @@
-//! A key that pi-stack renamed, beside its successor. No version reads both.
+//! A key that pi-stack renamed, paired with its new name. No version reads both.
 
 use std::collections::BTreeSet;
 
@@ -40,7 +40,7 @@ impl<'a> RenamedKey<'a> {
         }
     }
 
-    /// Both are written, and say different things.
+    /// Whether both keys are written and have different values.
     pub fn conflicts(&self) -> bool {
         self.old.written().is_some() && self.new.written().is_some() && !self.agrees()
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColonyRole {
-    /// Always runs the session model.
+    /// The queen always uses the session model.
     Queen,
     Scout,
     Worker,
@@ -16,7 +16,7 @@ pub enum ColonyRole {
 }
 
 impl ColonyRole {
-    /// In the order in which pi-stack checks them.
+    /// All roles, in the order in which pi-stack checks them.
     pub const ALL: [Self; 8] = [
         Self::Queen,
         Self::Scout,
@@ -34,12 +34,21 @@ impl ColonyRole {
     }
 
     pub fn name(self) -> &'static str {
-        ["queen", "scout", "worker", "soldier", "design", "multimodal", "backend", "review"][self as usize]
+        match self {
+            Self::Queen => "queen",
+            Self::Scout => "scout",
+            Self::Worker => "worker",
+            Self::Soldier => "soldier",
+            Self::Design => "design",
+            Self::Multimodal => "multimodal",
+            Self::Backend => "backend",
+            Self::Review => "review",
+        }
     }
 
-    /// Active only with `specializedRolesEnabled`.
+    /// Whether the role is active only with `specializedRolesEnabled`.
     pub fn is_specialist(self) -> bool {
-        self as usize > Self::Soldier as usize
+        matches!(self, Self::Design | Self::Multimodal | Self::Backend | Self::Review)
     }
 
     /// The field of the call that names an ant's model.

@@ -147,7 +147,7 @@ fn a_faulty_team_profile_is_refused_with_its_line() {
         ("{\n\"hideThinkingBlock\": \"yes\"}", "true or false"),
         ("{\n\"colonyPilot\": {}}", "under `piStack`"),
         ("{\"piStack\": {\"colonyPilot\": {\"budgetPolicy\": {\n\"hardCapUSD\": 1}}}}", "`hardCapUsd`"),
-        ("{\"piStack\": {\"monitorProviderPatch\": {\n\"classifierModel\": \"small\"}}}", "in full"),
+        ("{\"piStack\": {\"monitorProviderPatch\": {\n\"classifierModel\": \"small\"}}}", "with its provider"),
     ] {
         sandbox.write("team.json", profile);
         let output = sandbox.run(&["profile", "apply", "team.json"]);

@@ -81,7 +81,7 @@ fn since_starts_at_the_merge_base_and_needs_one() {
 
 #[test]
 fn a_looser_guard_is_shown_with_both_values_and_a_stricter_one_is_not() {
-    assert_eq!(loosened(cap(20), cap(60)), ["warning `colonyPilot.budgetPolicy.hardCapUsd` is loosened from 20 to 60"]);
+    assert_eq!(loosened(cap(20), cap(60)), ["warning `budgetPolicy.hardCapUsd` was raised from 20 to 60"]);
     assert!(loosened(cap(60), cap(20)).is_empty());
     let providers = |list: &[&str]| colony("modelPolicy", json!({"allowedProviders": list}));
     assert_eq!(loosened(providers(&["openai"]), providers(&[])).len(), 1);
@@ -99,10 +99,8 @@ fn a_deleted_or_broken_file_counts_as_empty() {
         sandbox.write("app/.pi/settings.json", &text);
         sandbox.commit_all();
         sandbox.prepare(script);
-        let expected = format!(
-            "warning `colonyPilot.budgetPolicy.enabled` is loosened from true to false, because the file {cause}"
-        );
-        assert_eq!(said(&sandbox, "guard-loosened"), [expected]);
+        assert_eq!(said(&sandbox, "guard-loosened"), ["warning `budgetPolicy.enabled` was turned off"]);
+        assert!(sandbox.run(&["--since", "HEAD"]).stdout.contains(&format!("because the file {cause}")));
         assert!(sandbox.findings(&["--since", "HEAD", ".pi"]).is_empty(), "another directory was named");
     }
 }
@@ -114,7 +112,7 @@ fn an_extension_that_enforces_guards_must_stay_loaded() {
     assert!(
         loosened(plain(), filtered("!extensions/colony-pilot.ts"))[0].contains("colony-pilot.ts` is now filtered out")
     );
-    assert!(loosened(plain(), json!({"packages": []}))[0].contains("no longer in `packages`"));
+    assert!(loosened(plain(), json!({"packages": []}))[0].contains("no longer loaded"));
     assert!(loosened(plain(), filtered("!extensions/quota-panel.ts")).is_empty());
     assert!(loosened(filtered("!extensions/colony-pilot.ts"), plain()).is_empty());
     assert!(loosened(plain(), json!({"packages": ["../packages/pi-stack"]})).is_empty());
@@ -143,7 +141,7 @@ fn the_bases_config_judges_so_a_change_cannot_silence_its_review() {
         sandbox.write(SETTINGS, cap(60).to_string());
         let lines = said(&sandbox, "guard-loosened");
         assert!(lines.iter().all(|line| line.starts_with("error ")), "{lines:?}");
-        assert!(lines[0].ends_with("from 20 to 60") && lines[1].contains("team's policy"), "{lines:?}");
+        assert!(lines[0].ends_with("from 20 to 60") && lines[1].contains("weaker policy"), "{lines:?}");
 
         sandbox.commit_all();
         sandbox.write(SETTINGS, cap(90).to_string());
@@ -155,9 +153,9 @@ fn the_bases_config_judges_so_a_change_cannot_silence_its_review() {
 fn a_weaker_config_or_team_profile_is_reported_once_for_all_projects() {
     let providers = "allowed-providers = ['openai']";
     for (file, weaker, expected) in [
-        ("pilot-lint.toml", "profiles = ['team.json']".into(), r#"allowed-providers goes from ["openai"] to any"#),
-        ("team.json", cap(60).to_string(), "hardCapUsd in team.json goes from 20 to 60"),
-        ("app/pilot-lint.toml", providers.into(), "profile team.json goes from pinned to dropped"),
+        ("pilot-lint.toml", "profiles = ['team.json']".into(), r#"allowed-providers changed from ["openai"] to any"#),
+        ("team.json", cap(60).to_string(), "hardCapUsd in team.json changed from 20 to 60"),
+        ("app/pilot-lint.toml", providers.into(), "profile team.json changed from pinned to dropped"),
     ] {
         let sandbox = committed(cap(20));
         sandbox.write("app/.pi/settings.json", cap(20).to_string());
@@ -265,8 +263,8 @@ fn a_budget_that_covers_less_is_looser() {
         json!({"piStack": {"quotaVisibility": {"providerBudgets": {"openai": rule}}}})
     };
     let changed = |before, after| loosenings(budget(before), budget(after));
-    assert!(changed(json!({}), json!({"model": "gpt-5.5"}))[0].contains("openai.model` is loosened from unset"));
-    assert!(changed(json!({}), json!({"period": "monthly"}))[0].contains("weeklyQuotaTokens` no longer counts"));
+    assert!(changed(json!({}), json!({"model": "gpt-5.5"}))[0].contains("openai.model` was set to"));
+    assert!(changed(json!({}), json!({"period": "monthly"}))[0].contains("weeklyQuotaTokens` is now ignored"));
     assert_eq!(changed(json!({}), json!({"monthlyQuotaTokens": 9})).len(), 1, "that makes the period monthly");
     assert_eq!(changed(json!({"model": "gpt-5.5"}), json!({"period": "weekly"})), [""; 0]);
 }
@@ -334,7 +332,8 @@ fn the_deletion_of_an_included_file_is_reviewed() {
     sandbox.write("presets/a.json", cap(5).to_string());
     sandbox.commit_all();
     sandbox.prepare("rm presets/a.json");
-    assert!(said(&sandbox, "guard-loosened")[0].ends_with("because the file is gone"));
+    assert_eq!(said(&sandbox, "guard-loosened").len(), 1);
+    assert!(sandbox.run(&["--since", "HEAD"]).stdout.contains("because the file is gone"));
 }
 
 #[cfg(unix)]
@@ -387,7 +386,7 @@ fn switching_the_specialists_off_frees_those_that_were_required() {
     };
     assert_eq!(
         loosened(policy(true, "review"), policy(false, "review")),
-        ["warning `specializedRolesEnabled` is now off, so a launch need not name the review model"]
+        ["warning `specializedRolesEnabled` was turned off, so fewer roles need a model"]
     );
     assert_eq!(loosened(policy(true, "scout"), policy(false, "scout")).len(), 0);
 }

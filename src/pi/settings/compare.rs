@@ -1,4 +1,4 @@
-//! The one comparison of two resolved settings: which keys differ, and whether a guard got looser or stricter.
+//! Compares two sets of resolved settings: which keys differ, and whether a guard got looser or stricter.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,13 +8,13 @@ use super::Setting;
 use crate::json::{self, Kind};
 use crate::schema::{Generation, Key, Matching, Stricter};
 
-/// How the second value stands to the first.
+/// How the second value compares with the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Looser,
     Stricter,
-    /// The key is no guard, or it moved both ways at once.
+    /// The key is not a guard, or it became looser and stricter at once.
     Different,
 }
 
@@ -34,13 +34,13 @@ pub struct Difference<'a> {
     pub pointer: String,
     pub before: Setting<'a>,
     pub after: Setting<'a>,
-    /// It lets through something that was stopped. A list that swaps one item for another does both.
+    /// The change allows something that was blocked. A list that replaces an item both loosens and tightens.
     pub loosens: bool,
     pub tightens: bool,
 }
 
 impl<'a> Difference<'a> {
-    /// Compares two values of a key that is no block.
+    /// Compares two values of a key that is not a block.
     pub fn new(pointer: &str, before: Setting<'a>, after: Setting<'a>) -> Option<Self> {
         let (old, new) = (before.to_json(), after.to_json());
         let is_same = match (&old, &new) {
@@ -74,19 +74,19 @@ impl<'a> Difference<'a> {
     }
 }
 
-/// Each guard that lets more through in `after` than in `before`; both are roots.
+/// Each guard that allows more in `after` than in `before`. Both must be root settings.
 ///
-/// A policy counts only while it is on: one that is switched off is one difference, and the figures of one that is off
-/// on either side are none. Unless `is_version_known`, a renamed key counts under whichever of its names is written.
+/// Turning a policy off is one difference. Its other keys are not compared if it is off on either side.
+/// Unless `is_version_known`, a renamed key is compared under the name that is written.
 pub fn loosened<'a>(before: Setting<'a>, after: Setting<'a>, is_version_known: bool) -> Vec<Difference<'a>> {
-    let mut review = Comparison { is_version_known, found: Vec::new() };
-    review.visit("", before, after);
-    review.found.retain(|difference| !is_held_by_all_roles(difference, after));
-    review.found
+    let mut comparison = Comparison { is_version_known, found: Vec::new() };
+    comparison.visit("", before, after);
+    comparison.found.retain(|difference| !is_covered_by_allowed_providers(difference, after));
+    comparison.found
 }
 
-/// A role's providers must be in its own list and in that of all roles, so the second may make up for the first.
-fn is_held_by_all_roles(Difference { before, after, .. }: &Difference, root: Setting) -> bool {
+/// A role's provider must be in its own list and in `allowedProviders`, so a looser role list may change nothing.
+fn is_covered_by_allowed_providers(Difference { before, after, .. }: &Difference, root: Setting) -> bool {
     if !after.key.path.contains(".allowedProvidersByRole.") {
         return false;
     }
@@ -129,9 +129,9 @@ impl<'a> Comparison<'a> {
         let successor = |old: &'static Key| Some((old, keys.iter().find(|new| Some(new.path) == old.replaced_by)?));
         let renames: Vec<_> = keys.iter().filter(|key| key.replaced_by.is_some()).filter_map(successor).collect();
         let pair = |key: &'static Key| {
-            let mut twins = renames.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
-            let twin = twins.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
-            Some((key, self.side(before, key, twin)?, self.side(after, key, twin)?))
+            let mut both_ways = renames.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
+            let renamed = both_ways.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
+            Some((key, self.side(before, key, renamed)?, self.side(after, key, renamed)?))
         };
         let may_guard =
             |key: &&Key| (key.stricter.is_some() || key.takes(Kind::Object)) && key.is_known_to(after.generation);
@@ -151,7 +151,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// An entry that is added can only add a guard. One that is dropped is one difference, however much it held.
+    /// A new entry can only add a guard. A removed entry is one difference, however many keys it had.
     fn visit_map(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
         let kept = entries_by_name(after);
         for (folded, (name, old)) in entries_by_name(before) {
@@ -169,25 +169,25 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// What stands for `key` in a block, which may be of the other generation. `twin` is its name there.
-    fn side(&self, block: Setting<'a>, key: &Key, twin: Option<&Key>) -> Option<Setting<'a>> {
-        let twin = twin.and_then(|twin| block.member(twin.name));
+    /// The setting for `key` in a block of either pi-stack version. `renamed` is the key's name in the other version.
+    fn side(&self, block: Setting<'a>, key: &Key, renamed: Option<&Key>) -> Option<Setting<'a>> {
+        let renamed = renamed.and_then(|renamed| block.member(renamed.name));
         let own = block.member(key.name).filter(|_| key.is_known_to(block.generation));
-        let is_meant = |twin: &Setting| {
-            let is_written = twin.written().is_some() && own.is_some_and(|own| own.written().is_none());
+        let is_meant = |renamed: &Setting| {
+            let is_written = renamed.written().is_some() && own.is_some_and(|own| own.written().is_none());
             own.is_none() || (!self.is_version_known && block.generation == Generation::ModelGate && is_written)
         };
-        twin.filter(is_meant).or(own)
+        renamed.filter(is_meant).or(own)
     }
 }
 
-/// The gate compares its models and triggers in lower case.
-fn set(list: Setting) -> BTreeSet<String> {
+/// The items of a list as a set. The model gate compares its models and triggers in lower case.
+pub fn set(list: Setting) -> BTreeSet<String> {
     let folds = list.key.gate;
     list.texts().into_iter().map(|text| if folds { text.to_lowercase() } else { text.into() }).collect()
 }
 
-/// Whether `ours` lets through something that `theirs` stops.
+/// Whether `ours` allows something that `theirs` blocks.
 fn permits_more(ours: Setting, theirs: Setting) -> bool {
     let rounded_number = |side: Setting| side.rounded_number().unwrap_or(f64::INFINITY);
 
@@ -218,7 +218,7 @@ mod tests {
     use crate::text::Source;
 
     /// `generations` is None where the version is unknown.
-    fn review(before: Json, after: Json, generations: Option<[Generation; 2]>) -> Vec<String> {
+    fn changes(before: Json, after: Json, generations: Option<[Generation; 2]>) -> Vec<String> {
         let parse = |stack| Document::parse(Source::named("file", json!({"piStack": stack}).to_string())).unwrap();
         let (before, after, [old, new]) = (parse(before), parse(after), generations.unwrap_or_default());
         let (before, after) = (Setting::root(before.root(), None, old), Setting::root(after.root(), None, new));
@@ -229,12 +229,12 @@ mod tests {
     }
 
     fn policy(name: &str, before: Json, after: Json) -> Vec<String> {
-        let found = review(json!({"colonyPilot": {name: before}}), json!({"colonyPilot": {name: after}}), None);
+        let found = changes(json!({"colonyPilot": {name: before}}), json!({"colonyPilot": {name: after}}), None);
         found.iter().map(|line| line.replace(&format!("colonyPilot.{name}."), "")).collect()
     }
 
     #[test]
-    fn figures_count_only_while_their_policy_is_on() {
+    fn limits_count_only_while_their_policy_is_on() {
         let budget = |on, cap| json!({"enabled": on, "hardCapUsd": cap});
         let changed = |before, after| policy("budgetPolicy", before, after);
         assert_eq!(changed(budget(true, 5), budget(true, 60)), ["hardCapUsd 5 > 60 looser"]);
@@ -272,7 +272,7 @@ mod tests {
     fn a_quota_or_a_budget_that_is_dropped_is_looser() {
         let budgets = |map| json!({"quotaVisibility": {"providerBudgets": map}});
         let one = || budgets(json!({"a/b": {"weeklyQuotaTokens": 5, "hardPct": 90}}));
-        let changed = |after| review(one(), budgets(after), None);
+        let changed = |after| changes(one(), budgets(after), None);
         assert_eq!(
             changed(json!({"A/B": {"hardPct": 90}})),
             ["quotaVisibility.providerBudgets.A/B.weeklyQuotaTokens 5 > unset looser"]
@@ -281,7 +281,7 @@ mod tests {
             changed(json!({})),
             [r#"quotaVisibility.providerBudgets.a/b {"weeklyQuotaTokens":5,"hardPct":90} > unset looser"#]
         );
-        assert!(review(json!({}), one(), None).is_empty());
+        assert!(changes(json!({}), one(), None).is_empty());
     }
 
     #[test]
@@ -289,12 +289,12 @@ mod tests {
         let gate = |keys| json!({"colonyPilot": {"modelPolicy": keys}});
         let old = || gate(json!({"sparkGateEnabled": true}));
         let new = |refs: &[&str]| gate(json!({"modelGateEnabled": true, "gatedModelRefs": refs}));
-        assert_eq!(review(old(), json!({}), None), ["colonyPilot.modelPolicy.sparkGateEnabled true > false looser"]);
-        assert!(review(old(), json!({}), Some([ModelGate; 2])).is_empty(), "it was already off");
-        assert!(review(old(), new(&["a/b"]), None).is_empty());
-        assert!(review(old(), new(&["a/b"]), Some([SparkGate, ModelGate])).is_empty());
-        assert_eq!(review(old(), old(), Some([SparkGate, ModelGate])).len(), 1, "the upgrade turns it off");
-        assert_eq!(review(new(&["a/b"]), new(&["a/c"]), None).len(), 1, "a model is released");
-        assert!(review(new(&["a/b"]), new(&["A/B"]), None).is_empty());
+        assert_eq!(changes(old(), json!({}), None), ["colonyPilot.modelPolicy.sparkGateEnabled true > false looser"]);
+        assert!(changes(old(), json!({}), Some([ModelGate; 2])).is_empty(), "it was already off");
+        assert!(changes(old(), new(&["a/b"]), None).is_empty());
+        assert!(changes(old(), new(&["a/b"]), Some([SparkGate, ModelGate])).is_empty());
+        assert_eq!(changes(old(), old(), Some([SparkGate, ModelGate])).len(), 1, "the upgrade turns it off");
+        assert_eq!(changes(new(&["a/b"]), new(&["a/c"]), None).len(), 1, "a model is released");
+        assert!(changes(new(&["a/b"]), new(&["A/B"]), None).is_empty());
     }
 }

@@ -1,4 +1,4 @@
-//! The one resolver: the value in force for each key, as its reader layers the project file over the user's.
+//! Resolves the effective value of each key, combining the project file and the user file as pi or pi-stack does.
 
 pub mod compare;
 mod rounding;
@@ -14,7 +14,7 @@ use crate::schema::{Generation, Key, KeyScope, ROOT, Scalar, Type};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
-    /// In the project file.
+    /// The value is in the project file.
     Written,
     User,
     Default,
@@ -30,38 +30,38 @@ impl Origin {
     }
 }
 
-/// A key with what each file says of it. The root is the settings as a whole; [`Setting::at`] leads inside.
+/// A key with its value in each file. The root is all the settings, and [`Setting::at`] finds a key inside it.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting<'a> {
     pub key: &'static Key,
     pub generation: Generation,
     project: Option<Value<'a>>,
     user: Option<Value<'a>>,
-    /// The root of the user file that pi-stack reads, which need not be pi's.
+    /// The root of the user file that pi-stack reads. This may be a different file from pi's.
     stack_user: Option<Value<'a>>,
     has_project_file: bool,
-    /// The innermost value on the way here that is written.
+    /// The closest value that is written: this key itself or a block around it.
     nearest: Option<Value<'a>>,
 }
 
 impl<'a> Setting<'a> {
-    /// `project` and `user` are the root objects of the files that are there and parse.
+    /// `project` and `user` are the root objects of the files that exist and parse.
     pub fn root(project: Option<Value<'a>>, user: Option<Value<'a>>, generation: Generation) -> Self {
         let (has_project_file, nearest) = (project.is_some(), project.or(user));
         Self { key: &ROOT, generation, project, user, stack_user: user, has_project_file, nearest }
     }
 
-    /// Gives pi-stack a user file of its own, or none. Asked of the root.
+    /// Sets the user file that pi-stack reads. Call this on the root.
     pub fn with_stack_user(self, stack_user: Option<Value<'a>>) -> Self {
         Self { stack_user, ..self }
     }
 
-    /// For the keys of pi that pi-stack looks up by itself. Asked of the root.
+    /// The settings as pi-stack sees them when it looks up one of pi's keys. Call this on the root.
     pub fn as_pi_stack_reads(self) -> Self {
         Self { user: self.stack_user, ..self }
     }
 
-    /// The same root over another project file.
+    /// The same root settings with a different project file.
     pub fn with_project(self, project: Option<Value<'a>>) -> Self {
         Self { stack_user: self.stack_user, ..Self::root(project, self.user, self.generation) }
     }
@@ -71,7 +71,7 @@ impl<'a> Setting<'a> {
         dotted.split('.').try_fold(self, Self::member).unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
     }
 
-    /// A child, or an entry of a map. None if the schemas allow no such name.
+    /// A key of this block, or an entry of this map. Returns `None` if the schemas do not allow the name.
 
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
@@ -93,44 +93,44 @@ impl<'a> Setting<'a> {
     }
 
     fn inner(self, key: &'static Key, project: Option<Value<'a>>, user: Option<Value<'a>>) -> Self {
-        let hides_user = |project: Value| match key.scope {
+        let hides_user = project.is_some_and(|project| match key.scope {
             KeyScope::Both => !key.is_stack() && !project.is_object(),
             KeyScope::PerBlock => project.is_object(),
             KeyScope::PerKey => key.entries.is_some() && project.is_object(),
             _ => false,
-        };
-        let inner = Self { key, project, user: user.filter(|_| !project.is_some_and(hides_user)), ..self };
+        });
+        let inner = Self { key, project, user: if hides_user { None } else { user }, ..self };
         Self { nearest: inner.readable_project().or(self.nearest), ..inner }
     }
 
     fn readable_project(self) -> Option<Value<'a>> {
-        self.project.filter(|_| self.key.scope != KeyScope::User)
+        if self.key.scope == KeyScope::User { None } else { self.project }
     }
 
     fn readable_user(self) -> Option<Value<'a>> {
-        self.user.filter(|_| match self.key.scope {
-            KeyScope::Project => false,
-            KeyScope::FirstFile => !self.has_project_file,
-            _ => true,
-        })
+        match self.key.scope {
+            KeyScope::Project => None,
+            KeyScope::FirstFile if self.has_project_file => None,
+            _ => self.user,
+        }
     }
 
-    /// What the runtime finds for this key, usable or not.
+    /// The value that the runtime finds for this key, even if it is invalid.
     pub fn written(self) -> Option<Value<'a>> {
         self.readable_project().or(self.readable_user())
     }
 
-    /// `Default` also where what is written is thrown away.
+    /// Where the effective value comes from. This is `Default` if the runtime discards the written value.
     pub fn origin(self) -> Origin {
-        let is_used = |written: Value| {
-            let reading = self.key.read(written);
-            let falls_back = || self.key.empty_is_default && self.written_texts().is_empty();
-            (reading.value.is_some() || reading.violation.is_none()) && !falls_back()
-        };
-        match self.written().filter(|written| is_used(*written)) {
-            None => Origin::Default,
-            written if written == self.project => Origin::Written,
-            Some(_) => Origin::User,
+        let Some(written) = self.written() else { return Origin::Default };
+        let reading = self.key.read(written);
+        let is_discarded = reading.value.is_none() && reading.violation.is_some();
+        if is_discarded || (self.key.empty_is_default && self.written_texts().is_empty()) {
+            Origin::Default
+        } else if Some(written) == self.project {
+            Origin::Written
+        } else {
+            Origin::User
         }
     }
 
@@ -143,7 +143,7 @@ impl<'a> Setting<'a> {
         self.written_or_parent().map(Location::from)
     }
 
-    /// The scalar in force, after conversions, clamps and defaults.
+    /// The effective scalar value, after conversions, clamping and defaults.
     pub fn scalar(self) -> Option<Scalar<'a>> {
         match self.written().and_then(|written| self.key.read(written).value) {
             Some(Scalar::Text(text)) if self.key.is_stack() => Some(Scalar::Text(json::trim(text))),
@@ -163,12 +163,12 @@ impl<'a> Setting<'a> {
         if let Scalar::Text(text) = self.scalar()? { Some(text) } else { None }
     }
 
-    /// Where the value in force stands among the choices.
+    /// The index of the effective value among the key's choices.
     pub fn rank(self) -> Option<usize> {
         self.key.choices.iter().position(|choice| Some(*choice) == self.scalar())
     }
 
-    /// The list of strings in force.
+    /// The effective list of strings.
     pub fn texts(self) -> Vec<&'a str> {
         let written = self.written_texts();
         let is_kept = self.written().is_some_and(Value::is_list) && !(written.is_empty() && self.key.empty_is_default);
@@ -188,7 +188,7 @@ impl<'a> Setting<'a> {
         self.written().into_iter().flat_map(Value::items).filter_map(kept).collect()
     }
 
-    /// The value in force as JSON; null where there is none. Blocks are not resolved: walk their keys instead.
+    /// The effective value as JSON, or null if there is none. A block is returned as written, without defaults.
     pub fn to_json(self) -> serde_json::Value {
         match self.key.shape().items {
             Some(item) if !item.types.contains(&Type::Object) => self.texts().into(),
@@ -197,7 +197,7 @@ impl<'a> Setting<'a> {
         }
     }
 
-    /// pi's session model: the pair `defaultProvider` and `defaultModel`. Asked of the root.
+    /// pi's session model, from `defaultProvider` and `defaultModel`. Call this on the root.
     pub fn session_model(self) -> Option<ModelRef<'a>> {
         let (provider, id) = (self.at("defaultProvider").text()?, self.at("defaultModel").text()?);
         (!provider.is_empty() && !id.is_empty()).then_some(ModelRef { provider, id })

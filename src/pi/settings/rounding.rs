@@ -1,28 +1,31 @@
-//! Sums of money, as pi-stack rounds them.
+//! Rounds amounts of money as pi-stack does.
 
 use super::Setting;
 use crate::schema::Generation;
 
-/// Steps to the dollar. Every version rounds to the fine ones, and 0.8 then to cents.
-const FINE: f64 = 1e4;
+/// Rounding steps per dollar. Every version rounds to four decimals, and 0.8 then rounds to cents.
+const FOUR_DECIMALS: f64 = 1e4;
 const CENTS: f64 = 100.0;
 
 impl Setting<'_> {
-    /// The number in force, after any rounding.
+    /// The effective number, after any rounding.
     ///
-    /// One that rounds to nothing at four decimals is dropped. One that 0.8 then rounds to no cents is a real 0.
+    /// A number that rounds to 0 at four decimals is dropped. A number that 0.8 rounds to 0 cents is kept as 0.
     pub fn rounded_number(self) -> Option<f64> {
         if !self.key.rounded {
             return self.number();
         }
-        let rounded = Some(four_decimals(self.number()?)).filter(|rounded| *rounded > 0.0)?;
+        let rounded = to_four_decimals(self.number()?);
+        if rounded <= 0.0 {
+            return None;
+        }
         let cents = (rounded * CENTS + 0.5).floor() / CENTS;
         Some(if self.rounds_to_cents() && cents.is_finite() { cents } else { rounded })
     }
 
-    /// The nearest figure on one side of `cost` that pi-stack keeps as it is written.
+    /// The nearest amount to `cost`, in the direction of `round`, that pi-stack's rounding does not change.
     pub fn rounded_number_near(self, cost: f64, round: fn(f64) -> f64) -> f64 {
-        let steps = if self.rounds_to_cents() { CENTS } else { FINE };
+        let steps = if self.rounds_to_cents() { CENTS } else { FOUR_DECIMALS };
         if (cost * steps).round() / steps == cost { cost } else { round(cost * steps) / steps }
     }
 
@@ -32,14 +35,14 @@ impl Setting<'_> {
 }
 
 /// JavaScript's `toFixed(4)`.
-fn four_decimals(number: f64) -> f64 {
-    let scaled = number * FINE;
+fn to_four_decimals(number: f64) -> f64 {
+    let scaled = number * FOUR_DECIMALS;
     // Only odd multiples of 1/32 are exact ties. JavaScript rounds them up, and Rust's formatter to even.
     let is_tie = (number * 32.0) % 2.0 == 1.0;
-    if scaled.round() / FINE == number {
+    if scaled.round() / FOUR_DECIMALS == number {
         number
     } else if is_tie {
-        scaled.ceil() / FINE
+        scaled.ceil() / FOUR_DECIMALS
     } else {
         format!("{number:.4}").parse().unwrap_or(number)
     }

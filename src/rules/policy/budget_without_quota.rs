@@ -2,15 +2,15 @@ use super::reporting::{describe, has_invalid_value, report};
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::stack::name_of;
-use crate::stack::quotas::{Limit, limits, period};
+use crate::stack::quotas::{limits, period};
 
 pub const RULE: Rule = Rule {
     id: "budget-without-quota",
     severity: Severity::Warning,
-    summary: "a provider budget, or one of its quotas, can never block",
-    why: "A rule in `providerBudgets` counts only the quotas of its own period. A share counts only if the total \
-          that it is a share of stands directly under `quotaVisibility`. A rule that is left with no quota never \
-          blocks.",
+    summary: "a provider budget, or one of its quotas, can never block the provider",
+    why: "An entry of `providerBudgets` uses only the quotas of its own period, weekly or monthly. A share (a \
+          percentage of a total) works only if that total is set directly under `quotaVisibility`. An entry with no \
+          working quota never blocks its provider.",
     evidence: "pi-stack: the provider budgets of quota-visibility",
     bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"period": "weekly", "monthlyQuotaCostUsd": 100}}}}}"#,
     good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"period": "monthly", "monthlyQuotaCostUsd": 100}}}}}"#,
@@ -31,45 +31,38 @@ fn check_rule(cx: &Context, rule: Setting, visibility: Setting, out: &mut Findin
     let Some(written) = rule.written().filter(|written| written.is_object()) else { return };
     let limits = limits(rule, visibility);
     let period = period(rule, &limits);
-    let idle: Vec<_> = limits.iter().filter(|limit| !limit.counts_in(period)).collect();
-    let never_blocks = idle.len() == limits.len();
-    // A quota that is misspelt or of the wrong type is reported as that.
-    let has_slip = || written.members().any(|(name, _)| rule.member(name).is_none_or(has_invalid_value));
-    if (idle.is_empty() && !never_blocks) || has_slip() {
+    let mut ignored: Vec<_> = limits.iter().filter(|limit| !limit.counts_in(period)).collect();
+    let never_blocks = ignored.len() == limits.len();
+    if ignored.is_empty() && !never_blocks {
+        return;
+    }
+    // Other rules report a quota that is misspelled or has the wrong type.
+    if written.members().any(|(name, _)| rule.member(name).is_none_or(has_invalid_value)) {
         return;
     }
     if limits.is_empty() && cx.job.role != Role::Example {
-        let finding = out.at(written, format!("this budget has no {period} quota, so it never blocks"));
+        let finding = out.at(written, format!("this budget has no {period} quota, so it never blocks the provider"));
         finding.help(format!("add `{period}QuotaCostUsd`, `{period}QuotaTokens` or `{period}QuotaRequests`"));
         if let Some(period) = rule.at("period").written() {
             finding.related(period, describe(rule.at("period")));
         }
     }
-    for limit in idle.into_iter().take(if never_blocks { 1 } else { usize::MAX }) {
-        let Limit { setting, total, .. } = limit;
-        let effect =
-            if never_blocks { "this budget never blocks".into() } else { format!("{} is ignored", name_of(*setting)) };
-        match total.filter(|_| limit.is_for_period(period)) {
-            Some(total) => {
-                let message = format!("{effect}: there is no {} to take a share of", name_of(total));
-                report(
-                    cx,
-                    out,
-                    &[*setting, total],
-                    message,
-                    format!("set {} directly under `quotaVisibility`", name_of(total)),
-                );
-            }
-            None => {
-                let message = format!("{effect}: the period is {period}, and only {period} quotas count");
-                report(
-                    cx,
-                    out,
-                    &[*setting, rule.at("period")],
-                    message,
-                    format!("write a {period} quota, or change `period`"),
-                );
-            }
+    if never_blocks {
+        // The whole budget is one mistake, so it gets one finding.
+        ignored.truncate(1);
+    }
+    let effect = if never_blocks { "this budget never blocks" } else { "this limit is ignored" };
+    for limit in ignored {
+        if limit.is_for_period(period)
+            && let Some(total) = limit.total
+        {
+            let message = format!("{effect}, because {} is not set", name_of(total));
+            let help = format!("this is a share of a total; set {} directly under `quotaVisibility`", name_of(total));
+            report(cx, out, &[limit.setting, total], message, help);
+        } else {
+            let message = format!("{effect}: a {period} budget uses only {period} quotas");
+            let help = format!("write a {period} quota, or change `period`");
+            report(cx, out, &[limit.setting, rule.at("period")], message, help);
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::reporting::{active_gate, is_placeholder_provider, report};
+use super::reporting::{active_gate, describe_roles, is_placeholder_provider, report};
 use crate::rules::prelude::*;
 use crate::stack::{ColonyRole, ModelSource};
 
@@ -6,8 +6,9 @@ pub const RULE: Rule = Rule {
     id: "default-model-gated",
     severity: Severity::Warning,
     summary: "a role's default model is gated, so ordinary goals are refused",
-    why: "The gate looks at the model of every role, the queen's included, however the role came by it. With a gated \
-          model in `roleModels` or as the session model, a goal needs a trigger even when the call names no model.",
+    why: "The model gate allows a reserved (gated) model only if the goal contains a trigger phrase. It checks the \
+          model of every role, including the queen. If `roleModels` or the session uses a gated model, the goal \
+          needs a trigger even when the call names no model.",
     evidence: "pi-stack: the model stage of colony-pilot",
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-6-astra"], "roleModels": {"worker": "openai-codex/gpt-6-astra"}}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-6-astra"], "roleModels": {"worker": "openai-codex/gpt-6-sol"}}}}}"#,
@@ -18,25 +19,28 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     let Some((policy, gate)) = active_gate(cx) else { return };
     let Some(role_models) = policy.models.check(&policy.goal_only()).0 else { return };
-    let mut gated = gate.gated_roles(&role_models);
-    gated.retain(|role| {
-        role_models.get(*role).is_some_and(|it| it.provider().is_some_and(|name| !is_placeholder_provider(cx, name)))
-    });
-    let reserving = || [gate.switch()].into_iter().chain(gate.models());
+    let mut gate_settings = vec![gate.switch()];
+    gate_settings.extend(gate.models());
 
-    if gated.contains(&ColonyRole::Queen) {
-        let settings: Vec<_> = [policy.settings.at("defaultModel")].into_iter().chain(reserving()).collect();
-        let message =
-            "the session model is gated, so every colony goal needs a trigger, and the scout-only one is never enough";
-        report(cx, out, &settings, message, "choose a session model that is not gated");
+    let (mut roles, mut entries) = (Vec::new(), Vec::new());
+    for role in gate.gated_roles(&role_models) {
+        let Some(assigned) = role_models.get(role) else { continue };
+        if assigned.provider().is_none_or(|provider| is_placeholder_provider(cx, provider)) {
+            continue;
+        }
+        if role == ColonyRole::Queen {
+            let settings = [&[policy.settings.at("defaultModel")], &gate_settings[..]].concat();
+            let message = "the session model is gated, so a goal without a trigger is refused";
+            let help = "choose a session model that is not gated; the scout-only trigger does not allow this one";
+            report(cx, out, &settings, message, help);
+        } else if assigned.source == ModelSource::RoleModels {
+            roles.push(role);
+            entries.extend(policy.models.origin_of(role, assigned.source, policy.settings));
+        }
     }
-    gated.retain(|role| role_models.get(*role).is_some_and(|assigned| assigned.source == ModelSource::RoleModels));
-    if !gated.is_empty() {
-        let entries =
-            gated.iter().filter_map(|role| policy.models.origin_of(*role, ModelSource::RoleModels, policy.settings));
-        let message =
-            format!("a goal without a trigger is refused: `roleModels` gives the {} a gated model", all_of(&gated));
-        let help = "put an ordinary model here, and name the gated one in the calls that need it";
-        report(cx, out, &entries.chain(reserving()).collect::<Vec<_>>(), message, help);
+    if !roles.is_empty() {
+        let message = format!("ordinary goals are refused: {} would use a gated model", describe_roles(&roles));
+        let help = "use an ordinary model in `roleModels`, and name the gated model only in the calls that need it";
+        report(cx, out, &[entries, gate_settings].concat(), message, help);
     }
 }

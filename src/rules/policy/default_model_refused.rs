@@ -6,9 +6,9 @@ use crate::stack::{ColonyRole, ModelSource, Policy, Refusal, RoleModels, name_of
 pub const RULE: Rule = Rule {
     id: "default-model-refused",
     severity: Severity::Warning,
-    summary: "a role's default model is of a provider that the policy refuses",
-    why: "A role that the call does not name gets its entry in `roleModels`, or else the session model. Both are \
-          checked like a model in the call, so a launch with only a goal is refused.",
+    summary: "a role's default model comes from a provider that the model policy refuses",
+    why: "If the call names no model for a role, the role uses its entry in `roleModels`, or else the session model. \
+          pi-stack checks these like a model in the call, so it refuses a launch that gives only a goal.",
     evidence: "pi-stack: the model stage of colony-pilot",
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["github-copilot"], "roleModels": {"scout": "openai-codex/gpt-6-luna"}}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"], "roleModels": {"scout": "openai-codex/gpt-6-luna"}}}}}"#,
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 /// The roles that are refused for one provider from one source, with the lists that refuse them.
-struct Cause<'a> {
+struct RefusedProvider<'a> {
     source: ModelSource,
     provider: &'a str,
     roles: Vec<ColonyRole>,
@@ -27,36 +27,42 @@ struct Cause<'a> {
 fn check(cx: &Context, out: &mut Findings) {
     let Some(policy) = cx.policy() else { return };
     let (Some(role_models), refusals) = policy.models.check(&policy.goal_only()) else { return };
-    let causes = causes(&refusals, &role_models);
+    let groups = group_refusals(&refusals, &role_models);
     let is_mixed = refusals.contains(&Refusal::MixedProviders);
-    if (causes.is_empty() && !is_mixed) || policy.models.provider_conflict().is_some() {
+    if (groups.is_empty() && !is_mixed) || policy.models.provider_conflict().is_some() {
         return;
     }
-    if causes.is_empty() {
-        mixed(cx, policy, &role_models, out);
+    if groups.is_empty() {
+        report_mixed(cx, policy, &role_models, out);
     }
-    causes.iter().for_each(|cause| forbidden(cx, policy, cause, out));
+    for group in &groups {
+        report_provider(cx, policy, group, out);
+    }
 }
 
-fn causes<'a>(refusals: &[Refusal], role_models: &RoleModels<'a>) -> Vec<Cause<'a>> {
-    let mut causes: Vec<Cause> = Vec::new();
+fn group_refusals<'a>(refusals: &[Refusal], role_models: &RoleModels<'a>) -> Vec<RefusedProvider<'a>> {
+    let mut groups: Vec<RefusedProvider> = Vec::new();
     for refusal in refusals {
         let (role, list) = match *refusal {
             Refusal::ProviderNotAllowed(role) => (role, None),
             Refusal::RoleProviderNotAllowed(role) => (role, Some(role)),
             _ => continue,
         };
-        let Some((source, provider)) = role_models.get(role).and_then(|it| Some((it.source, it.provider()?))) else {
-            continue;
+        let Some(assigned) = role_models.get(role) else { continue };
+        let Some(provider) = assigned.provider() else { continue };
+        let source = assigned.source;
+        let group = match groups.iter().position(|group| (group.source, group.provider) == (source, provider)) {
+            Some(known) => &mut groups[known],
+            None => groups.push_mut(RefusedProvider { source, provider, roles: Vec::new(), lists: Vec::new() }),
         };
-        let cause = match causes.iter().position(|cause| (cause.source, cause.provider) == (source, provider)) {
-            Some(known) => &mut causes[known],
-            None => causes.push_mut(Cause { source, provider, roles: Vec::new(), lists: Vec::new() }),
-        };
-        cause.roles.extend(Some(role).filter(|role| !cause.roles.contains(role)));
-        cause.lists.extend(Some(list).filter(|list| !cause.lists.contains(list)));
+        if !group.roles.contains(&role) {
+            group.roles.push(role);
+        }
+        if !group.lists.contains(&list) {
+            group.lists.push(list);
+        }
     }
-    causes
+    groups
 }
 
 fn origins<'a>(policy: &Policy<'a>, source: ModelSource, roles: &[ColonyRole]) -> Vec<Setting<'a>> {
@@ -66,31 +72,32 @@ fn origins<'a>(policy: &Policy<'a>, source: ModelSource, roles: &[ColonyRole]) -
     }
 }
 
-fn forbidden(cx: &Context, policy: &Policy, cause: &Cause, out: &mut Findings) {
-    let Cause { source, provider, roles, lists } = cause;
+fn report_provider(cx: &Context, policy: &Policy, group: &RefusedProvider, out: &mut Findings) {
+    let RefusedProvider { source, provider, roles, lists } = group;
     let mut names = lists.iter().flat_map(|list| policy.models.providers(*list));
-    // A slip of case is reported where it is.
+    // Another rule reports a provider that differs only in letter case.
     if is_placeholder_provider(cx, provider)
         || names.any(|name| name.eq_ignore_ascii_case(provider) || is_placeholder_provider(cx, name))
     {
         return;
     }
     let lists: Vec<_> = lists.iter().map(|list| policy.models.provider_list(*list)).collect();
-    let (outcome, model, change) = match (source, roles[0]) {
-        (_, ColonyRole::Queen) => ("every launch from this session model", "it", "choose another session model"),
-        (ModelSource::Session, _) => ("a launch with only a goal", "the session model", "fill in `roleModels`"),
-        _ => ("a launch with only a goal", "a model from `roleModels`", "choose a model of an allowed provider"),
+    let (launch, change) = match (source, roles[0]) {
+        (_, ColonyRole::Queen) => ("every launch", "choose another session model"),
+        (ModelSource::Session, _) => ("a launch with only a goal", "set `roleModels` to replace the session model"),
+        _ => ("a launch with only a goal", "choose a model from an allowed provider"),
     };
-    let message = format!(
-        "{outcome} is refused: the {} would run {model}, and {} is not allowed",
-        all_of(roles),
-        quoted(provider)
+    let provider = quoted(provider);
+    let message = format!("{launch} is refused for using {provider}");
+    let list_names = all_of(lists.iter().copied().map(name_of));
+    let help = format!(
+        "the {} would use this provider, which is not allowed; {change}, or add {provider} to {list_names}",
+        all_of(roles)
     );
-    let help = format!("{change}, or add {} to {}", quoted(provider), all_of(lists.iter().copied().map(name_of)));
     report(cx, out, &[origins(policy, *source, roles), lists].concat(), message, help);
 }
 
-fn mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &mut Findings) {
+fn report_mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &mut Findings) {
     let in_use: Vec<_> = policy.models.providers_in_use(role_models).collect();
     let mut providers: Vec<_> = in_use.iter().map(|(_, provider)| provider.to_lowercase()).collect();
     providers.sort();
@@ -101,9 +108,14 @@ fn mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &mut Find
     let is_injected = |role: &ColonyRole| role_models.get(*role).is_some_and(|it| it.source == ModelSource::RoleModels);
     let injected: Vec<_> = in_use.iter().map(|(role, _)| *role).filter(is_injected).collect();
     let mut settings = vec![policy.models.block.at("allowMixedProviders")];
-    settings.extend(policy.session_model.iter().flat_map(|_| origins(policy, ModelSource::Session, &[])));
+    if policy.session_model.is_some() {
+        settings.push(policy.settings.at("defaultProvider"));
+    }
     settings.extend(origins(policy, ModelSource::RoleModels, &injected));
-    let message =
-        format!("a launch with only a goal is refused: mixing is off, and it would use {}", all_of(providers));
-    report(cx, out, &settings, message, "keep the session model and `roleModels` to one provider, or allow mixing");
+    let message = "a launch with only a goal is refused, because it mixes providers";
+    let help = format!(
+        "the session model and `roleModels` use {}; use one provider, or set `allowMixedProviders` to true",
+        all_of(providers)
+    );
+    report(cx, out, &settings, message, help);
 }

@@ -4,8 +4,8 @@ pub const RULE: Rule = Rule {
     id: "extension-filtered-out",
     severity: Severity::Warning,
     summary: "a block of `piStack` configures an extension that `packages` filters out",
-    why: "Each block is read by one extension of pi-stack. If the package's filter keeps that extension from \
-          loading, the block does nothing, and neither does any guard in it.",
+    why: "Each block of `piStack` is read by one extension of pi-stack. If the filter in `packages` stops that \
+          extension from loading, the block has no effect, and its guards are off.",
     evidence: "pi-stack: the extension files of the package",
     bad: r#"{"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/colony-pilot.ts"]}], "piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true}}}}"#,
     good: r#"{"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/quota-panel.ts"]}], "piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true}}}}"#,
@@ -19,19 +19,28 @@ fn check(cx: &Context, out: &mut Findings) {
     let is_read_here = |name: &str| Key::first_party(name).is_some_and(|key| cx.reads(key));
     let has_content =
         |block: Value| block.children().next().is_some() && block.get("enabled").is_none_or(Value::is_truthy);
-    let idle: Vec<_> = stack
+    let unread: Vec<_> = stack
         .members()
         .filter_map(|(name, block)| Some((name, block, filter.dropped_reader(name)?)))
         .filter(|(name, block, _)| has_content(*block) && is_read_here(name))
         .collect();
-    if idle.is_empty() {
+    if unread.is_empty() {
         return;
     }
-    let names = all_of(idle.iter().map(|(name, ..)| code(name)));
-    let (whose, them) = if idle.len() == 1 { ("its extension", "it") } else { ("their extensions", "them") };
-    let finding = out.at(filter.written, format!("nothing reads {names}: this filter keeps {whose} from loading"));
-    finding.help(format!("let {them} load, or remove what configures {them}"));
-    for (_, block, file) in idle {
+    let names = all_of(unread.iter().map(|(name, ..)| code(name)));
+    let (message, help) = if unread.len() == 1 {
+        (
+            format!("{names} has no effect: its extension is filtered out"),
+            format!("let the extension load, or remove {names}"),
+        )
+    } else {
+        (
+            format!("{} blocks have no effect: their extensions are filtered out", unread.len()),
+            format!("let the extensions load, or remove {names}"),
+        )
+    };
+    let finding = out.at(filter.written, message).help(help);
+    for (_, block, file) in unread {
         finding.related(block, format!("read by {file}"));
     }
 }

@@ -1,4 +1,4 @@
-//! What pi-stack's settings do together: launches that are refused, guards that are off, and keys that it renamed.
+//! Rules about how pi-stack's settings work together: refused launches, guards that are off, and renamed keys.
 
 mod reporting;
 

@@ -9,10 +9,11 @@ use crate::tree::{self, PathKind, ReadError};
 pub const RULE: Rule = Rule {
     id: "monitor-drift",
     severity: Severity::Warning,
-    summary: "a monitor's classifier file names another model than the settings",
-    why: "A classifier runs the model in its file under `.pi/agents/`. pi-stack writes a missing file when a session \
-          starts, but never corrects one, so the monitors stay on the old model after a change of provider. It \
-          compares the text after `model:` as it stands, quotes included.",
+    summary: "a monitor's classifier file names a different model than the settings",
+    why: "A monitor checks the agent's work with a small model, its classifier. That model is set in the monitor's \
+          file under `.pi/agents/`. pi-stack creates a missing file when a session starts, but never updates an \
+          existing one. So the monitors keep the old model after you change provider. pi-stack compares the exact \
+          text after `model:`, including any quotes.",
     evidence: "pi-stack: monitor-provider-patch",
     bad: r#"{"piStack": {"monitorProviderPatch": {"classifierModel": "openai-codex/gpt-6-luna"}}}"#,
     good: r#"{"piStack": {"monitorProviderPatch": {"classifierModel": "github-copilot/claude-haiku-5.5"}}}"#,
@@ -25,16 +26,16 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) else { return };
-    // A model that is not named in full is reported as that.
+    // Another rule reports a model that has no provider.
     let Some(expected) = Expected::new(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some()) else { return };
     let Some(setting) = expected.setting.written() else { return };
-    // What git ignores differs between machines, unless the settings themselves are such a file.
-    let is_private =
+    // Files that git ignores differ between machines, so they are skipped unless the settings are ignored too.
+    let is_skipped =
         |path| cx.job.options.user.is_none() && tree.is_ignored(path) && !tree.is_ignored(&cx.document.source().path);
-    let unread = |out: &mut Findings, path: &std::path::Path, error: ReadError| {
+    let report_unreadable = |out: &mut Findings, path: &std::path::Path, error: ReadError| {
         let path = tree::to_slash(path);
-        out.at_location(setting.into(), quoted(&path), format!("{path} is not checked for drift: {error}"))
-            .help("keep the monitors' files in the repository, as plain files");
+        out.at_location(setting.into(), quoted(&path), format!("cannot check {path}: {error}"))
+            .help("keep the monitors' files in the repository, as regular files");
     };
 
     let dir = Monitor::dir(cx.dir());
@@ -43,23 +44,23 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     match tree.kind(&dir) {
         PathKind::Dir => {}
-        PathKind::Outside if !is_private(&dir) => return unread(out, &dir, ReadError::Outside),
+        PathKind::Outside if !is_skipped(&dir) => return report_unreadable(out, &dir, ReadError::Outside),
         _ => return,
     }
     let monitors = Monitor::all(tree, cx.dir());
     for monitor in &monitors {
         match monitor.read(tree) {
-            Ok((source, Some(token))) if source.text(token) != expected.model && !is_private(&monitor.path) => {
-                drift(monitor, &source, token, &expected, setting, out);
+            Ok((source, Some(token))) if source.text(token) != expected.model && !is_skipped(&monitor.path) => {
+                report_drift(monitor, &source, token, &expected, setting, out);
             }
             Ok(_) | Err(ReadError::Missing) => {}
-            Err(_) if is_private(&monitor.path) => {}
-            Err(error) => unread(out, &monitor.path, error),
+            Err(_) if is_skipped(&monitor.path) => {}
+            Err(error) => report_unreadable(out, &monitor.path, error),
         }
     }
 }
 
-fn drift(
+fn report_drift(
     monitor: &Monitor,
     source: &Arc<Source>,
     token: Span,
@@ -69,14 +70,15 @@ fn drift(
 ) {
     let (name, model, wanted) = (monitor.name, source.text(token), expected.model);
     let (message, help) = if model.trim_matches(['"', '\'']) == wanted {
-        (format!("pi-stack keeps these quotes, so it reports drift for the {name} monitor"), "remove the quotes".into())
+        (format!("pi-stack reads the quotes as part of the {name} monitor's model"), "remove the quotes".into())
     } else {
-        let help = format!("write {wanted} here, or accept the difference with an ignore in pilot-lint.toml");
-        (format!("the {name} monitor runs {model}, but the settings expect {wanted}"), help)
+        let help = format!("the settings expect {wanted}; write that here, or add an ignore to pilot-lint.toml");
+        (format!("the {name} monitor still uses {model}"), help)
     };
-    let label = match expected.is_built_in {
-        true => format!("pi-stack 0.7 expects {wanted} with this provider"),
-        false => "the expected model".into(),
+    let label = if expected.is_built_in {
+        format!("pi-stack 0.7 expects {wanted} with this provider")
+    } else {
+        "the expected model".into()
     };
     // After an empty `model:`, the token may be the next key.
     let is_replaceable = !model.ends_with(':') && is_plain_yaml(wanted);

@@ -4,9 +4,9 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "provider-block-without-budgets",
     severity: Severity::Warning,
-    summary: "a provider block is on, but no provider has a budget",
-    why: "`enforceProviderBudgetBlock` and `providerBudgetGovernor` stop a provider once it has spent its rule in \
-          `quotaVisibility.providerBudgets`. With no such rule they never stop anything.",
+    summary: "blocking of providers is on, but no provider has a budget",
+    why: "`enforceProviderBudgetBlock` and `providerBudgetGovernor` block a provider after it has used up its budget \
+          in `quotaVisibility.providerBudgets`. If there are no budgets, they never block anything.",
     evidence: "pi-stack: the provider budget stage of colony-pilot, and guardrails-core",
     bad: r#"{"piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}}}"#,
     good: r#"{"piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}, "quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25}}}}}"#,
@@ -26,7 +26,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let mut settings: Vec<_> = switches.filter(|switch| switch.flag()).collect();
     if !settings.is_empty() {
         settings.push(stack.at("quotaVisibility.providerBudgets"));
-        let message = "no provider has a budget, so this never blocks one";
+        let message = "no provider has a budget, so this setting blocks nothing";
         report(cx, out, &settings, message, "give each provider a quota in `piStack.quotaVisibility.providerBudgets`");
     }
 }

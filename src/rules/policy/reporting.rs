@@ -1,18 +1,18 @@
-//! A finding that several settings bring about together, each of which becomes a label.
+//! Helpers for findings that several settings cause together. Each of those settings becomes a label.
 
 use crate::finding::Finding;
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::schema::models::Provider;
 use crate::schema::{Generation, ViolationKind, spelling};
-use crate::stack::{Gate, Policy, name_of};
+use crate::stack::{ColonyRole, Gate, Policy, name_of};
 
-/// No block has this many keys, and one that is stuffed with more would be read again for each finding.
+/// No real block has this many keys. The limit keeps a huge block from being searched again for each finding.
 const MAX_SIBLINGS: usize = 100;
 
 /// Reports at the first of `settings` that this file writes.
 ///
-/// Stays silent where another rule has the cause, such as a quoted number or a misspelt key, and where an example
+/// Reports nothing if another rule reports the cause, such as a quoted number or a misspelled key, or if an example
 /// leaves one of the settings out.
 pub fn report<'f>(
     cx: &Context,
@@ -21,11 +21,12 @@ pub fn report<'f>(
     message: impl Into<String>,
     help: impl Into<String>,
 ) -> Option<&'f mut Finding> {
-    let is_left_out = |setting: &Setting| cx.job.role == Role::Example && setting.written().is_none();
-    if settings.iter().any(|setting| {
-        (has_invalid_value(*setting) && !asks_for_default(*setting)) || is_misspelled(*setting) || is_left_out(setting)
-    }) {
-        return None;
+    for &setting in settings {
+        let is_invalid = has_invalid_value(setting) && !asks_for_default(setting);
+        let is_left_out = cx.job.role == Role::Example && setting.written().is_none();
+        if is_invalid || is_left_out || is_misspelled(setting) {
+            return None;
+        }
     }
     let primary = settings.iter().find_map(|setting| setting.written().filter(|written| cx.holds(*written)))?;
     let finding = out.at(primary, message).help(help);
@@ -35,17 +36,26 @@ pub fn report<'f>(
     Some(finding)
 }
 
+/// Says which value a setting has, for a label.
 pub fn describe(setting: Setting) -> String {
     let name = name_of(setting);
     let value = match setting.key.items {
         Some(_) => Some(quoted_list(&setting.texts())),
-        None => setting.scalar().map(|plain| plain.to_string()),
+        None => setting.scalar().map(|value| value.to_string()),
     };
     match value {
         Some(value) if setting.written().is_some() => format!("{name} is {value}"),
         Some(value) => format!("{name} is {value} by default"),
         None if setting.written().is_some() => format!("{name} is set here"),
         None => format!("{name} is not set"),
+    }
+}
+
+/// Names one role, or counts several so that a headline stays short.
+pub fn describe_roles(roles: &[ColonyRole]) -> String {
+    match roles {
+        [role] => format!("the {role}"),
+        _ => format!("{} roles", roles.len()),
     }
 }
 
@@ -59,38 +69,40 @@ pub fn has_invalid_value(setting: Setting) -> bool {
         .is_some_and(|written| setting.key.read(written).violation.is_some_and(|kind| kind != ViolationKind::Tolerated))
 }
 
-/// Such a value draws only a note, and what follows from the default is as its author left it.
+/// Whether the value is a null that selects the default. Its own finding is only a note, so it must not hide others.
 fn asks_for_default(setting: Setting) -> bool {
     let is_null =
         setting.written().is_some_and(|written| setting.key.read(written).violation == Some(ViolationKind::Null));
     is_null && setting.key.is_stack() && setting.key.is_asked_for_default(ViolationKind::Null, setting.generation)
 }
 
+/// Whether the setting is missing, and its block has an unknown key with a similar name.
 fn is_misspelled(setting: Setting) -> bool {
+    if setting.written().is_some() {
+        return false;
+    }
+    let Some(parent) = setting.written_or_parent() else { return false };
     let key = setting.key;
-    let block = || Key::find(key.path.rsplit_once('.')?.0);
-    let is_slip = |name: &str| {
-        (key.mistaken_as.contains(&name) || spelling::nearest(name, [key.name]).is_some())
-            && block().is_some_and(|block| block.member(name).is_none())
-    };
-    setting.written().is_none()
-        && setting
-            .written_or_parent()
-            .is_some_and(|anchor| anchor.children().take(MAX_SIBLINGS).filter_map(Value::key).any(is_slip))
+    let Some((block_path, _)) = key.path.rsplit_once('.') else { return false };
+    parent.children().take(MAX_SIBLINGS).filter_map(Value::key).any(|name| {
+        let is_similar = key.mistaken_as.contains(&name) || spelling::nearest(name, [key.name]).is_some();
+        is_similar && Key::find(block_path).is_some_and(|block| block.member(name).is_none())
+    })
 }
 
-/// In an example, a provider that pi does not know stands for the reader's own.
+/// In an example, a provider that pi does not know is a placeholder.
 pub fn is_placeholder_provider(cx: &Context, provider_or_model: &str) -> bool {
     let provider = provider_or_model.split('/').next().unwrap_or_default();
     cx.job.role == Role::Example && Provider::named(&provider.to_lowercase()).is_none()
 }
 
-/// The gate on reserved models, if it runs. No release of 0.7 on npm has one.
+/// The model gate, if it runs. No 0.7 release on npm has one.
 pub fn active_gate<'c, 'a>(cx: &'c Context<'a>) -> Option<(&'c Policy<'a>, &'c Gate<'a>)> {
     let policy = cx.policy().filter(|policy| policy.models.is_on && policy.models.gate.is_on)?;
     pin_without_gate(cx).is_none().then_some((policy, &policy.models.gate))
 }
 
+/// The entry of `packages` that pins a release of pi-stack without a model gate.
 pub fn pin_without_gate<'a>(cx: &Context<'a>) -> Option<Value<'a>> {
     cx.stack_version().filter(|version| version.generation == Generation::SparkGate)?.npm_pin
 }

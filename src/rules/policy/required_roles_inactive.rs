@@ -5,9 +5,9 @@ use crate::stack::ColonyRole;
 pub const RULE: Rule = Rule {
     id: "required-roles-inactive",
     severity: Severity::Warning,
-    summary: "explicit models are required only of roles that are not checked",
-    why: "The specialist roles count only with `specializedRolesEnabled`, and the queen never does. If \
-          `requiredRoles` names no other, `requireExplicitRoleModels` requires nothing.",
+    summary: "`requiredRoles` lists only roles that pi-stack does not check",
+    why: "pi-stack checks the specialist roles only if `specializedRolesEnabled` is true, and it never requires a \
+          model for the queen. If `requiredRoles` lists no other role, `requireExplicitRoleModels` has no effect.",
     evidence: "pi-stack: the model policy resolver of colony-pilot",
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true, "requiredRoles": ["design"]}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true, "requiredRoles": ["design"], "specializedRolesEnabled": true}}}}"#,
@@ -23,10 +23,10 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let roles = models.block.at("requiredRoles");
     if roles.texts().iter().all(|role| *role == ColonyRole::Queen.name()) {
-        let message = "no call has to name a model: the queen always runs the session model";
+        let message = "this requires nothing: the queen always uses the session model";
         report(cx, out, &[roles, switch], message, "list scout, worker or soldier");
     } else {
-        let message = "no call has to name a model: these roles are inactive without `specializedRolesEnabled`";
+        let message = "this requires nothing, because the specialist roles are off";
         let settings = [roles, switch, models.block.at("specializedRolesEnabled")];
         report(cx, out, &settings, message, "set `specializedRolesEnabled` to true, or list scout, worker or soldier");
     }

@@ -6,10 +6,10 @@ use crate::stack::{ColonyRole, Refusal};
 pub const RULE: Rule = Rule {
     id: "role-models-not-enough",
     severity: Severity::Warning,
-    summary: "`requireExplicitRoleModels` refuses the launches that `roleModels` is there for",
-    why: "In pi-stack 0.8 only a model in the call counts as explicit, so the entries of `roleModels` for required \
-          roles are never used. In 0.7 they count, but every required role needs one. A file that asks for explicit \
-          models and offers no defaults is not reported.",
+    summary: "`requireExplicitRoleModels` refuses launches that rely on `roleModels`",
+    why: "In pi-stack 0.8, only a model in the call counts as explicit, so the `roleModels` entries of required \
+          roles are never used. In 0.7 the entries count, but every required role needs one. A file that requires \
+          explicit models and has no such entries is not reported.",
     evidence: "pi-stack: the model stage of colony-pilot",
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true, "roleModels": {"scout": "openai-codex/gpt-6-luna"}}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true}}}}"#,
@@ -26,20 +26,26 @@ fn check(cx: &Context, out: &mut Findings) {
     let refusals = models.check(&policy.goal_only()).1;
     let missing: Vec<_> =
         ColonyRole::ants().filter(|role| refusals.contains(&Refusal::ExplicitModelMissing(*role))).collect();
+    if missing.is_empty() {
+        return;
+    }
     let mut settings = vec![models.block.at("requireExplicitRoleModels"), models.block.at("roleModels")];
-    settings.extend(Some(models.block.at("requiredRoles")).filter(|roles| roles.written().is_some()));
+    let required = models.block.at("requiredRoles");
+    if required.written().is_some() {
+        settings.push(required);
+    }
     let (cause, help) = match policy.settings.generation {
-        _ if missing.is_empty() => return,
         Generation::ModelGate => (
             "pi-stack 0.8 does not count `roleModels` as explicit".into(),
-            "turn this off to use `roleModels`; or remove those entries, if each call is to name its models",
+            "turn this off to use `roleModels`, or remove those entries if every call must name its models",
         ),
         _ if !models.injects => {
             settings.push(models.block.at("autoInjectRoleModels"));
-            ("`roleModels` is not put into the call".into(), "turn `autoInjectRoleModels` on, or remove `roleModels`")
+            ("`roleModels` is not added to the call".into(), "turn `autoInjectRoleModels` on, or remove `roleModels`")
         }
         _ if cx.job.role == Role::Example => return,
-        _ => (format!("`roleModels` has no model for the {}", either(&missing)), "give each required role an entry"),
+        _ => (format!("`roleModels` has no model for the {}", either(&missing)), "add an entry for each required role"),
     };
-    report(cx, out, &settings, format!("a launch with only a goal is refused: {cause}"), help);
+    let message = "a launch with only a goal is refused, although `roleModels` is set";
+    report(cx, out, &settings, message, format!("{cause}; {help}"));
 }

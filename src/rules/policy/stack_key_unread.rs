@@ -5,7 +5,7 @@ pub const RULE: Rule = Rule {
     id: "stack-key-unread",
     severity: Severity::Note,
     summary: "no extension of pi-stack reads this block",
-    why: "pi-stack's installer writes `claudeCodeAdapter`, but nothing reads it, so its request cap limits nothing.",
+    why: "pi-stack's installer writes `claudeCodeAdapter`, but no extension reads it. Its request cap has no effect.",
     evidence: "pi-stack: the installer's baseline",
     bad: r#"{"piStack": {"claudeCodeAdapter": {"sessionRequestCap": 20}}}"#,
     good: r#"{"piStack": {}}"#,

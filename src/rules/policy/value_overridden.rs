@@ -5,10 +5,10 @@ use crate::stack::{Override, name_of, overrides};
 pub const RULE: Rule = Rule {
     id: "value-overridden",
     severity: Severity::Error,
-    summary: "pi-stack moves a value to keep it in step with another key",
-    why: "Some values must stay on one side of another: a hard limit at or above its warning level, a checkpoint \
-          below the compaction. pi-stack silently moves the one that does not. Where the other key depends on the \
-          model, this is a warning.",
+    summary: "pi-stack changes a value because it conflicts with another key",
+    why: "Some values must stay above or below another value. For example, a hard limit must not be below its \
+          warning level, and a checkpoint must come before compaction. pi-stack silently changes a value that breaks \
+          this order. If the result depends on the model, this is a warning.",
     evidence: "pi-stack: the resolvers of quota-visibility, guardrails-core, custom-footer and context-watchdog",
     bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25, "hardPct": 70}}}}}"#,
     good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25, "warnPct": 60, "hardPct": 70}}}}}"#,
@@ -30,12 +30,14 @@ fn check(cx: &Context, out: &mut Findings) {
         let whose = if depends_on_model { "the footer's " } else { "" };
         let by_default = if other.written().is_none() { " by default" } else { "" };
         let (name, other_name) = (name_of(setting), name_of(other));
-        let message = format!("pi-stack {verb} {name} to {in_force}, since {whose}{other_name} is {value}{by_default}");
-        let help = format!("write {in_force}, or {undo} {whose}{other_name}");
+        let message = format!("pi-stack {verb} {name} to {in_force} and ignores this value");
+        let help = format!("write {in_force}, or {undo} {whose}{other_name}, which is {value}{by_default}");
         if let Some(finding) = report(cx, out, &[setting, other], message, help) {
             finding.severity(if is_certain { Severity::Error } else { Severity::Warning });
-            // A default may differ by provider, and the message has the right one.
-            finding.related.retain(|_| other.written().is_some());
+            // The default can depend on the provider. The help has the right value, but the label may not.
+            if other.written().is_none() {
+                finding.related.clear();
+            }
         }
     }
 }

@@ -1,19 +1,22 @@
 use crate::config::{self, Config, Weakening};
 use crate::pi::resources::{Package, PackageSource, Resource};
-use crate::pi::settings::compare;
+use crate::pi::settings::Setting;
+use crate::pi::settings::compare::{self, Difference};
 use crate::rules::STACK_PACKAGE;
 use crate::rules::prelude::*;
+use crate::schema::Stricter;
 use crate::stack::{ColonyRole, quotas};
 
 pub const RULE: Rule = Rule {
     id: "guard-loosened",
     severity: Severity::Warning,
-    summary: "a change lets through something that a guard used to stop",
-    why: "A cap that is raised or a provider list that is emptied is valid JSON, and easy to miss in review. `--staged` \
-          and `--since` compare the values in force with those of the base revision; a deleted or unreadable file \
-          counts as `{}`. Switching off the extension that enforces a guard counts too, and so does a weaker \
-          `pilot-lint.toml` or team profile. The base's config sets this rule's level and its ignores, so a change \
-          cannot silence its own review. The accepted example is the base of the reported one.",
+    summary: "a change allows something that a guard used to block",
+    why: "A guard is a setting that limits cost, models or actions. A higher cap or an empty provider list is valid \
+          JSON, and easy to miss in review. `--staged` and `--since` compare the effective values with those of the \
+          base revision. A deleted or unreadable file counts as `{}`. Turning off the extension that enforces a \
+          guard also counts, and so does a weaker `pilot-lint.toml` or team profile. The config of the base revision \
+          sets this rule's level and ignores, so a change cannot turn off its own review. Below, the accepted \
+          example is the base revision of the reported one.",
     evidence: "pi-stack: colony-pilot, guardrails-core, scheduler-governance",
     bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 60}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 20}}}}"#,
@@ -21,27 +24,31 @@ pub const RULE: Rule = Rule {
     check: Check::Engine,
 };
 
-const HELP: &str = "if that is meant, say why in the commit message or the pull request";
+const HELP: &str = "if this is intended, explain why in the commit message or the pull request";
 
-/// The blocks of `piStack` whose extension enforces something, with what that is.
+/// The blocks of `piStack` whose extension enforces guards, each with a description of those guards.
 const ENFORCERS: [(&str, &str); 3] = [
     ("colonyPilot", "the colony's model, budget and delivery policies"),
     ("guardrailsCore", "the guardrails and the provider budget governor"),
     ("schedulerGovernance", "scheduler governance"),
 ];
 
-/// `loss` says why `head` is a stand-in. It has no text to point at, so the findings then show the base's.
+/// If the file was deleted or cannot be read, `loss` says so and `head` is empty. Findings then point at the base.
 pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findings) {
     let cause = loss.map(|loss| format!(", because {loss}")).unwrap_or_default();
     let is_version_known = base.stack_version().is_some() && head.stack_version().is_some();
     for difference in compare::loosened(base.settings(), head.settings(), is_version_known) {
         let side = if loss.is_some() { difference.before } else { difference.after };
-        let in_this_file =
-            side.written_or_parent().filter(|anchor| anchor.source().path == head.document.source().path);
+        let in_this_file = side.written_or_parent().filter(|value| value.source().path == head.document.source().path);
         let location = Location { pointer: difference.pointer.clone(), ..in_this_file.unwrap_or(head.root).into() };
         let [old, new] = difference.values();
-        let message = format!("{} is loosened from {old} to {new}{cause}", code(difference.name()));
-        out.at_location(location, difference.after.to_json().to_string(), message).help(HELP).change(old, new);
+        let help = match loss {
+            Some(loss) => format!("this is because {loss}; {HELP}"),
+            None => HELP.into(),
+        };
+        out.at_location(location, difference.after.to_json().to_string(), headline(&difference))
+            .help(help)
+            .change(old, new);
     }
 
     check_periods(base, head, out);
@@ -49,16 +56,56 @@ pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findi
     check_enforcers(base, head, loss.is_some(), &cause, out);
 }
 
+/// Says in words how a guard got looser.
+fn headline(difference: &Difference) -> String {
+    let Difference { before, after, .. } = *difference;
+    let full_name = difference.name();
+    if before.written().is_some_and(Value::is_object) {
+        let entry = before.written().and_then(Value::key).unwrap_or_default();
+        return format!("the limits for {} were removed", code(entry));
+    }
+    // The label shows where the key is, so its block and its name are enough.
+    let start = full_name.rmatch_indices('.').nth(1).map_or(0, |(dot, _)| dot + 1);
+    let name = code(&full_name[start..]);
+    let [old, new] = difference.values();
+    match after.key.stricter {
+        Some(Stricter::On) => format!("{name} was turned off"),
+        Some(Stricter::Off) => format!("{name} was turned on"),
+        Some(Stricter::Fewer) if after.texts().is_empty() => format!("{name} no longer limits anything"),
+        Some(Stricter::Fewer) => format!("{name} now also allows {}", only_in(after, before)),
+        Some(Stricter::More) => format!("{name} no longer lists {}", only_in(before, after)),
+        _ if after.scalar().is_none() => format!("{name} was removed; it was {old}"),
+        Some(Stricter::Lower) if after.rounded_number().is_none() => {
+            format!("{name} is no longer a limit; it was {old}")
+        }
+        Some(Stricter::Lower) => format!("{name} was raised from {old} to {new}"),
+        _ if before.scalar().is_none() => format!("{name} was set to {new}"),
+        _ => format!("{name} changed from {old} to {new}"),
+    }
+}
+
+/// Names the first item of `list` that `other` does not have, and counts the rest.
+fn only_in(list: Setting, other: Setting) -> String {
+    let others = compare::set(other);
+    let items = compare::set(list);
+    let mut extra = items.difference(&others);
+    let first = extra.next().map(|item| quoted(item)).unwrap_or_default();
+    match extra.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
 pub fn check_config(base: &Config, head: &Config, out: &mut Findings) {
     for Weakening { location, subject, before, after } in config::weakenings(base, head) {
         if let Some(location) = location {
-            let message = format!("the team's policy is loosened: {subject} goes from {before} to {after}");
+            let message = format!("weaker policy: {subject} changed from {before} to {after}");
             out.at_location(location, quoted(&subject), message).help(HELP);
         }
     }
 }
 
-/// A quota that stays as it was is dropped all the same if its budget moves to the other period.
+/// An unchanged quota stops working if its budget moves to the other period.
 fn check_periods(base: &Context, head: &Context, out: &mut Findings) {
     const BLOCK: &str = "piStack.quotaVisibility";
     let (before, after) = (base.settings().at(BLOCK), head.settings().at(BLOCK));
@@ -72,8 +119,8 @@ fn check_periods(base: &Context, head: &Context, out: &mut Findings) {
         };
         let idle = limits.iter().filter(counted).filter(|limit| !limit.is_for_period(new));
         for quota in idle.filter_map(|limit| limit.setting.written()).filter(|quota| head.holds(*quota)) {
-            let name = code(compare::name(&quota.pointer()));
-            out.at(quota, format!("{name} no longer counts, because the period goes from {old} to {new}"))
+            let name = code(quota.key().unwrap_or_default());
+            out.at(quota, format!("{name} is now ignored: the period changed to {new}"))
                 .help(HELP)
                 .change(quota.to_json().to_string(), "ignored");
         }
@@ -89,9 +136,9 @@ fn check_required_roles(base: &Context, head: &Context, out: &mut Findings) {
     let freed: Vec<_> = ColonyRole::ants().filter(is_freed).collect();
     let switch = new.block.at("specializedRolesEnabled");
     if let Some(location) = switch.location().filter(|_| old.is_on && new.is_on && !freed.is_empty()) {
-        let message =
-            format!("`{}` is now off, so a launch need not name the {} model", switch.key.name, either(freed));
-        out.at_location(location, quoted(switch.key.name), message).help(HELP).change("true", "false");
+        let message = format!("`{}` was turned off, so fewer roles need a model", switch.key.name);
+        let help = format!("a launch no longer has to name the {} model; {HELP}", either(freed));
+        out.at_location(location, quoted(switch.key.name), message).help(help).change("true", "false");
     }
 }
 
@@ -106,28 +153,23 @@ fn check_enforcers(base: &Context, head: &Context, is_lost: bool, cause: &str, o
     match (after.first(), before.first()) {
         (Some(package), _) => lost.for_each(|(file, duty)| {
             let filter = package.filter(Resource::Extensions).unwrap_or(package.entry);
-            let message = format!("{} is now filtered out, so nothing enforces {duty}", code(file));
+            let message = format!("{} is now filtered out", code(file));
             out.at_location(filter.into(), quoted(file), message)
-                .help(HELP)
+                .help(format!("nothing enforces {duty} now; {HELP}"))
                 .change(format!("loads {file}"), "filtered out");
         }),
         (None, Some(package)) if lost.count() > 0 => {
-            let location = if is_lost { package.written } else { head.root.get("packages").unwrap_or(head.root) };
-            let message =
-                format!("pi-stack is no longer in `packages`{cause}, so this project loads none of its guards");
-            out.at_location(
-                Location { pointer: "/packages".into(), ..location.into() },
-                quoted(STACK_PACKAGE),
-                message,
-            )
-            .help(HELP)
-            .change("loads pi-stack", "without it");
+            let shown = if is_lost { package.written } else { head.root.get("packages").unwrap_or(head.root) };
+            let message = format!("pi-stack and its guards are no longer loaded{cause}");
+            out.at_location(Location { pointer: "/packages".into(), ..shown.into() }, quoted(STACK_PACKAGE), message)
+                .help(HELP)
+                .change("loads pi-stack", "without it");
         }
         _ => {}
     }
 }
 
-/// A project may list pi-stack twice, say a checkout and a release that is switched off.
+/// A project may list pi-stack twice, for example as a checkout and as a release that is turned off.
 fn stack_entries<'a>(cx: &'a Context) -> Vec<Package<'a>> {
     let known = cx.stack_package().map(|(package, _)| package.entry);
     let is_stack = |package: &Package| match package.source {

@@ -8,9 +8,10 @@ pub const RULE: Rule = Rule {
     id: "new-remote-code",
     severity: Severity::Note,
     summary: "a change adds a remote package, or a command that pi will run",
-    why: "pi installs a project's packages and runs its commands with the rights of whoever starts it, and neither is \
-          in the diff to be read. `--staged` and `--since` point out each one that the base revision did not have; \
-          another version of a package is other code, so it counts. The accepted example is the base of the reported one.",
+    why: "pi installs a project's packages and runs its commands with the permissions of the person who starts it. \
+          That code is not visible in the diff. `--staged` and `--since` report each package or command that the \
+          base revision did not have. A different version of a package counts too. Below, the accepted example is \
+          the base revision of the reported one.",
     evidence: "pi: DefaultPackageManager",
     bad: r#"{"packages": ["npm:pi-web-access@1.0.0"]}"#,
     good: r#"{"packages": []}"#,
@@ -25,7 +26,7 @@ pub fn check(base: &Context, head: &Context, out: &mut Findings) {
         if !package.source.is_remote() || base_sources.contains(&package.source) {
             continue;
         }
-        let message = format!("new remote package {}: pi will install it and run its code", package.written.to_json());
+        let message = format!("pi will install and run a new package, {}", package.written.to_json());
         out.at(package.written, message).help("check that you trust its source");
     }
 

@@ -8,9 +8,10 @@ pub const RULE: Rule = Rule {
     id: "allowed-providers",
     severity: Severity::Error,
     summary: "a model comes from a provider that the config does not allow",
-    why: "pi-stack's `allowedProviders` binds only the ants of a colony. `allowed-providers` in `pilot-lint.toml` covers \
-          every model that is named: the session, `enabledModels`, the per-model maps, roles, routes, and the monitors \
-          with their files. A model that is only gated is not in use, and does not count.",
+    why: "pi-stack's `allowedProviders` applies only to the ants of a colony. `allowed-providers` in \
+          `pilot-lint.toml` applies to every model in the settings: the session model, `enabledModels`, per-model \
+          settings, roles, routes, and the monitors and their files. A model that is only listed in the model gate \
+          is not in use, so it is not reported.",
     evidence: "pilot-lint.toml: allowed-providers",
     bad: r#"{"enabledModels": ["anthropic/*"]}"#,
     good: r#"{"enabledModels": ["openai-codex/*"]}"#,
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
-/// A place that names a provider, or one of its models.
+/// A value that names a provider that is not allowed, or one of its models.
 pub struct Excluded {
     pub location: Location,
     pub text: String,
@@ -31,18 +32,16 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     let allowed: Vec<_> = config.allowed_providers.iter().map(String::as_str).collect();
-    let help = format!("use a model of {}", either(allowed.iter().map(code)));
+    let help = format!("use a model from {}", either(allowed.iter().map(code)));
     for Excluded { location, text, provider } in outside(cx, &allowed) {
         // In an example, `provider/model` is a placeholder.
         if cx.job.role == Role::Example && Provider::named(&provider).is_none() {
             continue;
         }
-        let subject = if text == provider { String::new() } else { format!("{} comes from ", code(&text)) };
-        let verb = if subject.is_empty() { " is a provider that" } else { ", a provider that" };
-        let message = format!("{subject}{}{verb} `allowed-providers` leaves out", code(provider));
+        let message = format!("the provider {} is not in `allowed-providers`", code(provider));
         let finding = out.at_location(location, quoted(&text), message).help(&help);
         if let Some(location) = config.location_of(RULE.id) {
-            finding.related(location, "the team's providers");
+            finding.related(location, "the allowed providers");
         }
     }
 }
@@ -51,21 +50,22 @@ fn check(cx: &Context, out: &mut Findings) {
 pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
     let mut found = Vec::new();
     let mut add = |location: &dyn Fn() -> Location, text: &str, provider: Option<&str>| {
-        let provider = provider.filter(|provider| !provider.is_empty() && !allowed.contains(provider));
-        found.extend(provider.map(|provider| Excluded {
-            location: location(),
-            text: text.into(),
-            provider: provider.into(),
-        }));
+        if let Some(provider) = provider
+            && !provider.is_empty()
+            && !allowed.contains(&provider)
+        {
+            found.push(Excluded { location: location(), text: text.into(), provider: provider.into() });
+        }
     };
     for named in cx.validation().named.iter().filter(|named| !named.key.gate) {
         let provider = match named.holds {
             TextKind::Model => provider_of(named.text),
-            // The name of a budget is read in any case.
+            // pi-stack ignores letter case in the name of a budget.
             TextKind::BareModel => {
                 mentions::budget_provider(named).filter(|name| !allowed.iter().any(|it| it.eq_ignore_ascii_case(name)))
             }
-            _ => Some(named.text).filter(|_| named.key.path == "defaultProvider"),
+            _ if named.key.path == "defaultProvider" => Some(named.text),
+            _ => None,
         };
         add(&|| mentions::location_of(named), named.text, provider);
     }
@@ -74,7 +74,9 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
     for entry in Entry::all(cx.root).chain(unpaired) {
         add(&|| entry.item.into(), entry.pattern, provider_of_entry(entry, allowed));
     }
-    if let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) {
+    if cx.job.scope == Scope::Project
+        && let Some(tree) = cx.tree()
+    {
         for (source, span) in Monitor::all(tree, cx.dir()).iter().filter_map(|monitor| monitor.read(tree).ok()) {
             let Some(span) = span else { continue };
             let model = source.text(span);
@@ -89,7 +91,7 @@ fn provider_of(model: &str) -> Option<&str> {
     ModelRef::parse(model).map(|model| model.provider)
 }
 
-/// A bare id or a glob may select models of several providers. It is taken to mean an allowed one, if there is one.
+/// The provider to report for an entry. An entry that can match a model of an allowed provider is accepted.
 fn provider_of_entry<'a>(entry: Entry<'a>, allowed: &[&str]) -> Option<&'a str> {
     let prefix = provider_of(entry.pattern).filter(|prefix| !prefix.contains(['*', '?', '[', '{']));
     if prefix.is_some_and(|prefix| allowed.iter().any(|name| name.eq_ignore_ascii_case(prefix))) {
@@ -98,7 +100,7 @@ fn provider_of_entry<'a>(entry: Entry<'a>, allowed: &[&str]) -> Option<&'a str> 
     if let Some(provider) = entry.provider().filter(|provider| entry.selects_any_of(provider)) {
         return Some(provider.name);
     }
-    // What a team's own provider offers cannot be seen from here.
+    // The models of a custom provider are unknown, so it may offer any model without a prefix.
     let may_offer =
         |name: &&str| Provider::named(name).map_or(prefix.is_none(), |provider| entry.selects_any_of(provider));
     let offering = || PROVIDERS.iter().find(|provider| entry.selects_any_of(provider)).map(|provider| provider.name);

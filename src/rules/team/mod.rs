@@ -1,4 +1,4 @@
-//! A team's own policy, as `pilot-lint.toml` states it.
+//! Rules that enforce a team's own policy from `pilot-lint.toml`.
 
 pub mod allowed_providers;
 pub mod expired_ignore;

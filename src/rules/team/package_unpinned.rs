@@ -5,7 +5,7 @@ use crate::schema::Version;
 pub const RULE: Rule = Rule {
     id: "package-unpinned",
     severity: Severity::Warning,
-    summary: "a remote package names no fixed version (off unless the config gives it a level)",
+    summary: "a remote package has no fixed version (off unless the config gives it a level)",
     why: "pi installs the packages of a project and runs their code. Without an exact version, tag or commit, two \
           people with the same settings can get different code, and a new release arrives without a review.",
     evidence: "pi: DefaultPackageManager",
@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
     check: Check::OnRequest(check),
 };
 
-/// A ref can be any branch, but only these are plainly one.
+/// Any ref could be a branch, but only these names are almost always one.
 const BRANCHES: [&str; 6] = ["", "HEAD", "main", "master", "develop", "trunk"];
 
 fn check(cx: &Context, out: &mut Findings) {
@@ -25,15 +25,15 @@ fn check(cx: &Context, out: &mut Findings) {
                 (name, format!("name an exact version, as in `npm:{name}@1.2.3`"))
             }
             PackageSource::Git { path, reference, .. } if reference.is_none_or(|name| BRANCHES.contains(&name)) => {
-                (path, "end it with `@` and a tag or a commit".into())
+                (path, "add `@` and a tag or a commit at the end".into())
             }
             _ => continue,
         };
-        out.at(package.written, format!("{} is not pinned, so pi installs whatever is newest", code(name))).help(help);
+        out.at(package.written, format!("{} is not pinned, so pi installs the newest version", code(name))).help(help);
     }
 }
 
-/// To npm, `1.2` is a range.
+/// npm treats `1.2` as a range, so an exact version has three numbers.
 fn is_exact(version: &str) -> bool {
     let release = version.trim_start_matches(['=', 'v']).split(['-', '+']).next().unwrap_or_default();
     release.matches('.').count() == 2 && release.parse::<Version>().is_ok() && !version.contains([' ', '|'])

@@ -3,9 +3,9 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "schema-violation",
     severity: Severity::Error,
-    summary: "a block does not fit the JSON Schema that the config gives for it",
-    why: "pilot-lint knows the keys of pi and pi-stack. For the block of any other extension, `[schemas]` in \
-          `pilot-lint.toml` names a schema of your own, so that a slip there is caught as well.",
+    summary: "a block does not match the JSON Schema that the config gives for it",
+    why: "pilot-lint knows the keys of pi and pi-stack. To check the block of another extension too, name your own \
+          schema for it under `[schemas]` in `pilot-lint.toml`.",
     evidence: "pilot-lint.toml: [schemas]",
     bad: r#"{"reviewBot": {"maxFiles": 0}}"#,
     good: r#"{"reviewBot": {"maxFiles": 20}}"#,
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    // An example shows a part, so it may well lack what a schema requires.
+    // An example shows only part of a file, so it may lack keys that a schema requires.
     for schema in cx.job.config.schemas.iter().filter(|_| cx.job.role != Role::Example) {
         for violation in schema.violations(cx.root) {
             let report = if violation.is_key { Findings::at_key } else { Findings::at };

@@ -37,7 +37,7 @@ pub struct BuiltIn {
     /// The model recommended for each role. pi-stack 0.7 writes these as `roleModels`; 0.8 writes none.
     roles: Map<String, Json>,
     #[serde(skip)]
-    fragments: [OnceLock<Document>; 2],
+    documents: [OnceLock<Document>; 2],
 }
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {
@@ -49,47 +49,53 @@ impl BuiltIn {
         !self.is_only_in_0_8 || generation == Generation::ModelGate
     }
 
-    /// From the furthest ancestor to this profile.
-    fn lineage(&self) -> impl Iterator<Item = &Self> {
-        let upwards = std::iter::successors(Some(self), |profile| find(profile.extends.as_ref()?));
-        upwards.collect::<Vec<_>>().into_iter().rev()
+    /// The profiles that this one extends, from the most basic one, and then this one.
+    fn inheritance_chain(&self) -> impl Iterator<Item = &Self> {
+        let ancestors = std::iter::successors(Some(self), |profile| find(profile.extends.as_ref()?));
+        ancestors.collect::<Vec<_>>().into_iter().rev()
     }
 
     pub fn roles(&self) -> Map<String, Json> {
-        self.lineage().flat_map(|profile| profile.roles.clone()).collect()
+        self.inheritance_chain().flat_map(|profile| profile.roles.clone()).collect()
     }
 
-    pub fn fragment(&self, generation: Generation) -> &Document {
-        self.fragments[generation as usize].get_or_init(|| {
-            let (mut root, is_old) = (json!({}), generation == Generation::SparkGate);
-            for profile in self.lineage() {
+    pub fn document(&self, generation: Generation) -> &Document {
+        self.documents[generation as usize].get_or_init(|| {
+            let (mut root, is_0_7) = (json!({}), generation == Generation::SparkGate);
+            for profile in self.inheritance_chain() {
                 merge(&mut root, &json!({"piStack": profile.stack}));
-                if is_old {
+                if is_0_7 {
                     merge(&mut root, &json!({"piStack": profile.stack_in_0_7}));
                 }
             }
-            if let Some(roles) = Some(self.roles()).filter(|roles| is_old && !roles.is_empty()) {
+            let roles = self.roles();
+            if is_0_7 && !roles.is_empty() {
                 root["piStack"]["colonyPilot"]["modelPolicy"]["roleModels"] = roles.into();
             }
-            keep_known(&mut root, &ROOT, generation);
+            remove_unknown_keys(&mut root, &ROOT, generation);
             Document::parse(Source::named(&self.name, root.to_string())).expect("the profiles are shallow")
         })
     }
 }
 
-/// Objects merge; anything else is replaced.
+/// Merges objects key by key, and replaces any other value.
 fn merge(base: &mut Json, over: &Json) {
-    match over.as_object().filter(|_| base.is_object()) {
-        Some(members) => members.iter().for_each(|(name, value)| merge(&mut base[name], value)),
-        None => *base = over.clone(),
+    if base.is_object()
+        && let Some(members) = over.as_object()
+    {
+        for (name, value) in members {
+            merge(&mut base[name], value);
+        }
+    } else {
+        *base = over.clone();
     }
 }
 
-fn keep_known(block: &mut Json, key: &'static Key, generation: Generation) {
+fn remove_unknown_keys(block: &mut Json, key: &'static Key, generation: Generation) {
     let Some(members) = block.as_object_mut() else { return };
     members.retain(|name, value| {
         let inner = key.member(name).expect("the profiles hold only keys of the schemas");
-        keep_known(value, inner, generation);
+        remove_unknown_keys(value, inner, generation);
         inner.is_known_to(generation)
     });
 }

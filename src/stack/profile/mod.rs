@@ -1,4 +1,4 @@
-//! Profiles: fragments of settings that a file can be held to, or can adopt.
+//! Profiles: partial settings that a file can be compared with, or that can be applied to it.
 
 mod apply;
 mod built_in;
@@ -28,7 +28,7 @@ enum ProfileData {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("there is no profile `{name}`; did you mean `{nearest}`? A team's own is a path that ends in .json")]
+#[error("there is no profile `{name}`; did you mean `{nearest}`? For your own profile, give a path that ends in .json")]
 pub struct UnknownProfile {
     name: String,
     nearest: &'static str,
@@ -86,10 +86,10 @@ impl Profile {
         self.as_built_in().map(BuiltIn::roles).unwrap_or_default()
     }
 
-    /// What it sets, as the root of a settings file.
+    /// The profile's values, as the root of a settings file.
     pub fn settings(&self, generation: Generation) -> Value<'_> {
         let document = match &self.0 {
-            ProfileData::BuiltIn(profile) => profile.fragment(generation),
+            ProfileData::BuiltIn(profile) => profile.document(generation),
             ProfileData::Team { document, .. } => document,
         };
         document.root().expect("a profile is an object")

@@ -1,4 +1,4 @@
-//! Reading a team's own profile. A slip in it would be demanded of every file, so it is refused here.
+//! Reads a team's own profile. A mistake in it would be required of every file, so it is an error here.
 
 use std::sync::Arc;
 
@@ -11,10 +11,13 @@ use crate::text::{Source, Span};
 pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
     let document = config_error::strict_json(source)?;
     let root = document.object().ok_or_else(|| {
-        ConfigError::new(document.source(), Span::default(), "a profile is an object, written like a settings file")
+        ConfigError::new(document.source(), Span::default(), "a profile must be an object, like a settings file")
     })?;
-    if let Some((_, twin)) = document.duplicates().next() {
-        return Err(ConfigError::at(twin, format!("`{}` is written twice; keep one", twin.key().unwrap_or_default())));
+    if let Some((_, duplicate)) = document.duplicates().next() {
+        return Err(ConfigError::at(
+            duplicate,
+            format!("`{}` is written twice; keep one", duplicate.key().unwrap_or_default()),
+        ));
     }
     let validation = Validation::new(&ROOT, root, KeyScope::User);
     let violations =
@@ -32,7 +35,7 @@ pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
     }
 }
 
-/// Keys of other extensions are welcome, except inside one of pi-stack's own blocks.
+/// Keys of other extensions are allowed, except inside one of pi-stack's own blocks.
 fn unknown_key(block: &'static Key, member: Value) -> Option<ConfigError> {
     let name = member.key()?;
     let stack = ROOT.member("piStack")?;
@@ -55,5 +58,5 @@ fn unread(key: &Key, value: Value) -> Option<ConfigError> {
 fn bare_model(named: &Named) -> Option<ConfigError> {
     let is_bare =
         named.holds == TextKind::Model && !named.is_map_name() && ModelRef::parse(json::trim(named.text)).is_none();
-    is_bare.then(|| ConfigError::at(named.written, "name this model in full, as `provider/model`"))
+    is_bare.then(|| ConfigError::at(named.written, "write this model with its provider, as `provider/model`"))
 }
