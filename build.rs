@@ -21,6 +21,7 @@ fn main() {
     let models = load("models.json");
     println!("cargo::rustc-env=KNOWN_PI={}", models["pi"].as_str().expect("models.json names its pi"));
     write("providers.rs", providers(&models));
+    write("credentials.rs", credentials(&load("credentials.json")));
     write("min_cost.rs", literal(&load("launch-payload.schema.json")["properties"]["maxCost"]["minimum"]));
     let rules = rules();
     write("rules.rs", slice(rules.iter().cloned()));
@@ -141,6 +142,43 @@ fn providers(models: &Schema) -> String {
             Vec::from_iter(ids).join("\n").to_lowercase().replace(['-', '_', '.', ' '], ""),
         )
     }))
+}
+
+/// Prefixes and endings become slice patterns, longest first, so that no searcher has to be built at start-up.
+fn credentials(data: &Schema) -> String {
+    let arms = |mut arms: Vec<(&str, String)>, before: &str, after: &str| -> String {
+        arms.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+        let bytes = |text: &str| text.bytes().map(|byte| format!("{byte}, ")).collect::<String>();
+        arms.iter().map(|(text, result)| format!("[{before}{}{after}] => Some({result}),\n", bytes(text))).collect()
+    };
+    let mut shapes = Vec::new();
+    for shape in list(&data["shapes"]) {
+        for prefix in list(&shape["prefixes"]) {
+            let code = format!(
+                "&Shape {{ prefix: {prefix}, what: {}, min: {}, max: {:?}, also: {:?}, parts: {} }}",
+                shape["what"],
+                shape["min"],
+                shape["max"].as_u64(),
+                shape["also"].as_str().unwrap_or_default(),
+                shape["parts"].as_u64().unwrap_or(1),
+            );
+            shapes.push((text(prefix), code));
+        }
+    }
+    let mut names = Vec::new();
+    for (kind, endings) in object(&data["names"]) {
+        names.extend(list(endings).iter().map(|ending| (text(ending), variant("NameKind", &kind.as_str().into()))));
+    }
+    format!(
+        "pub fn shape_by_prefix(text: &[u8]) -> Option<&'static Shape> {{ match text {{ {} _ => None }} }}
+        pub fn kind_by_ending(name: &[u8]) -> Option<NameKind> {{ match name {{ {} _ => None }} }}
+        pub const PLACEHOLDER_VALUES: &[&str] = {};
+        pub const PLACEHOLDER_FRAGMENTS: &[&str] = {};",
+        arms(shapes, "", ".."),
+        arms(names, ".., ", ""),
+        literal(&data["placeholders"]["values"]),
+        literal(&data["placeholders"]["fragments"]),
+    )
 }
 
 fn stack(version: &str) -> &'static str {

@@ -97,7 +97,6 @@ pub struct Source {
     /// Relative to `root`.
     pub path: PathBuf,
     content: Result<String, Vec<u8>>,
-    has_secrets: OnceLock<bool>,
     uses_crlf: OnceLock<bool>,
     line_marks: OnceLock<Vec<Line>>,
     unit_marks: [OnceLock<Vec<usize>>; 2],
@@ -110,7 +109,6 @@ impl Source {
             root: root.into(),
             path: path.into(),
             content,
-            has_secrets: OnceLock::new(),
             uses_crlf: OnceLock::new(),
             line_marks: OnceLock::new(),
             unit_marks: Default::default(),
@@ -168,11 +166,6 @@ impl Source {
 
     pub fn has_bom(&self) -> bool {
         self.bytes().starts_with(BOM)
-    }
-
-    /// Only the first to ask has to `search`; whoever asks meanwhile waits for that answer.
-    pub fn has_secrets(&self, search: impl FnOnce() -> bool) -> bool {
-        *self.has_secrets.get_or_init(search)
     }
 
     /// By its first line, which may be all of a large file; and each fix asks.

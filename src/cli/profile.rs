@@ -10,6 +10,7 @@ use super::{Console, Outcome};
 use crate::engine::Change;
 use crate::pi::settings::Scope;
 use crate::schema::Generation;
+use crate::secrets::mask_at;
 use crate::stack::profile::{self, Applied, Choices, Drift, Profile};
 use crate::table::table;
 use crate::words::counted;
@@ -70,8 +71,9 @@ fn show(args: &Selection, console: &Console) -> Result<()> {
         }));
     }
     let pins = profile::pins([&profile], generation);
-    let rows =
-        pins.iter().map(|pin| [pin.name(), pin.written.map_or("unset".into(), |value| value.to_json().to_string())]);
+    let rows = pins.iter().map(|pin| {
+        [pin.name(), pin.written.map_or("unset".into(), |value| mask_at(&pin.pointer, value.to_json()).to_string())]
+    });
     let mut text = format!("{}: {} (pi-stack {generation})\n\n{}", profile.name(), profile.summary(), table(rows));
     if !models.is_empty() {
         let rows = models.iter().map(|(role, model)| [role.as_str(), model.as_str().unwrap_or_default()]);
@@ -131,8 +133,8 @@ fn differences(drift: &[Drift]) -> Json {
     let entry = |drift: &Drift| {
         json!({
             "pointer": drift.pin.pointer,
-            "expected": drift.pin.expected(),
-            "actual": drift.actual,
+            "expected": mask_at(&drift.pin.pointer, drift.pin.expected()),
+            "actual": mask_at(&drift.pin.pointer, drift.actual.clone()),
             "origin": drift.origin,
             "direction": drift.direction,
         })

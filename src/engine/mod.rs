@@ -17,6 +17,7 @@ use crate::config::{Config, Date};
 use crate::finding::{self, Finding, Precision};
 use crate::json::{Document, LimitError};
 use crate::rules::repository::{link_not_followed, runtime_state_tracked};
+use crate::rules::secrets::credential_tracked;
 use crate::rules::team::{expired_ignore, unused_ignore};
 use crate::rules::{self, Check, Context, Findings, Job, Role};
 use crate::text::Source;
@@ -60,6 +61,8 @@ fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<F
             }
         },
     );
+    let dir = crate::tree::dir_of(&document.source().path);
+    credential_tracked::check(job, dir, &mut Findings::new(&credential_tracked::RULE, &mut findings));
     runtime_state_tracked::check(job, document, &mut Findings::new(&runtime_state_tracked::RULE, &mut findings));
     drop_general(&mut findings);
     job.config.apply_levels_and_ignores(&mut findings, job.options.today);

@@ -2,100 +2,155 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Included, Unbounded};
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use serde_json::Value as Json;
 
-use super::{Confidence, Secret, find, in_file, unescaped};
-use crate::text::{Source, Span};
+use super::names::NameKind;
+use super::{Confidence, find, in_file, lex, random};
+use crate::text::Source;
 
-/// Anything shorter would be found in ordinary words.
-const MIN_LENGTH: usize = 6;
+/// A message may print a part of a value. This much of a random secret is recognised.
+const RANDOM_FRAGMENT: usize = 8;
 
-/// This much of the start of a secret is masked too, since a message may cut a value short.
-const TELLING_START: usize = 12;
+/// For other secrets the part must be longer, or ordinary words would be masked.
+const WORDY_FRAGMENT: usize = 12;
 
-/// Masks what looks like a secret, and what it has seen to be one: a message may quote a password without its name.
+/// A shorter secret is recognised only between quotes.
+const MIN_UNQUOTED_LENGTH: usize = 6;
+
+/// This limits memory. Random text that is not remembered is still masked where it is printed in full.
+const MAX_RANDOM_FRAGMENTS: usize = 1 << 20;
+
+/// Masks what looks like a secret, and what it has learnt to be one: a message may quote a password without its name.
 #[derive(Debug, Default)]
 pub struct Mask {
-    /// In lower case, as messages fold some values.
-    known: BTreeSet<Vec<u8>>,
-    starts: FxHashSet<[u8; MIN_LENGTH]>,
+    /// The hashes of parts of secrets. They are in lower case, because some messages print values in lower case.
+    fragments: FxHashSet<u64>,
+    fragment_lengths: BTreeSet<usize>,
 }
 
 impl Mask {
-    /// Notes the secrets in a file.
+    /// Remembers the secrets in a file.
     pub fn learn(&mut self, source: &Source) {
-        // A short and doubtful one, such as the key `ollama`, is often also the name of something else.
-        let is_worth_it = |secret: &Secret| secret.confidence > Confidence::Doubtful || secret.span.range().len() >= 10;
-        for secret in in_file(source).into_iter().filter(is_worth_it) {
+        // A placeholder such as `ollama` is often the name of something else too.
+        for secret in in_file(source).into_iter().filter(|secret| secret.confidence > Confidence::Placeholder) {
             let written = &source.bytes()[secret.span.range()];
-            let decoded = written.contains(&b'\\').then(|| unescaped(written)).flatten();
-            for form in std::iter::once(written).chain(decoded.as_deref().map(str::as_bytes)) {
-                let form = form.to_ascii_lowercase();
-                if let Some(start) = form.first_chunk() {
-                    self.starts.insert(*start);
-                    self.known.insert(form);
-                }
+            self.remember(written, secret.confidence);
+            if let Some(decoded) = lex::unescape(written) {
+                self.remember(decoded.as_bytes(), secret.confidence);
             }
         }
     }
 
-    pub fn file<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
-        self.hide(source.bytes(), in_file(source))
+    fn remember(&mut self, secret: &[u8], confidence: Confidence) {
+        let mut random_length = 0;
+        for span in random::spans(secret) {
+            random_length += span.range().len();
+            if self.fragments.len() < MAX_RANDOM_FRAGMENTS {
+                self.add_fragments(&secret[span.range()], RANDOM_FRAGMENT);
+            }
+        }
+        let may_be_word = confidence < Confidence::Likely && secret.len() < WORDY_FRAGMENT;
+        if secret.len() < MIN_UNQUOTED_LENGTH || may_be_word {
+            self.add_fragments(&[b"\"", secret, b"\""].concat(), secret.len() + 2);
+        } else if random_length < secret.len() {
+            self.add_fragments(secret, secret.len().min(WORDY_FRAGMENT));
+        }
     }
 
-    fn hide<'a>(&self, text: &'a [u8], found: Vec<Secret>) -> Cow<'a, [u8]> {
-        let mut masked = Cow::Borrowed(text);
-        for span in found.into_iter().map(|secret| secret.span).chain(self.known_in(text)) {
-            masked.to_mut()[span.range()].iter_mut().filter(|byte| !b"\r\n".contains(byte)).for_each(|b| *b = b'*');
-        }
-        masked
+    fn add_fragments(&mut self, secret: &[u8], length: usize) {
+        self.fragment_lengths.insert(length);
+        self.fragments.extend(secret.to_ascii_lowercase().windows(length).map(|part| FxBuildHasher.hash_one(part)));
+    }
+
+    /// The content of a file, with its secrets masked.
+    pub fn file<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
+        self.bytes(source.bytes())
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.hide(text.as_bytes(), find(text.as_bytes())) {
+        match self.bytes(text.as_bytes()) {
             Cow::Borrowed(_) => text.into(),
             Cow::Owned(masked) => String::from_utf8_lossy(&masked).into_owned().into(),
         }
     }
 
     /// Masks each string and each name inside `value`.
-    pub fn json(&self, value: &mut serde_json::Value) {
+    pub fn json(&self, value: &mut Json) {
         match value {
-            serde_json::Value::String(text) => *text = self.text(text).into_owned(),
-            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
-            serde_json::Value::Object(members) => {
-                members.values_mut().for_each(|member| self.json(member));
-                *members = std::mem::take(members).into_iter().map(|(k, v)| (self.text(&k).into_owned(), v)).collect();
+            Json::String(text) => *text = self.text(text).into_owned(),
+            Json::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
+            Json::Object(members) => {
+                for (name, mut member) in std::mem::take(members) {
+                    if let Some(kind) = member_kind(None, &name) {
+                        mask_by_kind(Some(kind), &mut member);
+                    }
+                    if !member.as_str().is_some_and(|text| random::is_commit_id(name.as_bytes(), text.as_bytes())) {
+                        self.json(&mut member);
+                    }
+                    members.insert(self.text(&name).into_owned(), member);
+                }
             }
             _ => {}
         }
     }
 
-    fn known_in(&self, text: &[u8]) -> Vec<Span> {
-        if self.known.is_empty() {
-            return Vec::new();
+    fn bytes<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        let mut masked = Cow::Borrowed(text);
+        for secret in find(text) {
+            put_stars(&mut masked.to_mut()[secret.span.range()]);
+        }
+        if self.fragments.is_empty() {
+            return masked;
         }
         let lower = text.to_ascii_lowercase();
-        let (mut spans, mut at) = (Vec::new(), 0);
-        while let Some(start) = lower[at..].first_chunk() {
-            let length = if self.starts.contains(start) { self.known_length(&lower[at..]) } else { 0 };
-            spans.extend((length > 0).then(|| Span::new(at, at + length)));
-            at += length.max(1);
+        for &length in &self.fragment_lengths {
+            for (start, part) in lower.windows(length).enumerate() {
+                if self.fragments.contains(&FxBuildHasher.hash_one(part)) {
+                    let quotes = usize::from(matches!(part, [b'"', .., b'"']));
+                    put_stars(&mut masked.to_mut()[start + quotes..start + length - quotes]);
+                }
+            }
         }
-        spans
+        masked
     }
+}
 
-    /// How much of the start of `rest` is a known secret. The best match is next to it in sorted order.
-    fn known_length(&self, rest: &[u8]) -> usize {
-        let before = self.known.range::<[u8], _>((Unbounded, Included(rest))).next_back();
-        let after = self.known.range::<[u8], _>((Excluded(rest), Unbounded)).next();
-        let shared = |secret: &Vec<u8>| secret.iter().zip(rest).take_while(|(a, b)| a == b).count();
-        let longest = before.into_iter().chain(after).map(shared).max().unwrap_or(0);
-        if longest >= TELLING_START {
-            return longest;
+/// Line breaks stay, so that line numbers stay right.
+fn put_stars(secret: &mut [u8]) {
+    secret.iter_mut().filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');
+}
+
+/// Masks what stands under a credential's name, for a value that is printed apart from its name.
+///
+/// `pointer` is the JSON pointer of the value in its file.
+pub fn mask_at(pointer: &str, mut value: Json) -> Json {
+    mask_by_kind(pointer.split('/').fold(None, member_kind), &mut value);
+    value
+}
+
+/// A member takes the kind of its object, unless its own name says more.
+fn member_kind(object: Option<NameKind>, name: &str) -> Option<NameKind> {
+    let inherited = object.filter(|kind| kind.is_credential()).map(NameKind::in_object);
+    match NameKind::from_name(name.as_bytes()) {
+        Some(NameKind::Key) => inherited.or(Some(NameKind::Key)),
+        own => own.or(inherited),
+    }
+}
+
+fn mask_by_kind(kind: Option<NameKind>, value: &mut Json) {
+    let text = match value {
+        Json::Array(items) => return items.iter_mut().for_each(|item| mask_by_kind(kind, item)),
+        Json::Object(members) => {
+            return members.iter_mut().for_each(|(name, member)| mask_by_kind(member_kind(kind, name), member));
         }
-        (MIN_LENGTH..=longest).rev().find(|&length| self.known.contains(&rest[..length])).unwrap_or(0)
+        Json::String(text) => text.clone(),
+        Json::Number(number) if kind == Some(NameKind::Password) => number.to_string(),
+        _ => return,
+    };
+    if kind.is_some_and(|kind| kind.confidence(text.as_bytes()).is_some()) {
+        *value = "*".repeat(text.len()).into();
     }
 }

@@ -1,22 +1,30 @@
-//! Recognises secrets in any text: a settings file, one that does not parse, or a message.
+//! Finds secrets in any text: a settings file, a file that does not parse, or a message.
 //!
-//! One pass looks for short anchors, and only the text around an anchor is examined.
+//! A credential is known by its shape, by the name that it stands under, or by its place in a URL. Text that only
+//! looks random is masked, but not reported.
 
-mod anchors;
+mod assignments;
+mod data;
+mod lex;
 mod mask;
 mod names;
-mod tokens;
+mod random;
+mod shapes;
+mod urls;
 mod values;
 
-use anchors::Anchor;
-pub use mask::Mask;
+pub use mask::{Mask, mask_at};
+pub use random::is_random;
 
 use crate::text::{Source, Span};
 
+/// How sure it is that some text is a credential. Every level is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confidence {
-    /// Masked, since that costs nothing, but not reported.
-    Doubtful,
+    /// A dummy value, or an example from a manual.
+    Placeholder,
+    /// It may be a credential, but that is too uncertain to report.
+    Possible,
     Likely,
     Certain,
 }
@@ -24,7 +32,7 @@ pub enum Confidence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Secret {
     pub span: Span,
-    /// "a GitHub token".
+    /// Its name in a message, such as "a GitHub token".
     pub what: &'static str,
     pub confidence: Confidence,
 }
@@ -35,79 +43,68 @@ impl Secret {
     }
 }
 
-/// Most files have none, and those are searched once for the rule and the report together.
+/// Everything in a file that must be masked.
 pub fn in_file(source: &Source) -> Vec<Secret> {
-    let mut found = None;
-    let has_any = source.has_secrets(|| !found.insert(find(source.bytes())).is_empty());
-    found.or_else(|| has_any.then(|| find(source.bytes()))).unwrap_or_default()
+    find(source.bytes())
 }
 
-/// In order, and no two overlap.
+/// Everything that must be masked: credentials and random text. The result is in order and has no overlaps.
 pub fn find(text: &[u8]) -> Vec<Secret> {
-    let mut found = scan(text, true);
+    search(text, |text| {
+        let mut found = scan(text);
+        found.extend(random::spans(text).map(|span| Secret::new(span, "random text", Confidence::Possible)));
+        found
+    })
+}
+
+/// Like [`find`], without the text that only looks random.
+pub fn credentials(text: &[u8]) -> Vec<Secret> {
+    search(text, scan)
+}
+
+/// Tells secrets apart without holding them, because an ignore records the value of a finding.
+///
+/// The hash is FNV-1a. It must not change, since users have stored its results.
+pub fn fingerprint<'a>(secret: impl IntoIterator<Item = &'a u8>) -> String {
+    let step = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
+    format!("{:08x}", secret.into_iter().fold(0x811c_9dc5, step))
+}
+
+/// Some programs write `/` or `=` as an escape. If a string hides a secret in that way, all of the string counts.
+fn search(text: &[u8], scan: fn(&[u8]) -> Vec<Secret>) -> Vec<Secret> {
+    let mut found = scan(text);
+    for span in lex::strings_with_escapes(text) {
+        let Some(decoded) = lex::unescape(&text[span.range()]) else { continue };
+        let worst = scan(decoded.as_bytes()).into_iter().max_by_key(|secret| secret.confidence);
+        found.extend(worst.map(|secret| Secret { span, ..secret }));
+    }
+    merge_overlaps(found)
+}
+
+/// One pass over the words. No reader goes over the same text again, so the time is linear.
+fn scan(text: &[u8]) -> Vec<Secret> {
+    let mut shapes = shapes::ShapeReader::new(text);
+    let mut assignments = assignments::AssignmentReader::new(text);
+    let mut found = Vec::new();
+    for word in lex::words(text) {
+        shapes.read(word, &mut found);
+        assignments.read(word, &mut found);
+    }
+    found
+}
+
+fn merge_overlaps(mut found: Vec<Secret>) -> Vec<Secret> {
     found.sort_by_key(|secret| secret.span.start);
     found.dedup_by(|later, earlier| {
         let overlaps = later.span.start < earlier.span.end;
         if overlaps {
             let span = Span::new(earlier.span.start, earlier.span.end.max(later.span.end));
-            *earlier = Secret { span, ..if later.confidence > earlier.confidence { *later } else { *earlier } };
+            let surest = if later.confidence > earlier.confidence { *later } else { *earlier };
+            *earlier = Secret { span, ..surest };
         }
         overlaps
     });
     found
-}
-
-fn scan(text: &[u8], decodes: bool) -> Vec<Secret> {
-    let mut found = Vec::new();
-    // How far each kind of reader has got. None reads a byte twice, so that time stays linear.
-    let mut done = [0; 4];
-    let mut names = names::Reader::default();
-    anchors::each(text, |anchor, at| {
-        let (done, rest) = (&mut done[anchor as usize], &text[at..]);
-        *done = match (anchor, rest) {
-            _ if at + 3 <= *done => return,
-            (Anchor::Token, _) => tokens::read(text, at, &mut found),
-            (Anchor::Name, _) if names::starts_with_anchor(rest) => names.read(text, at + 1, &mut found),
-            (Anchor::Login, [b':', b'/', b'/', ..]) => values::read_login(text, at + 3, &mut found),
-            (Anchor::Login, [b'g', b'i', b't', b':', ..]) => values::read_login(text, at + 4, &mut found),
-            (Anchor::Login, _) => {
-                match rest.strip_prefix(b" -u ").or(rest.strip_prefix(b"--user ")).or(rest.strip_prefix(b"--user=")) {
-                    Some(login) => values::read_user_argument(text, text.len() - login.len(), &mut found),
-                    None => return,
-                }
-            }
-            (Anchor::Escape, _) if decodes && (rest.starts_with(br"\u00") || rest.starts_with(br":\/")) => {
-                read_escaped(text, at, &mut found)
-            }
-            _ => return,
-        };
-    });
-    found
-}
-
-/// Some programs write `/` or `=` as an escape. A string that hides a secret in that way counts as one, whole.
-fn read_escaped(text: &[u8], at: usize, found: &mut Vec<Secret>) -> usize {
-    let start = memchr::memrchr2(b'"', b'\n', &text[..at]).map_or(0, |quote| quote + 1);
-    let end = memchr::memchr2(b'"', b'\n', &text[at..]).map_or(text.len(), |length| at + length);
-    let written = &text[start..end];
-    let inside = unescaped(written).map(|decoded| scan(decoded.as_bytes(), false)).unwrap_or_default();
-    let worst = inside.into_iter().max_by_key(|secret| secret.confidence);
-    found.extend(worst.map(|secret| Secret { span: Span::new(start, end), ..secret }));
-    end
-}
-
-/// The text that part of a JSON string stands for.
-fn unescaped(written: &[u8]) -> Option<String> {
-    serde_json::from_slice(&[b"\"", written.strip_suffix(b"\\").unwrap_or(written), b"\""].concat()).ok()
-}
-
-/// Where the run of bytes that starts at `start` ends.
-fn run_end(text: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize {
-    start + text[start..].iter().take_while(|&&byte| belongs(byte)).count()
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }
 
 #[cfg(test)]

@@ -1,109 +1,128 @@
-//! Whether a value in a secret's place is one, or only stands for one.
+//! Decides whether a value in the place of a credential is one, or only stands for one.
 
-use super::{Confidence, Secret, run_end};
+use super::data::{PLACEHOLDER_FRAGMENTS, PLACEHOLDER_VALUES};
+use super::{Confidence, lex, random};
 
-const SAMPLE_WORDS: [&str; 12] = [
-    "placeholder",
-    "example",
-    "your",
-    "changeme",
-    "change-me",
-    "change_me",
-    "replace",
-    "redacted",
-    "dummy",
-    "xxxxx",
-    "not-needed",
-    "...",
+const MIN_PASSWORD_LENGTH: usize = 6;
+
+/// The ways to write a gap that a program or a person fills in.
+const GAPS: [(&str, &str); 7] = [("<", ">"), ("{", "}"), ("[", "]"), ("%", "%"), ("__", "__"), ("`", "`"), ("@", "@")];
+
+/// A value that starts like this says where the secret is kept.
+const LOCATIONS: [&str; 13] = [
+    "~/",
+    "./",
+    "../",
+    "env:",
+    "env.",
+    "process.env",
+    "os.environ",
+    "file:",
+    "cmd:",
+    "keychain:",
+    "op://",
+    "http://",
+    "https://",
 ];
 
-/// Made up for a manual or a template.
-pub(super) fn is_sample(value: &[u8]) -> bool {
+/// For a value that a person chose.
+pub fn password_confidence(value: &[u8]) -> Option<Confidence> {
+    if is_reference(value) {
+        return None;
+    }
+    let confidence = if value.len() >= MIN_PASSWORD_LENGTH { Confidence::Likely } else { Confidence::Possible };
+    Some(unless_placeholder(value, confidence))
+}
+
+/// For a value that a program generated.
+pub fn token_confidence(value: &[u8]) -> Option<Confidence> {
+    if is_reference(value) {
+        return None;
+    }
+    let is_likely = value.len() >= 8 && !value.iter().any(u8::is_ascii_whitespace) && is_generated(value);
+    Some(unless_placeholder(value, if is_likely { Confidence::Likely } else { Confidence::Possible }))
+}
+
+/// For a value under a name such as `key`, which has other uses too.
+pub fn key_confidence(value: &[u8]) -> Option<Confidence> {
+    let random_length: usize = random::spans(value).map(|span| span.range().len()).sum();
+    if random_length * 2 > value.len() {
+        token_confidence(value)
+    } else if is_generated(value) {
+        token_confidence(value).min(Some(Confidence::Possible))
+    } else {
+        None
+    }
+}
+
+/// Lowers the confidence if the value was made up for a manual or a template.
+pub fn unless_placeholder(value: &[u8], confidence: Confidence) -> Confidence {
     let lower = String::from_utf8_lossy(value).to_ascii_lowercase();
-    SAMPLE_WORDS.iter().any(|word| lower.contains(word))
-        || ["password", "pass", "token", "secret"].contains(&lower.as_str())
+    // A short fragment turns up by chance in a long key.
+    let is_telling = |fragment: &str| fragment.len() >= 5 || !fragment.starts_with(char::is_alphabetic);
+    let has_fragment =
+        |fragment: &&str| lower.contains(fragment) && (is_telling(fragment) || !random::is_random(value));
+    let is_placeholder = PLACEHOLDER_VALUES.contains(&lower.as_str())
+        || PLACEHOLDER_FRAGMENTS.iter().any(has_fragment)
+        || is_sequence(lower.as_bytes());
+    if is_placeholder { Confidence::Placeholder } else { confidence }
 }
 
-/// It says where the secret is kept: a variable, a command, a file or a vault.
-pub(super) fn is_reference(value: &[u8]) -> bool {
-    let starts =
-        ["!", "*", "~/", "./", "../", "env:", "env.", "process.env", "file:", "cmd:", "keychain:", "op://", "http"];
-    let is_path = value.starts_with(b"/") && !value.iter().any(u8::is_ascii_uppercase);
-    is_gap(value) || is_path || starts.iter().any(|start| value.starts_with(start.as_bytes()))
+/// Such as `xxx`, `00000000` or `1234567890abcdef`. A short run of digits may be a real password.
+fn is_sequence(value: &[u8]) -> bool {
+    let steps = value.windows(2).filter(|pair| matches!(pair[1].wrapping_sub(pair[0]), 0 | 1)).count();
+    value.iter().all(|&byte| byte == b'x') || (value.len() >= 16 && steps * 3 >= value.len() * 2)
 }
 
-/// A place to be filled in, or one that was starred out. Only this can stand for a password inside a URL.
-fn is_gap(value: &[u8]) -> bool {
-    let is_variable_name = value.contains(&b'_')
-        && value.first().is_some_and(u8::is_ascii_uppercase)
-        && value.split(|&byte| byte == b'_').all(|part| part.len() < 16)
-        && value.iter().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
-    matches!(value, [] | [b'$' | b'<' | b'{' | b'`', ..] | [b'*', b'*', ..] | [b'*'] | [b'%', .., b'%'])
-        || is_variable_name
-        || value.windows(2).any(|pair| pair == b"${" || pair == b"$(")
+/// Names such as `oauth2-pkce` and `id_ed25519` are not generated.
+fn is_generated(value: &[u8]) -> bool {
+    let is_generated_piece = |piece: &[u8]| {
+        let letters = lex::skip(piece, 0, |byte| byte.is_ascii_alphabetic());
+        let has_digit_inside = piece.iter().any(u8::is_ascii_digit) && !piece[letters..].iter().all(u8::is_ascii_digit);
+        let is_long_with_digits = piece.len() >= 10 && letters < piece.len();
+        is_long_with_digits || (piece.len() >= 6 && (has_digit_inside || random::score(piece) >= 10))
+    };
+    lex::pieces(value).any(is_generated_piece) || random::is_random(value)
 }
 
-/// For a value whose name calls it a secret. People choose passwords; machines make the rest.
-pub(super) fn confidence(value: &[u8], is_password: bool) -> Option<Confidence> {
-    let decoded = value.contains(&b'\\').then(|| super::unescaped(value)).flatten();
-    let value = decoded.as_ref().map_or(value, String::as_bytes);
-    let has = |class: fn(&u8) -> bool| value.iter().any(class);
-    let is_switch = [&b"true"[..], b"false", b"null", b"none"].contains(&value);
-    if is_reference(value) || is_switch || (!is_password && value.iter().all(u8::is_ascii_digit) && value.len() < 12) {
-        return None;
+/// Whether the value is a switch, or says where the secret is kept: in a variable, a command, a file or a vault.
+fn is_reference(value: &[u8]) -> bool {
+    let is_plain = || !is_generated(value);
+    match value {
+        b"true" | b"false" | b"null" | b"none" => true,
+        [b'!', ..] if value.contains(&b' ') || is_plain() => true,
+        [b'/', ..] | [_, b':', b'/' | b'\\', ..] if !random::is_random(value) => true,
+        _ => {
+            is_variable(value)
+                || may_be_variable(value)
+                || LOCATIONS.iter().any(|start| value.starts_with(start.as_bytes()))
+        }
     }
-    let is_mixed = |part: &[u8]| part.iter().any(u8::is_ascii_digit) && part.iter().any(u8::is_ascii_alphabetic);
-    let has_long_part = value.split(|byte| !byte.is_ascii_alphanumeric()).any(|part| part.len() >= 20);
-    let is_generated = value.len() >= 8 && !has(u8::is_ascii_whitespace) && (is_mixed(value) || has_long_part);
-    let is_likely = (is_generated || (is_password && value.len() >= 6)) && !is_sample(value);
-    Some(if is_likely { Confidence::Likely } else { Confidence::Doubtful })
 }
 
-/// Reads the `user:password@` or `token@` that may start at `start`, and says how far it looked.
-pub(super) fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) -> usize {
-    let end = run_end(text, start, |byte| byte != b'/' && is_in_word(byte));
-    let end = end_past_slashes(text, start, end).unwrap_or(end);
-    let Some(length) = text[start..end].iter().rposition(|&byte| byte == b'@') else { return end };
-    let (user, password) = split_login(&text[start..start + length]);
-    if user.len() >= 20 && !user.contains(&b'@') && confidence(user, false) == Some(Confidence::Likely) {
-        found.push(Secret::new(start..start + user.len(), "a token in a URL", Confidence::Likely));
-    }
-    if !is_gap(password) && password != b"x-oauth-basic" {
-        let confidence = if is_sample(password) { Confidence::Doubtful } else { Confidence::Certain };
-        found.push(Secret::new(start + user.len() + 1..start + length, "a password in a URL", confidence));
-    }
-    end
+/// Whether the value is empty, a variable, a gap to fill in, or a row of stars.
+pub fn is_variable(value: &[u8]) -> bool {
+    let is_gap = |(open, close): &(&str, &str)| value.starts_with(open.as_bytes()) && value.ends_with(close.as_bytes());
+    let is_upper_case = |name: &[u8]| {
+        name.first().is_some_and(u8::is_ascii_uppercase)
+            && name.iter().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+            && lex::pieces(name).all(|piece| piece.len() < 16 || random::is_word(piece))
+    };
+    let is_expanded = |open: &[u8], close| {
+        memchr::memmem::find(value, open).is_some_and(|at| at == 0 || value[at..].contains(&close))
+    };
+    value.iter().all(|&byte| byte == b'*')
+        || value.strip_prefix(b"$").is_some_and(is_upper_case)
+        || (value.contains(&b'_') && is_upper_case(value))
+        || (GAPS.iter().any(is_gap) && !random::is_random(value))
+        || value.starts_with(b"{{")
+        || is_expanded(b"${", b'}')
+        || is_expanded(b"$(", b')')
 }
 
-/// A password with a slash in it makes `https://user:pass` look like a host, whose port is no number.
-fn end_past_slashes(text: &[u8], start: usize, end: usize) -> Option<usize> {
-    const MAX_PASSWORD_LENGTH: usize = 200;
-    let (host, port) = split_login(Some(&text[start..end]).filter(|_| text[..start].ends_with(b"://"))?);
-    if host.starts_with(b"[") || text[start..end].contains(&b'@') || port.iter().all(u8::is_ascii_digit) {
-        return None;
-    }
-    let mut rest = text[end..].iter().take(MAX_PASSWORD_LENGTH).take_while(|&&byte| is_in_word(byte));
-    let sign = end + rest.position(|&byte| byte == b'@')?;
-    let host_end = run_end(text, sign + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'));
-    // Not the version in `host:owner/name@v1.2`.
-    let ending = text[sign..host_end].rsplitn(2, |&byte| byte == b'.').next()?;
-    (ending.len() >= 2 && ending.iter().all(u8::is_ascii_alphabetic)).then_some(host_end)
-}
-
-/// The same for the `user:password` after curl's `-u`. Other programs take a user and a group there.
-pub(super) fn read_user_argument(text: &[u8], start: usize, found: &mut Vec<Secret>) -> usize {
-    let start = run_end(text, start, |byte| b"\\\"'".contains(&byte));
-    let end = run_end(text, start, is_in_word);
-    let password = split_login(&text[start..end]).1;
-    let confidence = confidence(password, false).filter(|_| !password.starts_with(b"//"));
-    found.extend(confidence.map(|confidence| Secret::new(end - password.len()..end, "a password", confidence)));
-    start
-}
-
-fn split_login(login: &[u8]) -> (&[u8], &[u8]) {
-    login.iter().position(|&byte| byte == b':').map_or((login, &[]), |colon| (&login[..colon], &login[colon + 1..]))
-}
-
-fn is_in_word(byte: u8) -> bool {
-    byte > b' ' && !matches!(byte, b'"' | b'\'' | b'\\')
+/// `$token` is probably a variable, but it could be a password.
+pub fn may_be_variable(value: &[u8]) -> bool {
+    let Some(name) = value.strip_prefix(b"$") else { return false };
+    let is_name_byte = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b':');
+    name.iter().all(is_name_byte) && !is_generated(name)
 }

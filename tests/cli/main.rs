@@ -4,6 +4,7 @@
 mod action;
 mod check;
 mod config;
+mod credentials;
 mod examples;
 mod formats;
 mod guidance;

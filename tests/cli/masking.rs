@@ -177,3 +177,24 @@ fn secrets_of_a_team_profile_the_config_and_a_markdown_example_are_masked() {
     let run = |format| runs.map(|args| sandbox.run(&[args, &["--format", format]].concat()));
     assert_no_secret(&run("human").into_iter().chain(run("json")).collect::<Vec<_>>());
 }
+
+#[test]
+fn random_text_is_masked_although_nothing_calls_it_a_credential() {
+    let mut loadable = settings(TOKEN_BODY);
+    loadable["extensions"] = json!([]);
+    for text in [format!("{loadable:#}"), format!("{{\"note\" {TOKEN_BODY}}}")] {
+        assert_no_secret(&outputs(&repository("app", &text), "app"));
+    }
+}
+
+#[test]
+fn a_short_password_is_masked_where_it_is_printed_apart_from_its_name() {
+    let sandbox = Sandbox::with_settings(r#"{"db": {"password": "q7z", "pwd": 90817, "apiKeys": ["j4x"]}}"#);
+    sandbox.write("team.json", r#"{"db": {"password": "w9k", "pwd": 71809, "apiKeys": ["v2q"]}}"#);
+    let runs = [&["--profile", "team.json"][..], &["profile", "show", "team.json"], &["profile", "diff", "team.json"]];
+    for (args, format) in runs.into_iter().flat_map(|args| [(args, "human"), (args, "json")]) {
+        let Output { stdout, .. } = sandbox.run(&[args, &["--format", format]].concat());
+        let shows = ["q7z", "90817", "j4x", "w9k", "71809", "v2q"].iter().any(|secret| stdout.contains(secret));
+        assert!(stdout.contains("***") && !shows, "{stdout}");
+    }
+}

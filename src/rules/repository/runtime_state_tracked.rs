@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use crate::rules::prelude::*;
+use crate::rules::secrets::credential_tracked;
 use crate::text::{Source, Span};
 use crate::tree::{self, Tree};
 
@@ -8,9 +9,9 @@ pub const RULE: Rule = Rule {
     id: "runtime-state-tracked",
     severity: Severity::Warning,
     summary: "git tracks something under `.pi/` that pi or pi-stack writes as it runs",
-    why: "Files such as those in `.pi/colony-retention/` change with every run and belong to one machine. Some hold \
-          secrets: `session-web-runtime.json` has the access token of the web gateway in it. \
-          pilot-lint never reads them.",
+    why: "Files such as those in `.pi/colony-retention/` change with every run and belong to one machine. pi and \
+          pi-stack save credentials in some of them, such as `session-web-runtime.json`. When such a file holds a \
+          credential, `credential-tracked` reports it instead.",
     evidence: "pi-stack: web-session-gateway, colony-pilot",
     bad: "",
     good: "",
@@ -18,9 +19,8 @@ pub const RULE: Rule = Rule {
     check: Check::Engine,
 };
 
-/// By path inside `.pi`, each with the secret that it holds.
-const SECRETS: [(&str, &str); 2] =
-    [("session-web-runtime.json", "the web gateway's access token"), ("agent/auth.json", "the providers' credentials")];
+/// The files that will hold a credential when they are in use, by their path inside `.pi`.
+const LOGIN_FILES: [&str; 2] = ["session-web-runtime.json", "agent/auth.json"];
 
 const FILES: [&str; 4] =
     ["deferred-intents.json", "long-run-loop-state.json", "guardrails-loop-evidence.json", "settings.lock"];
@@ -39,19 +39,22 @@ pub fn check(job: &Job, document: &Document, out: &mut Findings) {
     if names.iter().any(|name| name == "agent") {
         names.extend(tree.list(&dir.join("agent")).iter().map(|name| format!("agent/{}", name.display()).into()));
     }
-    for name in names.iter().map(Path::new) {
-        let is = |known: &&str| name.as_os_str() == *known;
-        let secret = SECRETS.iter().find(|(known, _)| is(known)).map(|(_, secret)| secret);
-        let is_draft = name.as_os_str().as_encoded_bytes().starts_with(b"settings.json.tmp-");
-        let is_tracked = if DIRS.iter().any(is) {
-            holds_tracked_state(tree, &dir.join(name))
-        } else {
-            (secret.is_some() || is_draft || FILES.iter().any(is)) && tree.is_tracked(&dir.join(name))
-        };
-        if is_tracked && tree.entry(&dir.join(name)) != tree::Entry::Missing {
-            report(tree, &dir.join(name), secret.copied(), out);
+    for name in names {
+        let is_among = |known: &[&str]| known.iter().any(|known| name == **known);
+        let is_draft = name.as_encoded_bytes().starts_with(b"settings.json.tmp-");
+        let path = dir.join(&name);
+        if is_among(&DIRS) && holds_tracked_state(tree, &path) {
+            report(tree, &path, "this directory, which belongs to one machine", out);
+        } else if (is_draft || is_among(&FILES)) && is_tracked_file(tree, &path) {
+            report(tree, &path, "this file, which belongs to one machine", out);
+        } else if is_among(&LOGIN_FILES) && is_tracked_file(tree, &path) && !credential_tracked::reports(tree, &path) {
+            report(tree, &path, "this file, in which pi saves credentials", out);
         }
     }
+}
+
+fn is_tracked_file(tree: &dyn Tree, path: &Path) -> bool {
+    tree.is_tracked(path) && tree.entry(path) != tree::Entry::Missing
 }
 
 /// pi itself leaves a `.gitignore` in `npm`, to be committed.
@@ -60,16 +63,8 @@ fn holds_tracked_state(tree: &dyn Tree, dir: &Path) -> bool {
     names.map(|name| dir.join(name)).any(|path| tree.is_tracked(&path))
 }
 
-fn report(tree: &dyn Tree, path: &Path, secret: Option<&str>, out: &mut Findings) {
+fn report(tree: &dyn Tree, path: &Path, what: &str, out: &mut Findings) {
     let location = Location::in_text(&Source::new(tree.root(), path, ""), Span::default());
-    let name = tree::to_slash(path);
-    let untrack = String::from("take it out with `git rm -r --cached`, and add it to .gitignore");
-    let (message, help) = match secret {
-        Some(secret) => (
-            format!("git tracks {}, which holds {secret}", code(&name)),
-            format!("{untrack}; if it was ever pushed, replace the secret"),
-        ),
-        None => (format!("git tracks {}, which is rewritten as pi runs on one machine", code(&name)), untrack),
-    };
-    out.at_location(location, quoted(&name), message).help(help);
+    out.at_location(location, quoted(&tree::to_slash(path)), format!("git tracks {what}"))
+        .help("remove it with `git rm -r --cached`, and add it to .gitignore");
 }

@@ -1,3 +1,4 @@
-//! What must not be committed.
+//! Credentials that must not be committed.
 
+pub mod credential_tracked;
 pub mod secret;

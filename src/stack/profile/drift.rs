@@ -10,6 +10,7 @@ use crate::json::{self, Value};
 use crate::pi::settings::compare::{self, Difference, Direction};
 use crate::pi::settings::{Origin, Setting};
 use crate::schema::{Generation, Key, Matching};
+use crate::secrets::mask_at;
 
 /// One key that a profile owns.
 #[derive(Clone, Debug)]
@@ -28,9 +29,9 @@ pub struct Drift<'a> {
     pub pin: Pin<'a>,
     pub actual: Json,
     pub origin: Origin,
-    /// How the file stands to the profile.
+    /// Whether the file is looser or stricter than the profile.
     pub direction: Direction,
-    /// What the profile wants and what is in force, in words.
+    /// What the profile wants and what is in force, as text. A value under a credential's name is masked.
     pub values: [String; 2],
     /// The value as written, or else the block in which it would be.
     pub anchor: Option<Value<'a>>,
@@ -41,7 +42,7 @@ impl Pin<'_> {
         self.setting.map_or_else(|| self.written.map(Value::to_json).into(), Setting::to_json)
     }
 
-    /// Where a team's profile says so.
+    /// Where a team's profile sets the key.
     pub fn location(&self) -> Option<Location> {
         self.profile.source().and(self.written).map(Location::from)
     }
@@ -123,7 +124,8 @@ fn foreign<'a>(pin: Pin<'a>, block: Setting<'a>, depth: usize) -> Option<Drift<'
         return None;
     }
     let actual: Json = written.map(Value::to_json).into();
-    let values = [pin.expected().to_string(), written.map_or("unset".into(), |_| actual.to_string())];
+    let shown = |value: Json| mask_at(&pin.pointer, value).to_string();
+    let values = [shown(pin.expected()), written.map_or("unset".into(), |_| shown(actual.clone()))];
     let origin = if written.is_some() { Origin::Written } else { Origin::Default };
     Some(Drift { pin, actual, origin, direction: Direction::Different, values, anchor })
 }

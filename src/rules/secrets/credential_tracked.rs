@@ -1,0 +1,136 @@
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use crate::rules::prelude::*;
+use crate::secrets::{self, Confidence, Secret};
+use crate::text::{Source, Span};
+use crate::tree::{Entry, PathKind, ReadError, Tree};
+
+pub const RULE: Rule = Rule {
+    id: "credential-tracked",
+    severity: Severity::Error,
+    summary: "git tracks a login file or a session transcript that holds a credential",
+    why: "pi saves keys and tokens in `auth.json`, `oauth.json` and `mcp-auth.json`, and pi-stack saves one in \
+          `session-web-runtime.json`. A transcript in `sessions/` holds everything that a session read or printed. \
+          These files are checked in `.pi/` and in every agent directory, and their content is never printed. \
+          A file that is empty, or only names variables and commands, is not reported. A file that is too large to \
+          check is reported.",
+    evidence: "pi: auth-storage, session-manager; pi-stack: web-session-gateway",
+    bad: "",
+    good: "",
+    files: &[],
+    check: Check::Engine,
+};
+
+const LOGIN_FILES: [&str; 4] = ["auth.json", "oauth.json", "mcp-auth.json", "session-web-runtime.json"];
+
+/// chezmoi keeps the attributes of a file at the start of its name, in this order.
+const CHEZMOI_PREFIXES: [&str; 6] = ["create_", "exact_", "private_", "readonly_", "empty_", "executable_"];
+
+const HELP: &str = "remove it with `git rm --cached` and add it to .gitignore; if it was pushed, revoke the credential";
+
+#[derive(Clone, Copy, PartialEq)]
+enum StateFile {
+    Login,
+    Transcript,
+}
+
+struct Leak {
+    /// This changes with the credentials, so that `--since` reports a new credential in an old file.
+    value: String,
+    message: String,
+}
+
+/// Checks the state files in `dir`, which holds a settings file or could hold one.
+pub fn check(job: &Job, dir: &Path, out: &mut Findings) {
+    let is_pi_directory = dir.ends_with(".pi") || job.scope == Scope::User;
+    if job.tree.is_repository() && is_pi_directory && job.role != Role::Example {
+        check_directory(job.tree, dir, out);
+    }
+}
+
+fn check_directory(tree: &dyn Tree, dir: &Path, out: &mut Findings) {
+    for name in tree.maybe_tracked(dir) {
+        match installed_name(&name) {
+            "agent" if dir.ends_with(".pi") => check_directory(tree, &dir.join(&name), out),
+            "sessions" => {
+                for path in tracked_transcripts(tree, dir.join(&name)) {
+                    check_file(tree, &path, StateFile::Transcript, out);
+                }
+            }
+            login if LOGIN_FILES.contains(&login) => check_file(tree, &dir.join(&name), StateFile::Login, out),
+            _ => {}
+        }
+    }
+}
+
+/// The name that a file of a dotfiles repository gets in the home directory.
+fn installed_name(name: &OsStr) -> &str {
+    let name = name.to_str().unwrap_or_default();
+    let name = CHEZMOI_PREFIXES.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+    name.strip_suffix(".tmpl").unwrap_or(name)
+}
+
+/// Directories that git does not track are not listed, because they can hold thousands of transcripts.
+fn tracked_transcripts(tree: &dyn Tree, sessions: PathBuf) -> Vec<PathBuf> {
+    let (mut transcripts, mut pending) = (Vec::new(), vec![sessions]);
+    while let Some(path) = pending.pop() {
+        if !tree.is_tracked(&path) {
+            continue;
+        }
+        if tree.entry(&path) == Entry::Dir {
+            pending.extend(tree.list(&path).iter().map(|name| path.join(name)));
+        } else if path.extension().is_some_and(|extension| extension == "jsonl") {
+            transcripts.push(path);
+        }
+    }
+    transcripts
+}
+
+fn check_file(tree: &dyn Tree, path: &Path, kind: StateFile, out: &mut Findings) {
+    if let Some(Leak { value, message }) = find_leak(tree, path, kind) {
+        // The location has no text, so that no report can quote the file.
+        let location = Location::in_text(&Source::new(tree.root(), path, ""), Span::default());
+        out.at_location(location, quoted(&value), message).help(HELP);
+    }
+}
+
+/// Whether this rule reports the login file at `path`.
+pub fn reports(tree: &dyn Tree, path: &Path) -> bool {
+    find_leak(tree, path, StateFile::Login).is_some()
+}
+
+fn find_leak(tree: &dyn Tree, path: &Path, kind: StateFile) -> Option<Leak> {
+    // A link to a file that git does not track commits no credential.
+    let (real, path_kind) = tree.resolve(path);
+    if path_kind != PathKind::File || !tree.is_tracked(&real) {
+        return None;
+    }
+    let source = match tree.read(path) {
+        Ok(source) => source,
+        Err(error) => {
+            let reason = if matches!(error, ReadError::TooLarge) { "is too large to check" } else { "cannot be read" };
+            let message = format!("this tracked file may hold credentials, and it {reason}");
+            return Some(Leak { value: "not checked".into(), message });
+        }
+    };
+    let text = source.bytes();
+    let mut found = secrets::credentials(text);
+    found.retain(|secret| is_credential(secret, text, kind));
+    let surest = found.iter().max_by_key(|secret| secret.confidence)?;
+    let line = source.position(surest.span.start).line;
+    Some(Leak {
+        value: secrets::fingerprint(found.iter().flat_map(|secret| &text[secret.span.range()])),
+        message: format!("git tracks this file, and line {line} holds {}", surest.what),
+    })
+}
+
+/// A login file exists to hold credentials. A transcript also quotes code, in which `password = input` is none.
+fn is_credential(secret: &Secret, text: &[u8], kind: StateFile) -> bool {
+    match secret.confidence {
+        Confidence::Placeholder => false,
+        Confidence::Possible => kind == StateFile::Login,
+        Confidence::Likely => kind == StateFile::Login || secrets::is_random(&text[secret.span.range()]),
+        Confidence::Certain => true,
+    }
+}

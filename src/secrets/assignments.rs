@@ -1,0 +1,208 @@
+//! Credentials that are known by their name: `"apiKey": "…"`, `TOKEN=…`, `?key=…`, `--password …`, `Bearer …`.
+
+use super::names::NameKind;
+use super::{Confidence, Secret, lex, urls};
+use crate::text::Span;
+
+/// The words that may stand before the credential in an `Authorization` header.
+const SCHEMES: [&str; 5] = ["Bearer ", "bearer ", "Basic ", "Token ", "token "];
+
+/// How far from its `value` the `name` of a pair may be.
+const MAX_PAIR_DISTANCE: usize = 200;
+
+/// Where the value of a name starts.
+#[derive(Clone, Copy)]
+struct Assignment {
+    value: usize,
+    /// The text may also be a sentence or a list, as in `token: see below`, so only a likely credential counts.
+    is_ambiguous: bool,
+}
+
+pub struct AssignmentReader<'a> {
+    text: &'a [u8],
+    /// A name before this offset is inside a value that was already read.
+    value_end: usize,
+    /// The end of the last block that was read, and of the last that was read under an ambiguous name.
+    block_end: usize,
+    key_block_end: usize,
+}
+
+impl<'a> AssignmentReader<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, value_end: 0, block_end: 0, key_block_end: 0 }
+    }
+
+    /// Reads the value of `word`, if it is the name of a credential.
+    pub fn read(&mut self, word: Span, found: &mut Vec<Secret>) {
+        if word.start < self.value_end {
+            return;
+        }
+        let name = &self.text[word.range()];
+        if name == b"-u" || name == b"--user" {
+            let start = lex::skip(self.text, word.end, |byte| b"=, \\\"'".contains(&byte));
+            let end = lex::skip(self.text, start, |byte| byte > b' ' && !b"\\\"'".contains(&byte));
+            self.value_end = end;
+            found.extend(urls::read_user_argument(self.text, Span::new(start, end)));
+        } else if name.eq_ignore_ascii_case(b"bearer") && self.text[word.end..].starts_with(b" ") {
+            self.read_scalar(Assignment { value: word.end + 1, is_ambiguous: true }, NameKind::Token, found);
+        } else if let Some(assignment) = self.assignment(word)
+            && let Some(kind) = self.kind(word, assignment)
+        {
+            self.read_value(assignment, kind, found);
+            if let Some(value) = self.value_after_comment(assignment.value) {
+                self.read_value(Assignment { value, ..assignment }, kind, found);
+            }
+        }
+    }
+
+    fn kind(&self, word: Span, assignment: Assignment) -> Option<NameKind> {
+        match &self.text[word.range()] {
+            b"value" | b"Value" => self.kind_of_pair(word, assignment.value),
+            b"--key" => Some(NameKind::Token),
+            name => NameKind::from_name(name).filter(|kind| *kind != NameKind::Harmless),
+        }
+    }
+
+    /// Looks for the sign after a name. The sign may be wrong or missing, since the file need not parse.
+    fn assignment(&self, name: Span) -> Option<Assignment> {
+        let text = self.text;
+        let name_end = lex::skip_quote(text, name.end);
+        let (is_quoted, is_flag) = (name_end > name.end, text[name.start] == b'-');
+        let sign = match is_quoted {
+            true => lex::skip_comments(text, name_end),
+            false => lex::skip(text, name_end, |byte| byte == b' ' || byte == b'\t'),
+        };
+        let (value, is_ambiguous) = match text[sign..] {
+            [b':', b'/', b'/', ..] if !is_quoted => return None,
+            [b'=', b'>', ..] | [b':', b'=', ..] => (lex::skip_whitespace(text, sign + 2), false),
+            [b'=', ..] if sign == name.end => (sign + 1, false),
+            [b'=', ..] => (lex::skip(text, sign + 1, |byte| byte == b' '), false),
+            [b':', ..] => {
+                let value = lex::skip_whitespace(text, sign + 1);
+                (value, !is_quoted && lex::skip_quote(text, value) == value)
+            }
+            [b',', ..] if is_quoted && is_flag => (lex::skip_whitespace(text, sign + 1), false),
+            [b'"', ..] if is_quoted => (sign, false),
+            [first, ..] if is_quoted && sign > name_end && first.is_ascii_alphanumeric() => (sign, true),
+            [_, ..] if is_flag && !is_quoted && sign > name_end => (sign, lex::skip_quote(text, sign) == sign),
+            _ => return None,
+        };
+        Some(Assignment { value, is_ambiguous })
+    }
+
+    /// The secret may be in a comment before the value, or be the value. It is never the next name.
+    fn value_after_comment(&self, at: usize) -> Option<usize> {
+        let text = self.text;
+        let later = lex::skip_comments(text, at);
+        if later == at || text[at] != b'/' {
+            return None;
+        }
+        let is_name = text[later..].starts_with(b"\"") && self.is_member_name(lex::string_end(text, later + 1));
+        (!is_name).then_some(later)
+    }
+
+    /// Whether a colon follows the string that closes at `end`.
+    fn is_member_name(&self, end: usize) -> bool {
+        self.text.get(lex::skip_comments(self.text, self.text.len().min(end + 1))) == Some(&b':')
+    }
+
+    /// In `{"name": "API_KEY", "value": "…"}`, the name is another member of the same object.
+    fn kind_of_pair(&self, word: Span, value: usize) -> Option<NameKind> {
+        let is_inside = |byte: &&u8| !matches!(byte, b'{' | b'}');
+        let before = self.text[..word.start].iter().rev().take(MAX_PAIR_DISTANCE).take_while(is_inside).count();
+        let after = self.text[value..].iter().take(MAX_PAIR_DISTANCE).take_while(is_inside).count();
+        let object = &self.text[word.start - before..value + after];
+        let words: Vec<_> = lex::words(object).map(|word| &object[word.range()]).collect();
+        let is_label =
+            |word: &[u8]| ["name", "key", "header"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()));
+        let names = words.windows(2).filter(|pair| is_label(pair[0])).map(|pair| pair[1]);
+        names.filter_map(NameKind::from_name).find(|kind| *kind != NameKind::Harmless)
+    }
+
+    fn read_value(&mut self, assignment: Assignment, kind: NameKind, found: &mut Vec<Secret>) {
+        let (text, at) = (self.text, assignment.value);
+        match text.get(at) {
+            Some(b'{' | b'[') if kind == NameKind::Proxy => {}
+            Some(b'{') if text[at..].starts_with(b"{{") => {}
+            Some(b'{') => self.read_block(at, kind.in_object(), found),
+            Some(b'[') => self.read_block(at, kind, found),
+            _ if kind == NameKind::Proxy => {
+                let start = lex::skip_quote(text, at);
+                self.value_end = lex::skip(text, start, |byte| byte > b' ' && !b"\"/".contains(&byte));
+                urls::read_login(&text[..self.value_end], start, found);
+            }
+            _ => self.read_scalar(assignment, kind, found),
+        }
+    }
+
+    fn read_scalar(&mut self, assignment: Assignment, kind: NameKind, found: &mut Vec<Secret>) {
+        let (span, is_quoted) = self.scalar_span(assignment.value);
+        let value = &self.text[span.range()];
+        let is_next_flag = value.starts_with(b"--") || (!is_quoted && matches!(value, [b'-', _]));
+        let is_count = !is_quoted && value.len() < 12 && value.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+        let least = if assignment.is_ambiguous { Confidence::Likely } else { Confidence::Placeholder };
+        let secret = self.secret(span, kind).filter(|secret| secret.confidence >= least);
+        if !is_next_flag && (!is_count || kind == NameKind::Password) {
+            found.extend(secret);
+        }
+        // A phrase, such as a command that fetches the secret, may hold other names.
+        if !is_quoted || secret.is_some_and(|secret| secret.confidence == Confidence::Likely) {
+            self.value_end = span.end;
+        }
+    }
+
+    /// The value that starts at `at`, without its quotes and scheme, and whether it has quotes.
+    fn scalar_span(&self, at: usize) -> (Span, bool) {
+        let text = self.text;
+        let inside = if text[at..].starts_with(b"`") { at + 1 } else { lex::skip_quote(text, at) };
+        let scheme = SCHEMES.iter().find(|scheme| text[inside..].starts_with(scheme.as_bytes()));
+        let start = inside + scheme.map_or(0, |scheme| scheme.len());
+        let end = match &text[at..inside] {
+            b"\"" => lex::string_end(text, start),
+            b"`" => lex::skip(text, start, |byte| !b"`\n".contains(&byte)),
+            // The query of a URL has names of its own.
+            b"" if text[start..].starts_with(b"http://") || text[start..].starts_with(b"https://") => start,
+            b"" => lex::skip(text, start, |byte| byte > b' ' && !b"\"'\\&;,}]`".contains(&byte)),
+            // Each curly quote starts with the byte E2.
+            _ => lex::skip(text, start, |byte| !b"\"'\\\n\xE2".contains(&byte)),
+        };
+        (Span::new(start, end), inside > at)
+    }
+
+    /// Reads each string in the list or object that opens at `at`, except the names of members.
+    fn read_block(&mut self, mut at: usize, kind: NameKind, found: &mut Vec<Secret>) {
+        if at < self.block_end || (kind == NameKind::Key && at < self.key_block_end) {
+            return;
+        }
+        let text = self.text;
+        let (mut depth, mut is_harmless) = (0, false);
+        while let Some(&byte) = text.get(at) {
+            match byte {
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' if depth == 1 => break,
+                b'}' | b']' => depth -= 1,
+                b',' => is_harmless = false,
+                b'"' | b'\'' => {
+                    let (span, _) = self.scalar_span(at);
+                    if self.is_member_name(span.end) {
+                        is_harmless = NameKind::from_name(&text[span.range()]) == Some(NameKind::Harmless);
+                    } else if !is_harmless {
+                        found.extend(self.secret(span, kind));
+                    }
+                    at = span.end;
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        if kind == NameKind::Key { self.key_block_end = at } else { self.block_end = at }
+    }
+
+    fn secret(&self, span: Span, kind: NameKind) -> Option<Secret> {
+        let written = &self.text[span.range()];
+        let decoded = lex::unescape(written);
+        let confidence = kind.confidence(decoded.as_ref().map_or(written, String::as_bytes))?;
+        let what = if kind == NameKind::Password { "a password" } else { "a key or token" };
+        Some(Secret::new(span, what, confidence))
+    }
+}

@@ -1,0 +1,6 @@
+//! The content of `schemas/credentials.json`, which `build.rs` turns into code.
+
+use super::names::NameKind;
+use super::shapes::Shape;
+
+include!(concat!(env!("OUT_DIR"), "/credentials.rs"));
