@@ -1,4 +1,4 @@
-//! A fault in a file that steers pilot-lint: the config, a team profile or a schema. It ends the run.
+//! An error in a file that configures pilot-lint: the config, a team profile or a schema. It ends the run.
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -33,7 +33,16 @@ impl ConfigError {
     }
 }
 
-/// A document that is strict JSON, and has a root.
+/// The path starts at the root of the repository.
+impl Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.seen_from(&self.source.root).fmt(f)
+    }
+}
+
+impl std::error::Error for ConfigError {}
+
+/// Parses a file that must be strict JSON and must not be empty.
 pub fn strict_json(source: Arc<Source>) -> Result<Document, ConfigError> {
     let document =
         Document::parse(source.clone()).map_err(|error| ConfigError::new(&source, Span::default(), error))?;

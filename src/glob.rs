@@ -1,14 +1,20 @@
 //! Globs, as pi and the config use them: `*` stops at a slash, `**` does not.
 
-/// Each group multiplies the matcher's work, so a file could stall it with a few dozen.
+/// Each `{a,b}` group multiplies the work of the matcher, so a few dozen could stall it.
 const MAX_ALTERNATIVES: usize = 256;
+
+/// No path is longer on Linux.
+pub const MAX_GLOB_BYTES: usize = 4096;
 
 pub fn matches(glob: &str, text: &str) -> bool {
     is_supported(glob) && fast_glob::glob_match(glob, text)
 }
 
-/// No conclusion may be drawn from the other globs, such as pi's extended `@(a|b)`.
+/// Whether [`matches`] can answer for this glob. It cannot for pi's extended globs, such as `@(a|b)`.
 pub fn is_supported(glob: &str) -> bool {
-    let groups = || glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
-    !glob.contains(['(', '{']) || (!glob.contains('(') && groups().fold(1, usize::saturating_mul) <= MAX_ALTERNATIVES)
+    if glob.len() > MAX_GLOB_BYTES || glob.contains('(') {
+        return false;
+    }
+    let group_sizes = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
+    group_sizes.fold(1, usize::saturating_mul) <= MAX_ALTERNATIVES
 }

@@ -1,4 +1,4 @@
-//! The bytes of a file, places in them, and edits to them.
+//! The bytes of a file, positions in them, and edits to them.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
-/// Lines and columns are counted from the nearest mark, so that one finding in a large file costs little, and many
-/// stay linear.
+/// The line and column are stored at every multiple of this offset. Other positions are counted from the nearest one,
+/// so that many findings in a large file take linear time.
 const MARK_EVERY: usize = 512;
 
 /// A range of bytes; `end` is exclusive.
@@ -44,15 +44,15 @@ pub struct Position {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line {
-    /// From 1.
+    /// The first line is 1.
     pub number: usize,
-    /// After any byte-order mark, which editors do not show.
+    /// The offset of its first byte. A byte-order mark is skipped, because editors do not show it.
     pub start: usize,
 }
 
 impl Line {
-    /// The line in which `part` of a text ends, if it starts in this one.
-    fn past(self, text: &[u8], part: Range<usize>) -> Self {
+    /// The line in which `part` of a text ends, given that it starts in this line.
+    fn advance(self, text: &[u8], part: Range<usize>) -> Self {
         let breaks = || memchr::memchr_iter(b'\n', &text[part.clone()]);
         let start = breaks().next_back().map_or(self.start, |last| part.start + last + 1);
         Self { number: self.number + breaks().count(), start }
@@ -92,7 +92,7 @@ impl Edit {
 /// One version of one file. It need not be UTF-8, since pi accepts stray bytes inside strings.
 #[derive(Debug)]
 pub struct Source {
-    /// The absolute path of the repository, or of the directory that stands in for one.
+    /// The absolute path of the repository, or of the directory that is used in place of one.
     pub root: PathBuf,
     /// Relative to `root`.
     pub path: PathBuf,
@@ -142,11 +142,12 @@ impl Source {
         self.root.join(&self.path)
     }
 
-    /// The order of every report.
+    /// Orders files as reports list them.
     pub fn by_path(&self, other: &Self) -> Ordering {
-        match self.root.as_os_str() == other.root.as_os_str() {
-            true => self.path.as_os_str().cmp(other.path.as_os_str()),
-            false => self.absolute_path().into_os_string().cmp(&other.absolute_path().into_os_string()),
+        if self.root.as_os_str() == other.root.as_os_str() {
+            self.path.as_os_str().cmp(other.path.as_os_str())
+        } else {
+            self.absolute_path().into_os_string().cmp(&other.absolute_path().into_os_string())
         }
     }
 
@@ -155,7 +156,6 @@ impl Source {
     }
 
     /// The whole text, if it is UTF-8.
-    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         self.content.as_deref().ok()
     }
@@ -168,7 +168,7 @@ impl Source {
         self.bytes().starts_with(BOM)
     }
 
-    /// By its first line, which may be all of a large file; and each fix asks.
+    /// Whether the first line ends with CRLF. The answer is cached, because that line may be a whole large file.
     pub fn uses_crlf(&self) -> bool {
         *self.uses_crlf.get_or_init(|| self.bytes().get(self.line_end(0, usize::MAX)) == Some(&b'\r'))
     }
@@ -177,16 +177,16 @@ impl Source {
         let marks = self.line_marks.get_or_init(|| {
             let first = Line { number: 1, start: if self.has_bom() { BOM.len() } else { 0 } };
             let later = (1..=self.bytes().len() / MARK_EVERY).scan(first, |line, mark| {
-                *line = line.past(self.bytes(), (mark - 1) * MARK_EVERY..mark * MARK_EVERY);
+                *line = line.advance(self.bytes(), (mark - 1) * MARK_EVERY..mark * MARK_EVERY);
                 Some(*line)
             });
             std::iter::once(first).chain(later).collect()
         });
         let mark = offset / MARK_EVERY;
-        marks[mark].past(self.bytes(), mark * MARK_EVERY..offset)
+        marks[mark].advance(self.bytes(), mark * MARK_EVERY..offset)
     }
 
-    /// Where the line that holds `offset` ends, before its line end; but no further on than `reach`.
+    /// Where the line that holds `offset` ends, before its line break. At most `reach` bytes are searched.
     pub fn line_end(&self, offset: usize, reach: usize) -> usize {
         let bytes = &self.bytes()[..self.bytes().len().min(offset.saturating_add(reach))];
         let end = memchr::memchr(b'\n', &bytes[offset..]).map_or(bytes.len(), |length| offset + length);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use jsonschema::ValidationError;
 use serde_json::Value;
 
-use crate::config::demand;
+use crate::config::requirement;
 use crate::json;
 use crate::schema::javascript_number;
 use crate::stack::{ColonyRole, Launch};
@@ -65,5 +65,5 @@ fn convert(value: &mut Value, wanted: Option<&str>) {
 
 fn in_words(error: &ValidationError) -> String {
     let subject = error.instance_path().as_str().strip_prefix('/').map_or("it".into(), code);
-    format!("{subject} must {}", demand(error))
+    format!("{subject} must {}", requirement(error))
 }

@@ -25,7 +25,7 @@ pub fn ignores_for(config: &Config, findings: &[Finding], reason: &str) -> Strin
             (mask, !secrets::find(source.bytes()).is_empty())
         });
         let is_public = |text: &&str| mask.text(text) == *text;
-        let path = Some(tree::to_slash(config.own_path(&source.root, &source.path)))
+        let path = Some(tree::to_slash(config.relative_path(&source.root, &source.path)))
             .filter(|path| is_public(&path.as_str()) && PathGlob::new(path).is_ok());
         // An item is known by its value, wherever it moves in its list.
         let steps =

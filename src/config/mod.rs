@@ -2,6 +2,7 @@
 
 mod accept;
 mod ignore;
+mod limits;
 mod paths;
 mod read;
 mod schema;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 
 pub use accept::ignores_for;
 pub use ignore::Ignore;
-pub use schema::{Schema, demand};
+pub use schema::{TeamSchema, requirement};
 pub use toml::value::Date;
 pub use weaker::{Weakening, weakenings};
 
@@ -25,7 +26,7 @@ use crate::stack::profile::Profile;
 use crate::text::{Source, Span};
 use crate::tree;
 use ignore::Ignores;
-use paths::PathGlob;
+use paths::{PathGlob, PathGlobs};
 
 pub const FILE_NAME: &str = "pilot-lint.toml";
 
@@ -35,15 +36,15 @@ pub struct Config {
     pub source: Option<Arc<Source>>,
     pub pi_version: Option<Version>,
     pub pi_stack_version: Option<Generation>,
-    /// Empty permits any.
+    /// An empty list allows every provider.
     pub allowed_providers: Vec<String>,
     /// Globs of `provider/model` for models that pi's catalog does not list.
     pub models: Vec<String>,
     pub profiles: Vec<Profile>,
-    pub schemas: Vec<Schema>,
-    include: Vec<PathGlob>,
-    exclude: Vec<PathGlob>,
-    /// By rule id; None is off.
+    pub schemas: Vec<TeamSchema>,
+    include: PathGlobs,
+    exclude: PathGlobs,
+    /// The level set for each rule id. None means off.
     levels: BTreeMap<&'static str, Option<Severity>>,
     ignores: Ignores,
     /// Where each top-level key, and each rule id, is written.
@@ -65,7 +66,7 @@ impl Config {
             };
             finding.severity = level;
             let source = &finding.location.source;
-            !self.ignores.cover(finding, self.own_path(&source.root, &source.path), today)
+            !self.ignores.cover(finding, self.relative_path(&source.root, &source.path), today)
         });
     }
 
@@ -74,17 +75,17 @@ impl Config {
     }
 
     pub fn has_includes(&self) -> bool {
-        !self.include.is_empty()
+        !self.include.all.is_empty()
     }
 
     /// Whether a search takes this file as well. `path` starts at the repository's `root`.
     pub fn includes(&self, root: &Path, path: &Path) -> bool {
-        self.include.iter().any(|glob| glob.matches(self.own_path(root, path)))
+        self.include.any_matches(self.relative_path(root, path))
     }
 
     /// Whether a search leaves out this file or directory.
     pub fn excludes(&self, root: &Path, path: &Path) -> bool {
-        self.exclude.iter().any(|glob| glob.covers(self.own_path(root, path)))
+        self.exclude.any_covers(self.relative_path(root, path))
     }
 
     /// Where a top-level key, or the level of a rule, is written.
@@ -92,8 +93,9 @@ impl Config {
         Some(Location::in_text(self.source.as_ref()?, *self.spans.get(key)?))
     }
 
-    /// Globs start at the config's directory. For a file that is not below it, as under `--config`, at the repository's.
-    fn own_path<'a>(&self, root: &Path, path: &'a Path) -> &'a Path {
+    /// The path that globs are matched against. It starts at the config's directory, or at the repository's root if
+    /// the file is not below the config, which can happen with `--config`.
+    fn relative_path<'a>(&self, root: &Path, path: &'a Path) -> &'a Path {
         let dir = self.source.as_ref().filter(|source| *source.root == *root).and_then(|source| source.path.parent());
         dir.and_then(|dir| path.strip_prefix(dir).ok()).unwrap_or(path)
     }

@@ -1,5 +1,6 @@
-//! From the text of `pilot-lint.toml` to a [`Config`]. Every mistake is reported at its place.
+//! Parses `pilot-lint.toml` into a [`Config`]. An error names the line and column.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -8,8 +9,9 @@ use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::ignore::{self, HASH_DIGITS, Ignore};
-use super::{Config, Date, PathGlob, Schema};
+use super::ignore::{self, HASH_DIGITS, Ignore, Ignores};
+use super::limits::{self, MAX_ITEMS, MAX_NAMED_BYTES};
+use super::{Config, Date, PathGlob, PathGlobs, TeamSchema};
 use crate::config_error::ConfigError;
 use crate::finding::Severity;
 use crate::rules::{self, Rule};
@@ -34,16 +36,23 @@ const KEYS: [&str; 10] = [
 ];
 const IGNORE_KEYS: [&str; 7] = ["rule", "reason", "path", "pointer", "value", "value-hash", "until"];
 
+/// The advice for a top-level key that is written below a section header.
+const MOVE_UP: &str = "move it above the first `[section]`, because TOML reads it as a part of this section";
+
 type Result<T> = std::result::Result<T, ConfigError>;
 
 impl Config {
-    /// `source` stands in `tree`, which also holds the profiles and schemas that it names.
+    /// `source` is in `tree`, which also holds the profiles and schemas that it names.
     pub fn read(tree: &dyn Tree, source: Arc<Source>) -> Result<Self> {
-        let whole = |message: &str| ConfigError::new(&source, Span::default(), message);
-        let text = source.as_str().ok_or_else(|| whole("it is not UTF-8; save it as UTF-8"))?;
+        let file_error = |message: &str| ConfigError::new(&source, Span::default(), message);
+        let text = source.as_str().ok_or_else(|| file_error("it is not UTF-8; save it as UTF-8"))?;
+        if limits::is_too_large(text) {
+            return Err(file_error(&limits::too_large_message()));
+        }
         let table = DeTable::parse(text)
             .map_err(|error| ConfigError::new(&source, error.span().unwrap_or_default().into(), error.message()))?;
 
+        let files = NamedFiles { tree, bytes_read: Cell::new(0) };
         let mut config = Self { source: Some(source.clone()), ..Self::default() };
         for entry in TomlEntry::all(&source, table.get_ref()) {
             let key = entry.key_among(&KEYS, "key")?;
@@ -51,11 +60,11 @@ impl Config {
             match key {
                 "pi-version" => config.pi_version = Some(entry.parsed()?),
                 "pi-stack-version" => config.pi_stack_version = Some(entry.parsed()?),
-                "profiles" => config.profiles = entry.list(|item| item.profile(tree))?,
-                "allowed-providers" => config.allowed_providers = entry.list(TomlEntry::provider)?,
-                "include" => config.include = entry.list(TomlEntry::path_glob)?,
-                "exclude" => config.exclude = entry.list(TomlEntry::path_glob)?,
-                "models" => config.models = entry.list(TomlEntry::model_glob)?,
+                "profiles" => config.profiles = entry.short_list(|item| item.profile(&files))?,
+                "allowed-providers" => config.allowed_providers = entry.short_list(TomlEntry::provider)?,
+                "include" => config.include = entry.path_globs()?,
+                "exclude" => config.exclude = entry.path_globs()?,
+                "models" => config.models = entry.short_list(TomlEntry::model_glob)?,
                 "rules" => {
                     for level in entry.table()? {
                         let id = level.rule(level.name, level.name_span)?.id;
@@ -63,15 +72,24 @@ impl Config {
                         config.levels.insert(id, level.level()?);
                     }
                 }
-                "schemas" => config.schemas = entry.table()?.map(|item| item.schema(tree)).collect::<Result<_>>()?,
-                _ => entry.list(TomlEntry::ignore)?.into_iter().for_each(|ignore| config.ignores.push(ignore)),
+                "schemas" => {
+                    entry.check_count(entry.table()?.count(), "schemas")?;
+                    config.schemas = entry.table()?.map(|item| item.schema(&files)).collect::<Result<_>>()?;
+                }
+                _ => config.ignores = entry.ignores()?,
             }
         }
         Ok(config)
     }
 }
 
-/// A value with the key that it stands under. The items of a list share the list's key.
+/// The profiles and schemas that a config names are read through this, which counts their total size.
+struct NamedFiles<'a> {
+    tree: &'a dyn Tree,
+    bytes_read: Cell<usize>,
+}
+
+/// A value with its key. The items of a list share the list's key.
 #[derive(Clone, Copy)]
 struct TomlEntry<'a> {
     source: &'a Arc<Source>,
@@ -94,12 +112,12 @@ impl<'a> TomlEntry<'a> {
         self.value.span().into()
     }
 
-    fn wrong(self, message: impl Display) -> ConfigError {
+    fn error(self, message: impl Display) -> ConfigError {
         ConfigError::new(self.source, self.span(), message)
     }
 
     fn expected(self, what: &str) -> ConfigError {
-        self.wrong(format!("`{}` takes {what}", self.name))
+        self.error(format!("`{}` takes {what}", self.name))
     }
 
     fn key_among(self, keys: &[&'static str], noun: &str) -> Result<&'static str> {
@@ -124,26 +142,63 @@ impl<'a> TomlEntry<'a> {
         items.iter().map(|value| read(Self { value, ..self })).collect()
     }
 
+    fn check_count(self, count: usize, noun: &str) -> Result<()> {
+        if count > MAX_ITEMS {
+            let message = format!("`{}` has more than {MAX_ITEMS} {noun}, which is the limit", self.name);
+            return Err(ConfigError::new(self.source, self.name_span, message));
+        }
+        Ok(())
+    }
+
+    /// A list of at most [`MAX_ITEMS`] items.
+    fn short_list<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
+        self.check_count(self.value.get_ref().as_array().map_or(0, |items| items.len()), "items")?;
+        self.list(read)
+    }
+
+    fn path_globs(self) -> Result<PathGlobs> {
+        let globs = PathGlobs::new(self.list(Self::path_glob)?);
+        self.check_count(globs.wildcard_count(), "globs with wildcards")?;
+        Ok(globs)
+    }
+
+    fn ignores(self) -> Result<Ignores> {
+        let mut ignores = Ignores::default();
+        for item in self.list(Ok)? {
+            if ignores.push(item.ignore()?).is_err() {
+                return Err(item.error(format!(
+                    "more than {MAX_ITEMS} ignores differ only in a glob, a reason or a date, which is the limit; \
+                     use plain paths or a wider glob"
+                )));
+            }
+        }
+        Ok(ignores)
+    }
+
     fn text(self) -> Result<&'a str> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
     }
 
     fn parsed<T: FromStr<Err: Display>>(self) -> Result<T> {
-        self.text()?.parse().map_err(|error| self.wrong(format!("`{}`: {error}", self.name)))
+        self.text()?.parse().map_err(|error| self.error(format!("`{}`: {error}", self.name)))
     }
 
     fn provider(self) -> Result<String> {
-        let id = Some(self.text()?).filter(|text| super::is_provider_id(text));
-        id.map(String::from).ok_or_else(|| self.expected("ids such as \"openai-codex\""))
+        match self.text()? {
+            id if super::is_provider_id(id) => Ok(id.into()),
+            _ => Err(self.expected("ids such as \"openai-codex\"")),
+        }
     }
 
     fn path_glob(self) -> Result<PathGlob> {
-        PathGlob::new(self.text()?).map_err(|error| self.wrong(error))
+        PathGlob::new(self.text()?).map_err(|error| self.error(error))
     }
 
     fn model_glob(self) -> Result<String> {
-        let glob = Some(self.text()?).filter(|text| text.contains(['/', '*']) && glob::is_supported(text));
-        glob.map(String::from).ok_or_else(|| self.expected("globs of `provider/model`, such as \"my-gateway/*\""))
+        match self.text()? {
+            text if text.contains(['/', '*']) && glob::is_supported(text) => Ok(text.into()),
+            _ => Err(self.expected("globs of `provider/model`, such as \"my-gateway/*\"")),
+        }
     }
 
     fn rule(self, id: &str, span: Span) -> Result<&'static Rule> {
@@ -166,17 +221,24 @@ impl<'a> TomlEntry<'a> {
     }
 
     /// A file named from the config's directory. The tree opens nothing outside the repository.
-    fn file(self, tree: &dyn Tree, noun: &str) -> Result<Arc<Source>> {
+    fn file(self, files: &NamedFiles, noun: &str) -> Result<Arc<Source>> {
         let (written, dir) = (self.text()?, tree::dir_of(&self.source.path));
-        let path = crate::tree::join(dir, written).ok_or(crate::tree::ReadError::Outside);
-        let source = path.and_then(|path| tree.read(&path));
-        source.map_err(|error| self.wrong(format!("cannot read the {noun} {written}: {error}")))
+        let path = tree::join(dir, written).ok_or(tree::ReadError::Outside);
+        let source = path.and_then(|path| files.tree.read(&path));
+        let source = source.map_err(|error| self.error(format!("cannot read the {noun} {written}: {error}")))?;
+        files.bytes_read.set(files.bytes_read.get() + source.bytes().len());
+        if files.bytes_read.get() > MAX_NAMED_BYTES {
+            let limit = MAX_NAMED_BYTES >> 20;
+            return Err(self
+                .error(format!("the profiles and schemas are larger than {limit} MiB in total, which is the limit")));
+        }
+        Ok(source)
     }
 
-    fn profile(self, tree: &dyn Tree) -> Result<Profile> {
+    fn profile(self, files: &NamedFiles) -> Result<Profile> {
         match self.text()? {
-            name if Profile::is_file_name(name) => Profile::from_team_file(name, self.file(tree, "profile")?),
-            name => Profile::built_in(name).map_err(|error| self.wrong(error)),
+            name if Profile::is_file_name(name) => Profile::from_team_file(name, self.file(files, "profile")?),
+            name => Profile::built_in(name).map_err(|error| self.error(error)),
         }
     }
 
@@ -189,8 +251,8 @@ impl<'a> TomlEntry<'a> {
         Err(ConfigError::new(self.source, span, format!("`{text}` is not a JSON pointer; {advice}")))
     }
 
-    fn schema(self, tree: &dyn Tree) -> Result<Schema> {
-        Schema::compile(self.pointer(self.name, self.name_span)?, self.text()?, self.file(tree, "schema")?)
+    fn schema(self, files: &NamedFiles) -> Result<TeamSchema> {
+        TeamSchema::compile(self.pointer(self.name, self.name_span)?, self.text()?, self.file(files, "schema")?)
     }
 
     fn date(self) -> Result<Date> {
@@ -204,8 +266,8 @@ impl<'a> TomlEntry<'a> {
         let value = match self.value.get_ref() {
             DeValue::String(text) => Some(text.as_ref().into()),
             DeValue::Boolean(flag) => Some((*flag).into()),
-            DeValue::Integer(whole) => {
-                number(i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|n| n as f64))
+            DeValue::Integer(integer) => {
+                number(i64::from_str_radix(integer.as_str(), integer.radix()).ok().map(|n| n as f64))
             }
             DeValue::Float(float) => number(float.as_str().parse().ok()),
             DeValue::Array(_) => Some(self.list(Self::json)?.into()),
@@ -218,9 +280,11 @@ impl<'a> TomlEntry<'a> {
     }
 
     fn hash(self) -> Result<String> {
-        let is_hash = |text: &&str| text.len() == HASH_DIGITS && text.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let hash = Some(self.text()?).filter(is_hash).map(str::to_lowercase);
-        hash.ok_or_else(|| self.expected("the hex digits that `pilot-lint init --accept` writes"))
+        let text = self.text()?;
+        if text.len() != HASH_DIGITS || !text.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Err(self.expected("the hex digits that `pilot-lint init --accept` writes"));
+        }
+        Ok(text.to_lowercase())
     }
 
     fn ignore(self) -> Result<Ignore> {
@@ -232,14 +296,14 @@ impl<'a> TomlEntry<'a> {
                 "path" => path = Some(entry.path_glob()?),
                 "pointer" => pointer = Some(entry.pointer(entry.text()?, entry.span())?),
                 "until" => until = Some(entry.date()?),
-                _ if hash.is_some() => return Err(entry.wrong("an ignore takes `value` or `value-hash`, not both")),
+                _ if hash.is_some() => return Err(entry.error("an ignore takes `value` or `value-hash`, not both")),
                 "value" => hash = Some(ignore::hash(entry.json()?)),
                 _ => hash = Some(entry.hash()?),
             }
         }
-        let rule = rule.ok_or_else(|| self.wrong("this ignore needs a `rule`"))?;
+        let rule = rule.ok_or_else(|| self.error("this ignore needs a `rule`"))?;
         if reason.is_empty() {
-            return Err(self.wrong("this ignore needs a `reason`, so that others can tell when to remove it"));
+            return Err(self.error("this ignore needs a `reason`, so that others can tell when to remove it"));
         }
         Ok(Ignore {
             location: crate::finding::Location::in_text(self.source, self.span()),
@@ -253,5 +317,3 @@ impl<'a> TomlEntry<'a> {
         })
     }
 }
-
-const MOVE_UP: &str = "move it above the first `[section]`, since TOML takes it for a part of this one";

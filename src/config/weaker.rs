@@ -1,8 +1,8 @@
-//! The ways in which one config asks less than another, for the review of a change.
+//! The ways in which one config is less strict than another, for the review of a change.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Config, PathGlob};
+use super::{Config, PathGlob, PathGlobs};
 use crate::finding::{Location, Severity};
 use crate::rules;
 use crate::schema::{Generation, Version};
@@ -21,15 +21,15 @@ pub struct Weakening {
 }
 
 pub fn weakenings(before: &Config, after: &Config) -> Vec<Weakening> {
-    let mut review = ConfigComparison { before, after, found: Vec::new() };
-    review.versions();
-    review.profiles();
-    review.providers();
-    review.globs();
-    review.levels();
-    review.schemas();
-    review.ignores();
-    review.found
+    let mut comparison = ConfigComparison { before, after, found: Vec::new() };
+    comparison.versions();
+    comparison.profiles();
+    comparison.providers();
+    comparison.globs();
+    comparison.levels();
+    comparison.schemas();
+    comparison.ignores();
+    comparison.found
 }
 
 struct ConfigComparison<'a> {
@@ -47,7 +47,7 @@ impl ConfigComparison<'_> {
         self.found.push_mut(Weakening { location, subject: subject.into(), before, after })
     }
 
-    /// An older release excuses what was retired since.
+    /// With an older version, keys and models that were retired since then are no longer reported.
     fn versions(&mut self) {
         let [old, new] = [self.before, self.after].map(|config| config.pi_version);
         if let Some((old, new)) = old.zip(new).filter(|(old, new): &(Version, Version)| new < old) {
@@ -93,10 +93,10 @@ impl ConfigComparison<'_> {
 
     fn globs(&mut self) {
         let (before, after) = (self.before, self.after);
-        for glob in beyond(&after.exclude, &before.exclude) {
+        for glob in wider_than(&after.exclude, &before.exclude) {
             self.add("exclude", &format!("exclude {}", quoted(glob.as_str())), "linted", "left out");
         }
-        for glob in beyond(&before.include, &after.include) {
+        for glob in wider_than(&before.include, &after.include) {
             self.add("include", &format!("include {}", quoted(glob.as_str())), "linted", "left out");
         }
         let known: HashSet<_> = before.models.iter().collect();
@@ -115,30 +115,29 @@ impl ConfigComparison<'_> {
         }
     }
 
-    /// Whether one schema accepts more than another cannot be told, so any change is shown.
+    /// It is not possible to tell whether one schema accepts more than another, so every change is reported.
     fn schemas(&mut self) {
         let kept: HashMap<_, _> = self.after.schemas.iter().map(|schema| (&schema.pointer, &schema.json)).collect();
         for old in &self.before.schemas {
-            let fate = match kept.get(&old.pointer) {
+            let change = match kept.get(&old.pointer) {
                 Some(new) if **new == old.json => continue,
                 Some(_) => "changed",
                 None => "dropped",
             };
-            self.add("schemas", &format!("schemas.{}", quoted(&old.pointer)), &old.name, fate);
+            self.add("schemas", &format!("schemas.{}", quoted(&old.pointer)), &old.name, change);
         }
     }
 
     fn ignores(&mut self) {
         let before = self.before;
-        for ignore in self.after.ignores.all.iter().filter(|ignore| !before.ignores.have_as_wide_as(ignore)) {
+        for ignore in self.after.ignores.all.iter().filter(|ignore| !before.ignores.any_as_wide_as(ignore)) {
             let ignored = ignore.until.map_or("ignored".into(), |until| format!("ignored until {until}"));
             self.add("ignore", &ignore.scope(), "reported", ignored).location = Some(ignore.location.clone());
         }
     }
 }
 
-/// The globs that reach further than any of `others`.
-fn beyond<'a>(globs: &'a [PathGlob], others: &'a [PathGlob]) -> impl Iterator<Item = &'a PathGlob> {
-    let same: HashSet<_> = others.iter().map(PathGlob::as_str).collect();
-    globs.iter().filter(move |glob| !same.contains(glob.as_str()) && !others.iter().any(|it| it.is_as_wide_as(glob)))
+/// The globs that may cover something which none of `others` does.
+fn wider_than<'a>(globs: &'a PathGlobs, others: &'a PathGlobs) -> impl Iterator<Item = &'a PathGlob> {
+    globs.all.iter().filter(|glob| !others.any_as_wide_as(glob))
 }

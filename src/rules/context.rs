@@ -212,7 +212,7 @@ impl<'a> Context<'a> {
     /// Every entry of the five lists that pi takes for a path, with what it finds there.
     pub fn path_entries(&self) -> &[PathEntry<'a>] {
         self.path_entries.get_or_init(|| {
-            let around = PathResolver { tree: self.tree(), dir: self.dir(), scope: self.job.scope };
+            let around = PathResolver::new(self.tree(), self.dir(), self.job.scope);
             let mut entries = around.entries(self.root, &self.packages().local);
             // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
             entries.retain(|entry| self.job.role != Role::Example || matches!(entry.status, PathStatus::Remote(_)));
@@ -233,12 +233,6 @@ impl<'a> Context<'a> {
 
     /// The packages that are directories of the repository.
     pub fn local_packages(&self) -> &[LocalPackage<'a>] {
-        self.local_packages.get_or_init(|| {
-            let local = |entry: &PathEntry<'a>| match &entry.status {
-                PathStatus::Dir(dir) => Some(LocalPackage::new(entry.package.clone()?, dir.clone(), self.job.tree)),
-                _ => None,
-            };
-            self.path_entries().iter().filter_map(local).collect()
-        })
+        self.local_packages.get_or_init(|| LocalPackage::all(self.path_entries(), self.job.tree))
     }
 }

@@ -1,6 +1,7 @@
 //! The core's only view of a repository. Paths are relative to its root, and nothing outside it is ever opened.
 
 mod ignore;
+mod ignore_file;
 mod overlay;
 mod paths;
 mod unignored;

@@ -1,4 +1,4 @@
-//! A tree as everyone has it: without what git ignores, which differs from machine to machine.
+//! A view of a tree without the files that git ignores, because those differ from machine to machine.
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -1,11 +1,37 @@
-//! Files past the limits are refused, and very full files below them are served whole.
+//! Input past a limit is refused, and input below the limits is checked in bounded memory and linear time.
 
-use crate::support::{Output, SETTINGS, Sandbox};
+use crate::config::CONFIG;
+use crate::support::{GOOD, Output, SETTINGS, Sandbox};
 
-/// Linux is the platform on which a shell can cap memory.
+/// Runs with 512 MiB of address space, which a shell can set only on Linux. The two minutes of CPU time are far more
+/// than any test here needs, and far less than comparing each pair of its entries would.
 fn run_capped(sandbox: &Sandbox, arguments: &str) -> Output {
-    let cap = if cfg!(target_os = "linux") { "ulimit -v 524288;" } else { "" };
+    let cap = if cfg!(target_os = "linux") { "ulimit -v 524288; ulimit -t 120;" } else { "" };
     Output::new(&mut sandbox.command("sh", &["-c", &format!("{cap} exec pilot-lint {arguments}")]), "")
+}
+
+fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+/// The items of a JSON or TOML list of strings. `N` in the template becomes each number below `count`.
+fn strings(count: usize, template: &str) -> String {
+    joined(count, ",", |number| format!("\"{}\"", template.replace('N', &number.to_string())))
+}
+
+fn with_files(settings: String, count: usize, template: &str) -> Sandbox {
+    let sandbox = Sandbox::with_settings(settings);
+    for number in 0..count {
+        sandbox.write(template.replace('N', &number.to_string()), "");
+    }
+    sandbox
+}
+
+#[track_caller]
+fn assert_ends(output: &Output, status: i32, text: &str) {
+    let printed = format!("{}{}", output.stderr, output.stdout);
+    let start: String = printed.chars().take(2000).collect();
+    assert!(output.status == status && printed.contains(text), "status {}: {start}", output.status);
 }
 
 #[test]
@@ -41,7 +67,7 @@ fn thousands_of_fixes_on_one_line_settle_in_one_run() {
 }
 
 #[test]
-fn long_lists_that_refer_to_one_another_are_judged_whole() {
+fn long_lists_that_refer_to_one_another_are_checked_completely() {
     let many = |item: fn(usize) -> String| (0..3000).map(item).collect::<Vec<_>>().join(",");
     let sandbox = Sandbox::with_settings(format!(
         r#"{{"piStack": {{"quotaVisibility": {{{}, "providerBudgets": {{{}}}}},
@@ -67,4 +93,106 @@ fn of_many_files_the_worst_findings_are_shown_whole_and_the_rest_counted() {
     assert!(output.stdout.starts_with("error[list-expected]") && output.stdout.contains(r#"{"skills": 1}"#));
     assert_eq!(output.stdout.matches(r#"{"skills": ["gone"]}"#).count(), 99);
     assert!(output.stdout.contains("201  missing-path") && output.stderr.contains("300 warnings"), "{output:#?}");
+}
+
+#[test]
+fn long_keys_and_too_many_values_are_refused() {
+    let duplicates = joined(20_000, ",", |_| r#""a":1"#.into());
+    let cases = [
+        (format!(r#"{{"{}":{{{duplicates}}}}}"#, "k".repeat(100_000)), "longer than 1024 bytes"),
+        (format!(r#"{{"skills":[{}1]}}"#, "1,".repeat(8_000_000)), "more than 250000 values"),
+    ];
+    for (text, reason) in cases {
+        let sandbox = Sandbox::with_settings(text);
+        for arguments in ["", "--format json", "--fix", "--diff"] {
+            assert_ends(&run_capped(&sandbox, arguments), 2, reason);
+        }
+    }
+    // A long key is harmless if nothing is inside its value.
+    let sandbox = Sandbox::with_settings(format!(r#"{{"other": {{"{}": 1}}}}"#, "k".repeat(100_000)));
+    assert_ends(&run_capped(&sandbox, ""), 0, "");
+}
+
+#[test]
+fn a_file_made_of_syntax_errors_is_invalid_and_is_not_changed() {
+    let text = format!("{{{}}}", ",".repeat(2_000_000));
+    let sandbox = Sandbox::with_settings(&text);
+    for arguments in ["--format json", "--fix"] {
+        assert_ends(&run_capped(&sandbox, arguments), 1, "more than 5000 syntax errors");
+    }
+    assert!(sandbox.read(SETTINGS) == text);
+}
+
+#[test]
+fn a_directory_that_is_listed_many_times_is_read_once() {
+    let package = r#"{"source": "../kit", "prompts": ["prompts/p1.md"]}"#;
+    let settings = format!(
+        r#"{{"prompts": [{}, "-gone.md"], "packages": [{}, {{"source": "../kit", "prompts": ["gone.md"]}}]}}"#,
+        strings(1000, "../kit/prompts"),
+        joined(1000, ",", |_| package.into()),
+    );
+    let sandbox = with_files(settings, 500, "kit/prompts/pN.md");
+    sandbox.write(CONFIG, "[rules]\nduplicate-package = \"off\"\n");
+    // Reading it for each entry would exhaust the scanner, and the last patterns would not be checked.
+    let output = run_capped(&sandbox, "--format json");
+    assert_ends(&output, 0, "matches none of the prompts of this file");
+    assert_ends(&output, 0, "matches none of the package's prompts");
+}
+
+#[test]
+fn exact_patterns_are_looked_up() {
+    let settings = format!(
+        r#"{{"extensions": [{}, {}, "-notes.md"]}}"#,
+        strings(30_000, "notes.md"),
+        strings(30_000, "-N/../notes.md")
+    );
+    let sandbox = with_files(settings, 1, ".pi/notes.md");
+    assert_ends(&run_capped(&sandbox, "--strict"), 0, "");
+}
+
+#[test]
+fn globs_past_the_limit_are_reported_as_not_checked() {
+    let sandbox = with_files(format!(r#"{{"prompts": [{}]}}"#, strings(501, "!{p0,N}*")), 1, ".pi/prompts/p0.md");
+    assert_eq!(sandbox.findings(&[]).len(), 1);
+    assert_ends(&run_capped(&sandbox, ""), 0, "were not checked");
+}
+
+#[test]
+fn a_long_gitignore_is_not_matched_line_by_line() {
+    let sandbox = Sandbox::with_settings(format!(r#"{{"skills": [{}]}}"#, strings(30_000, "../out-N-x")));
+    sandbox.write(".gitignore", joined(30_000, "\n", |number| format!("out-{number}-*")));
+    assert_ends(&run_capped(&sandbox, "--strict"), 0, "");
+}
+
+#[test]
+fn a_config_past_a_limit_is_refused() {
+    let ignore = |number| format!("[[ignore]]\nrule = \"wrong-type\"\nreason = \"old\"\npath = \"p{number}/**\"");
+    let cases = [
+        format!("exclude = [{}]", strings(1001, "pN/**")),
+        format!("include = [{}]", strings(1001, "pN/*.md")),
+        format!("models = [{}]", strings(1001, "pN/*")),
+        format!("allowed-providers = [{}]", strings(1001, "pN")),
+        format!("profiles = [{}]", strings(1001, "baseline")),
+        format!("profiles = [{}]", strings(5, "large.json")),
+        format!("[schemas]\n{}", joined(1001, "\n", |number| format!("\"/k{number}\" = \"s.json\""))),
+        joined(1001, "\n", ignore),
+        format!("exclude = [{}]", "1,".repeat(1_000_000)),
+    ];
+    let sandbox = Sandbox::with_settings(GOOD);
+    sandbox.write("large.json", format!("{{}}{}", " ".repeat(1 << 20)));
+    for config in cases {
+        sandbox.write(CONFIG, config);
+        assert_ends(&run_capped(&sandbox, ""), 2, "the limit");
+    }
+}
+
+#[test]
+fn long_lists_of_plain_paths_in_two_configs_are_compared_by_lookup() {
+    let sandbox = Sandbox::with_settings(GOOD);
+    sandbox.write(CONFIG, format!("exclude = [{}]", strings(30_000, "pN")));
+    sandbox.commit_all();
+    sandbox.write(CONFIG, format!("exclude = [{}, \"other\"]", strings(30_000, "pN/inner")));
+    let output = run_capped(&sandbox, "--since HEAD --format json");
+    assert_eq!(output.findings().len(), 1);
+    assert!(output.stdout.contains("other"));
 }

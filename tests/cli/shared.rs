@@ -28,8 +28,8 @@ fn a_file_that_two_projects_share_is_judged_for_each_and_repeats_nothing() {
 fn a_shared_file_is_not_fixed_for_one_project_at_the_cost_of_another() {
     let (sandbox, text) = (Sandbox::repository(), r#"{"extensions": ["tools/a.js"]}"#);
     sandbox.write("a/.pi/settings.json", text);
-    sandbox.write("a/tools/a.js", "");
-    sandbox.write("b/.pi/tools/a.js", "");
+    sandbox.write("a/tools/a.js", "export default function () {}");
+    sandbox.write("b/.pi/tools/a.js", "export default function () {}");
     sandbox.prepare("ln -s ../../a/.pi/settings.json b/.pi/settings.json");
     for named in [&[][..], &["b/.pi/settings.json", "a/.pi/settings.json"]] {
         let output = sandbox.run(&[&["--fix"], named].concat());
@@ -37,7 +37,7 @@ fn a_shared_file_is_not_fixed_for_one_project_at_the_cost_of_another() {
         assert!(output.stderr.contains("is not fixed: b/.pi/settings.json is the same file"), "{}", output.stderr);
     }
 
-    sandbox.write("b/tools/a.js", "");
+    sandbox.write("b/tools/a.js", "export default function () {}");
     assert_eq!(sandbox.run(&["--fix", "--strict"]).status, 0);
 }
 

@@ -1,82 +1,96 @@
-//! A team's own JSON Schema for a block of the settings: compiled offline, and its verdicts placed in the file.
+//! A team's own JSON Schema for a block of the settings: compiles it offline, and locates its errors in the file.
 
-mod demand;
-mod effort;
-mod finder;
+mod complexity;
+mod pointer_index;
+mod requirement;
 
 use std::sync::Arc;
 
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::error::ValidationErrorKind;
 use jsonschema::{PatternOptions, ReferencingError, ValidationError, Validator};
 use serde_json::Value as Json;
 
-pub use demand::demand;
+pub use requirement::requirement;
 
 use crate::config_error::{self, ConfigError};
 use crate::finding::subject;
 use crate::json::{Document, Value};
 use crate::schema::spelling;
 use crate::text::Source;
-use effort::{Effort, NEVER_OPENED};
-use finder::Finder;
+use complexity::{Complexity, NEVER_OPENED};
+use pointer_index::PointerIndex;
+
+/// The validator keeps all errors in memory, so beyond this many checks only the first error is asked for.
+const MAX_CHECKS_FOR_ALL_ERRORS: usize = 200_000;
 
 #[derive(Debug)]
-pub struct Schema {
+pub struct TeamSchema {
     /// The block that it describes.
     pub pointer: String,
     /// Its path as the config writes it.
     pub name: String,
     pub json: Json,
     validator: Validator,
-    effort: Effort,
+    complexity: Complexity,
 }
 
-pub struct Violation<'a> {
+pub struct TeamViolation<'a> {
     pub value: Value<'a>,
-    /// The name of the member is at fault, not its value.
+    /// The member's key is wrong, not its value.
     pub is_key: bool,
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Schema {
+impl TeamSchema {
     pub(super) fn compile(pointer: String, name: &str, source: Arc<Source>) -> Result<Self, ConfigError> {
         let document = config_error::strict_json(source)?;
         let root = document.root().expect("strict JSON has a root");
-        let (json, effort) = (root.to_json(), Effort::new(root)?);
+        let (json, complexity) = (root.to_json(), Complexity::new(root)?);
         // This engine matches in linear time, so no pattern can stall a run.
         let options = jsonschema::options().offline().with_pattern_options(PatternOptions::regex());
-        let validator = options.build(&json).map_err(|error| refusal(&document, root, &error))?;
-        Ok(Self { pointer, name: name.into(), json, validator, effort })
+        let validator = options.build(&json).map_err(|error| compile_error(&document, root, &error))?;
+        Ok(Self { pointer, name: name.into(), json, validator, complexity })
     }
 
-    /// Nothing, if the settings lack the block.
-    pub fn violations<'a>(&self, root: Value<'a>) -> Vec<Violation<'a>> {
-        let Some(block) = Finder::new(root).find(&self.pointer) else { return Vec::new() };
-        if !self.effort.is_bearable(depth(block)) {
+    /// There are none if the settings do not have the block.
+    pub fn violations<'a>(&self, root: Value<'a>) -> Vec<TeamViolation<'a>> {
+        let Some(block) = PointerIndex::new(root).find(&self.pointer) else { return Vec::new() };
+        let Some(checks) = self.complexity.checks_per_value(depth(block)) else {
             let message = format!("{} is nested too deeply to be checked against {}", subject(block), self.name);
-            return vec![Violation { value: block, is_key: false, message, help: None }];
-        }
-        let (json, mut finder, mut violations) = (block.to_json(), Finder::new(block), Vec::new());
-        for error in self.validator.iter_errors(&json) {
-            let error = &error;
-            let value = finder.find(error.instance_path().as_str()).unwrap_or(block);
-            let mut unwanted = |name: &str| Violation {
-                value: finder.inside(value, name).unwrap_or(value),
+            return vec![TeamViolation { value: block, is_key: false, message, help: None }];
+        };
+        let (json, mut pointers, mut violations) = (block.to_json(), PointerIndex::new(block), Vec::new());
+        let is_large = size(block) * checks > MAX_CHECKS_FOR_ALL_ERRORS;
+        let errors: Vec<_> = if is_large {
+            self.validator.validate(&json).err().into_iter().collect()
+        } else {
+            self.validator.iter_errors(&json).collect()
+        };
+        for error in &errors {
+            let value = pointers.find(error.instance_path().as_str()).unwrap_or(block);
+            let mut unwanted = |name: &str| TeamViolation {
+                value: pointers.inside(value, name).unwrap_or(value),
                 is_key: true,
-                message: format!("{} allows no key `{name}` here", self.name),
+                message: format!("{} does not allow the key `{name}` here", self.name),
                 help: self.nearest_key(error, name).map(|nearest| format!("did you mean `{nearest}`?")),
             };
             match error.kind() {
-                Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
+                ValidationErrorKind::AdditionalProperties { unexpected }
+                | ValidationErrorKind::UnevaluatedProperties { unexpected } => {
                     violations.extend(unexpected.iter().map(|name| unwanted(name)));
                 }
-                Kind::PropertyNames { error } => violations.extend(error.instance().as_str().map(unwanted)),
+                ValidationErrorKind::PropertyNames { error } => {
+                    violations.extend(error.instance().as_str().map(unwanted))
+                }
                 _ => {
-                    let message = format!("{} must {}, says {}", subject(value), demand(error), self.name);
-                    violations.push(Violation { value, is_key: false, message, help: None });
+                    let message = format!("{} must {} (from {})", subject(value), requirement(error), self.name);
+                    violations.push(TeamViolation { value, is_key: false, message, help: None });
                 }
             }
+        }
+        if is_large && let Some(first) = violations.first_mut() {
+            first.help = Some("this block is very large, so only its first violation is shown".into());
         }
         violations
     }
@@ -89,15 +103,15 @@ impl Schema {
 }
 
 /// Why a schema cannot be compiled.
-fn refusal(document: &Document, root: Value, error: &ValidationError) -> ConfigError {
-    let at = Finder::new(root).find(error.instance_path().as_str()).unwrap_or(root);
+fn compile_error(document: &Document, root: Value, error: &ValidationError) -> ConfigError {
+    let at = PointerIndex::new(root).find(error.instance_path().as_str()).unwrap_or(root);
     let is_foreign =
         |value: &Value| value.key() == Some("$ref") && value.as_str().is_some_and(|text| !text.starts_with('#'));
     match error.kind() {
-        Kind::Referencing(ReferencingError::Unretrievable { .. } | ReferencingError::UnknownSpecification { .. }) => {
-            ConfigError::at(document.values().find(is_foreign).or(root.get("$schema")).unwrap_or(root), NEVER_OPENED)
-        }
-        Kind::Format { format } if format == "regex" => ConfigError::at(
+        ValidationErrorKind::Referencing(
+            ReferencingError::Unretrievable { .. } | ReferencingError::UnknownSpecification { .. },
+        ) => ConfigError::at(document.values().find(is_foreign).or(root.get("$schema")).unwrap_or(root), NEVER_OPENED),
+        ValidationErrorKind::Format { format } if format == "regex" => ConfigError::at(
             at,
             "this pattern is invalid, too large, or needs look-around or back-references, which could stall a run",
         ),
@@ -107,4 +121,9 @@ fn refusal(document: &Document, root: Value, error: &ValidationError) -> ConfigE
 
 fn depth(value: Value) -> usize {
     value.children().map(|child| depth(child) + 1).max().unwrap_or(0)
+}
+
+/// The number of values in `value`, including itself.
+fn size(value: Value) -> usize {
+    1 + value.children().map(size).sum::<usize>()
 }

@@ -1,12 +1,16 @@
 //! Which files pi loads from a directory.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Manifest;
 use crate::tree::{self, PathKind, Tree};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Links and nested directories can lead to the same files again and again, so one [`FileScanner`] stops after this many.
+pub const MAX_SCANNED_ENTRIES: usize = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Resource {
     Extensions,
     Skills,
@@ -17,7 +21,7 @@ pub enum Resource {
 impl Resource {
     pub const ALL: [Self; 4] = [Self::Extensions, Self::Skills, Self::Prompts, Self::Themes];
 
-    /// Its key in the settings and in a manifest, and the directory in which pi looks unasked.
+    /// Its key in the settings and in a manifest, and the directory that pi searches by default.
     pub fn name(self) -> &'static str {
         ["extensions", "skills", "prompts", "themes"][self as usize]
     }
@@ -29,35 +33,62 @@ impl Resource {
             Self::Themes => &["json"],
         }
     }
+}
 
-    /// The files that an entry brings in: the file itself, or those found in the directory.
-    /// None if part of it is out of our sight.
-    pub fn files_at(self, tree: &dyn Tree, path: &Path) -> Option<Vec<PathBuf>> {
-        let mut scan = Scan { resource: self, tree, files: Vec::new(), seen: HashSet::new() };
+/// Finds the files that entries bring in, within a limit on its total work.
+pub struct FileScanner<'a> {
+    tree: &'a dyn Tree,
+    scanned: Cell<usize>,
+}
+
+impl<'a> FileScanner<'a> {
+    pub fn new(tree: &'a dyn Tree) -> Self {
+        Self { tree, scanned: Cell::new(0) }
+    }
+
+    /// The file at `path`, or the files that pi finds in that directory.
+    /// None if a part of it cannot be read, or if the scanner [is exhausted](Self::is_exhausted).
+    pub fn files_at(&self, resource: Resource, path: &Path) -> Option<Vec<PathBuf>> {
+        let mut scan = Scan { scanner: self, resource, files: Vec::new(), seen: HashSet::new() };
         scan.visit(path, 0)?;
         Some(scan.files)
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.scanned.get() > MAX_SCANNED_ENTRIES
+    }
+
+    /// Counts entries against the limit. None once it is passed.
+    pub(super) fn count(&self, entries: usize) -> Option<()> {
+        self.scanned.set(self.scanned.get() + entries);
+        (!self.is_exhausted()).then_some(())
     }
 }
 
 struct Scan<'a> {
+    scanner: &'a FileScanner<'a>,
     resource: Resource,
-    tree: &'a dyn Tree,
     files: Vec<PathBuf>,
-    /// Real paths, since links may lead round in a circle.
+    /// The real paths of the directories visited, because links may form a loop.
     seen: HashSet<PathBuf>,
 }
 
 impl Scan<'_> {
     fn visit(&mut self, path: &Path, depth: usize) -> Option<()> {
-        match self.tree.resolve(path) {
+        match self.scanner.tree.resolve(path) {
             (_, PathKind::File) => {
                 let has_ending =
                     self.resource.endings().iter().any(|ending| path.extension().is_some_and(|e| e == *ending));
-                let is_loose_skill = self.resource == Resource::Skills && depth > 1;
-                self.files.extend((depth == 0 || (has_ending && !is_loose_skill)).then(|| path.into()));
+                // Deeper down, only a file called `SKILL.md` is a skill.
+                let is_too_deep = self.resource == Resource::Skills && depth > 1;
+                if depth == 0 || (has_ending && !is_too_deep) {
+                    self.files.push(path.into());
+                }
             }
             (real, PathKind::Dir) => {
-                return if self.seen.insert(real) { self.dir(path, depth) } else { Some(()) };
+                if self.seen.insert(real) {
+                    self.visit_dir(path, depth)?;
+                }
             }
             (_, PathKind::Outside | PathKind::Opaque) => return None,
             (_, PathKind::Missing | PathKind::Special | PathKind::Loop) => {}
@@ -65,32 +96,40 @@ impl Scan<'_> {
         Some(())
     }
 
-    fn dir(&mut self, dir: &Path, depth: usize) -> Option<()> {
-        let whole = match self.resource {
-            Resource::Extensions => entry_points(self.tree, dir),
-            Resource::Skills => existing(self.tree, [dir.join("SKILL.md")]).collect(),
+    fn visit_dir(&mut self, dir: &Path, depth: usize) -> Option<()> {
+        let tree = self.scanner.tree;
+        self.scanner.count(1)?;
+        let main_files = match self.resource {
+            Resource::Extensions => entry_points(self.scanner, dir)?,
+            Resource::Skills => existing(tree, [dir.join("SKILL.md")]).collect(),
             Resource::Prompts | Resource::Themes => Vec::new(),
         };
-        if !whole.is_empty() || (self.resource == Resource::Extensions && depth > 0) {
-            self.files.extend(whole);
+        if !main_files.is_empty() || (self.resource == Resource::Extensions && depth > 0) {
+            self.files.extend(main_files);
             return Some(());
         }
-        let names = self.tree.list(dir);
-        let mut shown =
-            names.iter().filter(|name| !name.as_encoded_bytes().starts_with(b".") && *name != "node_modules");
-        shown.try_for_each(|name| self.visit(&dir.join(name), depth + 1))
+        let names = tree.list(dir);
+        self.scanner.count(names.len())?;
+        for name in names {
+            if !name.as_encoded_bytes().starts_with(b".") && name != "node_modules" {
+                self.visit(&dir.join(name), depth + 1)?;
+            }
+        }
+        Some(())
     }
 }
 
 /// The scripts that make a directory one extension: those in its manifest, or else its index.
-fn entry_points(tree: &dyn Tree, dir: &Path) -> Vec<PathBuf> {
-    let manifest = Manifest::read(tree, dir);
-    let listed = manifest.iter().flat_map(|manifest| manifest.entries(Resource::Extensions).unwrap_or_default());
-    let listed: Vec<_> = existing(tree, listed.filter_map(|entry| tree::join(dir, entry))).collect();
-    if !listed.is_empty() {
-        return listed;
-    }
-    existing(tree, ["index.ts", "index.js"].map(|index| dir.join(index))).take(1).collect()
+fn entry_points(scanner: &FileScanner, dir: &Path) -> Option<Vec<PathBuf>> {
+    let manifest = Manifest::read(scanner.tree, dir);
+    let listed = manifest.as_ref().and_then(|manifest| manifest.entries(Resource::Extensions)).unwrap_or_default();
+    scanner.count(listed.len())?;
+    let scripts: Vec<_> = existing(scanner.tree, listed.iter().filter_map(|entry| tree::join(dir, entry))).collect();
+    Some(if scripts.is_empty() { Vec::from_iter(index_script(scanner.tree, dir)) } else { scripts })
+}
+
+pub(super) fn index_script(tree: &dyn Tree, dir: &Path) -> Option<PathBuf> {
+    existing(tree, ["index.ts", "index.js"].map(|index| dir.join(index))).next()
 }
 
 fn existing(tree: &dyn Tree, paths: impl IntoIterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {

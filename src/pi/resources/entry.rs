@@ -1,6 +1,9 @@
-//! What pi finds at an entry that it takes for a path, and if nothing, what the author probably meant.
+//! What pi finds at an entry that it treats as a path, and what the author probably meant if it finds nothing.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use super::{Package, PackageSource, PathTarget, Pattern, Resource};
 use crate::json::{self, Value};
@@ -10,7 +13,7 @@ use crate::tree::{self, PathKind, Tree};
 pub struct PathEntry<'a> {
     pub written: Value<'a>,
     pub text: &'a str,
-    /// The list that it is in; for `packages`, none, and the entry is in `package`.
+    /// The list that the entry is in. It is None for `packages`, and then `package` is set.
     pub resource: Option<Resource>,
     pub package: Option<Package<'a>>,
     pub status: PathStatus,
@@ -21,10 +24,10 @@ pub struct PathEntry<'a> {
 pub enum PathStatus {
     File(PathBuf),
     Dir(PathBuf),
-    /// Not in the repository's keeping: ignored by git, in a submodule or in the home directory.
+    /// It cannot be checked: it is ignored by git, in a submodule, or in the home directory.
     Unseen,
-    /// Starts with `//`, which people write for want of comments.
-    SwitchedOff,
+    /// It starts with `//`, which people write because JSON has no comments.
+    CommentedOut,
     Empty,
     Variable,
     Absolute,
@@ -37,10 +40,10 @@ pub enum PathStatus {
         meant: String,
         target: Option<PathBuf>,
     },
-    /// Reads like a remote source, which would be written thus.
+    /// It looks like a remote source. The text is the correct way to write that source.
     Remote(String),
-    /// A pattern, a built-in or a URL, where only a path will do.
-    NoPath,
+    /// A pattern, a built-in or a URL, where only a path works.
+    NotAPath,
     Missing(PathBuf),
     AboveRoot,
     LinkOut,
@@ -48,13 +51,20 @@ pub enum PathStatus {
 }
 
 pub struct PathResolver<'a> {
-    /// None where the paths do not lead into a repository that we can see.
-    pub tree: Option<&'a dyn Tree>,
-    pub dir: &'a Path,
-    pub scope: Scope,
+    /// None if the paths do not lead into a repository that can be read.
+    tree: Option<&'a dyn Tree>,
+    dir: &'a Path,
+    scope: Scope,
+    /// Whether each directory that was listed is empty.
+    is_empty: RefCell<FxHashMap<PathBuf, bool>>,
 }
 
-impl PathResolver<'_> {
+impl<'t> PathResolver<'t> {
+    /// `dir` holds the settings file.
+    pub fn new(tree: Option<&'t dyn Tree>, dir: &'t Path, scope: Scope) -> Self {
+        Self { tree, dir, scope, is_empty: RefCell::default() }
+    }
+
     pub fn entries<'a>(&self, root: Value<'a>, packages: &[Package<'a>]) -> Vec<PathEntry<'a>> {
         let mut entries = Vec::new();
         for resource in Resource::ALL {
@@ -80,7 +90,7 @@ impl PathResolver<'_> {
         }
         let path = match PathTarget::new(text, self.dir) {
             PathTarget::Inside(path) => path,
-            PathTarget::Absolute if text.starts_with("//") => return PathStatus::SwitchedOff,
+            PathTarget::Absolute if text.starts_with("//") => return PathStatus::CommentedOut,
             PathTarget::Home | PathTarget::Absolute if has_variable(text) => return PathStatus::Variable,
             PathTarget::Absolute if self.scope == Scope::Project => return PathStatus::Absolute,
             PathTarget::Outside if self.scope == Scope::Project && self.tree.is_some() => return PathStatus::AboveRoot,
@@ -107,7 +117,7 @@ impl PathResolver<'_> {
             return PathStatus::Remote(source);
         }
         if text.contains([':', '*', '?']) || text.starts_with('!') {
-            return PathStatus::NoPath;
+            return PathStatus::NotAPath;
         }
         if text.contains('\\') && self.scope == Scope::Project {
             let meant = text.replace('\\', "/");
@@ -119,16 +129,17 @@ impl PathResolver<'_> {
 
     /// The directory in which pi runs is tried first, then the root of the repository.
     fn as_from_root(&self, text: &str, missing: &Path) -> Option<PathStatus> {
-        self.tree.filter(|_| self.scope == Scope::Project)?;
-        let mut meant =
-            [self.dir.parent()?, Path::new("")].into_iter().filter_map(|base| tree::join(base, text)).peekable();
-        let in_project = meant.peek()?.clone();
-        let target = meant.find(|path| self.is_committed(path) && !self.is_unseen(missing));
-        let repeats_dir = in_project.starts_with(self.dir);
-        let relative_string =
-            tree::to_slash(&tree::relative(self.dir, target.as_ref().or(repeats_dir.then_some(&in_project))?));
-        let meant = if relative_string.starts_with("..") { relative_string } else { format!("./{relative_string}") };
-        Some(PathStatus::FromRoot { meant, target })
+        if self.tree.is_none() || self.scope != Scope::Project {
+            return None;
+        }
+        let bases = [self.dir.parent()?, Path::new("")];
+        let candidates: Vec<_> = bases.into_iter().filter_map(|base| tree::join(base, text)).collect();
+        let target = candidates.iter().find(|path| self.is_committed(path) && !self.is_unseen(missing));
+        // An entry that starts with `.pi/` has this mistake even if its target is missing too.
+        let repeats_dir = candidates.first().filter(|path| path.starts_with(self.dir));
+        let relative = tree::relative_string(self.dir, target.or(repeats_dir)?);
+        let meant = if relative.starts_with("..") { relative } else { format!("./{relative}") };
+        Some(PathStatus::FromRoot { meant, target: target.cloned() })
     }
 
     fn is_committed(&self, path: &Path) -> bool {
@@ -136,13 +147,22 @@ impl PathResolver<'_> {
             .is_some_and(|tree| matches!(tree.kind(path), PathKind::File | PathKind::Dir) && !tree.is_ignored(path))
     }
 
-    /// Git keeps no empty directory, so one on the way is a submodule that is not checked out.
     fn is_unseen(&self, path: &Path) -> bool {
-        let Some(tree) = self.tree else { return true };
-        let is_hollow = |dir: &Path| !self.dir.starts_with(dir) && tree.list(dir).is_empty();
-        let is_in_submodule =
-            || path.ancestors().skip(1).find(|dir| tree.kind(dir) == PathKind::Dir).is_some_and(is_hollow);
-        tree.is_ignored(path) || (tree.entry(Path::new(".gitmodules")) == tree::Entry::File && is_in_submodule())
+        self.tree.is_none_or(|tree| tree.is_ignored(path) || self.is_in_absent_submodule(tree, path))
+    }
+
+    /// Git stores no empty directory, so an empty one above the path is a submodule that is not checked out.
+    fn is_in_absent_submodule(&self, tree: &dyn Tree, path: &Path) -> bool {
+        if tree.entry(Path::new(".gitmodules")) != tree::Entry::File {
+            return false;
+        }
+        // Resolving stops at the first part of the path that is missing.
+        let (missing, PathKind::Missing) = tree.resolve(path) else { return false };
+        let dir = tree::dir_of(&missing);
+        if self.dir.starts_with(dir) || tree.kind(&missing) != PathKind::Missing {
+            return false;
+        }
+        *self.is_empty.borrow_mut().entry(dir.into()).or_insert_with(|| tree.list_unsorted(dir).is_empty())
     }
 }
 
@@ -152,8 +172,8 @@ pub fn has_variable(text: &str) -> bool {
     text.split('$').skip(1).any(starts_name) || (text.starts_with('%') && text[1..].contains('%'))
 }
 
-/// The source that pi would fetch for a text that it now takes for a path. A plain name is as likely a directory, so it
-/// counts only where we know that there is none.
+/// The source that pi would fetch if the text were written correctly. A plain name could also be a directory, so it
+/// counts only with `plain_names`, when it is known that no such directory exists.
 fn remote_source(text: &str, plain_names: bool) -> Option<String> {
     if text.starts_with('.') {
         return None;
@@ -176,7 +196,8 @@ fn remote_source(text: &str, plain_names: bool) -> Option<String> {
         },
         Some(_) => None,
         None if text.starts_with('@') => super::is_npm_spec(text).then(|| format!("npm:{text}")),
-        None if has_slash => git(text).filter(|_| first.contains('.')),
+        None if has_slash && first.contains('.') => git(text),
+        None if has_slash => None,
         None => {
             let is_file = [".ts", ".js", ".mjs", ".md", ".json"].iter().any(|ending| text.ends_with(ending));
             (plain_names && !is_file && super::is_npm_spec(text)).then(|| format!("npm:{text}"))

@@ -2,10 +2,16 @@
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{PackageSource, Pattern, PatternAction, Resource, is_enabled};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    FileScanner, PackageSource, PathEntry, PathStatus, Pattern, PatternAction, PatternList, Resource, discovery,
+    may_be_script,
+};
 use crate::json::{Document, Value};
-use crate::tree::{self, Tree};
+use crate::tree::{self, PathKind, Tree};
 
 #[derive(Clone, Debug)]
 pub struct Package<'a> {
@@ -35,12 +41,17 @@ impl<'a> Package<'a> {
         self.entry.get("autoload").and_then(Value::as_bool) != Some(false)
     }
 
+    /// Whether the entry leaves any of the package's extensions on.
+    pub fn may_load_extensions(&self) -> bool {
+        self.filter(Resource::Extensions).map_or(self.autoloads(), |filter| filter.items().next().is_some())
+    }
+
     /// Whether the entry's filters let a file of the package load, given as `extensions/a.ts`.
     pub fn loads(&self, resource: Resource, file: &str) -> bool {
         let Some(filter) = self.filter(resource) else { return self.autoloads() };
         let patterns: Vec<_> = filter.strings().map(|(text, _)| Pattern::parse(text)).collect();
         if self.autoloads() {
-            return !patterns.is_empty() && is_enabled(file, &patterns);
+            return !patterns.is_empty() && PatternList::new(patterns).enables_without_limit(file);
         }
         let last = patterns.iter().rfind(|pattern| pattern.matches(file));
         last.is_some_and(|pattern| matches!(pattern.action, PatternAction::Include | PatternAction::ForceOn))
@@ -74,32 +85,82 @@ pub struct LocalPackage<'a> {
     pub package: Package<'a>,
     pub dir: PathBuf,
     tree: &'a dyn Tree,
+    contents: Rc<DirContents>,
+}
+
+/// What was read from a package's directory. All entries that lead to the same directory share it.
+#[derive(Default)]
+struct DirContents {
     manifest: OnceCell<Option<Manifest>>,
+    is_importable: OnceCell<bool>,
 }
 
 impl<'a> LocalPackage<'a> {
     pub fn new(package: Package<'a>, dir: PathBuf, tree: &'a dyn Tree) -> Self {
-        Self { package, dir, tree, manifest: OnceCell::new() }
+        Self { package, dir, tree, contents: Rc::default() }
+    }
+
+    /// The entries that are packages and lead to a directory.
+    pub fn all(entries: &[PathEntry<'a>], tree: &'a dyn Tree) -> Vec<Self> {
+        let mut by_real_dir: FxHashMap<PathBuf, Rc<DirContents>> = FxHashMap::default();
+        let mut packages = Vec::new();
+        for entry in entries {
+            if let (Some(package), PathStatus::Dir(dir)) = (&entry.package, &entry.status) {
+                let contents = by_real_dir.entry(tree.resolve(dir).0).or_default().clone();
+                packages.push(Self { package: package.clone(), dir: dir.clone(), tree, contents });
+            }
+        }
+        packages
     }
 
     pub fn manifest(&self) -> Option<&Manifest> {
-        self.manifest.get_or_init(|| Manifest::read(self.tree, &self.dir)).as_ref()
+        self.contents.manifest.get_or_init(|| Manifest::read(self.tree, &self.dir)).as_ref()
     }
 
-    /// The files that its filters choose from, relative to the package. None where we cannot tell.
-    pub fn files(&self, resource: Resource) -> Option<Vec<String>> {
+    /// Whether its manifest lists resources, or it has a directory such as `extensions`.
+    pub fn has_resources(&self) -> bool {
+        Resource::ALL.into_iter().any(|resource| {
+            self.manifest().is_some_and(|manifest| manifest.entries(resource).is_some())
+                || self.tree.kind(&self.dir.join(resource.name())) != PathKind::Missing
+        })
+    }
+
+    pub fn index_script(&self) -> Option<PathBuf> {
+        discovery::index_script(self.tree, &self.dir)
+    }
+
+    /// Whether pi finds no resources in the directory, then tries to import it as a script, and fails.
+    pub fn fails_to_import(&self) -> bool {
+        let is_importable = || {
+            let is_index = |name: &Path| name.file_stem().is_some_and(|stem| stem == "index") && may_be_script(name);
+            self.has_resources()
+                || self.manifest().is_some_and(|manifest| manifest.text(&["main"]).is_some())
+                || self.tree.list_unsorted(&self.dir).iter().any(|name| is_index(Path::new(name)))
+        };
+        // If the entry has filters, pi loads only what they select.
+        !self.package.entry.is_object() && !self.contents.is_importable.get_or_init(is_importable)
+    }
+
+    /// The files that its filters choose from, relative to the package. None if they are not known.
+    pub fn files(&self, scanner: &FileScanner, resource: Resource) -> Option<Vec<String>> {
         let listed = self.manifest().and_then(|manifest| manifest.entries(resource)).filter(|list| !list.is_empty());
-        let mut files = Vec::new();
-        for entry in listed.unwrap_or_else(|| vec![resource.name()]).into_iter().map(Pattern::parse) {
-            if entry.action == PatternAction::Include {
-                let path = tree::join(&self.dir, entry.body).filter(|_| entry.is_plain_path())?;
-                let found = resource.files_at(self.tree, &path)?;
-                // What is missing here may be built, or installed, before pi starts.
-                if found.is_empty() && self.tree.is_ignored(&path) {
-                    return None;
-                }
-                files.extend(found.iter().map(|file| tree::to_slash(&tree::relative(&self.dir, file))));
+        let listed = listed.unwrap_or_else(|| vec![resource.name()]);
+        scanner.count(listed.len())?;
+        let (mut files, mut seen) = (Vec::new(), FxHashSet::default());
+        for entry in listed.into_iter().map(Pattern::parse).filter(|entry| entry.action == PatternAction::Include) {
+            if entry.has_wildcard() {
+                return None;
             }
+            let path = tree::join(&self.dir, entry.body)?;
+            if !seen.insert(path.clone()) {
+                continue;
+            }
+            let found = scanner.files_at(resource, &path)?;
+            // An ignored path that is missing here may be built or installed before pi starts.
+            if found.is_empty() && self.tree.is_ignored(&path) {
+                return None;
+            }
+            files.extend(found.iter().map(|file| tree::relative_string(&self.dir, file)));
         }
         Some(files)
     }

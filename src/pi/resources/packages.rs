@@ -40,7 +40,7 @@ impl<'a> Packages<'a> {
         kept.reserve(root.get("packages").map_or(0, |list| list.items().count()));
         for package in Package::all(root) {
             let id = package.entry.id();
-            match kept.entry(identity(&package, dir)) {
+            match kept.entry(identity(&package.source, dir)) {
                 Entry::Vacant(slot) => _ = slot.insert(id),
                 Entry::Occupied(_) if scope == Scope::User => losers.push(id),
                 Entry::Occupied(mut slot) => losers.push(slot.insert(id)),
@@ -57,7 +57,8 @@ impl<'a> Packages<'a> {
         losers.sort_unstable();
         let document = root.document();
         let losers = losers.into_iter().filter_map(|id| Package::parse(document.value(id)));
-        let dropped = losers.map(|loser| (loser.clone(), document.value(kept[&identity(&loser, dir)]))).collect();
+        let dropped =
+            losers.map(|loser| (loser.clone(), document.value(kept[&identity(&loser.source, dir)]))).collect();
         Self { local, with_filters, malformed, dropped, document, dir, kept }
     }
 
@@ -68,7 +69,12 @@ impl<'a> Packages<'a> {
 
     /// The entry that pi keeps for the same package, in any version.
     pub fn kept_for(&self, package: &Package) -> Option<Package<'a>> {
-        self.kept(&identity(package, self.dir))
+        self.kept(&identity(&package.source, self.dir))
+    }
+
+    /// Whether an entry names this path, however it is written.
+    pub fn has_local(&self, path: &str) -> bool {
+        self.kept(&identity(&PackageSource::Local(path), self.dir)).is_some()
     }
 
     pub fn is_dropped(&self, package: &Package) -> bool {
@@ -80,8 +86,8 @@ impl<'a> Packages<'a> {
     }
 }
 
-fn identity<'a>(package: &Package<'a>, dir: &Path) -> Identity<'a> {
-    match package.source {
+fn identity<'a>(source: &PackageSource<'a>, dir: &Path) -> Identity<'a> {
+    match *source {
         PackageSource::Npm { name, .. } => (NPM, name.into()),
         PackageSource::Git { host, path, .. } => (host, path.into()),
         PackageSource::Local(text) => match PathTarget::new(text, dir) {

@@ -1,5 +1,10 @@
 //! The entries that switch files on and off: `glob`, `!glob`, `+path` and `-path`.
 
+use rustc_hash::FxHashMap;
+
+/// Each glob is tried on each file, so no more than this many are matched.
+pub const MAX_GLOBS: usize = 500;
+
 /// In rising order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PatternAction {
@@ -8,6 +13,17 @@ pub enum PatternAction {
     Exclude,
     ForceOn,
     ForceOff,
+}
+
+impl PatternAction {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Include => "",
+            Self::Exclude => "!",
+            Self::ForceOn => "+",
+            Self::ForceOff => "-",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,35 +57,82 @@ impl<'a> Pattern<'a> {
         self.action >= PatternAction::ForceOn
     }
 
-    /// Whether it can match only a path or a name that is spelt the same.
+    pub fn is_exclusion(self) -> bool {
+        matches!(self.action, PatternAction::Exclude | PatternAction::ForceOff)
+    }
+
+    /// Whether it has no special characters, so that it can match only the same text.
     pub fn is_literal(self) -> bool {
         self.is_exact() || !self.body.contains(['*', '?', '[', '{', '(', '\\', '!'])
     }
 
     /// The text that is compared; only an exact path may start with `./`.
     pub fn target(self) -> &'a str {
-        self.body.strip_prefix("./").filter(|_| self.is_exact()).unwrap_or(self.body)
+        if self.is_exact() { self.body.strip_prefix("./").unwrap_or(self.body) } else { self.body }
     }
 
     /// `file` is relative to the settings directory or the package.
     pub fn matches(self, file: &str) -> bool {
-        let is_match =
-            |name: &str| if self.is_literal() { name == self.target() } else { crate::glob::matches(self.body, name) };
-        self.names_for(file).any(is_match)
-    }
-
-    /// A skill also answers to its directory, and globs also try the last name alone.
-    pub fn names_for(self, file: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let paths = std::iter::once(file).chain(file.strip_suffix("/SKILL.md"));
-        let by_name = !self.is_exact();
-        paths.flat_map(move |path| std::iter::once(path).chain(path.rsplit('/').next().filter(|_| by_name)))
+        if self.is_exact() {
+            exact_names(file).any(|name| name == self.target())
+        } else if self.is_literal() {
+            all_names(file).any(|name| name == self.body)
+        } else {
+            all_names(file).any(|name| crate::glob::matches(self.body, name))
+        }
     }
 }
 
-/// Whether a file stays on under a list of patterns.
-pub fn is_enabled(file: &str, patterns: &[Pattern]) -> bool {
-    match patterns.iter().filter(|pattern| pattern.matches(file)).map(|pattern| pattern.action).max() {
-        Some(action) => matches!(action, PatternAction::Include | PatternAction::ForceOn),
-        None => patterns.iter().all(|pattern| pattern.action != PatternAction::Include),
+/// What `+path` and `-path` are compared with: the file's path, and for a skill also its directory.
+pub fn exact_names(file: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(file).chain(file.strip_suffix("/SKILL.md"))
+}
+
+/// What the other patterns are compared with: the [`exact_names`], and the last part of each.
+pub fn all_names(file: &str) -> impl Iterator<Item = &str> {
+    exact_names(file).flat_map(|path| std::iter::once(path).chain(path.rsplit('/').next()))
+}
+
+/// The patterns of one list, indexed so that only the globs are tried one by one.
+#[derive(Default)]
+pub struct PatternList<'a> {
+    /// The strongest action for each `+path` and `-path`.
+    exact: FxHashMap<&'a str, PatternAction>,
+    /// The strongest action for each other literal pattern.
+    literal: FxHashMap<&'a str, PatternAction>,
+    globs: Vec<Pattern<'a>>,
+    has_include: bool,
+}
+
+impl<'a> PatternList<'a> {
+    pub fn new(patterns: impl IntoIterator<Item = Pattern<'a>>) -> Self {
+        let mut list = Self::default();
+        for pattern in patterns {
+            list.has_include |= pattern.action == PatternAction::Include;
+            if pattern.is_literal() {
+                let index = if pattern.is_exact() { &mut list.exact } else { &mut list.literal };
+                let strongest = index.entry(pattern.target()).or_insert(pattern.action);
+                *strongest = pattern.action.max(*strongest);
+            } else {
+                list.globs.push(pattern);
+            }
+        }
+        list
+    }
+
+    /// Whether the file stays on. None if the list has more than [`MAX_GLOBS`] globs.
+    pub fn enables(&self, file: &str) -> Option<bool> {
+        (self.globs.len() <= MAX_GLOBS).then(|| self.enables_without_limit(file))
+    }
+
+    /// As [`Self::enables`], for a caller that asks about only a few files.
+    pub(super) fn enables_without_limit(&self, file: &str) -> bool {
+        let exact = exact_names(file).filter_map(|name| self.exact.get(name));
+        let literal = all_names(file).filter_map(|name| self.literal.get(name));
+        let globs = self.globs.iter().filter(|glob| glob.matches(file)).map(|glob| &glob.action);
+        match exact.chain(literal).chain(globs).max() {
+            Some(action) => matches!(action, PatternAction::Include | PatternAction::ForceOn),
+            None => !self.has_include,
+        }
     }
 }

@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use super::enabled::Entry;
 use super::mentions::{self, ModelStatus, status};
 use super::unknown_provider::near_miss;
-use crate::rules::paths::matching::advise;
+use crate::rules::paths::matching::suggest_or_help;
 use crate::rules::prelude::*;
 use crate::schema::models::{PROVIDERS, Provider};
 use crate::schema::spelling;
@@ -44,7 +44,7 @@ fn check(cx: &Context, out: &mut Findings) {
                 item,
                 format!("{} matches none of {}'s models: `*` stops at the slash in their ids", text(), provider.name),
             );
-            advise(finding, item, item.as_str().map(|text| text.replacen("/*", "/**", 1)), "");
+            suggest_or_help(finding, item, item.as_str().map(|text| text.replacen("/*", "/**", 1)), "");
         } else if entry.selects_any() {
             check_ambiguity(cx, entry, out);
         } else {
@@ -89,7 +89,12 @@ fn report_no_match(entry @ Entry { item, pattern }: Entry, out: &mut Findings) {
         _ => None,
     };
     let finding = out.at(item, format!("{} matches none of pi's models, so it enables nothing", quoted(text)));
-    advise(finding, item, meant, "correct it; if the model is your own, list it under `models` in pilot-lint.toml");
+    suggest_or_help(
+        finding,
+        item,
+        meant,
+        "correct it; if the model is your own, list it under `models` in pilot-lint.toml",
+    );
 }
 
 /// A vendor's subscription and its pay-per-use API share ids, and people often have both.

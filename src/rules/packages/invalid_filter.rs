@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     id: "invalid-filter",
     severity: Severity::Error,
     summary: "a package's filter is not a list of strings",
-    why: "A string is read one character at a time, and matches nothing, which switches off all files of that kind. Any \
-          other type ends pi's start once the package is installed; a local package is cut short without a word.",
+    why: "pi reads a string one character at a time, so it matches nothing and all files of that kind are off. With any \
+          other type, pi does not start once the package is installed, or silently stops loading a local package.",
     evidence: "pi: DefaultPackageManager.applyPackageFilter",
     bad: r#"{"packages": [{"source": "npm:pi-example-tools", "extensions": "status.ts"}]}"#,
     good: r#"{"packages": [{"source": "npm:pi-example-tools", "extensions": ["status.ts"]}]}"#,
@@ -28,18 +28,18 @@ fn check(cx: &Context, out: &mut Findings) {
         let fact = format!("{} is {}", subject(written), written.kind().noun());
         let (severity, message) = match package {
             Some(package) if is_dropped(&package) => {
-                (Severity::Warning, format!("{fact}, which does no harm only because pi drops this entry"))
+                (Severity::Warning, format!("{fact}, but pi drops this entry anyway"))
             }
             Some(package) if written.is_null() && written.key().is_some() && !package.autoloads() => {
-                (Severity::Note, format!("{fact}, which here selects nothing"))
+                (Severity::Note, format!("{fact}, so it selects nothing"))
             }
             _ if written.kind() == Kind::String => {
-                (Severity::Error, format!("{fact}, so pi switches off all of the package's {name}"))
+                (Severity::Error, format!("{fact}, so pi loads none of the package's {name}"))
             }
             Some(package) if !package.source.is_remote() => {
-                (Severity::Error, format!("{fact}, so pi stops loading this package without a word"))
+                (Severity::Error, format!("{fact}, so pi stops loading this package"))
             }
-            _ => (Severity::Error, format!("pi will not start once this package is installed: {fact}")),
+            _ => (Severity::Error, format!("{fact}, so pi fails once this is installed")),
         };
         out.at(written, message)
             .severity(severity)

@@ -5,8 +5,8 @@ pub const RULE: Rule = Rule {
     id: "invalid-source",
     severity: Severity::Warning,
     summary: "a package has no source, or one that cannot be installed",
-    why: "An object in `packages` without `source` ends pi's start, which is an error. A name that npm does not allow, or \
-          a git address without its host, fails when pi comes to install it.",
+    why: "pi does not start if an object in `packages` has no `source`; that is an error. A name that npm does not allow, or \
+          a git address without its host, fails when pi tries to install it.",
     evidence: "pi: DefaultPackageManager.parseSource",
     bad: r#"{"packages": ["git:example-org/pi-tools"]}"#,
     good: r#"{"packages": ["git:github.com/example-org/pi-tools"]}"#,
@@ -29,17 +29,14 @@ fn check(cx: &Context, out: &mut Findings) {
                     }
                     _ => "write `npm:name` or `npm:@scope/name`, with an optional `@version`".into(),
                 };
-                out.at(
-                    package.written,
-                    format!("pi cannot load this package: {} is not the name of an npm package", quoted(name)),
-                )
-                .help(help);
+                out.at(package.written, format!("pi cannot install {}: it is not a valid npm name", quoted(name)))
+                    .help(help);
             }
             PackageSource::Git { host, path, reference, is_clonable: false } => {
                 let meant =
                     format!("git:{host}/{path}{}", reference.map_or_else(String::new, |name| format!("@{name}")));
 
-                out.at(package.written, "pi cannot install this package: it makes a broken clone address of this form")
+                out.at(package.written, "pi cannot install this package: it cannot clone this form of address")
                     .fix_with_help(Fix::write(Safety::Unsafe, package.written, &meant));
             }
             _ => {}

@@ -1,13 +1,14 @@
-use crate::pi::resources::{Package, PackageSource, Resource};
+use std::cell::LazyCell;
+
+use crate::pi::resources::Packages;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "package-loaded-twice",
     severity: Severity::Warning,
     summary: "a package is loaded both from a directory and from npm",
-    why: "pi takes the two for different packages and loads both, and it exits when their tools collide. An npm entry \
-          with `\"extensions\": []` is the way to silence the installed copy. With `--with-user`, the user's packages \
-          count too.",
+    why: "pi treats the two as different packages and loads both. It exits if their tools have the same name. An npm \
+          entry with `\"extensions\": []` switches off the installed copy. With `--with-user`, the user's packages count too.",
     evidence: "pi: DefaultPackageManager.getPackageIdentity",
     bad: r#"{"packages": ["../kit", "npm:pi-example-kit"]}"#,
     good: r#"{"packages": ["../kit", {"source": "npm:pi-example-kit", "extensions": []}]}"#,
@@ -16,31 +17,22 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let user_root = cx.user_root().filter(|_| cx.job.scope == Scope::Project);
-    let users: Vec<_> = user_root.into_iter().flat_map(Package::all).collect();
-    for local in cx.local_packages().iter().filter(|local| loads_extensions(&local.package)) {
-        let Some(name) = local.manifest().and_then(|manifest| manifest.text(&["name"])) else { continue };
-        let is_it =
-            |package: &&Package| matches!(package.source, PackageSource::Npm { name: theirs, .. } if theirs == name);
-        // The project's entry for a name replaces the user's.
-        let installed = cx.packages().npm(name).or_else(|| users.iter().find(is_it).cloned());
-        let is_loaded_too = |package: &Package| loads_extensions(package) && !cx.packages().is_dropped(&local.package);
-        let Some(package) = installed.filter(|package| is_loaded_too(package) && !cx.job.tree.is_ignored(&local.dir))
-        else {
+    let user_root = if cx.job.scope == Scope::Project { cx.user_root() } else { None };
+    let user_packages = LazyCell::new(|| user_root.map(|root| Packages::new(root, cx.dir(), Scope::User)));
+    for local in cx.local_packages() {
+        if !local.package.may_load_extensions() || cx.packages().is_dropped(&local.package) {
             continue;
-        };
-        let is_here = cx.holds(package.written);
-        let (here, there) =
-            if is_here { (package.written, local.package.written) } else { (local.package.written, package.written) };
-        out.at(
-            here,
-            format!("pi loads `{name}` twice, from a directory and from npm, and exits if their tools collide"),
-        )
-        .related(there, "the other copy")
-        .help(format!(r#"keep one, or silence the installed copy with {{"source": "npm:{name}", "extensions": []}}"#));
+        }
+        let Some(name) = local.manifest().and_then(|manifest| manifest.text(&["name"])) else { continue };
+        // The project's entry for a name replaces the user's.
+        let Some(installed) = cx.packages().npm(name).or_else(|| user_packages.as_ref()?.npm(name)) else { continue };
+        if !installed.may_load_extensions() || cx.job.tree.is_ignored(&local.dir) {
+            continue;
+        }
+        let (npm, dir) = (installed.written, local.package.written);
+        let (here, there) = if cx.holds(npm) { (npm, dir) } else { (dir, npm) };
+        out.at(here, format!("pi loads `{name}` twice, and exits if the tools collide"))
+            .related(there, "the other copy")
+            .help(format!(r#"keep one, or switch off the npm copy with {{"source": "npm:{name}", "extensions": []}}"#));
     }
-}
-
-fn loads_extensions(package: &Package) -> bool {
-    package.filter(Resource::Extensions).map_or(package.autoloads(), |filter| filter.items().next().is_some())
 }

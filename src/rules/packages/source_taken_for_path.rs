@@ -4,9 +4,9 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "source-taken-for-path",
     severity: Severity::Warning,
-    summary: "a package name or address is taken for a local path",
-    why: "pi fetches only what stands in `packages` and starts with `npm:`, `git:`, `https://` or `ssh://`. Anything else \
-          is a path, and a missing path is skipped without a word. The fix is unsafe, since pi then installs and runs \
+    summary: "a package name or address is treated as a local path",
+    why: "pi fetches only an entry that is in `packages` and starts with `npm:`, `git:`, `https://` or `ssh://`. Anything else \
+          is a path, and pi silently skips a missing path. The fix is unsafe, since pi then installs and runs \
           that code.",
     evidence: "pi: DefaultPackageManager.parseSource",
     bad: r#"{"packages": ["pi-example-tools"]}"#,
@@ -18,10 +18,9 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for entry in cx.path_entries() {
         let PathStatus::Remote(source) = &entry.status else { continue };
-        // As written, since a leading blank may be the whole fault.
+        // The text is not trimmed, because a leading space may be the only mistake.
         let text = quoted(entry.written.as_str().unwrap_or(entry.text));
-        let finding =
-            out.at(entry.written, format!("pi takes {text} for a local path, finds nothing there and skips it"));
+        let finding = out.at(entry.written, format!("pi skips {text} as a missing local path"));
         if entry.package.is_some() {
             finding.fix_with_help(Fix::write(Safety::Unsafe, entry.written, source));
         } else {

@@ -27,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let mut escapes = controls.filter_map(|byte| ESCAPES.iter().find(|(control, _)| *control == char::from(byte)));
         let Some((_, escape)) = escapes.next() else { continue };
         let meant = ESCAPES.iter().fold(text.to_owned(), |text, (control, escape)| text.replace(*control, escape));
-        out.at(written, format!("pi will not find this path: JSON reads `{escape}` as a control character"))
+        out.at(written, format!("pi will not find this path: `{escape}` is a control character in JSON"))
             .help("double each backslash, or write `/`")
             .fix(Fix::new_unsafe("double each backslash", [Patch::replace(written, meant)]))
             .precise();

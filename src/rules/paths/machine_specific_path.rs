@@ -1,4 +1,4 @@
-use super::repoint::repointed;
+use super::repoint::Repointer;
 use crate::pi::resources::PathStatus;
 use crate::rules::prelude::*;
 use crate::schema::TextKind;
@@ -7,12 +7,12 @@ pub const RULE: Rule = Rule {
     id: "machine-specific-path",
     severity: Severity::Warning,
     summary: "a path in a project file works on one machine only",
-    why: "Everyone who clones the repository gets this file. Where an absolute path does not exist, or a backslash is no \
-          separator, pi skips the entry without a word.",
+    why: "Everyone who clones the repository gets this file. Where an absolute path does not exist, or a backslash is not \
+          a separator, pi silently skips the entry.",
     evidence: "pi: resolvePath",
     bad: r#"{"packages": ["/Users/me/work/shop/tools"]}"#,
     good: r#"{"packages": ["../tools"]}"#,
-    files: &[("tools/index.ts", "")],
+    files: &[("tools/index.ts", "export default function () {}")],
     check: Check::Settings(check),
 };
 
@@ -20,31 +20,26 @@ fn check(cx: &Context, out: &mut Findings) {
     if cx.job.scope == Scope::User || cx.job.role == Role::Example {
         return;
     }
+    let mut repointer = Repointer::new(cx);
     for entry in cx.path_entries() {
         match &entry.status {
             PathStatus::Absolute => {
-                out.at(entry.written, "pi skips this entry on every machine that lacks this absolute path").help(
-                    "write it from the settings directory, such as \"../tools\", or from `~`; or move it to the user file",
+                out.at(entry.written, "pi skips this entry on machines without this absolute path").help(
+                    "start the path at the settings directory, as in \"../tools\", or at `~`; or move it to the user file",
                 );
             }
             PathStatus::Backslashes { meant, exists } => {
-                out.at(
-                    entry.written,
-                    "pi skips this entry on Linux and macOS, where a backslash does not divide a path",
-                )
-                .help(format!("write {}", quoted(meant)))
-                .fix(repointed(cx, entry, meant, *exists));
+                out.at(entry.written, "pi skips this entry on Linux and macOS because of its backslashes")
+                    .help(format!("write {}", quoted(meant)))
+                    .fix(repointer.fix(entry, meant, *exists));
             }
             _ => {}
         }
     }
     for named in cx.validation().named.iter().filter(|named| named.holds == TextKind::Path && is_in_a_home(named.text))
     {
-        out.at(
-            named.written,
-            format!("`{}` is in one person's home directory, which others do not have", named.key.name),
-        )
-        .help("start the path with `~`, or move the key to the user file");
+        out.at(named.written, format!("`{}` points into one person's home directory", named.key.name))
+            .help("start the path with `~`, or move the key to the user file");
     }
 }
 

@@ -1,21 +1,26 @@
 //! Whether a pattern selects any of a set of files, and if not, why not. Shared by top-level lists and package filters.
 
-use std::collections::HashSet;
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 
-use crate::pi::resources::{Pattern, PatternAction};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::finding::Finding;
+use crate::pi::resources::{
+    FileScanner, MAX_GLOBS, MAX_SCANNED_ENTRIES, Pattern, PatternAction, all_names, exact_names,
+};
 use crate::rules::prelude::*;
+use crate::tree::Tree;
 
-/// A pattern that can match nothing whatever the files are, with the one that was meant.
-pub fn hopeless(pattern: Pattern) -> Option<(&'static str, Option<String>)> {
+/// Why a pattern can never match, whatever the files are, and the pattern that was probably meant.
+pub fn never_matches(pattern: Pattern) -> Option<(&'static str, Option<String>)> {
     match (pattern.action, pattern.body.strip_prefix("./")) {
         (PatternAction::ForceOff, _) if pattern.has_wildcard() => {
             Some(("`-` takes an exact path", Some(format!("!{}", pattern.target()))))
         }
         (PatternAction::ForceOn, _) if pattern.has_wildcard() => Some(("`+` takes an exact path", None)),
-        (PatternAction::Exclude, Some(rest)) => {
-            Some(("only `+` and `-` allow a leading `./`", Some(format!("!{rest}"))))
-        }
-        (PatternAction::Include, Some(rest)) => Some(("only `+` and `-` allow a leading `./`", Some(rest.into()))),
+        (PatternAction::Exclude, Some(rest)) => Some(("it must not start with `./`", Some(format!("!{rest}")))),
+        (PatternAction::Include, Some(rest)) => Some(("it must not start with `./`", Some(rest.into()))),
         _ => None,
     }
 }
@@ -27,55 +32,111 @@ pub fn can_be_checked(pattern: Pattern) -> bool {
         && crate::glob::is_supported(pattern.body)
 }
 
-pub struct Files {
-    paths: Vec<String>,
-    /// So that a long list of literal patterns is not matched against each file in turn.
-    by_exact_path: HashSet<String>,
-    by_any_name: HashSet<String>,
+/// Matches the patterns of one rule against files, within limits that keep the time linear.
+pub struct Matcher<'a> {
+    pub scanner: FileScanner<'a>,
+    globs_seen: Cell<usize>,
+    /// The first pattern that was not checked because of a limit.
+    first_skipped: OnceCell<Value<'a>>,
 }
 
-impl Files {
-    pub fn new(paths: Vec<String>) -> Self {
-        let names = |action| {
-            paths.iter().flat_map(|path| Pattern { action, body: "" }.names_for(path)).map(String::from).collect()
+impl<'a> Matcher<'a> {
+    pub fn new(tree: &'a dyn Tree) -> Self {
+        Self { scanner: FileScanner::new(tree), globs_seen: Cell::new(0), first_skipped: OnceCell::new() }
+    }
+
+    /// Whether it is certain that the pattern, written at `item`, matches none of the files.
+    pub fn matches_none(&self, pattern: Pattern, item: Value<'a>, files: Option<&FileSet>) -> bool {
+        let Some(files) = files else {
+            if self.scanner.is_exhausted() {
+                self.first_skipped.get_or_init(|| item);
+            }
+            return false;
         };
-        Self { by_exact_path: names(PatternAction::ForceOn), by_any_name: names(PatternAction::Include), paths }
+        if !pattern.is_literal() {
+            self.globs_seen.set(self.globs_seen.get() + 1);
+            if self.globs_seen.get() > MAX_GLOBS {
+                self.first_skipped.get_or_init(|| item);
+                return false;
+            }
+        }
+        !files.any_match(pattern)
+    }
+
+    /// Says so if a limit was reached.
+    pub fn report_skipped(&self, out: &mut Findings) {
+        if let Some(&item) = self.first_skipped.get() {
+            out.at(item, "this pattern and some later ones were not checked").severity(Severity::Note).help(format!(
+                "pilot-lint checks up to {MAX_GLOBS} globs against up to {MAX_SCANNED_ENTRIES} files; use fewer entries"
+            ));
+        }
+    }
+}
+
+/// The files that patterns choose from, indexed so that a literal pattern needs one lookup.
+pub struct FileSet {
+    paths: BTreeSet<String>,
+    exact_names: FxHashSet<String>,
+    all_names: FxHashSet<String>,
+    /// The path with each [`stem`], or None if several have it.
+    by_stem: OnceCell<FxHashMap<String, Option<String>>>,
+}
+
+impl FileSet {
+    pub fn new(paths: Vec<String>) -> Self {
+        Self {
+            exact_names: paths.iter().flat_map(|path| exact_names(path)).map(String::from).collect(),
+            all_names: paths.iter().flat_map(|path| all_names(path)).map(String::from).collect(),
+            paths: paths.into_iter().collect(),
+            by_stem: OnceCell::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.paths.is_empty()
     }
 
-    pub fn any_match(&self, pattern: Pattern) -> bool {
-        match (pattern.is_literal(), pattern.is_exact()) {
-            (true, true) => self.by_exact_path.contains(pattern.target()),
-            (true, false) => self.by_any_name.contains(pattern.target()),
-            // A glob that starts with `**` also meets the directories above the repository.
-            (false, _) => {
-                self.paths.iter().any(|path| pattern.matches(path) || pattern.matches(&format!("root/.pi/{path}")))
-            }
+    fn any_match(&self, pattern: Pattern) -> bool {
+        if pattern.is_exact() {
+            self.exact_names.contains(pattern.target())
+        } else if pattern.is_literal() {
+            self.all_names.contains(pattern.target())
+        } else {
+            // pi also tries the absolute path, so a glob that starts with `**` can match the directories above.
+            self.paths.iter().any(|path| pattern.matches(path) || pattern.matches(&format!("root/.pi/{path}")))
         }
     }
 
-    /// The entry that would select what this one seems to aim at.
-    pub fn meant(&self, pattern: Pattern) -> Option<String> {
-        let sign = ["", "!", "+", "-"][pattern.action as usize];
+    /// The entry that was probably meant by a pattern that matches nothing.
+    pub fn suggestion(&self, pattern: Pattern) -> Option<String> {
         let target = pattern.target().trim_end_matches('/');
-        if self.paths.iter().any(|path| path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/'))) {
-            return (pattern.action != PatternAction::ForceOn)
-                .then(|| format!("{}{target}/**", sign.replace('-', "!")));
+        let dir = format!("{target}/");
+        if self.paths.range(dir.clone()..).next().is_some_and(|path| path.starts_with(&dir)) {
+            return match pattern.action {
+                PatternAction::Include => Some(format!("{dir}**")),
+                PatternAction::Exclude | PatternAction::ForceOff => Some(format!("!{dir}**")),
+                PatternAction::ForceOn => None,
+            };
         }
-        let stem = |path: &'_ str| {
-            let name = path.strip_suffix("/SKILL.md").unwrap_or(path).rsplit('/').next().unwrap_or(path);
-            name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
-        };
-        let mut alike = self.paths.iter().filter(|path| stem(path) == stem(target));
-        alike.next().filter(|_| alike.next().is_none()).map(|path| format!("{sign}{path}"))
+        let by_stem = self.by_stem.get_or_init(|| {
+            let mut by_stem = FxHashMap::default();
+            for path in &self.paths {
+                by_stem.entry(stem(path)).and_modify(|only| *only = None).or_insert_with(|| Some(path.clone()));
+            }
+            by_stem
+        });
+        Some(format!("{}{}", pattern.action.sign(), by_stem.get(&stem(target))?.as_ref()?))
     }
 }
 
-/// Adds the advice, and the fix that goes with it.
-pub fn advise(finding: &mut crate::finding::Finding, item: Value, meant: Option<String>, otherwise: &str) {
+/// The name of a file or skill, in lower case and without its ending.
+fn stem(path: &str) -> String {
+    let name = path.strip_suffix("/SKILL.md").unwrap_or(path).rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
+}
+
+/// Suggests `meant` with an unsafe fix, or else gives `otherwise` as the help.
+pub fn suggest_or_help(finding: &mut Finding, item: Value, meant: Option<String>, otherwise: &str) {
     match meant {
         Some(meant) => finding.suggest(Safety::Unsafe, item, &meant),
         None => finding.help(otherwise),

@@ -1,4 +1,4 @@
-//! Entries of `extensions`, `skills`, `prompts`, `themes` and `packages` that pi takes for paths and patterns.
+//! Entries of `extensions`, `skills`, `prompts`, `themes` and `packages` that pi treats as paths and patterns.
 
 pub mod cannot_load;
 pub mod escape_in_path;

@@ -16,18 +16,13 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     for entry in cx.path_entries() {
-        let (relative_string, severity) = match entry.status {
+        let (what, severity) = match entry.status {
             PathStatus::AboveRoot => ("this path", Severity::Note),
-            PathStatus::LinkOut => ("a symbolic link on this path", Severity::Warning),
+            PathStatus::LinkOut => ("a link in this path", Severity::Warning),
             _ => continue,
         };
-        out.at(
-            entry.written,
-            format!("{relative_string} leads out of the repository, so it is not checked, and pi skips it where it is missing"),
-        )
-        .severity(severity)
-        .help(
-            "bring it into the repository, name it as an `npm:` or `git:` package, or move the entry to the user file",
+        out.at(entry.written, format!("{what} leaves the repository, so it is not checked")).severity(severity).help(
+            "move it into the repository, list it as an `npm:` or `git:` package, or move the entry to the user file",
         );
     }
 }

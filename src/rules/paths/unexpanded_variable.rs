@@ -23,12 +23,11 @@ fn check(cx: &Context, out: &mut Findings) {
         .map(|entry| (entry.text, entry.written));
     let keys = cx.validation().named.iter().filter(|named| named.holds == TextKind::Path && has_variable(named.text));
     for (text, written) in entries.chain(keys.map(|named| (named.text, named.written))) {
-        let finding =
-            out.at(written, "pi does not expand variables, so it looks for a directory with this literal name");
+        let finding = out.at(written, "pi does not expand variables, so it uses this path as written");
         let in_home = ["$HOME", "${HOME}", "%USERPROFILE%"].iter().find_map(|home| text.strip_prefix(home));
         match in_home.filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\'])).map(|rest| format!("~{rest}")) {
             Some(meant) => finding.fix_with_help(Fix::write(Safety::Unsafe, written, &meant)),
-            None => finding.help("write the path out; a leading `~` stands for the home directory"),
+            None => finding.help("write the full path; a leading `~` means the home directory"),
         };
     }
 }

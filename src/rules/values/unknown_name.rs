@@ -1,4 +1,6 @@
-use crate::pi::resources::Resource;
+use std::collections::BTreeSet;
+
+use crate::pi::resources::{FileScanner, Resource};
 use crate::rules::prelude::*;
 use crate::schema::ROOT;
 use crate::schema::spelling::{self, Misspelling};
@@ -39,9 +41,10 @@ fn check(cx: &Context, out: &mut Findings) {
 fn has_own_theme(cx: &Context, name: &str) -> bool {
     let listed = cx.path_entries().iter().filter(|entry| entry.resource == Some(Resource::Themes));
     let places = listed.map(|entry| entry.text).chain([Resource::Themes.name()]);
-    let files = places.filter_map(|location| {
-        Resource::Themes.files_at(&tree::Unignored(cx.tree()?), &tree::join(cx.dir(), location)?)
-    });
+    let Some(tree) = cx.tree().map(tree::Unignored) else { return false };
+    let scanner = FileScanner::new(&tree);
+    let places: BTreeSet<_> = places.filter_map(|place| tree::join(cx.dir(), place)).collect();
+    let files = places.iter().filter_map(|place| scanner.files_at(Resource::Themes, place));
     files.flatten().any(|file| file.file_stem().is_some_and(|stem| stem == name))
 }
 

@@ -1,16 +1,16 @@
-//! From the pointers that a validator reports to the values that they name.
+//! Finds the values that a validator's pointers name.
 
 use std::collections::HashMap;
 
 use crate::json::{self, NodeId, Value};
 
 /// Follows pointers, and indexes each container on the way, so that many lookups in one long list stay linear.
-pub(super) struct Finder<'a> {
+pub(super) struct PointerIndex<'a> {
     root: Value<'a>,
     containers: HashMap<NodeId, HashMap<String, Value<'a>>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> PointerIndex<'a> {
     pub fn new(root: Value<'a>) -> Self {
         Self { root, containers: HashMap::new() }
     }

@@ -1,8 +1,8 @@
-//! How much work a schema can make of one value. References let a few lines ask for more than any machine can do.
+//! Estimates how much work a schema needs for one value. With references, a few lines can need more than any machine can do.
 
 use std::collections::HashMap;
 
-use super::finder::Finder;
+use super::pointer_index::PointerIndex;
 use crate::config_error::ConfigError;
 use crate::json::Value;
 
@@ -15,20 +15,20 @@ pub const NEVER_OPENED: &str = "this refers to another file or a URL, which is n
 
 /// A schema reduced to which of its parts apply which. The first part is the root.
 #[derive(Debug)]
-pub struct Effort(Vec<Part>);
+pub struct Complexity(Vec<Part>);
 
 #[derive(Debug, Default)]
 struct Part {
-    /// Applied to the same value.
+    /// The parts that apply to the same value.
     here: Vec<usize>,
-    /// Applied to the values inside it; of each group, at most one to any of them.
+    /// Groups of parts for the values inside it. At most one part of a group applies to each value.
     inside: Vec<Vec<usize>>,
 }
 
-impl Effort {
+impl Complexity {
     /// Refuses each reference that is not a plain pointer into the same file.
     pub fn new(root: Value) -> Result<Self, ConfigError> {
-        let mut finder = Finder::new(root);
+        let mut pointers = PointerIndex::new(root);
         let (mut values, mut numbers) = (vec![root], HashMap::from([(root.id(), 0)]));
         let mut parts = Vec::new();
         while let Some(&schema) = values.get(parts.len()) {
@@ -52,26 +52,26 @@ impl Effort {
                     "unevaluatedItems" | "unevaluatedProperties" | "contains" | "propertyNames" => {
                         part.inside.push(vec![number(value)])
                     }
-                    _ if REFERENCES.contains(&keyword) => part.here.push(number(target(value, &mut finder)?)),
+                    _ if REFERENCES.contains(&keyword) => part.here.push(number(target(value, &mut pointers)?)),
                     _ => {}
                 }
             }
             part.inside.push(exclusive);
             parts.push(part);
         }
-        let effort = Self(parts);
-        if effort.is_bearable(0) {
-            return Ok(effort);
+        let complexity = Self(parts);
+        if complexity.checks_per_value(0).is_some() {
+            return Ok(complexity);
         }
         Err(ConfigError::at(root, "its references loop, nest or multiply so much that they could stall a run"))
     }
 
-    /// Whether a value that is nested `depth` levels deep can be checked.
-    pub fn is_bearable(&self, depth: usize) -> bool {
+    /// The most checks of any one value in a block that is `depth` levels deep. None if that is beyond the limits.
+    pub fn checks_per_value(&self, depth: usize) -> Option<usize> {
         let mut known = HashMap::new();
-        // Any part may be reached by some value, and all are compiled.
+        // The validator compiles every part, so at depth 0 each one is a starting point.
         let roots = if depth == 0 { self.0.len() } else { 1 };
-        (0..roots).all(|part| self.cost(part, depth, 0, &mut known).is_some())
+        (0..roots).try_fold(0, |most, part| Some(self.cost(part, depth, 0, &mut known)?.0.max(most)))
     }
 
     /// The most checks of any one value, and the longest chain of parts; None beyond the limits.
@@ -99,9 +99,10 @@ impl Effort {
     }
 }
 
+/// The known results of [`Complexity::cost`], by part and depth.
 type Costs = HashMap<(usize, usize), (usize, usize)>;
 
-fn target<'a>(reference: Value, finder: &mut Finder<'a>) -> Result<Value<'a>, ConfigError> {
+fn target<'a>(reference: Value, pointers: &mut PointerIndex<'a>) -> Result<Value<'a>, ConfigError> {
     let text = reference.as_str().unwrap_or_default();
     let pointer = text.strip_prefix('#').ok_or_else(|| ConfigError::at(reference, NEVER_OPENED))?;
     // Inside a part with an `$id` of its own, `#` would mean that part.
@@ -115,6 +116,8 @@ fn target<'a>(reference: Value, finder: &mut Finder<'a>) -> Result<Value<'a>, Co
             "this reference is inside a part with its own `$id`; remove that `$id`",
         ));
     }
-    let found = finder.find(&percent_encoding::percent_decode_str(pointer).decode_utf8_lossy());
-    found.ok_or_else(|| ConfigError::at(reference, format!("`{text}` is no place in this file; write `#/$defs/NAME`")))
+    let found = pointers.find(&percent_encoding::percent_decode_str(pointer).decode_utf8_lossy());
+    found.ok_or_else(|| {
+        ConfigError::at(reference, format!("`{text}` does not point to anything in this file; write `#/$defs/NAME`"))
+    })
 }
