@@ -67,7 +67,7 @@ impl Target {
             Origin::Stdin => read_stream(io::stdin().lock(), 0)?,
             Origin::Named | Origin::UserLayer | Origin::Seen => tree.content(path)?,
             Origin::Expected | Origin::NamedInIndex => match tree.resolve(path) {
-                (real, PathKind::File) => tree.content(&real)?,
+                (real, PathKind::File) => tree.resolved_content(path, &real)?,
                 (_, PathKind::Dir) => return Err(ReadError::Dir),
                 (_, PathKind::Special) => return Err(ReadError::Special),
                 _ => return Ok(None),

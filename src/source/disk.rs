@@ -13,6 +13,7 @@ use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::git::{Repository, Snapshot};
+use super::lock::read_settled;
 use super::recent::Recent;
 use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree};
 
@@ -107,6 +108,10 @@ impl Tree for Disk {
         read_file(&self.base.join(path))
     }
 
+    fn resolved_content(&self, path: &Path, real: &Path) -> Result<Vec<u8>, ReadError> {
+        read_settled(&self.base.join(path), || read_once(&self.base.join(real)))
+    }
+
     fn names(&self, dir: &Path) -> Vec<OsString> {
         let mut names = Vec::new();
         // A directory that cannot be read offers nothing to pi either.
@@ -160,7 +165,12 @@ pub(super) fn list(dir: &Path, mut visit: impl FnMut(&OsStr, FileType)) -> io::R
     Ok(())
 }
 
+/// Reads a file, and waits first if pi is in the middle of saving it.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
+    read_settled(path, || read_once(path))
+}
+
+fn read_once(path: &Path) -> Result<Vec<u8>, ReadError> {
     // Nearly every file ends before this, and to ask for its length first would cost more than reading it.
     const USUAL_BYTES: usize = 16 << 10;
     thread_local!(static START: RefCell<Vec<u8>> = RefCell::new(Vec::with_capacity(USUAL_BYTES)));

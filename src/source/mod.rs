@@ -2,6 +2,7 @@
 
 mod disk;
 pub mod git;
+mod lock;
 mod recent;
 pub mod search;
 mod workspace;

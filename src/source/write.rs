@@ -1,97 +1,143 @@
-//! Writing a file back: under pi's lock, only if it is unchanged, and so that it is always wholly old or wholly new.
+//! Writes a file back: under pi's lock, only if it is unchanged, and so that it is always completely old or new.
 
-use std::fs;
+mod attributes;
+mod signals;
+
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-/// pi takes a lock of this age for one that its holder left behind.
-const STALE_AFTER: Duration = Duration::from_secs(10);
-const LOCK_TRIES: usize = 25;
-const LOCK_PAUSE: Duration = Duration::from_millis(20);
+use tempfile::NamedTempFile;
 
+use super::lock::{self, Lock};
+use signals::DeferredSignals;
+
+/// Why a file was not written. In each case it is unchanged.
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
-    #[error("it changed while pilot-lint was at work, so it was left alone; run the command again")]
+    #[error("another program changed it while pilot-lint was running; run the command again")]
     Changed,
-    #[error("pi holds its lock, so it was left alone; run the command again, or remove {} if pi is not running", .0.display())]
+    #[error("pi holds its lock; run the command again, or remove {} if pi is not running", .0.display())]
     Locked(PathBuf),
-    #[error("it is read-only, so it was left alone; make it writable and run the command again")]
+    #[error("it is read-only for this user; make it writable and run the command again")]
     ReadOnly,
+    #[error("it is a symbolic link to {}, which does not exist; create that file or remove the link", .0.display())]
+    DanglingLink(PathBuf),
     #[error(
-        "{0}; it is unchanged. Check that its directory is writable and the disk has room, and run the command again"
+        "it has other hard links, which would keep the old text; edit it by hand, or use symbolic links in their place"
     )]
-    Failed(#[from] io::Error),
+    HardLinked,
+    #[error("this user cannot keep its {what}: {error}; run the command as the file's owner, or edit it by hand")]
+    CannotKeep { what: String, error: io::Error },
+    #[error("{0}; check that its directory is writable and the disk has room, and run the command again")]
+    Io(io::Error),
 }
 
-/// Replaces the bytes `before` at `path` with `after`. With no `before`, makes the file and its directory.
-pub fn write_back(path: &Path, before: Option<&[u8]>, after: &[u8]) -> Result<(), WriteError> {
-    // The new file takes the place of a link's target, so that the link stays.
-    let target = if before.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let dir = target.parent().unwrap_or(&target);
-    fs::create_dir_all(dir)?;
-
-    // All slow work comes before the lock: pi waits a fifth of a second for it, then runs without its settings.
-    let mut builder = tempfile::Builder::new();
-    let mut draft = builder.prefix(".pilot-lint-").make_in(dir, |draft| fs::File::create_new(draft))?;
-    if before.is_some() {
-        take_over_attributes(draft.as_file(), &fs::metadata(&target)?)?;
+// `#[from]` would also make the error our source, and it would be printed twice.
+impl From<io::Error> for WriteError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
     }
-    draft.as_file_mut().write_all(after)?;
-    draft.as_file().sync_all()?;
+}
 
-    let _lock = Lock::take(path)?;
-    let Some(before) = before else {
-        return match draft.persist_noclobber(&target) {
-            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Err(WriteError::Changed),
-            result => Ok(result.map(drop).map_err(io::Error::from)?),
-        };
+/// Replaces the bytes `before` at `path` with `after`. With no `before`, creates the file and its directory.
+pub fn write_back(path: &Path, before: Option<&[u8]>, after: &[u8]) -> Result<(), WriteError> {
+    let path = std::path::absolute(path)?;
+    check_links(&path)?;
+    let _signals = DeferredSignals::new()?;
+    match before {
+        Some(before) => replace(&path, before, after),
+        None => create(&path, after),
+    }
+}
+
+fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), WriteError> {
+    // The new file takes the place of a link's target, so that the link stays.
+    let target = match fs::canonicalize(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Err(WriteError::Changed),
+        target => target?,
     };
+    attributes::check_replaceable(&target)?;
+    let draft = new_draft(&target, attributes::create_private)?;
+    attributes::copy(&target, &draft)?;
+    store(draft.as_file(), after)?;
+
+    let _lock = take_lock(path)?;
     if fs::read(&target)? != before {
         return Err(WriteError::Changed);
     }
-    Ok(draft.persist(&target).map(drop).map_err(io::Error::from)?)
+    draft.persist(&target).map_err(io::Error::from)?;
+    Ok(())
 }
 
-fn take_over_attributes(draft: &fs::File, old: &fs::Metadata) -> Result<(), WriteError> {
-    if old.permissions().readonly() {
-        return Err(WriteError::ReadOnly);
+fn create(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    fs::create_dir_all(directory_of(path))?;
+    let draft = new_draft(path, |draft| File::create_new(draft))?;
+    store(draft.as_file(), bytes)?;
+
+    let _lock = take_lock(path)?;
+    match draft.persist_noclobber(path).map_err(io::Error::from) {
+        Ok(_) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(WriteError::Changed),
+        Err(error) => Err(error.into()),
     }
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; for anyone else it becomes theirs, as with any editor.
-        _ = fchown(draft, Some(old.uid()), Some(old.gid()));
-    }
-    Ok(draft.set_permissions(old.permissions())?)
 }
 
-/// pi's lock: a directory beside the file, named after it.
-struct Lock(PathBuf);
-
-impl Lock {
-    fn take(file: &Path) -> Result<Self, WriteError> {
-        let dir = file.with_added_extension("lock");
-        for _ in 0..LOCK_TRIES {
-            match fs::create_dir(&dir) {
-                Ok(()) => return Ok(Self(dir)),
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
-                Err(_) if is_stale(&dir) && fs::remove_dir(&dir).is_ok() => {}
-                Err(_) => std::thread::sleep(LOCK_PAUSE),
-            }
+/// Refuses a path that leads through a link to nothing, since the link could make us create a file anywhere.
+fn check_links(path: &Path) -> Result<(), WriteError> {
+    for part in path.ancestors().take_while(|part| part.try_exists().is_ok_and(|exists| !exists)) {
+        if let Ok(target) = fs::read_link(part) {
+            return Err(WriteError::DanglingLink(target.join(path.strip_prefix(part).unwrap_or(path)).iter().collect()));
         }
-        Err(WriteError::Locked(dir))
     }
+    Ok(())
 }
 
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // A lock that stays goes stale, and the next taker removes it.
-        _ = fs::remove_dir(&self.0);
-    }
+/// A temporary file beside `target`, which is deleted unless it is renamed to `target`.
+fn new_draft(target: &Path, create: fn(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".pilot-lint-").make_in(directory_of(target), create)
 }
 
-fn is_stale(lock: &Path) -> bool {
-    let touched = fs::symlink_metadata(lock).and_then(|metadata| metadata.modified());
-    touched.is_ok_and(|touched| touched.elapsed().is_ok_and(|age| age > STALE_AFTER))
+fn directory_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn store(mut draft: &File, bytes: &[u8]) -> io::Result<()> {
+    draft.write_all(bytes)?;
+    draft.sync_all()
+}
+
+/// All slow work must come first: pi waits a fifth of a second for its lock, and then runs without its settings.
+fn take_lock(path: &Path) -> Result<Lock, WriteError> {
+    Lock::acquire(path)?.ok_or_else(|| WriteError::Locked(lock::path_for(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_left_alone() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("settings.json");
+        assert!(matches!(write_back(&path, Some(b"old"), b"new"), Err(WriteError::Changed)));
+        fs::write(&path, "theirs").unwrap();
+        for before in [Some(&b"old"[..]), None] {
+            assert!(matches!(write_back(&path, before, b"new"), Err(WriteError::Changed)));
+            assert_eq!(fs::read(&path).unwrap(), b"theirs");
+            assert_eq!(fs::read_dir(&dir).unwrap().count(), 1);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_to_nothing_is_named_as_such() {
+        let dir = tempfile::tempdir().unwrap();
+        std::os::unix::fs::symlink("gone", dir.path().join("link")).unwrap();
+        for (path, target) in [("link", "gone"), ("link/settings.json", "gone/settings.json")] {
+            let error = write_back(&dir.path().join(path), None, b"{}").unwrap_err().to_string();
+            assert!(error.contains(&format!("link to {target}, which does not exist")), "{error}");
+        }
+        assert_eq!(fs::read_dir(&dir).unwrap().count(), 1);
+    }
 }

@@ -76,6 +76,11 @@ pub trait Tree: Sync {
     /// The bytes of an [`Entry::File`], refused above [`MAX_FILE_BYTES`].
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError>;
 
+    /// The content of `real`, to which the links in `path` lead. The disk needs both, since pi's lock is beside `path`.
+    fn resolved_content(&self, _path: &Path, real: &Path) -> Result<Vec<u8>, ReadError> {
+        self.content(real)
+    }
+
     /// The names in an [`Entry::Dir`], in any order.
     fn names(&self, dir: &Path) -> Vec<OsString>;
 
@@ -148,7 +153,7 @@ impl dyn Tree + '_ {
 
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
         match self.resolve(path) {
-            (real, PathKind::File) => Ok(Source::new(self.root(), path, self.content(&real)?)),
+            (real, PathKind::File) => Ok(Source::new(self.root(), path, self.resolved_content(path, &real)?)),
             (_, PathKind::Missing) => Err(ReadError::Missing),
             (_, PathKind::Dir) => Err(ReadError::Dir),
             (_, PathKind::Special) => Err(ReadError::Special),
