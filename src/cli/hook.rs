@@ -15,12 +15,12 @@ use crate::tree;
 pub enum Action {
     /// Check the staged settings before each commit and merge; a hook that is already there still runs
     Install,
-    /// Take the hook away, and put back the one that was there before
+    /// Remove the hook, and restore the one that was there before
     Uninstall,
 }
 
 pub fn run(action: Action, console: &Console) -> Result<Outcome> {
-    let cwd = env::current_dir().and_then(|cwd| cwd.canonicalize()).context("cannot tell the current directory")?;
+    let cwd = env::current_dir().and_then(|cwd| cwd.canonicalize()).context("cannot find the current directory")?;
     let hooks = Hook::all(&env::current_dir()?)?;
     let shown = |path: &Path| tree::relative_string(&cwd, path);
     match action {
@@ -30,17 +30,27 @@ pub fn run(action: Action, console: &Console) -> Result<Outcome> {
 }
 
 fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -> Result<Outcome> {
+    // Upgrades come first, because our hooks still run after a hook manager has taken over one of the events.
+    let mut outcome = Outcome::Passed;
+    for hook in hooks {
+        for hook in [hook, &hook.legacy()?] {
+            outcome = outcome.max(upgrade(hook, &shown(&hook.path), console)?);
+        }
+    }
     for hook in hooks {
         let name = shown(&hook.path);
         match hook.state {
             State::Managed(manager) => {
                 let (owner, file) = (manager.name, manager.file.unwrap_or(&name));
-                console.say(format!("{name} belongs to {owner}, so it was left alone. Add this to {file}:"));
+                console.say(format!("{name} belongs to {owner}, so it was not changed. Add this to {file}:"));
                 console.print(manager.recipe)?;
                 return Ok(Outcome::Failed);
             }
-            State::Current | State::Edited => console.say(format!("{name} is already installed")),
-            State::Absent | State::Outdated | State::Foreign => {
+            State::Outdated | State::Edited { is_outdated: true } => {}
+            State::Current | State::Edited { is_outdated: false } => {
+                console.say(format!("{name} is already installed"))
+            }
+            State::Absent | State::Foreign => {
                 hook.install().with_context(|| format!("cannot install {name}"))?;
                 let kept = hook.earlier().map(|earlier| format!("; your own hook runs first, as {}", shown(&earlier)));
                 console.say(format!("installed {name}{}", kept.unwrap_or_default()));
@@ -51,17 +61,35 @@ fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -
     if which::which("pilot-lint").is_err() && !is_in_node_modules {
         console.say("pilot-lint is neither on PATH nor in node_modules; commits will be refused until it is");
     }
+    Ok(outcome)
+}
+
+fn upgrade(hook: &Hook, name: &str, console: &Console) -> Result<Outcome> {
+    match hook.state {
+        State::Outdated => {
+            hook.install().with_context(|| format!("cannot upgrade {name}"))?;
+            console.say(format!("upgraded {name}"));
+        }
+        State::Edited { is_outdated: true } => {
+            console.say(format!(
+                "{name} is from an older pilot-lint and was edited, so it was not upgraded.\n\
+                 Move it to another directory, run `pilot-lint hook install` again, and then add your changes back."
+            ));
+            return Ok(Outcome::Failed);
+        }
+        _ => {}
+    }
     Ok(Outcome::Passed)
 }
 
 fn uninstall(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -> Result<Outcome> {
-    if let Some(edited) = hooks.iter().find(|hook| matches!(hook.state, State::Edited)) {
-        bail!("{} was edited after it was installed, so it was left alone; remove it yourself", shown(&edited.path));
+    if let Some(edited) = hooks.iter().find(|hook| matches!(hook.state, State::Edited { .. })) {
+        bail!("{} was edited after it was installed, so it was not removed; remove it yourself", shown(&edited.path));
     }
     for hook in hooks {
         let name = shown(&hook.path);
         if matches!(hook.state, State::Current | State::Outdated) {
-            let restored = if hook.earlier().is_some() { ", and put your own hook back" } else { "" };
+            let restored = if hook.earlier().is_some() { ", and restored your own hook" } else { "" };
             hook.uninstall().with_context(|| format!("cannot remove {name}"))?;
             console.say(format!("removed {name}{restored}"));
         } else {
