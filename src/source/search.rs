@@ -111,7 +111,10 @@ impl Search {
         let holds_settings = Scope::from_found_path(&absolute.join(SETTINGS));
         let mut listing = Listing::default();
         if let Err(error) = list(&absolute, |name, kind| listing.add(name, kind, holds_settings.is_some())) {
-            self.unreadable.push((absolute, error));
+            // pi's lock is a directory that exists only for a moment.
+            if error.kind() != std::io::ErrorKind::NotFound {
+                self.unreadable.push((absolute, error));
+            }
             return;
         }
         // A repository inside this one has its own root and rules; a `.pi` still belongs to the project around it.
