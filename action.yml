@@ -3,10 +3,10 @@ description: Check .pi/settings.json, annotate what is wrong, and show the guard
 
 inputs:
   paths:
-    description: Files and folders to lint, one to a line. By default the whole repository is searched.
+    description: Files and directories to check, one per line. By default the whole repository is searched.
     default: ""
   working-directory:
-    description: The folder into which the repository was checked out
+    description: The directory into which the repository was checked out
     default: "."
   strict:
     description: Fail on warnings too, which includes a loosened guard

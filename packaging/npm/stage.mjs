@@ -1,10 +1,10 @@
 // Lays out two npm packages for `npm pack`: `pilot-lint`, and the one that holds a target's native program.
-// Usage: node stage.mjs FOLDER TARGET PROGRAM
+// Usage: node stage.mjs DIRECTORY TARGET PROGRAM
 import { execFileSync } from "node:child_process";
 import { cpSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-/** @type {Record<string, {os: string, cpu: string}>} Rust's targets in Node's words */
+/** @type {Record<string, {os: string, cpu: string}>} Node's names for Rust's targets */
 const PLATFORMS = {
   "aarch64-apple-darwin": { os: "darwin", cpu: "arm64" },
   "aarch64-unknown-linux-gnu": { os: "linux", cpu: "arm64" },
@@ -13,7 +13,7 @@ const PLATFORMS = {
   "x86_64-unknown-linux-gnu": { os: "linux", cpu: "x64" },
 };
 
-const [folder, target, program] = process.argv.slice(2);
+const [directory, target, program] = process.argv.slice(2);
 const root = join(import.meta.dirname, "../..");
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { cwd: root });
 const { name, version, description, license, keywords } = JSON.parse(metadata.toString()).packages[0];
@@ -26,7 +26,7 @@ const packageFor = ({ os, cpu }) => `${name}-${os}-${cpu}`;
  * @param {Record<string, string>} files where each file of the package comes from
  */
 function stage(manifest, files) {
-  const into = join(folder, manifest.name);
+  const into = join(directory, manifest.name);
   for (const [path, source] of Object.entries({ ...files, LICENSE: join(root, "LICENSE") })) {
     cpSync(source, join(into, path));
   }

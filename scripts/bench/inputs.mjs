@@ -80,7 +80,7 @@ function teamPolicy(random, provider) {
 }
 
 /**
- * A sound project with local and filtered packages, a colony policy, and about a hundred more `piStack` keys.
+ * A valid project with local and filtered packages, a colony policy, and about a hundred more `piStack` keys.
  * @param {Random} random
  * @returns {Project}
  */
@@ -119,7 +119,7 @@ export function remoteProject(random) {
 }
 
 /**
- * A sound project of a few hundred bytes.
+ * A valid project of a few hundred bytes.
  * @param {Random} random
  * @returns {Project}
  */

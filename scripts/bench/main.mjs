@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { scratchFolder } from "../lib/files.mjs";
+import { scratchDirectory } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
 import { median } from "./measure.mjs";
 import { GROUPS, givenFile } from "./rows.mjs";
@@ -40,7 +40,7 @@ function packageBuild() {
 }
 
 // The peers are installed copies. A file that the linker has just written is slower to map than a copy of it.
-const binary = join(scratchFolder(), "pilot-lint");
+const binary = join(scratchDirectory(), "pilot-lint");
 execFileSync("install", [options.binary ?? packageBuild(), binary]);
 const peers = {
   "jsonschema-cli": [options["jsonschema-cli"], "validate", "--offline", options.schema, "--instance"],
@@ -55,7 +55,7 @@ const setupIn = (cwd) => ({
   scaled: (/** @type {number} */ full) => Math.ceil(full * scale),
 });
 
-const scratch = scratchFolder();
+const scratch = scratchDirectory();
 const rows = groups.flatMap((name) => {
   console.error(`generating ${name}`);
   mkdirSync(join(scratch, name));

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { scratchFolder } from "../lib/files.mjs";
+import { scratchDirectory } from "../lib/files.mjs";
 import { readJson } from "../lib/schemas.mjs";
 
 /**
@@ -20,7 +20,7 @@ const MIN_RUNS = 3;
 const SECONDS_TO_WARM_UP = 0.8;
 const MAX_WARM_UPS = 12;
 const EDITS_PER_ROUND = 100;
-const report = join(scratchFolder(), "report");
+const report = join(scratchDirectory(), "report");
 
 /** @param {number[]} samples */
 export const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];

@@ -1,15 +1,8 @@
 // The benchmark's rows: what each one sets up, and what it compares pilot-lint with.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { scratchFolder, writeFiles } from "../lib/files.mjs";
-import {
-  hugeProject,
-  remoteProject,
-  SETTINGS,
-  smallProject,
-  teamProject,
-  withMistakes,
-} from "./inputs.mjs";
+import { scratchDirectory, writeFiles } from "../lib/files.mjs";
+import { hugeProject, remoteProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
 import { editMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
 
@@ -19,14 +12,14 @@ import { git, repository } from "./repository.mjs";
 /** @typedef {{work: string, unit: string, ours: Measure, beside: Record<string, Measure>}} Row */
 /**
  * @typedef {object} Setup
- * @property {string} cwd an empty folder for the inputs
+ * @property {string} cwd an empty directory for the inputs
  * @property {string} binary
  * @property {Record<string, string[]>} peers commands that take the files as further arguments
  * @property {import("../lib/random.mjs").Random} random
  * @property {(full: number) => number} scaled
  */
 
-const FILES_PER_FOLDER = 20;
+const FILES_PER_DIRECTORY = 20;
 const COMMANDS = [
   ["--diff"],
   ["--since", "HEAD"],
@@ -62,15 +55,15 @@ function besidePeers({ cwd, binary, peers }, work, files, { withMemory, mayFail 
  */
 function manyProjects(setup, kind, project) {
   // Short names, because hyperfine takes the whole command as one argument, and Linux limits that to 128 KiB.
-  const folders = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
+  const directories = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
   git(setup.cwd, "init", "--quiet");
-  for (const folder of folders) writeFiles(join(setup.cwd, folder), project(setup.random));
-  const files = folders.map((folder) => join(folder, SETTINGS));
+  for (const directory of directories) writeFiles(join(setup.cwd, directory), project(setup.random));
+  const files = directories.map((directory) => join(directory, SETTINGS));
   return besidePeers(setup, `${files.length} projects, ${kind}`, files);
 }
 
 /**
- * A real file without the repository that it came from: alone, as copies in one folder, and as that many projects.
+ * A real file without the repository that it came from: alone, as copies in one directory, and as that many projects.
  * @param {Setup} setup
  * @param {string} text
  * @returns {Row[]}
@@ -81,7 +74,7 @@ export function givenFile(setup, text) {
   repository(setup.cwd, Object.fromEntries([SETTINGS, ...copies, ...projects].map((path) => [path, text])));
   return [
     ...besidePeers(setup, "The given file", [SETTINGS], { withMemory: true, mayFail: true }),
-    ...besidePeers(setup, `${names.length} copies of it in one folder`, copies, { mayFail: true }),
+    ...besidePeers(setup, `${names.length} copies of it in one directory`, copies, { mayFail: true }),
     ...besidePeers(setup, `${names.length} projects that hold it`, projects, { mayFail: true }),
   ];
 }
@@ -119,8 +112,8 @@ function largeRepository({ cwd, binary, random, scaled }) {
   const count = scaled(100_000);
   const project = teamProject(random);
   const sources = Array.from({ length: count }, (_, index) => {
-    const folder = Math.floor(index / FILES_PER_FOLDER);
-    return [`src/area-${folder % 50}/part-${folder}/file-${index}.ts`, `export const id = ${index};\n`];
+    const directory = Math.floor(index / FILES_PER_DIRECTORY);
+    return [`src/area-${directory % 50}/part-${directory}/file-${index}.ts`, `export const id = ${index};\n`];
   });
   repository(cwd, { ...Object.fromEntries(sources), ...project, ".gitignore": "node_modules/\ndist/\n*.log\n" });
   git(cwd, "gc", "--quiet");
@@ -191,7 +184,7 @@ function manyChanges({ cwd, binary, random, scaled }) {
   const flags = COMMANDS.filter(([first]) => first.startsWith("--"));
   const rows = flags.map((args) => commandRow(args, `${projects.length} changed projects`, timed(args), beside));
   // In a copy, so that the other rows keep their mistakes.
-  const copy = scratchFolder();
+  const copy = scratchDirectory();
   cpSync(cwd, copy, { recursive: true });
   const fix = { cwd: copy, words: [binary, "--fix"], before: ["sh", "-c", "git checkout-index --all --force && sync"] };
   return [...rows, commandRow(["--fix"], `${projects.length} changed projects`, () => milliseconds(fix), beside)];

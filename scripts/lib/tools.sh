@@ -4,21 +4,21 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 tools=$root/target/tools
 
-# install_once FOLDER COMMAND...: fills FOLDER with COMMAND unless an earlier call finished doing so.
+# install_once DIRECTORY COMMAND...: fills DIRECTORY with COMMAND unless an earlier call finished doing so.
 install_once() {
-  local folder=$1 attempt
+  local directory=$1 attempt
   shift
-  [[ -e $folder/.installed ]] && return
-  mkdir -p "$(dirname "$folder")"
+  [[ -e $directory/.installed ]] && return
+  mkdir -p "$(dirname "$directory")"
   for attempt in 1 2 3; do
-    echo "installing ${folder#"$root"/} (try $attempt of 3)" >&2
-    rm -rf "$folder"
+    echo "installing ${directory#"$root"/} (try $attempt of 3)" >&2
+    rm -rf "$directory"
     if "$@" >&2; then
-      touch "$folder/.installed"
+      touch "$directory/.installed"
       return
     fi
   done
-  echo "could not install ${folder#"$root"/} with: $*" >&2
+  echo "could not install ${directory#"$root"/} with: $*" >&2
   return 1
 }
 
@@ -28,25 +28,36 @@ use_programs() {
   for name; do
     case $name in
       actionlint) version=1.7.12 ;;
+      cargo-deny) version=0.19.0 ;;
       hyperfine) version=1.20.0 ;;
       maturin) version=1.12.6 ;;
       nodejs) version=26.10.0 ;;
       shellcheck) version=0.11.0 ;;
       time) version=1.10 ;;
-      valgrind) version=3.26.0 ;;
       *) echo "scripts/lib/tools.sh pins no version of $name" >&2 && return 1 ;;
     esac
-    local folder=$tools/$name-$version
-    install_once "$folder" micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "$name=$version" || return
-    PATH=$folder/bin:$PATH
+    local directory=$tools/$name-$version
+    install_once "$directory" micromamba create --yes --quiet --prefix "$directory" --channel conda-forge "$name=$version" || return
+    PATH=$directory/bin:$PATH
   done
 }
 
-# npm_modules NAME@VERSION: prints the node_modules folder that holds this package. Needs `use_programs nodejs`.
+make_venv() {
+  python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check "$2"
+}
+
+# use_python_tool NAME==VERSION: puts the programs of this PyPI package first on PATH.
+use_python_tool() {
+  local directory=$tools/${1/==/-}
+  install_once "$directory" make_venv "$directory" "$1" || return
+  PATH=$directory/bin:$PATH
+}
+
+# npm_modules NAME@VERSION: prints the node_modules directory that holds this package. Needs `use_programs nodejs`.
 npm_modules() {
-  local folder=$tools/${1//\//+}
-  install_once "$folder" npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel=error "$1" || return
-  echo "$folder/node_modules"
+  local directory=$tools/${1//\//+}
+  install_once "$directory" npm install --prefix "$directory" --ignore-scripts --no-audit --no-fund --loglevel=error "$1" || return
+  echo "$directory/node_modules"
 }
 
 # pi_modules [VERSION]: the same for a release of pi, by default the one that schemas/ describes.

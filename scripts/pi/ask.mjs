@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { scratchFolder, writeFiles } from "../lib/files.mjs";
+import { scratchDirectory, writeFiles } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
 import { damage, samples } from "./generate.mjs";
 import { isUnreadable, loadPi } from "./oracle.mjs";
@@ -35,7 +35,7 @@ if (!/^[1-9]\d*$/.test(options.files) || !/^\d+$/.test(options.seed)) {
 }
 
 const binary = resolve(options.binary);
-const scratch = scratchFolder();
+const scratch = scratchDirectory();
 const home = join(scratch, "home");
 mkdirSync(home);
 execFileSync("git", ["init", "--quiet", scratch]);

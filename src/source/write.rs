@@ -87,7 +87,9 @@ fn create(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
 fn check_links(path: &Path) -> Result<(), WriteError> {
     for part in path.ancestors().take_while(|part| part.try_exists().is_ok_and(|exists| !exists)) {
         if let Ok(target) = fs::read_link(part) {
-            return Err(WriteError::DanglingLink(target.join(path.strip_prefix(part).unwrap_or(path)).iter().collect()));
+            return Err(WriteError::DanglingLink(
+                target.join(path.strip_prefix(part).unwrap_or(path)).iter().collect(),
+            ));
         }
     }
     Ok(())

@@ -21,7 +21,7 @@ fn pull_request(checked_out: &str) -> Sandbox {
     sandbox
 }
 
-/// What `${{ name }}` comes to: a given value, or the input's default.
+/// The value of `${{ name }}`: a given value, or the input's default.
 fn evaluate(name: &str, given: &[(&str, String)]) -> String {
     let default = || {
         let input = ACTION.split_once(&format!("\n  {}:\n", name.strip_prefix("inputs.")?))?.1;

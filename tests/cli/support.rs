@@ -29,7 +29,9 @@ impl Sandbox {
     /// A directory that is no repository.
     pub fn dir() -> Self {
         let top = tempfile::tempdir().unwrap();
-        let [root, home] = ["project", "home"].map(|name| top.path().canonicalize().unwrap().join(name));
+        // On Windows, a canonical path starts with `\\?\`, which git and sh do not understand.
+        let real = if cfg!(windows) { top.path().into() } else { top.path().canonicalize().unwrap() };
+        let [root, home] = ["project", "home"].map(|name| real.join(name));
         for dir in [&root, &home] {
             fs::create_dir(dir).unwrap();
         }
@@ -68,6 +70,9 @@ impl Sandbox {
             .env("PATH", std::env::join_paths(path).unwrap())
             .env("HOME", &self.home)
             .env("GIT_CONFIG_NOSYSTEM", "1");
+        if cfg!(windows) {
+            command.env("USERPROFILE", &self.home).env("SYSTEMROOT", std::env::var_os("SYSTEMROOT").unwrap());
+        }
         for who in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{who}_NAME"), "Test").env(format!("GIT_{who}_EMAIL"), "test@example.com");
         }

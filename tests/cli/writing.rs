@@ -112,7 +112,9 @@ fn access_control_lists_and_extended_attributes_stay_as_they_are() {
     const ACL: &str = "system.posix_acl_access";
     // This is the kernel's encoding of `user::rw-, user:4002:rw-, group::---, mask::rw-, other::---`.
     let mut acl = 2_u32.to_le_bytes().to_vec();
-    for (tag, rights, id) in [(1_u16, 6_u16, u32::MAX), (2, 6, 4002), (4, 0, u32::MAX), (16, 6, u32::MAX), (32, 0, u32::MAX)] {
+    for (tag, rights, id) in
+        [(1_u16, 6_u16, u32::MAX), (2, 6, 4002), (4, 0, u32::MAX), (16, 6, u32::MAX), (32, 0, u32::MAX)]
+    {
         acl.extend([&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat());
     }
     let sandbox = Sandbox::with_settings(OLD);
