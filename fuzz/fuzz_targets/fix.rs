@@ -1,7 +1,7 @@
 //! Every rule and the fix loop on any bytes, under the audit that the fixtures get.
 #![no_main]
 
-#[path = "../../src/tests/audit.rs"]
+#[path = "../../src/tests/audit/mod.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod audit;
 
@@ -16,7 +16,7 @@ const FILES: [(&str, &str); 3] =
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if Document::parse(Source::named("settings.json", bytes)).is_ok() {
         let repository =
-            audit::Repository::new(if bytes.len().is_multiple_of(4) { Scope::User } else { Scope::Project }, FILES);
+            audit::TestRepository::new(if bytes.len().is_multiple_of(4) { Scope::User } else { Scope::Project }, FILES);
         repository.audited_fix(bytes, Safety::Safe);
         repository.audited_fix(bytes, Safety::Unsafe);
     }

@@ -89,7 +89,7 @@ impl Key {
     }
 
     /// `conversion` is set where the number was written as something else.
-    fn read_number(&self, number: f64, conversion: Option<ViolationKind>) -> Reading<'static> {
+    pub fn read_number(&self, number: f64, conversion: Option<ViolationKind>) -> Reading<'static> {
         let reading = |value: Option<f64>, kind| Reading {
             value: value.map(Scalar::Number),
             violation: if conversion == Some(ViolationKind::Type) { conversion } else { kind },

@@ -8,7 +8,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::audit::Repository;
+use super::audit::TestRepository;
 use crate::finding::{Finding, Safety};
 use crate::pi::settings::Scope;
 use crate::rules::{self, Check, Rule};
@@ -24,7 +24,7 @@ fn draws(findings: &[Finding], rule: &Rule) -> bool {
 #[test]
 fn each_bad_example_draws_its_rule_and_each_good_one_does_not() {
     for rule in checked_rules() {
-        let repository = Repository::new(Scope::Project, rule.files.iter().copied());
+        let repository = TestRepository::new(Scope::Project, rule.files.iter().copied());
         assert!(draws(&repository.lint(rule.bad), rule), "{}: the bad example passes", rule.id);
         assert!(!draws(&repository.lint(rule.good), rule), "{}: the good example fails", rule.id);
         repository.audited_fix(rule.bad, Safety::Safe);
@@ -71,7 +71,7 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
         fs::read(case.with_extension("files")).map(|bytes| serde_json::from_slice(&bytes).unwrap()).unwrap_or_default();
     let files = files.iter().map(|(path, content)| (path.as_str(), content.as_str().unwrap()));
     let scope = if name.starts_with("user-") { Scope::User } else { Scope::Project };
-    let repository = Repository::new(scope, rule.files.iter().map(|&(path, content)| (path, content)).chain(files));
+    let repository = TestRepository::new(scope, rule.files.iter().map(|&(path, content)| (path, content)).chain(files));
 
     let findings = repository.lint(&text);
     assert_eq!(draws(&findings, rule), !name.trim_start_matches("user-").starts_with("ok-"), "{}", case.display());

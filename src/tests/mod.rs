@@ -1,6 +1,8 @@
 //! Tests of the core on repositories in memory. The tests of the built program are in `tests/`.
 
 mod audit;
+mod bad_fixes;
 mod fixtures;
 mod profiles;
 mod properties;
+mod safe_fixes;

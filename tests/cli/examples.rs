@@ -38,7 +38,7 @@ fn members_without_braces_are_an_example_too() {
 }
 
 #[test]
-fn other_json_placeholders_sketches_and_paths_are_left_alone() {
+fn other_json_placeholders_outlines_and_paths_are_not_reported() {
     for block in [
         r#"{"name": "kit", "version": "1.0.0", "extensions": {"a": 1}, "theme": 3}"#,
         r#"{"version": "1.0.0", "packages": ["packages/*"]}"#,
@@ -59,7 +59,7 @@ fn a_block_that_the_text_calls_settings_is_linted() {
 }
 
 #[test]
-fn comments_are_an_aside_and_other_slips_would_be_pasted() {
+fn a_comment_is_a_note_and_other_syntax_errors_are_errors() {
     let block = "{\n// note\n\"piStack\": {},\n}\n```\n";
     assert_eq!(lint(&format!("```json\n{block}")), ["note invalid-json 3:1-8", "error invalid-json 4:14-15"]);
     assert_eq!(lint(&format!("```jsonc\n{block}")), [""; 0]);
@@ -80,6 +80,32 @@ fn the_prose_is_not_read_as_json() {
 }
 
 #[test]
-fn the_syntax_of_a_jsonc_block_is_not_judged() {
-    assert_eq!(lint("```jsonc\n// a part\n\"piStack\": {} // of the file\n```\n"), [""; 0]);
+fn a_lenient_block_may_use_the_syntax_of_its_language() {
+    for block in [
+        "// a part\n\"piStack\": {} // of the file",
+        "{piStack: {'quotaPanel': {},},}",
+        "// before\n{\"piStack\": {}}\n// after\n{\"piStack\": {}}",
+        "{\"piStack\": { ... }}",
+    ] {
+        assert_eq!(lint(&format!("```json5\n{block}\n```\n")), [""; 0], "{block}");
+    }
+}
+
+#[test]
+fn broken_brackets_are_an_error_in_every_language() {
+    for block in [
+        r#"{"piStack": {"quotaPanel": {}}"#,
+        "{\"piStack\": {\n// ...\n}",
+        r#""piStack": {"quotaPanel": {}"#,
+        r#"{"piStack": {"notes": [1, 2}}"#,
+        r#"{"piStack": {}}}"#,
+        r#"{"defaultProvider": "openai", "enabledModels": ["openai/*"]"#,
+    ] {
+        for language in ["json", "jsonc", "json5"] {
+            let findings = lint(&format!("```{language}\n{block}\n```\n"));
+            let errors = findings.iter().filter(|finding| finding.starts_with("error invalid-json")).count();
+            assert_eq!(errors, 1, "{language}: {block}: {findings:?}");
+        }
+    }
+    assert_eq!(lint("```jsonc\n{\"name\": \"kit\", \"theme\": 3\n```\n"), [""; 0], "these are not pi's settings");
 }

@@ -93,7 +93,7 @@ fn sarif_has_rule_help_and_fixes_in_utf_16_columns() {
     let run = &sandbox.run(&["--format", "sarif"]).json()["runs"][0];
     let (rule, result) = (&run["tool"]["driver"]["rules"][0], &run["results"][0]);
     assert_eq!(rule["id"], result["ruleId"]);
-    assert!(rule["help"]["text"].as_str().unwrap().contains("JSON.parse"));
+    assert!(rule["help"]["text"].as_str().unwrap().contains("One comment or extra comma"));
     let region = json!({"startLine": 2, "startColumn": 16, "endLine": 2, "endColumn": 17});
     let location = json!({"artifactLocation": {"uri": "a%20b/.pi/settings.json"}, "region": region});
     assert_eq!(result["locations"][0]["physicalLocation"], location);

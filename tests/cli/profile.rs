@@ -129,6 +129,23 @@ fn apply_writes_nothing_that_would_get_launches_refused() {
 }
 
 #[test]
+fn apply_refuses_to_overwrite_a_value_where_it_needs_a_block() {
+    for (path, settings) in [
+        ("piStack", json!({"piStack": [{"colonyPilot": {}}]})),
+        ("piStack", json!({"piStack": "see the wiki"})),
+        ("piStack.colonyPilot", json!({"piStack": {"colonyPilot": false}})),
+        ("piStack.colonyPilot.modelPolicy", json!({"piStack": {"colonyPilot": {"modelPolicy": "strict"}}})),
+    ] {
+        let sandbox = Sandbox::with_settings(settings.to_string());
+        let output = sandbox.run(&["profile", "apply", "codex"]);
+        assert!(output.status == 1 && output.stderr.contains(&format!("`{path}` would be overwritten")), "{output:#?}");
+        assert_eq!(sandbox.read(SETTINGS), settings.to_string());
+        assert_eq!(sandbox.run(&["profile", "diff", "codex"]).status, 1);
+    }
+    Sandbox::with_settings(r#"{"piStack": null}"#).prepare("pilot-lint profile apply codex");
+}
+
+#[test]
 fn a_file_that_pi_drops_is_reported_and_left_alone() {
     let sandbox = Sandbox::with_settings(BAD);
     for command in ["diff", "apply"] {
@@ -140,7 +157,7 @@ fn a_file_that_pi_drops_is_reported_and_left_alone() {
 }
 
 #[test]
-fn a_faulty_team_profile_is_refused_with_its_line() {
+fn an_invalid_team_profile_is_refused_with_its_line() {
     let sandbox = Sandbox::with_settings(GOOD);
     for (profile, advice) in [
         ("{\n\"theme\": \"dark\",}", "trailing comma"),

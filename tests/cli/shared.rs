@@ -86,8 +86,8 @@ fn the_diff_has_a_shared_monitor_once() {
 
 #[test]
 fn a_fix_that_only_a_later_project_wants_is_said_to_be_left() {
-    let sandbox = shared(r#"{"theme": "Dark"}"#, ["b/.pi"]);
-    sandbox.write("a/pilot-lint.toml", "[rules]\nunknown-name = \"off\"\n");
+    let sandbox = shared(r#"{"Theme": "dark"}"#, ["b/.pi"]);
+    sandbox.write("a/pilot-lint.toml", "[rules]\nunknown-key = \"off\"\n");
     assert!(sandbox.run(&["--fix"]).stderr.contains("b/.pi/settings.json is not fixed"));
     sandbox.run(&["--fix", "b/.pi/settings.json"]);
     assert_eq!(sandbox.read("a/.pi/settings.json"), r#"{"theme": "dark"}"#);

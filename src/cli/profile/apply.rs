@@ -10,7 +10,7 @@ use crate::rules::Context;
 use crate::rules::team::allowed_providers::{self, Excluded};
 use crate::schema::models::ModelRef;
 use crate::source::write_back;
-use crate::stack::profile::{self, Applied, Choices, Profile};
+use crate::stack::profile::{self, Applied, Choices, Obstacle, Profile};
 use crate::stack::{ColonyRole, Policy};
 use crate::words::either;
 
@@ -87,6 +87,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
     let name = profile.name();
     console.say(match &applied.obstacle {
+        Some(obstacle @ Obstacle::NotAnObject { .. }) => {
+            format!("Nothing was written: {obstacle}.\nMake it an object or remove it, then apply the profile again.")
+        }
         Some(obstacle) => {
             let models = profile.recommended_models();
             let example = models.get("worker").and_then(|model| model.as_str());
@@ -159,7 +162,7 @@ impl<'a> Effects<'a> {
             "profile": self.profile.name(),
             "path": path(project),
             "written": is_written,
-            "refused": self.applied.obstacle,
+            "refused": self.applied.obstacle.as_ref().map(Obstacle::to_string),
             "differences": differences(&profile::drift([self.profile], self.before.settings())),
             "removed": self.applied.removed,
             "loosened": Vec::from_iter(loosened),

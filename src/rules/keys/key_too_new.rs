@@ -4,9 +4,10 @@ use crate::schema::OnBad;
 pub const RULE: Rule = Rule {
     id: "key-too-new",
     severity: Severity::Warning,
-    summary: "a key came after the pi that the project is pinned to",
-    why: "An older pi passes over a key that it does not know. This is checked only against `--pi-version` or the \
-          config's `pi-version`, since a dependency range does not say which pi is installed.",
+    summary: "a key is newer than the version of pi that the project uses",
+    why: "An older pi silently ignores a key that it does not know. This rule runs only if you give the version with \
+          `--pi-version`, or with `pi-version` in pilot-lint.toml. A version range in package.json does not say \
+          which pi is installed.",
     evidence: "pi: its changelog",
     bad: r#"{"notices": {"cacheMisses": true}}"#,
     good: r#"{"showCacheMissNotices": true}"#,
@@ -16,15 +17,15 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(version) = cx.job.stated_pi() else { return };
-    let mut reported: Option<Value> = None;
+    let mut last_reported = None;
     for &(key, written) in &cx.validation().notable {
-        let Some(since) = key.since.filter(|since| version < *since && key.on_bad != OnBad::Unread) else {
+        let Some(since) = key.since else { continue };
+        let is_inside_reported = written.ancestry().any(|ancestor| Some(ancestor) == last_reported);
+        if version >= since || key.on_bad == OnBad::Unread || is_inside_reported {
             continue;
-        };
-        if !written.ancestry().any(|around| Some(around) == reported) {
-            reported = Some(written);
-            out.at_key(written, format!("pi {version} does not read `{}`, which came in {since}", key.name))
-                .help(format!("move to pi {since} or later, or remove the key"));
         }
+        last_reported = Some(written);
+        out.at_key(written, format!("pi {version} does not read `{}`, which was added in {since}", key.name))
+            .help(format!("upgrade to pi {since} or later, or remove the key"));
     }
 }

@@ -1,4 +1,4 @@
-//! Keys that the runtime does not read: misspelt, misplaced, renamed, retired, or in the wrong file.
+//! Keys that the runtime does not read: misspelled, misplaced, renamed, removed, or in the wrong file.
 
 pub mod key_too_new;
 pub mod legacy_skills;

@@ -1,11 +1,12 @@
 use crate::rules::prelude::*;
+use crate::rules::reserved::moves;
 
 pub const RULE: Rule = Rule {
     id: "renamed-key",
     severity: Severity::Note,
     summary: "one of pi's keys has a new name",
-    why: "pi translates the old key each time that it loads the file, unless the new one is there too: then the old value \
-          is dropped, and this is a warning. The key is accepted where `--pi-version` is older than the rename.",
+    why: "pi converts the old key each time that it loads the file. If the new key is set too, pi ignores the old \
+          value, and this is a warning. The key is not reported if `--pi-version` is older than the rename.",
     evidence: "pi: SettingsManager.migrateSettings",
     bad: r#"{"queueMode": "all"}"#,
     good: r#"{"steeringMode": "all"}"#,
@@ -19,45 +20,106 @@ fn check(cx: &Context, out: &mut Findings) {
         if key.read(old).violation.is_some() || cx.pi_version() < removed {
             continue;
         }
-        let value = match old.as_bool() {
-            Some(on) if new_key.name == "transport" => if on { "websocket" } else { "sse" }.into(),
-            _ => old.to_json(),
-        };
-        // A flag that became a block stands for each key of it.
-        let heirs = if new_key.children.is_empty() { std::slice::from_ref(new_key) } else { new_key.children };
-        // In this one migration pi takes `null` for absent.
-        let vacant = cx.root.at(new_key.path).filter(|new| new.is_null() && key.path == "retry.maxDelayMs");
-        let (taken, free): (Vec<_>, Vec<_>) =
-            heirs.iter().partition(|heir| cx.root.at(heir.path).is_some_and(|new| Some(new) != vacant));
-        let winner = taken.iter().filter_map(|heir| cx.root.at(heir.path)).find(|new| new.to_json() != value);
-
+        let migration = Migration::new(cx.root, old, new_key);
         let (name, new_name) = (key.name, new_key.path);
-        let finding = match winner.filter(|_| free.is_empty()) {
-            Some(winner) => out
-                .at_key(old, format!("pi drops `{name}`, because `{new_name}` is set too"))
-                .severity(Severity::Warning)
-                .related(winner, "this one counts"),
-            None => {
-                out.at_key(old, format!("`{name}` has been `{new_name}` since pi {removed}; pi still translates it"))
+        let is_ignored = migration.is_overridden();
+        let message = if is_ignored {
+            format!("pi ignores `{name}`, because `{new_name}` is set too")
+        } else {
+            format!("`{name}` was renamed to `{new_name}` in pi {removed}")
+        };
+        let finding = out.at_key(old, message);
+        if is_ignored {
+            finding.severity(Severity::Warning);
+        }
+        if let Some(current) = migration.value_in_force() {
+            finding.related(current, "pi uses this value");
+        }
+
+        let title =
+            if migration.unset.is_empty() { format!("remove `{name}`") } else { format!("write it as `{new_name}`") };
+        let safety = Safety::safe_if(!is_ignored && migration.null_to_replace.is_none());
+        finding.help(title.as_str()).fix(migration.patches(cx.root).map(|patches| Fix::new(safety, title, patches)));
+    }
+}
+
+/// What pi does with one old key when it loads the file.
+struct Migration<'a> {
+    old: Value<'a>,
+    /// The new value, if it is not simply the old one.
+    converted: Option<&'static str>,
+    /// The new keys that get the value.
+    unset: Vec<&'static Key>,
+    /// The values of the new keys that are written already.
+    written: Vec<Value<'a>>,
+    null_to_replace: Option<Value<'a>>,
+}
+
+impl<'a> Migration<'a> {
+    fn new(root: Value<'a>, old: Value<'a>, new_key: &'static Key) -> Self {
+        let converted = match (new_key.path, old.as_bool()) {
+            ("transport", Some(true)) => Some("websocket"),
+            ("transport", Some(false)) => Some("sse"),
+            _ => None,
+        };
+        let mut migration = Self { old, converted, unset: Vec::new(), written: Vec::new(), null_to_replace: None };
+        // A flag that became a block sets every key of that block.
+        let targets = if new_key.children.is_empty() { std::slice::from_ref(new_key) } else { new_key.children };
+        for target in targets {
+            match root.at(target.path) {
+                // In this one migration, pi treats `null` as not set.
+                Some(null) if null.is_null() && target.path == "retry.provider.maxRetryDelayMs" => {
+                    migration.null_to_replace = Some(null);
+                    migration.unset.push(target);
+                }
+                Some(value) => migration.written.push(value),
+                None => migration.unset.push(target),
             }
-        };
-        let is_translated = value != old.to_json();
-        let new = || if is_translated { NewValue::json(value.clone()) } else { NewValue::copy(old) };
-        let patches = match free[..] {
-            _ if let Some(vacant) = vacant => Some(vec![Patch::Replace(vacant.id(), new()), Patch::remove(old)]),
-            [heir] if !heir.path.contains('.') => Some(
-                std::iter::once(Patch::rename(old, heir.name))
-                    .chain(is_translated.then(|| Patch::Replace(old.id(), new())))
-                    .collect(),
-            ),
-            _ => free
-                .iter()
-                .map(|heir| Patch::add(cx.root, &heir.steps(), new()))
-                .chain([Some(Patch::remove(old))])
-                .collect::<Option<Vec<_>>>(),
-        };
-        let title = if free.is_empty() { format!("remove `{name}`") } else { format!("write it as `{new_name}`") };
-        let safety = Safety::safe_if(vacant.is_none() && (!free.is_empty() || winner.is_none()));
-        finding.help(title.as_str()).fix(patches.map(|patches| Fix::new(safety, title, patches)));
+        }
+        migration
+    }
+
+    fn differs_from(&self, new: Value) -> bool {
+        match self.converted {
+            Some(text) => new.as_str() != Some(text),
+            None => !moves::is_exact_copy(self.old, new),
+        }
+    }
+
+    /// Whether the old value has no effect, although it differs from the new one.
+    fn is_overridden(&self) -> bool {
+        self.unset.is_empty() && self.written.iter().any(|new| self.differs_from(*new))
+    }
+
+    /// The value that pi uses in place of the old one, if every new key is set.
+    fn value_in_force(&self) -> Option<Value<'a>> {
+        if !self.unset.is_empty() {
+            return None;
+        }
+        self.written.iter().find(|new| self.differs_from(**new)).or(self.written.first()).copied()
+    }
+
+    fn new_value(&self) -> NewValue {
+        self.converted.map_or(NewValue::copy(self.old), NewValue::json)
+    }
+
+    /// Returns `None` if a value that is not an object is in the way.
+    fn patches(&self, root: Value) -> Option<Vec<Patch>> {
+        if let Some(null) = self.null_to_replace {
+            return Some(vec![Patch::Replace(null.id(), self.new_value()), Patch::remove(self.old)]);
+        }
+        let mut patches = Vec::new();
+        if let [target] = self.unset[..]
+            && !target.path.contains('.')
+        {
+            patches.push(Patch::rename(self.old, target.name));
+            patches.extend(self.converted.map(|text| Patch::replace(self.old, text)));
+            return Some(patches);
+        }
+        for target in &self.unset {
+            patches.push(Patch::add(root, &target.steps(), self.new_value())?);
+        }
+        patches.push(Patch::remove(self.old));
+        Some(patches)
     }
 }

@@ -1,25 +1,26 @@
-//! Which key an unknown one was meant to be.
+//! Finds the key that the author of an unknown key probably meant.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::rules::prelude::*;
+use crate::rules::values::repair;
 use crate::schema::spelling::{self, Misspelling, letters};
 use crate::schema::{ROOT, Stack, Validation, ViolationKind};
 
 pub enum Suggestion<'a> {
-    /// A sibling's name with a slip in it.
-    Respell(&'static Key, Misspelling),
-    /// A name that people use for this key. The value is the member itself, or one inside it.
-    Other(&'static Key, Value<'a>),
-    /// The name of a key that lives at one of these places.
-    Move(Vec<&'static Key>),
-    /// No setting at all.
-    Elsewhere(&'static str),
+    /// The name is a misspelling of another key of the same block.
+    Misspelled(&'static Key, Misspelling),
+    /// People often use the name for this key. The value is the member itself, or a member inside it.
+    Synonym(&'static Key, Value<'a>),
+    /// The name is right, but it belongs in another block. These are the keys that it could be.
+    Misplaced(Vec<&'static Key>),
+    /// It is not a setting. The text says where it belongs.
+    NotASetting(&'static str),
 }
 
 /// Other extensions keep their config at the top level and under `piStack`, so unknown keys are normal there.
-pub fn is_open(block: &Key) -> bool {
+pub fn allows_other_keys(block: &Key) -> bool {
     matches!(block.path, "" | "piStack")
 }
 
@@ -28,72 +29,90 @@ pub fn is_comment(name: &str) -> bool {
     name.starts_with(['_', '/', '#', '$']) || ["comment", "description", "note", "notes"].contains(&name)
 }
 
+/// `member` is an unknown member of an object whose key is `block`.
 pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggestion<'a>> {
     let name = member.key()?;
-    // Where other names are normal, a value of another type shows that the key is someone else's.
-    let suits = |key: &'static Key| !is_open(block) || is_plausible(key, member);
+    // Where other keys are normal, a value of the wrong type shows that the key belongs to another extension.
+    let accepts_value = |key: &'static Key| !allows_other_keys(block) || is_plausible(key, member);
 
-    if let Some((near, slip)) = spelling::nearest(name, keys_of(block).map(|key| key.name))
-        && let Some(key) = block.member(near).filter(|key| slip <= Misspelling::Separators || suits(key))
+    if let Some((nearest, misspelling)) = spelling::nearest(name, current_keys(block).map(|key| key.name))
+        && let Some(key) = block.member(nearest)
+        && (misspelling <= Misspelling::Separators || accepts_value(key))
     {
-        return Some(Suggestion::Respell(key, slip));
+        return Some(Suggestion::Misspelled(key, misspelling));
     }
     if let Some((_, location)) = block.elsewhere.iter().find(|(known, _)| *known == name) {
-        return Some(Suggestion::Elsewhere(location));
+        return Some(Suggestion::NotASetting(location));
     }
-    if let Some(key) = name.contains('.').then(|| name.split('.').try_fold(block, Key::member)).flatten() {
-        return Some(Suggestion::Move(vec![key])).filter(|_| has_one_place(key));
+    if name.contains('.')
+        && let Some(key) = name.split('.').try_fold(block, Key::member)
+    {
+        return has_fixed_path(key).then(|| Suggestion::Misplaced(vec![key]));
     }
 
-    let known = KEYS_BY_NAME.get(name).map_or(&[][..], Vec::as_slice).iter().copied().filter(|key| suits(key));
-    let is_within_reach = |key: &Key| {
-        key.path.rsplit_once('.').map_or("", |(parent, _)| parent) == block.path
-            || (block.path.is_empty() && name.contains(char::is_uppercase) && !key.is_stack())
-    };
-    if let Some(key) = known.clone().find(|key| key.name != name && is_within_reach(key)) {
-        return Some(Suggestion::Other(key, member));
+    let candidates: Vec<_> =
+        KEYS_BY_NAME.get(name).into_iter().flatten().copied().filter(|key| accepts_value(key)).collect();
+    if let Some(key) = candidates.iter().find(|key| is_synonym(name, key, block)) {
+        return Some(Suggestion::Synonym(key, member));
     }
-    // A single word, such as `mode`, says too little to be placed from afar.
-    let is_telling = |key: &Key| {
-        name.contains(char::is_uppercase) || (member.is_object() && key.is_stack()) || is_next_door(key, block)
-    };
-    let mut places: Vec<_> = known.filter(|key| key.name == name && has_one_place(key) && is_telling(key)).collect();
-    let kinship = |key: &Key| key.path.split('.').zip(block.path.split('.')).take_while(|(a, b)| a == b).count();
-    let closest = places.iter().map(|key| kinship(key)).max();
-    places.retain(|key| Some(kinship(key)) == closest);
+    let places = closest_places(block, member, candidates);
     if !places.is_empty() {
-        return Some(Suggestion::Move(places));
+        return Some(Suggestion::Misplaced(places));
     }
-    block.path.is_empty().then(|| split_name(name, member))?
+    if block.path.is_empty() { split_name(name, member) } else { None }
 }
 
-/// `"startup": {"quiet": true}` for `quietStartup`.
+/// A synonym counts in the key's own block. For pi's keys, a name of several words also counts at the top level.
+fn is_synonym(name: &str, key: &Key, block: &Key) -> bool {
+    let counts_at_top_level = block.path.is_empty() && has_several_words(name) && !key.is_stack();
+    key.name != name && (parent_path(key.path) == block.path || counts_at_top_level)
+}
+
+/// Keeps the candidates that have the member's name and share the longest path with `block`.
+fn closest_places(block: &Key, member: Value, mut candidates: Vec<&'static Key>) -> Vec<&'static Key> {
+    let name = member.key().unwrap_or_default();
+    candidates.retain(|key| {
+        // A single word such as `mode` is too common to be matched with a key in a distant block.
+        let is_specific = has_several_words(name) || (member.is_object() && key.is_stack());
+        key.name == name && has_fixed_path(key) && (is_specific || is_one_level_away(key, block))
+    });
+    let shared_depth = |key: &Key| key.path.split('.').zip(block.path.split('.')).take_while(|(a, b)| a == b).count();
+    let deepest = candidates.iter().map(|key| shared_depth(key)).max();
+    candidates.retain(|key| Some(shared_depth(key)) == deepest);
+    candidates
+}
+
+/// Finds a top-level key that was written as two levels, such as `"startup": {"quiet": true}` for `quietStartup`.
 fn split_name<'a>(outer: &str, member: Value<'a>) -> Option<Suggestion<'a>> {
+    if !member.is_object() {
+        return None;
+    }
     let outer = letters(outer);
-    let holds_outer = |key: &&Key| {
-        key.name.as_bytes().windows(outer.len().max(1)).any(|part| part.eq_ignore_ascii_case(outer.as_bytes()))
-    };
-    keys_of(&ROOT).filter(holds_outer).find_map(|key| {
-        let joins = |inner: &str| {
-            [format!("{outer}{inner}"), format!("{inner}{outer}")]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(key.name))
-        };
-        let (_, inner) = member.members().find(|(inner, value)| joins(inner) && is_plausible(key, *value))?;
-        Some(Suggestion::Other(key, inner))
-    })
+    for key in current_keys(&ROOT) {
+        let name = key.name.to_ascii_lowercase();
+        for rest in [name.strip_prefix(&outer), name.strip_suffix(&outer)].into_iter().flatten() {
+            let mut members = member.members();
+            let found = members.find(|(inner, value)| inner.eq_ignore_ascii_case(rest) && is_plausible(key, *value));
+            if let Some((_, value)) = found {
+                return Some(Suggestion::Synonym(key, value));
+            }
+        }
+    }
+    None
 }
 
-/// Every current key under its own name and under those that it is mistaken as.
-static KEYS_BY_NAME: LazyLock<HashMap<&str, Vec<&Key>, rustc_hash::FxBuildHasher>> = LazyLock::new(|| {
-    let mut index: HashMap<_, Vec<_>, _> = HashMap::default();
+/// Every current key, under its own name and under each of its synonyms.
+static KEYS_BY_NAME: LazyLock<HashMap<&str, Vec<&Key>>> = LazyLock::new(|| {
+    let mut index: HashMap<_, Vec<_>> = HashMap::new();
     for key in ROOT.descendants().into_iter().filter(|key| is_current(key)) {
-        key.mistaken_as.iter().chain([&key.name]).for_each(|name| index.entry(*name).or_default().push(key));
+        for name in key.mistaken_as.iter().chain([&key.name]) {
+            index.entry(*name).or_default().push(key);
+        }
     }
     index
 });
 
-pub fn keys_of(block: &Key) -> impl Iterator<Item = &'static Key> + use<> {
+pub fn current_keys(block: &Key) -> impl Iterator<Item = &'static Key> + use<> {
     block.children.iter().filter(|key| is_current(key))
 }
 
@@ -101,25 +120,36 @@ fn is_current(key: &Key) -> bool {
     key.removed.is_none() && key.stack != Stack::Between && key.alias_of.is_none()
 }
 
-fn has_one_place(key: &Key) -> bool {
+fn has_several_words(name: &str) -> bool {
+    name.contains(char::is_uppercase)
+}
+
+/// A key inside a map or a list has no single place that a value could be moved to.
+fn has_fixed_path(key: &Key) -> bool {
     !key.path.contains(['*', '['])
 }
 
-/// One level too deep, or too shallow, among keys that are ours.
-fn is_next_door(key: &Key, block: &Key) -> bool {
-    let parent = |path: &'static str| path.rsplit_once('.').map_or("", |(parent, _)| parent);
-    let is_too_deep = parent(key.path) == parent(block.path) && block.path != "piStack";
-    let is_too_shallow = parent(parent(key.path)) == block.path && !is_open(block);
+fn parent_path(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(parent, _)| parent)
+}
+
+/// Whether `block` is one level too deep or too shallow for `key`. Blocks that other extensions share do not count.
+fn is_one_level_away(key: &Key, block: &Key) -> bool {
+    let is_too_deep = parent_path(key.path) == parent_path(block.path) && block.path != "piStack";
+    let is_too_shallow = parent_path(parent_path(key.path)) == block.path && !allows_other_keys(block);
     is_too_deep || is_too_shallow
 }
 
+/// Whether `value` looks as if it was written for `key`.
 fn is_plausible(key: &'static Key, value: Value) -> bool {
     let validation = Validation::as_if(key, value);
-    let has_known = value.members().any(|(name, _)| key.member(name).is_some());
-    let is_foreign_block = !key.children.is_empty() && !has_known && !validation.unknown.is_empty() && !is_open(key);
-    let is_other_type = validation.violations.iter().any(|violation| {
+    let has_known_member = value.members().any(|(name, _)| key.member(name).is_some());
+    if !key.children.is_empty() && !allows_other_keys(key) && !has_known_member && !validation.unknown.is_empty() {
+        return false;
+    }
+    let has_wrong_type = validation.violations.iter().any(|violation| {
         violation.written == value && matches!(violation.kind, ViolationKind::Type | ViolationKind::Choice)
-    }) && crate::rules::values::repair::meaning(key, value).is_none()
-        && !(key.takes(Kind::List) && value.kind() == Kind::String);
-    !is_foreign_block && !is_other_type
+    });
+    let is_string_for_list = key.takes(Kind::List) && value.kind() == Kind::String;
+    !has_wrong_type || is_string_for_list || repair::intended_value(key, value).is_some()
 }

@@ -1,18 +1,21 @@
-use super::suggestion::{self, Suggestion, is_comment, is_open};
+use super::suggestion::{self, Suggestion, allows_other_keys, is_comment};
 use crate::finding::Finding;
 use crate::rules::paths::cannot_load::is_no_script;
 use crate::rules::prelude::*;
-use crate::rules::reserved::moves::{Move, with_emptied_holder};
+use crate::rules::reserved::moves::{self, Destination};
+use crate::rules::values::repair;
+use crate::schema::models::Provider;
 use crate::schema::spelling::Misspelling;
-use crate::schema::{Code, Validation};
+use crate::schema::{Code, KeyScope, Validation};
 use crate::tree;
 
 pub const RULE: Rule = Rule {
     id: "unknown-key",
     severity: Severity::Warning,
-    summary: "a key is misspelt or misplaced, so it is never read",
-    why: "pi and pi-stack pass over keys that they do not know, so the default stays in force. At the top level and \
-          directly under `piStack`, where other extensions keep their config, only near misses are reported.",
+    summary: "a key is misspelled or in the wrong place, so it is never read",
+    why: "pi and pi-stack silently ignore keys that they do not know, and use the default. Other extensions keep \
+          their config at the top level and directly under `piStack`. In those two places, a key is reported only if \
+          it is close to a known one.",
     evidence: "pi: SettingsManager; pi-stack: each extension's config resolver",
     bad: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntires": 10}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 10}}}}"#,
@@ -23,82 +26,116 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for &(block, member) in cx.validation().unknown.iter().filter(|(block, _)| cx.reads(block)) {
         let name = member.key().unwrap_or_default();
-        let suggestion = if is_comment(name) { continue } else { suggestion::for_member(block, member) };
-        if suggestion.is_none() && is_open(block) {
+        if is_comment(name) {
             continue;
         }
-        let location =
-            member.parent().and_then(Value::key).map_or_else(String::new, |parent| format!(" in `{parent}`"));
+        let suggestion = suggestion::for_member(block, member);
+        if suggestion.is_none() && allows_other_keys(block) {
+            continue;
+        }
         let reader = match &suggestion {
-            Some(Suggestion::Respell(key, _) | Suggestion::Other(key, _)) => key.reader(),
-            Some(Suggestion::Move(keys)) => keys[0].reader(),
+            Some(Suggestion::Misspelled(key, _) | Suggestion::Synonym(key, _)) => key.reader(),
+            Some(Suggestion::Misplaced(keys)) => keys[0].reader(),
             _ => block.reader(),
         };
-        let finding =
-            out.at_key(member, format!("{reader} does not read `{name}`{location}, so it has no effect")).general();
+        let message = match member.parent().and_then(Value::key) {
+            Some(parent) => format!("{reader} ignores the unknown key `{name}` in `{parent}`"),
+            None => format!("{reader} ignores the unknown key `{name}`"),
+        };
+        let finding = out.at_key(member, message).general();
         match suggestion {
-            Some(Suggestion::Respell(key, slip)) => {
-                let safety = safety(cx, key, member, slip == Misspelling::Case);
-                let fix = member.parent().and_then(|parent| Move::fix(parent, member, &[key.name], safety));
-                finding.help(format!("did you mean `{}`?", key.name)).fix(fix);
-                finding.severity(if key.is_stack() && slip == Misspelling::Case {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                });
-            }
-            Some(Suggestion::Other(key, value)) => offer_other(cx, finding, block, member, key, value),
-            Some(Suggestion::Move(keys)) => offer_move(cx, finding, block, member, &keys),
-            Some(Suggestion::Elsewhere(location)) => _ = finding.help(format!("this belongs {location}")),
-            None => {
-                finding.help(format!(
-                    "the keys here are {}",
-                    all_of(suggestion::keys_of(block).map(|key| code(key.name)))
-                ));
-                // Extensions do add keys of their own to pi's blocks.
-                if !block.is_stack() && !block.path.ends_with("[]") && cx.loads_extensions() {
-                    finding.severity(Severity::Note);
-                }
-            }
+            Some(Suggestion::Misspelled(key, misspelling)) => suggest_spelling(cx, finding, member, key, misspelling),
+            Some(Suggestion::Synonym(key, value)) => suggest_synonym(cx, finding, block, member, key, value),
+            Some(Suggestion::Misplaced(keys)) => suggest_move(cx, finding, block, member, &keys),
+            Some(Suggestion::NotASetting(location)) => _ = finding.help(format!("this belongs {location}")),
+            None => list_known_keys(cx, finding, block),
         }
     }
 }
 
-/// `value` is the member, or one inside it.
-fn offer_other(cx: &Context, finding: &mut Finding, block: &'static Key, member: Value, key: &Key, value: Value) {
-    let (base, path) = match member.parent() {
-        Some(parent) if block.member(key.name).is_some_and(|own| std::ptr::eq(own, key)) => (parent, vec![key.name]),
-        _ => (cx.root, key.steps()),
-    };
-    let fix = Move::fix(base, value, &path, Safety::Unsafe).map(|fix| with_emptied_holder(fix, value, value != member));
-    finding.help(format!("did you mean `{}`?", path.join("."))).fix(fix);
-}
-
-fn offer_move(cx: &Context, finding: &mut Finding, block: &Key, member: Value, keys: &[&'static Key]) {
-    let name = member.key().unwrap_or_default();
-    let nested = if name.contains('.') { ", written as objects inside one another" } else { "" };
-    finding.help(format!("it belongs at {}{nested}", either(keys.iter().map(|key| code(key.path)))));
-    if let [key] = keys[..] {
-        // A lone value among other extensions' keys may be theirs.
-        let is_sure = !is_open(block) || name.contains('.') || (key.is_stack() && member.is_object());
-        // Inside a block, `defaultModel` and the like may be meant for that block alone.
-        let has_two_readings = name.starts_with("default") && !key.is_stack() && !block.path.is_empty();
-        finding.fix(Move::fix(cx.root, member, &key.steps(), safety(cx, key, member, is_sure && !has_two_readings)));
-        finding.severity(if key.is_stack() && is_sure { Severity::Error } else { Severity::Warning });
+fn list_known_keys(cx: &Context, finding: &mut Finding, block: &Key) {
+    let names = all_of(suggestion::current_keys(block).map(|key| code(key.name)));
+    finding.help(format!("the known keys here are {names}"));
+    // Some extensions add keys of their own to pi's blocks.
+    if !block.is_stack() && !block.path.ends_with("[]") && cx.loads_extensions() {
+        finding.severity(Severity::Note);
     }
 }
 
-/// A dead value does no harm. It is not safe to wake one that would then crash pi.
-fn safety(cx: &Context, key: &'static Key, member: Value, is_sure: bool) -> Safety {
-    let is_harmless = || {
-        let validation = Validation::as_if(key, member);
-        let is_mendable = |violation| {
-            crate::rules::values::repair::for_violation(violation).is_some_and(|fix| fix.safety == Safety::Safe)
-        };
-        let fails_to_load = key.runs_code == Some(Code::Source)
-            && member.strings().filter_map(|(text, _)| tree::join(cx.dir(), text)).any(|path| is_no_script(cx, &path));
-        key.is_stack()
-            || (validation.incomplete.is_empty() && validation.violations.iter().all(is_mendable) && !fails_to_load)
+fn suggest_spelling(cx: &Context, finding: &mut Finding, member: Value, key: &'static Key, misspelling: Misspelling) {
+    let is_certain = misspelling == Misspelling::Case;
+    finding.help(format!("did you mean `{}`?", key.name));
+    if is_certain && key.is_stack() {
+        finding.severity(Severity::Error);
+    }
+    if let Some(parent) = member.parent() {
+        let safety = Safety::safe_if(is_certain && is_safe_to_apply(cx, key, member));
+        moves::offer(finding, member, Destination { base: parent, path: &[key.name], key }, safety);
+    }
+}
+
+/// `value` is the member itself, or a member inside it.
+fn suggest_synonym(
+    cx: &Context,
+    finding: &mut Finding,
+    block: &'static Key,
+    member: Value,
+    key: &'static Key,
+    value: Value,
+) {
+    let (base, path) = match member.parent() {
+        Some(parent) if block.member(key.name).is_some_and(|own| own.path == key.path) => (parent, vec![key.name]),
+        _ => (cx.root, key.steps()),
     };
-    Safety::safe_if(is_sure && cx.reads(key) && is_harmless())
+    finding.help(format!("did you mean `{}`?", path.join(".")));
+    moves::offer(finding, value, Destination { base, path: &path, key }, Safety::Unsafe);
+    if value != member {
+        moves::remove_emptied_parent(finding, value);
+    }
+}
+
+fn suggest_move(cx: &Context, finding: &mut Finding, block: &Key, member: Value, keys: &[&'static Key]) {
+    let name = member.key().unwrap_or_default();
+    let nested = if name.contains('.') { ", written as nested objects" } else { "" };
+    finding.help(format!("it belongs at {}{nested}", either(keys.iter().map(|key| code(key.path)))));
+    let [key] = keys[..] else { return };
+    // A single value among the keys of other extensions may belong to one of them.
+    let is_certain = !allows_other_keys(block) || name.contains('.') || (key.is_stack() && member.is_object());
+    if is_certain && key.is_stack() {
+        finding.severity(Severity::Error);
+    }
+    // Inside a block, a key such as `defaultModel` may be meant for that block only.
+    let is_ambiguous = name.starts_with("default") && !key.is_stack() && !block.path.is_empty();
+    let safety = Safety::safe_if(is_certain && !is_ambiguous && is_safe_to_apply(cx, key, member));
+    moves::offer(finding, member, Destination { base: cx.root, path: &key.steps(), key }, safety);
+}
+
+/// A value that nobody reads does no harm. This says whether it is still harmless once it is read as `key`.
+fn is_safe_to_apply(cx: &Context, key: &'static Key, member: Value) -> bool {
+    if !cx.reads(key) || key.runs_code == Some(Code::Command) {
+        return false;
+    }
+    // For an invalid value pi-stack uses the default, and these keys cannot hide a value of the user file.
+    if key.scope == KeyScope::Project {
+        return true;
+    }
+    if matches!(key.path, "defaultProvider" | "defaultModel") && !names_known_model(cx.root) {
+        return false;
+    }
+    let validation = Validation::as_if(key, member);
+    let has_safe_fix = |violation| repair::for_violation(violation).is_some_and(|fix| fix.safety == Safety::Safe);
+    let mut paths = member.strings().filter_map(|(text, _)| tree::join(cx.dir(), text));
+    let fails_to_load = key.runs_code == Some(Code::Source) && paths.any(|path| is_no_script(cx, &path));
+    validation.incomplete.is_empty() && validation.violations.iter().all(has_safe_fix) && !fails_to_load
+}
+
+/// Whether the file has both keys of the default model, in any letter case, and they name a model of the catalog.
+/// One key alone would be combined with the other key from the user file, and could break a pair that works.
+fn names_known_model(root: Value) -> bool {
+    let text_of = |wanted: &str| {
+        let in_any_case = || root.members().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
+        root.get(wanted).or_else(in_any_case)?.as_str()
+    };
+    let provider = text_of("defaultProvider").and_then(Provider::named);
+    provider.zip(text_of("defaultModel")).is_some_and(|(provider, id)| provider.has(id))
 }

@@ -3,9 +3,9 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "wrong-scope",
     severity: Severity::Error,
-    summary: "a key is in the project file but read only from the user's, or the reverse",
-    why: "pi takes a few keys from the user file alone, so that no repository can set them. Most of pi-stack reads the \
-          project file alone, so a colony's budget in the user file caps nothing.",
+    summary: "a key is in the project file but is read only from the user file, or the reverse",
+    why: "pi reads a few keys only from the user file, so that a repository cannot set them. Most of pi-stack reads \
+          only the project file, so a colony's budget in the user file limits nothing.",
     evidence: "pi: SettingsManager's getters; pi-stack: each extension's settings reader",
     bad: r#"{"defaultProjectTrust": "always"}"#,
     good: r#"{"theme": "dark"}"#,
@@ -14,31 +14,32 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    // A fragment in a document does not say which file it is for.
+    // An example in a document does not say which file it is for.
     if cx.job.role == Role::Example {
         return;
     }
-    let mut reported: Option<Value> = None;
+    let mut last_reported = None;
     for &(key, written) in cx.validation().notable.iter().filter(|(key, _)| !cx.reads(key) && !key.state) {
-        let has_live_part = key.children.iter().any(|child| cx.reads(child));
-        if has_live_part || written.is_null() || written.ancestry().any(|around| Some(around) == reported) {
+        let is_partly_read = key.children.iter().any(|child| cx.reads(child));
+        let is_inside_reported = written.ancestry().any(|ancestor| Some(ancestor) == last_reported);
+        if is_partly_read || written.is_null() || is_inside_reported {
             continue;
         }
-        reported = Some(written);
+        last_reported = Some(written);
         let (reader, name) = (key.reader(), key.name);
-        match cx.job.scope {
-            Scope::Project if key.removed.is_some() => out
-                .at_key(written, format!("pi never reads `{name}` from a project"))
-                .help("remove it, and log in with pi's `/login`"),
-            Scope::Project => out
-                .at_key(written, format!("{reader} reads `{name}` from the user file only, so it has no effect here"))
-                .help("move it to ~/.pi/agent/settings.json"),
-            Scope::User => out
-                .at_key(
-                    written,
-                    format!("{reader} reads `{name}` from the project file only, so none of this is in force"),
-                )
-                .help("move it to .pi/settings.json in each project"),
+        let (message, help) = match cx.job.scope {
+            Scope::Project if key.removed.is_some() => {
+                (format!("pi never reads `{name}` from a project"), "remove it, and log in with pi's `/login`")
+            }
+            Scope::Project => (
+                format!("{reader} ignores `{name}` here: it reads it only from the user file"),
+                "move it to ~/.pi/agent/settings.json",
+            ),
+            Scope::User => (
+                format!("{reader} ignores `{name}` here: it reads it only from a project"),
+                "move it to .pi/settings.json in each project",
+            ),
         };
+        out.at_key(written, message).help(help);
     }
 }

@@ -1,4 +1,5 @@
-use super::mentions::{ModelStatus, budget_provider, respell, status};
+use super::mentions::{budget_provider, respell, status};
+use super::repeated_prefix;
 use crate::rules::prelude::*;
 use crate::schema::TextKind;
 use crate::schema::models::ModelRef;
@@ -6,9 +7,9 @@ use crate::schema::models::ModelRef;
 pub const RULE: Rule = Rule {
     id: "budget-model-prefixed",
     severity: Severity::Error,
-    summary: "a provider budget's `model` repeats its provider, or is a wildcard",
-    why: "This is the one model in `piStack` that must be a bare id: pi-stack puts the rule's provider before it. \
-          Otherwise it matches no usage, and the budget never blocks.",
+    summary: "the `model` of a provider budget repeats its provider, or has a wildcard",
+    why: "This is the only model in `piStack` that must be an id without a provider, because pi-stack adds the \
+          budget's provider to it. Any other form matches no usage, so the budget never blocks a launch.",
     evidence: "pi-stack: the quota visibility extension",
     bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"model": "openai-codex/gpt-6-sol", "weeklyQuotaCostUsd": 10}}}}}"#,
     good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"model": "gpt-6-sol", "weeklyQuotaCostUsd": 10}}}}}"#,
@@ -20,23 +21,20 @@ fn check(cx: &Context, out: &mut Findings) {
     for named in cx.validation().named.iter().filter(|named| named.holds == TextKind::BareModel && cx.reads(named.key))
     {
         if named.text.contains(['*', '?']) {
-            out.at(named.written, "this budget counts nothing and never blocks: wildcards are not expanded here")
-                .help("name one model, or leave `model` out to cover the whole provider");
+            out.at(named.written, "wildcards do not work here, so this budget never blocks a launch")
+                .help("name one model, or remove `model` to cover every model of the provider");
             continue;
         }
-        let Some((provider, split)) = budget_provider(named).zip(ModelRef::parse(named.text)) else { continue };
-        let whole = status(cx, ModelRef { provider, id: named.text });
-        if split.provider.eq_ignore_ascii_case(provider) && !matches!(whole, ModelStatus::Known | ModelStatus::Retired)
-        {
-            let is_certain = whole == ModelStatus::Unknown;
-            out.at(
-                named.written,
-                format!("this budget counts nothing and never blocks: pi-stack looks for {provider}/{}", named.text),
-            )
-            .severity(if is_certain { Severity::Error } else { Severity::Warning })
-            .help(format!("write {}", quoted(split.id)))
-            .fix(respell(named, split.id, Safety::safe_if(is_certain)))
-            .precise();
+        let (Some(provider), Some(split)) = (budget_provider(named), ModelRef::parse(named.text)) else { continue };
+        let status = status(cx, ModelRef { provider, id: named.text });
+        if !split.provider.eq_ignore_ascii_case(provider) || status.is_listed() {
+            continue;
         }
+        let (severity, safety) = repeated_prefix::assess(status, ModelRef { provider, id: split.id });
+        out.at(named.written, "`model` repeats the provider, so this budget never blocks a launch")
+            .severity(severity)
+            .help(format!("write {}; pi-stack now counts the usage of {provider}/{}", quoted(split.id), named.text))
+            .fix(respell(named, split.id, safety))
+            .precise();
     }
 }

@@ -1,4 +1,5 @@
 use super::mentions::{self, ModelStatus, status};
+use super::repeated_prefix::{self, is_gateway};
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, Provider};
 
@@ -6,9 +7,9 @@ pub const RULE: Rule = Rule {
     id: "default-model-prefixed",
     severity: Severity::Error,
     summary: "`defaultModel` is written as `provider/model`, so pi starts another model",
-    why: "The session model is the pair `defaultProvider` and a bare `defaultModel`, looked up exactly. On a miss pi \
-          silently starts some model that it has credentials for, often another vendor's. An id that really holds a \
-          slash, as OpenRouter's do, is fine.",
+    why: "pi looks for the exact pair of `defaultProvider` and `defaultModel`, so `defaultModel` must be the id \
+          alone. If pi does not find the pair, it silently starts another model that it has credentials for, often \
+          from another vendor. Ids that really contain a slash, such as OpenRouter's, are not reported.",
     evidence: "pi: findInitialModel",
     bad: r#"{"defaultProvider": "anthropic", "defaultModel": "anthropic/claude-haiku-4-5"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
@@ -18,79 +19,56 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(written) = cx.root.get("defaultModel") else { return };
-    let Some(split) = written.as_str().filter(|text| !mentions::is_placeholder(cx, text)).and_then(ModelRef::parse)
-    else {
-        return;
-    };
-
-    let pair =
-        format!(r#"write "defaultProvider": {} and "defaultModel": {}"#, quoted(split.provider), quoted(split.id));
-
+    let Some(text) = written.as_str().filter(|text| !mentions::is_placeholder(cx, text)) else { return };
+    let Some(split) = ModelRef::parse(text) else { return };
     let Some(session) = cx.session_model() else {
-        if is_one_id(split) {
-            return;
-        }
-        // In a project, the user file may name a provider that has the whole text as an id.
-        let is_alone = cx.job.scope == Scope::User || cx.job.options.user.is_some();
-        let provider = Patch::add(cx.root, &["defaultProvider"], NewValue::json(split.provider));
-        out.at(
-            written,
-            "pi ignores `defaultModel` and starts another model: it takes a bare id, and `defaultProvider` is not set",
-        )
-        .severity(if is_alone { Severity::Error } else { Severity::Warning })
-        .help(pair)
-        .fix(provider.map(|provider| {
-            Fix::new(
-                Safety::safe_if(cx.job.scope == Scope::User),
-                "split it into provider and id",
-                [Patch::replace(written, split.id), provider],
-            )
-        }));
-        return;
+        return check_without_provider(cx, written, split, out);
     };
-    let whole = status(cx, session);
-    if matches!(whole, ModelStatus::Known | ModelStatus::Retired) {
+    let status = status(cx, session);
+    if status.is_listed() {
         return;
     }
     if split.provider == session.provider {
-        // A provider of the user's own may well have an id that starts with its name.
-        let is_certain = whole == ModelStatus::Unknown;
-        out.at(
-            written,
-            format!(
-                "pi ignores `defaultModel` and starts another model: it takes the id without `{}/`",
-                split.provider
-            ),
-        )
-        .severity(if is_certain { Severity::Error } else { Severity::Warning })
-        .fix_with_help(Fix::write(Safety::safe_if(is_certain), written, split.id))
-        .precise();
-    } else if whole == ModelStatus::Unknown && is_other_provider(session.provider, split) {
-        let finding = out.at(
-            written,
-            format!(
-                "pi ignores `defaultModel` and starts another model: {} has no model {}",
-                session.provider,
-                quoted(session.id)
-            ),
-        );
-        finding
-            .precise()
-            .severity(Severity::Warning)
-            .help(format!("{pair}, or choose one of {}'s models", session.provider));
+        let (severity, safety) = repeated_prefix::assess(status, split);
+        out.at(written, "`defaultModel` repeats the provider, so pi starts another model")
+            .severity(severity)
+            .fix_with_help(Fix::write(safety, written, split.id))
+            .precise();
+    } else if status == ModelStatus::Unknown && names_second_provider(session, split) {
+        let finding = out.at(written, "`defaultModel` names a second provider, so pi starts another model");
+        finding.precise().severity(Severity::Warning);
+        finding.help(format!("{}, or choose a model of {}", write_as_pair(split), session.provider));
         if let Some(provider) = cx.pi_settings().at("defaultProvider").written() {
-            finding.related(provider, "the provider that pi asks");
+            finding.related(provider, "pi looks for the model at this provider");
         }
     }
 }
 
-/// The whole text is the id of some provider's model, and its first part names no provider.
-pub fn is_one_id(split: ModelRef) -> bool {
+fn check_without_provider(cx: &Context, written: Value, split: ModelRef, out: &mut Findings) {
+    if is_id_with_slash(split) {
+        return;
+    }
+    // A project's user file may set a provider that has the complete text as an id.
+    let sees_user_file = cx.job.scope == Scope::User || cx.job.options.user.is_some();
+    let finding = out.at(written, "pi starts another model: the provider belongs in `defaultProvider`");
+    finding.severity(if sees_user_file { Severity::Error } else { Severity::Warning }).help(write_as_pair(split));
+    if let Some(add_provider) = Patch::add(cx.root, &["defaultProvider"], NewValue::json(split.provider)) {
+        let safety = Safety::safe_if(cx.job.scope == Scope::User);
+        let patches = [Patch::replace(written, split.id), add_provider];
+        finding.fix(Fix::new(safety, "split it into provider and id", patches));
+    }
+}
+
+fn write_as_pair(model: ModelRef) -> String {
+    format!(r#"write "defaultProvider": {} and "defaultModel": {}"#, quoted(model.provider), quoted(model.id))
+}
+
+/// Whether the complete text is the id of a model, and the part before the slash is not a provider.
+pub fn is_id_with_slash(split: ModelRef) -> bool {
     Provider::named(split.provider).is_none() && Provider::any_knows(&split.to_string())
 }
 
-/// Gateways put a vendor's name before each id, so there a prefix is not a second provider.
-fn is_other_provider(session: &str, split: ModelRef) -> bool {
-    let is_gateway = Provider::named(session).is_some_and(|provider| provider.models().any(|id| id.contains('/')));
-    !is_gateway && Provider::named(split.provider).is_some()
+/// At a gateway, a prefix names the vendor of the model and not a second provider.
+fn names_second_provider(session: ModelRef, split: ModelRef) -> bool {
+    Provider::named(split.provider).is_some() && !Provider::named(session.provider).is_some_and(is_gateway)
 }

@@ -1,4 +1,4 @@
-use super::default_model_prefixed::is_one_id;
+use super::default_model_prefixed::is_id_with_slash;
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, Provider};
 
@@ -6,8 +6,8 @@ pub const RULE: Rule = Rule {
     id: "default-model-unpaired",
     severity: Severity::Warning,
     summary: "only one of `defaultProvider` and `defaultModel` is set",
-    why: "pi needs both, and otherwise picks a model by itself. In a project file this is a note, since each user's own \
-          file may supply the other half; `--with-user` finds out.",
+    why: "pi needs both keys. With only one, it chooses a model itself. In a project file this is a note, because \
+          each user's own file may set the other key. Use `--with-user` to check your own.",
     evidence: "pi: findInitialModel",
     bad: r#"{"defaultModel": "claude-haiku-4-5"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
@@ -15,35 +15,51 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
+const PROVIDER: &str = "defaultProvider";
+const MODEL: &str = "defaultModel";
+
 fn check(cx: &Context, out: &mut Findings) {
-    let (provider, model) = (cx.root.get("defaultProvider"), cx.root.get("defaultModel"));
-    if (provider.is_none() && model.is_none()) || cx.job.role == Role::Example || cx.session_model().is_some() {
+    let Some((written, name, missing)) = key_that_is_set(cx.root) else { return };
+    if cx.job.role == Role::Example || cx.session_model().is_some() {
         return;
     }
-    let text = |half: Option<Value<'_>>| half.and_then(Value::as_str).is_some_and(|text| !text.is_empty());
-    let is_misfit = |half: Option<Value>| half.is_some_and(|half| !half.is_null() && half.as_str().is_none());
-    let (written, name, lacking) = match (provider, model) {
-        _ if is_misfit(provider) || is_misfit(model) => return,
-        (_, Some(written)) if text(model) => (written, "defaultModel", "defaultProvider"),
-        (Some(written), _) if text(provider) => (written, "defaultProvider", "defaultModel"),
-        _ => return,
-    };
-    let id = written.as_str().filter(|_| name == "defaultModel");
-    // A prefixed model has a rule of its own.
-    if id.and_then(ModelRef::parse).is_some_and(|split| !is_one_id(split)) {
+    let id = if name == MODEL { written.as_str() } else { None };
+    // `default-model-prefixed` reports a model that has its provider in front.
+    if id.and_then(ModelRef::parse).is_some_and(|split| !is_id_with_slash(split)) {
         return;
     }
-    let is_alone = cx.job.scope == Scope::User || cx.job.options.user.is_some() || cx.root.get(lacking).is_some();
-    // With the layers judged together, each project says for itself whether it completes the pair.
-    let is_lower_layer = cx.job.scope == Scope::User && cx.job.options.user.is_some() && name == "defaultProvider";
-    let (severity, condition) = match is_alone {
-        _ if is_lower_layer => (Severity::Note, format!("unless a project sets `{lacking}`")),
-        true => (Severity::Warning, format!("without `{lacking}`")),
-        false => (Severity::Note, format!("unless the user file sets `{lacking}`")),
+
+    let (is_user_file, is_with_user) = (cx.job.scope == Scope::User, cx.job.options.user.is_some());
+    let (severity, other_file) = if is_user_file && is_with_user && name == PROVIDER {
+        // Each project is checked together with this file, and gets its own finding if it needs one.
+        (Severity::Note, Some("a project"))
+    } else if is_user_file || is_with_user || cx.root.get(missing).is_some() {
+        (Severity::Warning, None)
+    } else {
+        (Severity::Note, Some("the user file"))
     };
-    let offering: Vec<_> = id.into_iter().flat_map(Provider::offering).map(|provider| quoted(provider.name)).collect();
-    let choices = if offering.is_empty() { String::new() } else { format!(": {}", either(offering)) };
-    out.at(written, format!("`{name}` has no effect {condition}, and pi picks a model by itself"))
-        .severity(severity)
-        .help(format!("set `{lacking}` too{choices}"));
+    let message = match other_file {
+        Some(file) => format!("pi ignores `{name}` unless {file} sets `{missing}`"),
+        None => format!("pi ignores `{name}`, because `{missing}` is not set"),
+    };
+    let providers: Vec<_> = id.into_iter().flat_map(Provider::offering).map(|provider| quoted(provider.name)).collect();
+    let help = if providers.is_empty() {
+        format!("set `{missing}` too, or pi chooses a model itself")
+    } else {
+        format!("set `{missing}` to {}", either(providers))
+    };
+    out.at(written, message).severity(severity).help(help);
+}
+
+/// The value and the name of a key of the pair that is set, and the name of the other key.
+/// Returns `None` if either has the wrong type, which `wrong-type` reports.
+fn key_that_is_set(root: Value<'_>) -> Option<(Value<'_>, &'static str, &'static str)> {
+    let mut written = [PROVIDER, MODEL].into_iter().filter_map(|name| root.get(name));
+    if written.any(|value| !value.is_null() && value.as_str().is_none()) {
+        return None;
+    }
+    [(MODEL, PROVIDER), (PROVIDER, MODEL)].into_iter().find_map(|(name, other)| {
+        let value = root.get(name)?;
+        (!value.as_str()?.is_empty()).then_some((value, name, other))
+    })
 }

@@ -4,80 +4,109 @@ use super::mentions::is_thinking_level;
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
 use crate::schema::spelling::letters;
+use crate::{glob, json};
 
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct ModelPattern<'a> {
     pub item: Value<'a>,
-    /// Without a thinking level.
+    /// The text of the item, without its thinking level.
     pub pattern: &'a str,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ModelPattern<'a> {
     pub fn all(root: Value<'a>) -> impl Iterator<Item = Self> + use<'a> {
         root.get("enabledModels").into_iter().flat_map(Value::strings).map(|(text, item)| {
-            let with_level = text.rsplit_once(':').filter(|(_, level)| is_thinking_level(level));
-            Self { item, pattern: crate::json::trim(with_level.map_or(text, |(pattern, _)| pattern)) }
+            let pattern = match text.rsplit_once(':') {
+                Some((pattern, level)) if is_thinking_level(level) => pattern,
+                _ => text,
+            };
+            Self { item, pattern: json::trim(pattern) }
         })
+    }
+
+    /// The item as it is written.
+    pub fn text(self) -> &'a str {
+        self.item.as_str().unwrap_or_default()
     }
 
     pub fn is_glob(self) -> bool {
         self.pattern.contains(['*', '?', '['])
     }
 
+    /// The model, if the pattern is a plain `provider/model`.
     pub fn exact(self) -> Option<ModelRef<'a>> {
-        ModelRef::parse(self.pattern).filter(|_| !self.is_glob())
+        if self.is_glob() { None } else { ModelRef::parse(self.pattern) }
     }
 
-    /// pi tries the whole text as a name before it reads a glob or a level in it.
-    pub fn spells(self, model: ModelRef) -> bool {
-        self.item.as_str().and_then(|text| text.strip_prefix(model.provider)?.strip_prefix('/')) == Some(model.id)
+    /// Splits at the last colon. What follows it may be a misspelled thinking level.
+    pub fn split_suffix(self) -> Option<(Self, &'a str)> {
+        let (pattern, suffix) = self.pattern.rsplit_once(':')?;
+        Some((Self { pattern, ..self }, suffix))
     }
 
-    /// The built-in provider before the first slash, in any case.
+    /// pi first tries the complete text as a name. Only then does it look for a glob or a thinking level in it.
+    pub fn is_written_as(self, model: ModelRef) -> bool {
+        self.text().strip_prefix(model.provider).and_then(|rest| rest.strip_prefix('/')) == Some(model.id)
+    }
+
+    /// The built-in provider that is named before the first slash, in any letter case.
     pub fn provider(self) -> Option<&'static Provider> {
-        Provider::named(&self.pattern.split_once('/')?.0.to_ascii_lowercase())
+        let (name, _) = self.pattern.split_once('/')?;
+        Provider::named(&name.to_ascii_lowercase())
     }
 
-    /// Whether it may select this model. Of several loose matches pi takes one, which we do not try to tell.
+    /// The part after the slash, if the pattern is a plain name that starts with this provider.
+    fn id_at(self, provider: &str) -> Option<&'a str> {
+        self.exact().filter(|model| model.provider.eq_ignore_ascii_case(provider)).map(|model| model.id)
+    }
+
+    /// Whether pi may select this model. Of several partial matches pi takes one, and we do not work out which.
     pub fn selects(self, model: ModelRef) -> bool {
         if self.is_glob() {
-            let glob = self.pattern.to_lowercase();
-            let names = [model.to_string(), model.id.into()];
-            return !crate::glob::is_supported(&glob)
-                || names.iter().any(|name| crate::glob::matches(&glob, &name.to_lowercase()));
+            let pattern = self.pattern.to_lowercase();
+            return !glob::is_supported(&pattern)
+                || glob::matches(&pattern, &model.to_string().to_lowercase())
+                || glob::matches(&pattern, &model.id.to_lowercase());
         }
-        let own_part = self.exact().filter(|split| split.provider.eq_ignore_ascii_case(model.provider));
-        match own_part {
-            Some(split) if split.id != model.id && self.provider().is_some_and(|provider| provider.has(split.id)) => {
-                false
-            }
-            _ => may_be_part(own_part.map_or(self.pattern, |split| split.id), model.id),
+        match self.id_at(model.provider) {
+            // An id that exists selects only that model.
+            Some(id) if self.provider().is_some_and(|provider| provider.has(id)) => id == model.id,
+            Some(id) => may_be_part_of(id, model.id),
+            None => may_be_part_of(self.pattern, model.id),
         }
     }
 
     pub fn selects_any_of(self, provider: &'static Provider) -> bool {
         if self.is_glob() {
-            // Each run of plain letters must occur somewhere, which rules out most providers at once.
-            let is_simple = !self.pattern.contains(['[', '{', '(', '!', '\\']);
-            let occurs = |part: &str| provider.has_part(part) || letters(provider.name).contains(part);
-            if is_simple && !letters(self.pattern).split(['*', '?', '/']).all(occurs) {
-                return false;
-            }
-            return provider.models().any(|id| self.selects(ModelRef { provider: provider.name, id }));
+            return self.glob_may_match(provider)
+                && provider.models().any(|id| self.selects(ModelRef { provider: provider.name, id }));
         }
-        let own_part = self.exact().filter(|split| split.provider.eq_ignore_ascii_case(provider.name));
-        let part = own_part.map_or(self.pattern, |split| split.id);
-        provider.has(part) || (provider.has_part(&letters(part)) && provider.models().any(|id| may_be_part(part, id)))
+        let part = self.id_at(provider.name).unwrap_or(self.pattern);
+        provider.has(part)
+            || (provider.has_part(&letters(part)) && provider.models().any(|id| may_be_part_of(part, id)))
     }
 
-    /// Whether it selects a model of the catalog. The provider that it names is the likeliest, and is tried first.
+    /// A quick test that rules out most providers: each literal part of a simple glob must occur in some name.
+    fn glob_may_match(self, provider: &Provider) -> bool {
+        if self.pattern.contains(['[', '{', '(', '!', '\\']) {
+            return true;
+        }
+        let occurs = |part: &str| provider.has_part(part) || letters(provider.name).contains(part);
+        letters(self.pattern).split(['*', '?', '/']).all(occurs)
+    }
+
+    /// Whether it selects a model of the catalog. The provider that it names is the most likely, so that is tried first.
     pub fn selects_any(self) -> bool {
         self.provider().into_iter().chain(PROVIDERS).any(|provider| self.selects_any_of(provider))
     }
 }
 
-/// Of the id, or of the display name, which has the same letters. No name is one word that only divides them otherwise.
-fn may_be_part(part: &str, id: &str) -> bool {
-    let (ours, theirs) = (letters(part), letters(id));
-    if ours == theirs { part.contains(' ') || part.eq_ignore_ascii_case(id) } else { theirs.contains(&ours) }
+/// Whether `part` may occur in the id, or in the model's display name, which has the same letters with spaces in it.
+fn may_be_part_of(part: &str, id: &str) -> bool {
+    let (part_letters, id_letters) = (letters(part), letters(id));
+    if part_letters == id_letters {
+        // With other punctuation and no space, as in "gpt-5-5" for "gpt-5.5", it is neither the id nor the name.
+        return part.contains(' ') || part.eq_ignore_ascii_case(id);
+    }
+    id_letters.contains(&part_letters)
 }

@@ -1,30 +1,38 @@
-//! Every place that names one model exactly, and what is known of that model.
+//! The places that name exactly one model, and what we know about that model.
 
 use crate::rules::prelude::*;
+use crate::rules::values::guards;
 use crate::schema::models::{ModelRef, Provider};
 use crate::schema::{Matching, Named, ROOT, Scalar, TextKind, Version};
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
     pub model: ModelRef<'a>,
-    /// Where the id is written: alone for the session model, else after its provider.
+    /// The text that names the model. For the session model and in a budget, it is the id alone.
     pub named: Named<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModelStatus {
-    /// In the catalog, the config's `models`, or this machine's `models.json`.
+    /// The model is in the catalog, the config's `models`, or this machine's `models.json`.
     Known,
     Retired,
     /// A built-in provider does not list it.
     Unknown,
-    /// The provider is the user's own, or lists its models only at run time.
+    /// We cannot tell, because the provider is a custom one, or lists its models only at run time.
     Unseen,
 }
 
+impl ModelStatus {
+    /// Whether the provider has a model with this id, or once had one.
+    pub fn is_listed(self) -> bool {
+        matches!(self, Self::Known | Self::Retired)
+    }
+}
+
 pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
-    let full = cx.validation().named.iter().filter(|named| cx.reads(named.key) && !named.text.contains(['*', '?']));
-    let full = full.filter_map(|&named| {
+    let exact = cx.validation().named.iter().filter(|named| cx.reads(named.key) && !named.text.contains(['*', '?']));
+    let others = exact.filter_map(|&named| {
         let model = match named.holds {
             TextKind::Model => ModelRef::parse(named.text)?,
             TextKind::BareModel => ModelRef { provider: budget_provider(&named)?, id: named.text },
@@ -32,7 +40,7 @@ pub fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = Mention<'a>> {
         };
         Some(Mention { model, named })
     });
-    session(cx).into_iter().chain(full)
+    session(cx).into_iter().chain(others)
 }
 
 /// The session model, if its id is written in this file.
@@ -52,16 +60,19 @@ pub fn budget_provider<'a>(model: &Named<'a>) -> Option<&'a str> {
 
 impl Mention<'_> {
     pub fn status(&self, cx: &Context) -> ModelStatus {
-        match status(cx, self.model) {
-            ModelStatus::Unknown if self.ignores_case() => {
-                let provider = Provider::named(self.model.provider);
-                let mut ids =
-                    provider.into_iter().flat_map(|provider| provider.models().chain(provider.retired_models()));
-                ids.find(|id| id.eq_ignore_ascii_case(self.model.id))
-                    .map_or(ModelStatus::Unknown, |id| status(cx, ModelRef { id, ..self.model }))
-            }
-            status => status,
+        let as_written = status(cx, self.model);
+        if as_written == ModelStatus::Unknown
+            && self.ignores_case()
+            && let Some(id) = self.id_in_catalog_case()
+        {
+            return status(cx, ModelRef { id, ..self.model });
         }
+        as_written
+    }
+
+    fn id_in_catalog_case(&self) -> Option<&'static str> {
+        let provider = Provider::named(self.model.provider)?;
+        provider.models().chain(provider.retired_models()).find(|id| id.eq_ignore_ascii_case(self.model.id))
     }
 
     fn ignores_case(&self) -> bool {
@@ -86,7 +97,7 @@ pub fn status(cx: &Context, model: ModelRef) -> ModelStatus {
     match Provider::named(model.provider) {
         Some(provider) if provider.has(model.id) => ModelStatus::Known,
         _ if is_declared(cx, model) => ModelStatus::Known,
-        // We do not know when each went, so an older pi may have any of them.
+        // We do not know when each model was retired, so an older pi may have any of them.
         Some(provider) if provider.had(model.id) && is_older_pi(cx) => ModelStatus::Known,
         Some(provider) if provider.had(model.id) && !provider.is_open_ended => ModelStatus::Retired,
         Some(provider) if !provider.is_open_ended && !provider.is_retired => ModelStatus::Unknown,
@@ -99,23 +110,23 @@ pub fn is_older_pi(cx: &Context) -> bool {
 }
 
 fn is_declared(cx: &Context, model: ModelRef) -> bool {
-    let listed = own_provider(cx, model.provider).and_then(|provider| provider.get("models"));
-    let is_it = |entry: Value| entry.get("id").and_then(Value::as_str) == Some(model.id);
-    // Ids may hold slashes, and `gateway/*` is meant to cover those too.
+    let listed = custom_provider(cx, model.provider).and_then(|provider| provider.get("models"));
+    let has_id = |entry: Value| entry.get("id").and_then(Value::as_str) == Some(model.id);
+    // An id may contain a slash, and `gateway/*` must match it too, so the glob sees no slashes.
     let covers = |glob: &String| crate::glob::matches(&glob.replace('/', ":"), &model.to_string().replace('/', ":"));
-    listed.into_iter().flat_map(Value::items).any(is_it) || cx.job.config.models.iter().any(covers)
+    listed.into_iter().flat_map(Value::items).any(has_id) || cx.job.config.models.iter().any(covers)
 }
 
 /// Whether the config or this machine's `models.json` says that there is such a provider.
 pub fn is_declared_provider(cx: &Context, name: &str) -> bool {
-    own_provider(cx, name).is_some() || cx.job.config.models.iter().any(|glob| glob.split('/').next() == Some(name))
+    custom_provider(cx, name).is_some() || cx.job.config.models.iter().any(|glob| glob.split('/').next() == Some(name))
 }
 
-fn own_provider<'a>(cx: &Context<'a>, name: &str) -> Option<Value<'a>> {
+fn custom_provider<'a>(cx: &Context<'a>, name: &str) -> Option<Value<'a>> {
     cx.job.options.user.as_ref()?.models.as_ref()?.root()?.get("providers")?.get(name)
 }
 
-/// `<your-model>` and the like, in a document.
+/// Whether the text is a placeholder such as `<your-model>`, in an example in a document.
 pub fn is_placeholder(cx: &Context, text: &str) -> bool {
     cx.job.role == Role::Example && (text.contains(['<', '{', '…']) || text.contains("..."))
 }
@@ -128,11 +139,15 @@ pub fn location_of(named: &Named) -> Location {
     if named.is_map_name() { Location::key_of(named.written) } else { named.written.into() }
 }
 
-/// None where a map has an entry of the new name already.
+/// The fix that replaces a name with `text`. Returns `None` if that would repeat a key of a map.
 pub fn respell(named: &Named, text: &str, safety: Safety) -> Option<Fix> {
-    let patch = match named.written.parent().filter(|_| named.is_map_name()) {
-        Some(map) => map.get(text).is_none().then(|| Patch::rename(named.written, text))?,
-        None => Patch::replace(named.written, text),
-    };
-    Some(Fix::new(safety, format!("write {}", quoted(text)), [patch]))
+    if named.is_map_name() && named.written.parent()?.get(text).is_some() {
+        return None;
+    }
+    let patch =
+        if named.is_map_name() { Patch::rename(named.written, text) } else { Patch::replace(named.written, text) };
+    let fix = Fix::new(safety, format!("write {}", quoted(text)), [patch]);
+    // A corrected role model or provider only allows more. A corrected gate entry or budget begins to block.
+    let begins_to_block = named.key.gate || named.holds == TextKind::Budget || named.holds == TextKind::BareModel;
+    Some(if begins_to_block { guards::with_launch_notice(fix, named.key, named.written) } else { fix })
 }

@@ -1,4 +1,4 @@
-//! Models and providers: the session's pair, `enabledModels`, and names that pi's catalog does not have.
+//! Models and providers: the default model, `enabledModels`, and names that pi's catalog does not have.
 
 pub mod budget_model_prefixed;
 pub mod default_model_not_enabled;
@@ -7,6 +7,7 @@ pub mod default_model_unpaired;
 pub mod enabled;
 pub mod enabled_model_unmatched;
 pub mod mentions;
+mod repeated_prefix;
 pub mod retired_model;
 pub mod unknown_model;
 pub mod unknown_provider;

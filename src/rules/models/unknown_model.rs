@@ -1,16 +1,16 @@
 use super::mentions::{self, Mention, ModelStatus, is_thinking_level, location_of, respell};
+use crate::finding::Finding;
 use crate::rules::prelude::*;
-use crate::schema::KNOWN_PI;
 use crate::schema::models::Provider;
-use crate::schema::spelling::{self, Misspelling};
+use crate::schema::{KNOWN_PI, TextKind, spelling};
 
 pub const RULE: Rule = Rule {
     id: "unknown-model",
     severity: Severity::Warning,
-    summary: "a built-in provider has no model of this name",
-    why: "Ids are compared exactly, and on a miss pi silently starts another model. It is never an error, since \
-          `models.json`, an extension or a newer catalog may add the id: list such models under `models` in \
-          pilot-lint.toml. Providers of your own are not checked.",
+    summary: "a built-in provider has no model with this id",
+    why: "Ids must match exactly. If pi does not find the default model, it silently starts another one. This is \
+          never an error, and its fix is unsafe, because `models.json`, an extension or a newer catalog may add the \
+          id. List such models under `models` in pilot-lint.toml. Custom providers are not checked.",
     evidence: "pi: its bundled model catalog",
     bad: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-sonet-4-6"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-sonnet-4-6"}"#,
@@ -21,39 +21,56 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for mention in cx.models_that_are(ModelStatus::Unknown) {
         let Mention { model, named } = mention;
-        let Some(provider) = Provider::named(model.provider).filter(|_| !mentions::is_placeholder(cx, model.id)) else {
+        let Some(provider) = Provider::named(model.provider) else { continue };
+        if mentions::is_placeholder(cx, model.id) {
             continue;
-        };
-        let effect = match () {
-            _ if mention.is_session() => "so pi starts another model",
-            _ if mention.is_gated() => "so this gates nothing",
-            _ if named.is_map_name() || named.holds == crate::schema::TextKind::BareModel => {
-                "so this entry never applies"
-            }
-            _ => "so pi cannot start it",
-        };
-        let message = format!("{} has no model {} in pi {KNOWN_PI}, {effect}", provider.name, quoted(model.id));
+        }
+        let message = format!("{} has no model {}, so {}", provider.name, quoted(model.id), consequence(&mention));
         let finding = out.at_location(location_of(&named), quoted(named.text), message).general();
-
-        let with_level = model.id.rsplit_once(':').filter(|(id, level)| is_thinking_level(level) && provider.has(id));
-        let digits = |id: &str| id.chars().filter(char::is_ascii_digit).collect::<String>();
-        // Another version number is another model, not a slip.
-        let version = digits(model.id);
-        let near = spelling::nearest(model.id, provider.models().filter(|id| digits(id) == version));
-        let elsewhere: Vec<_> = Provider::offering(model.id).map(|other| other.name).collect();
-        match (with_level, near) {
-            (Some((id, _)), _) => finding.help(format!(
-                "write {}; a thinking level goes in `defaultThinkingLevel` or `modelThinkingLevels`",
-                quoted(&mention.with_id(id))
-            )),
-            (_, Some((id, slip))) => finding
-                .help(format!("did you mean {}?", quoted(&mention.with_id(id))))
-                .fix(respell(&named, &mention.with_id(id), Safety::safe_if(slip == Misspelling::Case))),
-            _ if !elsewhere.is_empty() => finding.help(format!("this id is offered by {}", all_of(elsewhere))),
-            _ => finding.help(format!(
-                "the nearest id is {}; if this one is your own, list it under `models` in pilot-lint.toml",
-                quoted(provider.closest(model.id).unwrap_or_default())
-            )),
-        };
+        add_advice(finding, &mention, provider);
     }
+}
+
+fn consequence(mention: &Mention) -> &'static str {
+    if mention.is_session() {
+        "pi starts another one"
+    } else if mention.is_gated() {
+        "this blocks nothing"
+    } else if mention.named.is_map_name() || mention.named.holds == TextKind::BareModel {
+        "this never applies"
+    } else {
+        "pi cannot start it"
+    }
+}
+
+fn add_advice(finding: &mut Finding, mention: &Mention, provider: &Provider) {
+    let id = mention.model.id;
+    if let Some((without_level, level)) = id.rsplit_once(':')
+        && is_thinking_level(level)
+        && provider.has(without_level)
+    {
+        let name = quoted(&mention.with_id(without_level));
+        finding.help(format!("write {name}; a thinking level goes in `defaultThinkingLevel` or `modelThinkingLevels`"));
+        return;
+    }
+    // An id with another version number is another model, and not a misspelling.
+    let same_version = provider.models().filter(|other| digits(other).eq(digits(id)));
+    if let Some((nearest, _)) = spelling::nearest(id, same_version) {
+        let name = mention.with_id(nearest);
+        finding.help(format!("did you mean {}?", quoted(&name))).fix(respell(&mention.named, &name, Safety::Unsafe));
+        return;
+    }
+    let other_providers: Vec<_> = Provider::offering(id).map(|other| other.name).collect();
+    if other_providers.is_empty() {
+        let closest = quoted(provider.closest(id).unwrap_or_default());
+        finding.help(format!(
+            "the closest id in pi {KNOWN_PI} is {closest}; list a custom model under `models` in pilot-lint.toml"
+        ));
+    } else {
+        finding.help(format!("this id is offered by {}", all_of(other_providers)));
+    }
+}
+
+fn digits(id: &str) -> impl Iterator<Item = char> {
+    id.chars().filter(char::is_ascii_digit)
 }

@@ -1,15 +1,17 @@
 use super::mentions::{self, location_of, respell};
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
-use crate::schema::spelling::{self, Misspelling};
-use crate::schema::{KNOWN_PI, Matching, Named, TextKind};
+use crate::schema::spelling;
+use crate::schema::{Matching, Named, TextKind};
+use crate::stack::NOT_IN_PROVIDER_IDS;
 
 pub const RULE: Rule = Rule {
     id: "unknown-provider",
     severity: Severity::Warning,
-    summary: "a provider is a near miss of a built-in one, or is gone",
-    why: "Providers are compared exactly, letter case included, and a renamed one has no alias. Any other name may be a \
-          provider of your own, and is left alone.",
+    summary: "a provider's name is close to a built-in one, or the provider was removed",
+    why: "Provider names must match exactly, including letter case, and the old name of a renamed provider does not \
+          work. Any other name may be a custom provider, and is not reported. The fix is unsafe, because \
+          `models.json` may define a provider with exactly this name.",
     evidence: "pi: its bundled model catalog",
     bad: r#"{"defaultProvider": "Anthropic", "defaultModel": "claude-haiku-4-5"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
@@ -17,64 +19,91 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
+/// A shorter name is close to too many others for a guess to be useful.
+const MIN_GUESSED_LENGTH: usize = 6;
+/// The same limit, for the last part of a name, such as `codex`.
+const MIN_ENDING_LENGTH: usize = 5;
+
 fn check(cx: &Context, out: &mut Findings) {
     for named in cx.validation().named.iter().filter(|named| cx.reads(named.key)) {
-        let (written, id) = match named.holds {
+        let (name, id) = match named.holds {
             TextKind::Provider if named.key.path == "defaultProvider" => {
                 (named.text, cx.root.get("defaultModel").and_then(Value::as_str))
+            }
+            // The rules on the launch policy report a model, a pattern or a list in its lists of providers.
+            TextKind::Provider if named.key.path.ends_with("[]") && named.text.contains(NOT_IN_PROVIDER_IDS) => {
+                continue;
             }
             TextKind::Provider => (named.text, None),
             TextKind::Budget => (named.text.split('/').next().unwrap_or_default(), None),
             TextKind::Model if let Some(model) = ModelRef::parse(named.text) => (model.provider, Some(model.id)),
             _ => continue,
         };
-        check_name(cx, named, written, id, out);
+        check_name(cx, named, name, id, out);
     }
 }
 
-fn check_name(cx: &Context, named: &Named, written: &str, id: Option<&str>, out: &mut Findings) {
-    let provider = Provider::named(written);
-    if provider.is_some_and(|provider| !provider.is_retired) || mentions::is_declared_provider(cx, written) {
+fn check_name(cx: &Context, named: &Named, name: &str, id: Option<&str>, out: &mut Findings) {
+    let provider = Provider::named(name);
+    let is_current = provider.is_some_and(|provider| !provider.is_retired || mentions::is_older_pi(cx));
+    if is_current || mentions::is_declared_provider(cx, name) || mentions::is_placeholder(cx, name) {
         return;
     }
-    let (problem, meant) = match provider {
-        Some(_) if mentions::is_older_pi(cx) => return,
-        Some(gone) => (
-            format!("pi {KNOWN_PI} no longer has the provider {}", quoted(written)),
-            gone.renamed_to.map(|name| (name, Safety::Safe)),
-        ),
-        None => match near_miss(written, id) {
-            Some((_, Misspelling::Case)) if matches!(named.key.matching, Matching::Fold | Matching::Lower) => return,
-            Some((name, slip)) => (
-                format!("pi has no built-in provider {}", quoted(written)),
-                Some((name, Safety::safe_if(slip == Misspelling::Case))),
-            ),
-            None => return,
-        },
+    let (problem, intended) = if let Some(retired) = provider {
+        (format!("{} was removed from pi", quoted(name)), retired.renamed_to)
+    } else {
+        let Some(intended) = intended_provider(name, id) else { return };
+        if is_read_as(named.key, name, intended) {
+            return;
+        }
+        (format!("pi has no built-in provider {}", quoted(name)), Some(intended))
     };
-    let effect =
-        if named.key.path == "defaultProvider" { "so it starts another model" } else { "so this matches no model" };
-    let finding = out.at_location(location_of(named), quoted(named.text), format!("{problem}, {effect}"));
-    match meant {
-        Some((name, safety)) => finding.help(format!("did you mean {}?", quoted(name))).fix(respell(
-            named,
-            &named.text.replacen(written, name, 1),
-            safety,
-        )),
-        None => finding.help("choose a current provider; on an older pi, set `pi-version` in pilot-lint.toml"),
+    let effect = if named.key.path == "defaultProvider" { "it starts another model" } else { "this matches no model" };
+    let finding = out.at_location(location_of(named), quoted(named.text), format!("{problem}, so {effect}"));
+    match intended {
+        Some(intended) => {
+            let fix = respell(named, &named.text.replacen(name, intended, 1), Safety::Unsafe);
+            finding.help(format!("did you mean {}?", quoted(intended))).fix(fix)
+        }
+        None => finding.help("choose a current provider; if you use an older pi, set `pi-version` in pilot-lint.toml"),
     };
 }
 
-/// A guess needs more than likeness, since people name their own providers freely: a long name, and a model that fits.
-pub fn near_miss(written: &str, id: Option<&str>) -> Option<(&'static str, Misspelling)> {
-    let current = || PROVIDERS.iter().filter(|provider| !provider.is_retired);
-    let shortened = || {
-        let is_its_end = |provider: &&Provider| provider.name.split_once('-').is_some_and(|(_, end)| end == written);
-        let mut longer = current().filter(|provider| written.len() > 4 && is_its_end(provider));
-        longer.next().map(|provider| (provider.name, Misspelling::Typo(provider.name.len() - written.len())))
+/// Whether the difference does not matter at this key, or is one that `name-not-lower-case` reports.
+fn is_read_as(key: &Key, name: &str, provider: &str) -> bool {
+    match key.matching {
+        Matching::Fold => name.trim().eq_ignore_ascii_case(provider),
+        Matching::Lower => name.eq_ignore_ascii_case(provider),
+        _ => false,
+    }
+}
+
+/// The built-in provider that `name` is probably a mistake for. `id` is the model that is named with it.
+///
+/// Wrong letter case and stray punctuation are always mistakes. People name their own providers freely, so a name that
+/// is only similar counts if it is long and the provider has the model.
+pub fn intended_provider(name: &str, id: Option<&str>) -> Option<&'static str> {
+    let is_stray = |c: char| !c.is_alphanumeric() && !matches!(c, '*' | '?');
+    let cleaned = name.trim_matches(is_stray);
+    if let Some(provider) = current_providers().find(|provider| provider.name.eq_ignore_ascii_case(cleaned)) {
+        return Some(provider.name);
+    }
+    let provider = match spelling::nearest(name, current_providers().map(|provider| provider.name)) {
+        Some((nearest, _)) => Provider::named(nearest)?,
+        None => provider_ending_with(name)?,
     };
-    let (name, slip) = spelling::nearest(written, current().map(|provider| provider.name)).or_else(shortened)?;
-    let provider = Provider::named(name)?;
-    let is_likely = name.len() > 5 && !provider.is_open_ended && id.is_none_or(|id| provider.knows(id));
-    (slip == Misspelling::Case || is_likely).then_some((name, slip))
+    let has_model = id.is_none_or(|id| provider.knows(id));
+    (provider.name.len() >= MIN_GUESSED_LENGTH && !provider.is_open_ended && has_model).then_some(provider.name)
+}
+
+/// Finds `github-copilot` for `copilot`.
+fn provider_ending_with(name: &str) -> Option<&'static Provider> {
+    if name.len() < MIN_ENDING_LENGTH {
+        return None;
+    }
+    current_providers().find(|provider| provider.name.split_once('-').is_some_and(|(_, ending)| ending == name))
+}
+
+fn current_providers() -> impl Iterator<Item = &'static Provider> {
+    PROVIDERS.iter().filter(|provider| !provider.is_retired)
 }

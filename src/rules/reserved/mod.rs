@@ -1,4 +1,4 @@
-//! The reserved-key rules: pi's lists are lists, first-party config lives under `piStack`, and models are named in full.
+//! Rules on reserved keys: pi's lists must be lists, pi-stack's config goes under `piStack`, and models need full names.
 
 pub mod config_outside_namespace;
 pub mod list_expected;

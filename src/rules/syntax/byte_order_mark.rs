@@ -1,13 +1,16 @@
+use super::startup;
 use crate::rules::prelude::*;
-use crate::schema::Version;
+use crate::rules::values::guards;
+use crate::schema::{ROOT, Version};
 use crate::text::{BOM, Edit, Span};
 
 pub const RULE: Rule = Rule {
     id: "byte-order-mark",
     severity: Severity::Error,
-    summary: "a byte-order mark hides the file from pi-stack, or from an older pi",
-    why: "pi has skipped the mark since 0.84.3, but pi-stack parses the file itself and takes it for empty. Every \
-          `piStack` setting is then at its default, and the budget policy is off.",
+    summary: "the file starts with a byte-order mark, which pi-stack and older versions of pi cannot read",
+    why: "A byte-order mark is an invisible character that some editors put at the start of a file. pi skips it \
+          since version 0.84.3. pi-stack does not, and treats the file as empty: every `piStack` setting gets its \
+          default, and the budget policy is off.",
     evidence: "pi-stack: each extension's settings reader",
     bad: "\u{feff}{\"piStack\": {\"quotaPanel\": {\"mode\": \"on\"}}}",
     good: r#"{"piStack": {"quotaPanel": {"mode": "on"}}}"#,
@@ -23,20 +26,20 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     let stack = cx.root.get("piStack").filter(|stack| stack.members().next().is_some());
-    let message = match stack {
-        _ if cx.pi_version() < SKIPPED_SINCE => {
-            format!(
-                "pi ignores this whole file: it starts with a byte-order mark, which pi {} cannot read",
-                cx.pi_version()
-            )
-        }
-        Some(_) => "pi-stack takes this file for empty, because it starts with a byte-order mark".into(),
-        None => return,
+    let version = cx.pi_version();
+    let (message, safety) = if version < SKIPPED_SINCE {
+        let message = format!("pi ignores this whole file: pi {version} cannot read a byte-order mark");
+        (message, startup::safety_of_repair(cx.root, cx.job.scope))
+    } else if stack.is_some() {
+        ("pi-stack treats this file as empty, because it starts with a byte-order mark".into(), Safety::Safe)
+    } else {
+        return;
     };
+    let fix = Fix::new(safety, "remove the byte-order mark", [Patch::Bytes(Edit::new(0..BOM.len(), ""))]);
     let finding = out.at_location(Location::in_text(source, Span::new(BOM.len(), BOM.len())), quoted("BOM"), message);
     finding.help("save the file as UTF-8 without a byte-order mark");
-    finding.fix(Fix::safe("remove the byte-order mark", [Patch::Bytes(Edit::new(0..BOM.len(), ""))]));
+    finding.fix(guards::with_launch_notice(fix, &ROOT, cx.root));
     if let Some(stack) = stack {
-        finding.related(stack, "none of this is in force");
+        finding.related(stack, "these settings have no effect");
     }
 }

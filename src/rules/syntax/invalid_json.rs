@@ -1,3 +1,4 @@
+use super::startup;
 use crate::json::{SyntaxError, SyntaxErrorKind};
 use crate::rules::prelude::*;
 
@@ -5,8 +6,8 @@ pub const RULE: Rule = Rule {
     id: "invalid-json",
     severity: Severity::Error,
     summary: "the file is not strict JSON, so pi runs without it",
-    why: "pi reads the file with `JSON.parse`. After one comment or stray comma it prints a warning and starts with none \
-          of the settings, and pi-stack falls back to its defaults, in which the budget policy is off.",
+    why: "One comment or extra comma is enough. pi prints a warning and starts with none of the settings in the \
+          file. pi-stack uses its defaults, in which the budget policy is off.",
     evidence: "pi: SettingsManager",
     bad: r#"{"theme": "dark",}"#,
     good: r#"{"theme": "dark"}"#,
@@ -14,29 +15,34 @@ pub const RULE: Rule = Rule {
     check: Check::Text(check),
 };
 
-fn check(_: &Job, document: &Document, out: &mut Findings) {
+fn check(job: &Job, document: &Document, out: &mut Findings) {
+    if document.errors().is_empty() {
+        return;
+    }
     let source = document.source();
+    let file_safety = document.root().map_or(Safety::Unsafe, |root| startup::safety_of_repair(root, job.scope));
     for SyntaxError { kind, span, repair } in document.errors() {
         let (cause, help) = kind.explain();
-        let fix = repair.clone().map(|edit| Fix::new(safety(*kind), help.as_str(), [Patch::Bytes(edit)]));
-        // The kind of fault stands for its text, which may be a comment with a secret in it.
-        out.at_location(
-            Location::in_text(source, *span),
-            quoted(&cause),
-            format!("pi ignores this whole file: {cause}"),
-        )
-        .help(help)
-        .fix(fix);
+        let safety = if has_one_repair(*kind) { file_safety } else { Safety::Unsafe };
+        let fix = repair.clone().map(|edit| Fix::new(safety, help.as_str(), [Patch::Bytes(edit)]));
+        let message = match kind {
+            SyntaxErrorKind::OddSpace(space) => {
+                format!("pi ignores this whole file: JSON does not allow the invisible U+{:04X}", u32::from(*space))
+            }
+            _ => format!("pi ignores this whole file: {cause}"),
+        };
+        // The finding's value is the cause and not the text itself, which may be a comment with a secret in it.
+        out.at_location(Location::in_text(source, *span), quoted(&cause), message).help(help).fix(fix);
     }
 }
 
-/// Punctuation has one reading. Deleting a comment loses it, and the rest are guesses at another language.
-fn safety(fault: SyntaxErrorKind) -> Safety {
-    Safety::safe_if(matches!(
-        fault,
+/// Only commas and spaces have one clear repair. Deleting a comment loses it, and the other repairs are guesses.
+fn has_one_repair(kind: SyntaxErrorKind) -> bool {
+    matches!(
+        kind,
         SyntaxErrorKind::TrailingComma
             | SyntaxErrorKind::ExtraComma
             | SyntaxErrorKind::MissingComma
             | SyntaxErrorKind::OddSpace(_)
-    ))
+    )
 }

@@ -1,4 +1,4 @@
-use crate::rules::models::{enabled::Entry, mentions};
+use crate::rules::models::{enabled::ModelPattern, mentions};
 use crate::rules::prelude::*;
 use crate::schema::TextKind;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
@@ -70,8 +70,8 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
         add(&|| mentions::location_of(named), named.text, provider);
     }
     let unpaired = cx.root.get("defaultModel").filter(|_| cx.session_model().is_none());
-    let unpaired = unpaired.and_then(|item| Some(Entry { item, pattern: item.as_str()? }));
-    for entry in Entry::all(cx.root).chain(unpaired) {
+    let unpaired = unpaired.and_then(|item| Some(ModelPattern { item, pattern: item.as_str()? }));
+    for entry in ModelPattern::all(cx.root).chain(unpaired) {
         add(&|| entry.item.into(), entry.pattern, provider_of_entry(entry, allowed));
     }
     if cx.job.scope == Scope::Project
@@ -92,7 +92,7 @@ fn provider_of(model: &str) -> Option<&str> {
 }
 
 /// The provider to report for an entry. An entry that can match a model of an allowed provider is accepted.
-fn provider_of_entry<'a>(entry: Entry<'a>, allowed: &[&str]) -> Option<&'a str> {
+fn provider_of_entry<'a>(entry: ModelPattern<'a>, allowed: &[&str]) -> Option<&'a str> {
     let prefix = provider_of(entry.pattern).filter(|prefix| !prefix.contains(['*', '?', '[', '{']));
     if prefix.is_some_and(|prefix| allowed.iter().any(|name| name.eq_ignore_ascii_case(prefix))) {
         return None;

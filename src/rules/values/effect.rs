@@ -1,106 +1,120 @@
-//! What the runtime does with a value that does not fit, in words. The three rules on values share it.
+//! Describes what the runtime does with an invalid value, for `wrong-type`, `invalid-choice` and `out-of-range`.
 
 use super::repair;
 use crate::finding::subject;
 use crate::rules::prelude::*;
 use crate::schema::{OnBad, Scalar, SchemaViolation, ViolationKind};
 
-pub fn report(cx: &Context, out: &mut Findings, is_subject: fn(ViolationKind) -> bool) {
-    for violation in
-        cx.validation().violations.iter().filter(|violation| is_subject(violation.kind) && cx.reads(violation.key))
-    {
+/// A longer value is named by its type, so that the message stays short.
+const MAX_SHOWN_LENGTH: usize = 40;
+
+/// Reports each violation whose kind is one of `kinds`.
+pub fn report(cx: &Context, out: &mut Findings, kinds: &[ViolationKind]) {
+    for violation in &cx.validation().violations {
+        if !kinds.contains(&violation.kind) || !cx.reads(violation.key) {
+            continue;
+        }
         let Some((severity, message)) = effect(cx, violation) else { continue };
-        let fix = repair::for_violation(violation);
+        let help = match violation.kind {
+            ViolationKind::Blank => "fill it in, or remove it".into(),
+            _ => format!("write {}", violation.key.expectation()),
+        };
         out.at(violation.written, message)
             .severity(severity)
-            .help(if violation.kind == ViolationKind::Blank {
-                "fill it in, or remove it".into()
-            } else {
-                format!("write {}", violation.key.expectation())
-            })
-            .fix(fix)
+            .help(help)
+            .fix(repair::for_violation(violation))
             .general();
     }
 }
 
-fn fact(SchemaViolation { written, kind, key, .. }: &SchemaViolation) -> String {
-    let text = || written.as_str().map_or_else(|| written.source().text(written.span()).into_owned(), quoted);
-    let what = match written.kind() {
-        Kind::List | Kind::Object => written.kind().noun().into(),
-        _ if written.as_str().map_or(written.bytes().len(), str::len) > 60 => written.kind().noun().into(),
-        Kind::String if *kind == ViolationKind::Blank => "blank".into(),
-        Kind::String if *kind != ViolationKind::Choice && !key.takes(Kind::String) => format!("the string {}", text()),
-        _ => text(),
+/// Says what is written, as in: `enabled` is the string "false".
+fn describe(violation: &SchemaViolation) -> String {
+    let SchemaViolation { key, written, kind, .. } = *violation;
+    let length = written.as_str().map_or(written.bytes().len(), str::len);
+    let value = match written.as_str() {
+        _ if written.is_list() || written.is_object() || length > MAX_SHOWN_LENGTH => written.kind().noun().into(),
+        Some(_) if kind == ViolationKind::Blank => "blank".into(),
+        Some(text) if kind == ViolationKind::Choice || key.takes(Kind::String) => quoted(text),
+        Some(text) => format!("the string {}", quoted(text)),
+        None => written.source().text(written.span()).into_owned(),
     };
-    format!("{} is {what}", subject(*written))
+    format!("{} is {value}", subject(written))
 }
 
+/// Returns `None` if there is nothing to report.
 fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String)> {
-    let SchemaViolation { key, written, kind, in_force } = *violation;
-    let (fact, reader) = (fact(violation), key.reader());
-    let as_meant =
-        |value: Option<Scalar>| value.is_some() && value == repair::meaning(key, written).map(|(meant, _)| meant);
-    Some(match (violation.outcome(), in_force) {
-        (OnBad::Unread, _) => return None,
-        // An old form of the key, which has a rule of its own.
-        _ if written.is_object() && key.children.iter().any(|child| child.migrated) => return None,
-        (_, Some(value)) if kind == ViolationKind::Tolerated || as_meant(in_force) => {
-            (Severity::Note, format!("{fact}, which {reader} reads as {value}"))
+    let SchemaViolation { key, written, in_force, .. } = *violation;
+    // `legacy-skills` reports the old form of a key.
+    let is_old_form = written.is_object() && key.children.iter().any(|child| child.migrated);
+    if violation.outcome() == OnBad::Unread || is_old_form {
+        return None;
+    }
+    if let Some(value) = in_force {
+        return Some(converted(violation, value));
+    }
+    let (problem, reader) = (describe(violation), key.reader());
+    let message = match violation.outcome() {
+        _ if violation.stops_pi() => format!("pi will not start: {problem}"),
+        OnBad::Spread if !written.is_truthy() => return ignored(cx, violation),
+        OnBad::Spread if written.kind() == Kind::String => format!("{problem}, so pi splits it into characters"),
+        OnBad::Throws if map_entry_name(violation).is_some_and(|model| !model.contains('/')) => {
+            format!("{problem}, so pi fails once this entry applies")
         }
-        (OnBad::Truthy, Some(value)) => {
-            let severity = if repair::meaning(key, written).is_some() { Severity::Error } else { Severity::Warning };
-            (severity, format!("{fact}, which pi takes for {value}"))
+        OnBad::Throws | OnBad::Spread => format!("pi throws an error when it needs this: {problem}"),
+        OnBad::Misread => format!("{problem}, so pi {}", key.effect.unwrap_or("misreads it")),
+        OnBad::Unchecked => {
+            return Some((Severity::Warning, format!("{problem}, which {reader} uses without checking it")));
         }
-        (_, Some(value)) => {
-            let severity = if kind == ViolationKind::Fraction { Severity::Warning } else { Severity::Error };
-            (severity, format!("{fact}, but {reader} uses {value}"))
-        }
-        _ if violation.stops_pi() => (Severity::Error, format!("pi will not start: {fact}")),
-        (OnBad::Spread, _) if !written.is_truthy() => return discarded(cx, violation, &fact, as_meant),
-        (OnBad::Spread, _) if written.kind() == Kind::String => {
-            (Severity::Error, format!("{fact}, so pi takes each character for an item"))
-        }
-        (OnBad::Throws, _) if map_key(violation).is_some_and(|model| !model.contains('/')) => {
-            (Severity::Error, format!("{fact}, on which pi will fail once the model is named in full"))
-        }
-        (OnBad::Throws | OnBad::Spread, _) => {
-            (Severity::Error, format!("pi throws whenever it needs this setting: {fact}"))
-        }
-        (OnBad::Misread, _) => (Severity::Error, format!("{fact}, so pi {}", key.effect.unwrap_or("misreads it"))),
-        (OnBad::Unchecked, _) => {
-            (Severity::Warning, format!("{fact}, which {reader} does not expect and passes on unchecked"))
-        }
-        _ => return discarded(cx, violation, &fact, as_meant),
-    })
+        _ => return ignored(cx, violation),
+    };
+    Some((Severity::Error, message))
 }
 
-/// The name that stands for the `*` in the key's path, if it has one.
-fn map_key<'a>(violation: &SchemaViolation<'a>) -> Option<&'a str> {
+/// The runtime converts or clamps what is written, and uses `value`.
+fn converted(violation: &SchemaViolation, value: Scalar) -> (Severity, String) {
+    let (problem, reader) = (describe(violation), violation.key.reader());
+    let intended = intended_value(violation);
+    if violation.kind == ViolationKind::Tolerated || intended == Some(value) {
+        (Severity::Note, format!("{problem}, which {reader} reads as {value}"))
+    } else if violation.outcome() == OnBad::Truthy {
+        let severity = if intended.is_some() { Severity::Error } else { Severity::Warning };
+        (severity, format!("{problem}, which pi treats as {value}"))
+    } else {
+        let severity = if violation.kind == ViolationKind::Fraction { Severity::Warning } else { Severity::Error };
+        (severity, format!("{problem}, but {reader} uses {value}"))
+    }
+}
+
+/// The runtime ignores what is written, and uses the default.
+fn ignored(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String)> {
+    let SchemaViolation { key, written, kind, .. } = *violation;
+    let generation = cx.settings().generation;
+    let default = key.default_in(generation);
+    let is_list_item = written.key().is_none();
+    let asks_for_default = key.is_asked_for_default(kind, generation) && !is_list_item;
+    if asks_for_default && !key.is_stack() {
+        return None;
+    }
+    let works_as_intended = asks_for_default || (default.is_some() && default == intended_value(violation));
+    let reader = key.reader();
+    let effect = match default {
+        Some(Scalar::Flag(is_on)) => format!("it stays {}", if is_on { "on" } else { "off" }),
+        Some(Scalar::Texts([])) => format!("{reader} ignores it"),
+        Some(Scalar::Texts(_)) => format!("{reader} uses the default list"),
+        Some(default) => format!("{reader} uses {default}"),
+        None if !key.children.is_empty() && !is_list_item => format!("{reader} uses the defaults for this block"),
+        None => format!("{reader} ignores it"),
+    };
+    let severity = if works_as_intended { Severity::Note } else { Severity::Error };
+    Some((severity, format!("{}, so {effect}", describe(violation))))
+}
+
+fn intended_value(violation: &SchemaViolation) -> Option<Scalar<'static>> {
+    repair::intended_value(violation.key, violation.written).map(|intended| intended.value)
+}
+
+/// The name of the map entry that contains the value, if it is inside a map.
+fn map_entry_name<'a>(violation: &SchemaViolation<'a>) -> Option<&'a str> {
     let levels_up = violation.key.path.rsplit('.').position(|name| name == "*")?;
     violation.written.ancestry().nth(levels_up)?.key()
-}
-
-fn discarded(
-    cx: &Context,
-    violation: &SchemaViolation,
-    fact: &str,
-    as_meant: impl Fn(Option<Scalar>) -> bool,
-) -> Option<(Severity, String)> {
-    let SchemaViolation { key, written, kind, .. } = *violation;
-    let default = key.default_in(cx.settings().generation);
-    let is_item = written.key().is_none();
-    let asks_for_default = key.is_asked_for_default(kind, cx.settings().generation);
-    let severity = match () {
-        _ if asks_for_default && !is_item && !key.is_stack() => return None,
-        _ if (asks_for_default && !is_item) || as_meant(default) => Severity::Note,
-        _ => Severity::Error,
-    };
-    let instead = match default {
-        Some(Scalar::Flag(on)) => format!(" and it stays {}", if on { "on" } else { "off" }),
-        Some(Scalar::Texts([])) => " and uses an empty list".into(),
-        Some(default) => format!(" and uses {default}"),
-        None if !key.children.is_empty() && !is_item => " and uses the defaults for all that belongs in it".into(),
-        None => String::new(),
-    };
-    Some((severity, format!("{fact}, so {} ignores it{instead}", key.reader())))
 }

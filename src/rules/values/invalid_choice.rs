@@ -4,9 +4,9 @@ use crate::schema::ViolationKind;
 pub const RULE: Rule = Rule {
     id: "invalid-choice",
     severity: Severity::Error,
-    summary: "a value is none of its key's choices",
-    why: "Most choices are compared exactly, letter case included, and anything else silently gives the default. An \
-          unknown thinking level gives the model's lowest.",
+    summary: "a value is not one of the choices for its key",
+    why: "Most choices must match exactly, including letter case. For any other value, the runtime silently uses the \
+          default. For an unknown thinking level, pi uses the lowest level of the model.",
     evidence: "pi: SettingsManager's getters; pi-stack: each extension's config resolver",
     bad: r#"{"defaultThinkingLevel": "High"}"#,
     good: r#"{"defaultThinkingLevel": "high"}"#,
@@ -15,5 +15,5 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |kind| kind == ViolationKind::Choice);
+    super::effect::report(cx, out, &[ViolationKind::Choice]);
 }

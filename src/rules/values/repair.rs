@@ -1,95 +1,104 @@
-//! What the author of a value that does not fit meant, and the fix that writes it.
+//! Works out what the author of an invalid value meant, and makes the fix that writes it.
 
+use super::{guards, to_list};
 use crate::json;
 use crate::rules::prelude::*;
 use crate::schema::spelling::{self, Misspelling};
-use crate::schema::{Code, FALSE_WORDS, Scalar, SchemaViolation, TRUE_WORDS, TextKind, ViolationKind};
+use crate::schema::{FALSE_WORDS, Scalar, SchemaViolation, TRUE_WORDS, ViolationKind};
 
-/// The scalar that was meant, and whether that is its one reading.
-pub fn meaning(key: &Key, written: Value) -> Option<(Scalar<'static>, Safety)> {
-    let takes = |plain: &Scalar| match plain {
-        Scalar::Flag(_) => key.takes(Kind::True) || key.choices.contains(plain),
-        _ => key.takes(Kind::Number) || key.choices.contains(plain),
-    };
-    let raw = written.source().text(written.span());
-    let text = json::trim(written.as_str().unwrap_or(&raw));
-    let unquoted = match text.to_ascii_lowercase().as_str() {
-        _ if written.as_str().is_none() => None,
-        "true" => Some(Scalar::Flag(true)),
-        "false" => Some(Scalar::Flag(false)),
-        _ => json::parse_number(text).filter(|number| number.is_finite()).map(Scalar::Number),
-    };
-    if let Some(plain) = unquoted.filter(takes) {
-        return Some((plain, Safety::Safe));
-    }
-
-    if let Some((name, slip)) = written.as_str().and_then(|text| spelling::nearest(text, key.choice_names())) {
-        return Some((Scalar::Text(name), Safety::safe_if(slip == Misspelling::Case)));
-    }
-    let is_among =
-        |words: [&str; 4], other| words.into_iter().chain([other]).any(|word| word.eq_ignore_ascii_case(text));
-    let flag = is_among(TRUE_WORDS, "enabled");
-    (flag || is_among(FALSE_WORDS, "disabled")).then_some(())?;
-    Some((Scalar::Flag(flag), Safety::Unsafe)).filter(|(plain, _)| takes(plain))
+#[derive(Clone, Copy)]
+pub struct IntendedValue {
+    pub value: Scalar<'static>,
+    /// What was written has no other reading.
+    pub is_certain: bool,
 }
 
-pub fn for_violation(&SchemaViolation { key, written, kind, in_force }: &SchemaViolation) -> Option<Fix> {
-    let write = |safety, shown: String, new| {
-        Some(Fix::new(safety, format!("write {shown}"), [Patch::Replace(written.id(), new)]))
-    };
-    if let Some((meant, safety)) = meaning(key, written) {
-        // A number keeps its spelling: "5.50" becomes 5.50.
-        let text = match (meant, written.as_str()) {
-            (Scalar::Number(_), Some(digits)) => json::trim(digits).into(),
-            _ => meant.to_string(),
-        };
-        return write(safety, text.clone(), NewValue::Raw(text));
+pub fn intended_value(key: &Key, written: Value) -> Option<IntendedValue> {
+    if let Some(text) = written.as_str() {
+        if let Some(value) = unquote(text).filter(|value| accepts_type(key, *value)) {
+            return Some(IntendedValue { value, is_certain: true });
+        }
+        if let Some((choice, misspelling)) = spelling::nearest(text, key.choice_names()) {
+            return Some(IntendedValue { value: Scalar::Text(choice), is_certain: misspelling == Misspelling::Case });
+        }
+    }
+    let source_text = written.source().text(written.span());
+    let value = Scalar::Flag(flag_from_word(written.as_str().unwrap_or(&source_text))?);
+    accepts_type(key, value).then_some(IntendedValue { value, is_certain: false })
+}
+
+/// The boolean or the number that a string contains.
+fn unquote(text: &str) -> Option<Scalar<'static>> {
+    let text = json::trim(text);
+    if let Ok(flag) = text.to_ascii_lowercase().parse() {
+        return Some(Scalar::Flag(flag));
+    }
+    json::parse_number(text).filter(|number| number.is_finite()).map(Scalar::Number)
+}
+
+/// Reads words such as "yes", "off" and "1".
+pub fn flag_from_word(text: &str) -> Option<bool> {
+    let word = json::trim(text).to_ascii_lowercase();
+    if TRUE_WORDS.contains(&word.as_str()) || word == "enabled" {
+        Some(true)
+    } else if FALSE_WORDS.contains(&word.as_str()) || word == "disabled" {
+        Some(false)
+    } else {
+        None
+    }
+}
+
+fn accepts_type(key: &Key, value: Scalar) -> bool {
+    let kind = if matches!(value, Scalar::Flag(_)) { Kind::True } else { Kind::Number };
+    key.takes(kind) || key.choices.contains(&value)
+}
+
+pub fn for_violation(violation: &SchemaViolation) -> Option<Fix> {
+    let SchemaViolation { key, written, kind, in_force } = *violation;
+    if let Some(intended) = intended_value(key, written) {
+        return Some(write_intended(violation, intended));
     }
     if key.takes(Kind::List) {
-        return as_list(key, written);
+        return to_list::fix(key, written).map(|fix| guards::with_launch_notice(fix, key, written));
     }
-    if let (Some(flag), Some(_)) = (written.as_bool(), key.children.iter().find(|child| child.name == "enabled")) {
-        return write(
-            Safety::Unsafe,
-            format!(r#"{{"enabled": {flag}}}"#),
-            NewValue::json(serde_json::json!({"enabled": flag})),
-        );
+    if let Some(flag) = written.as_bool()
+        && key.children.iter().any(|child| child.name == "enabled")
+    {
+        let patch = Patch::replace(written, serde_json::json!({"enabled": flag}));
+        return Some(Fix::new_unsafe(format!(r#"write {{"enabled": {flag}}}"#), [patch]));
     }
-    let clamped =
-        in_force.filter(|_| matches!(kind, ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction))?;
-    write(Safety::Unsafe, format!("{clamped}, the value in force"), NewValue::json(clamped.to_json()))
+    match (kind, in_force) {
+        (ViolationKind::Low | ViolationKind::High | ViolationKind::Fraction, Some(clamped)) => {
+            let title = format!("write {clamped}, which {} uses now", key.reader());
+            Some(Fix::new_unsafe(title, [Patch::replace(written, clamped.to_json())]))
+        }
+        _ => None,
+    }
 }
 
-fn as_list(key: &Key, written: Value) -> Option<Fix> {
-    let replace = |safety, title: &str, items| {
-        Some(Fix::new(safety, title, [Patch::Replace(written.id(), NewValue::List(items))]))
+fn write_intended(violation: &SchemaViolation, intended: IntendedValue) -> Fix {
+    let SchemaViolation { key, written, in_force, .. } = *violation;
+    // A number keeps its digits: "5.50" becomes 5.50.
+    let text = match (intended.value, written.as_str()) {
+        (Scalar::Number(_), Some(digits)) => json::trim(digits).into(),
+        _ => intended.value.to_string(),
     };
-    let item = key.items?;
-    if written.as_str().is_some_and(|text| json::trim(text).is_empty())
-        || (written.is_object() && written.children().next().is_none())
-    {
-        return replace(Safety::safe_if(written.is_object()), "write an empty list", Vec::new());
+    let title = format!("write {text}");
+    let patches = [Patch::Replace(written.id(), NewValue::Raw(text))];
+    if in_force.or(key.default) == Some(intended.value) {
+        return Fix::new(Safety::safe_if(intended.is_certain), title, patches);
     }
-    if let Some(text) = written.as_str().map(json::trim).filter(|text| text.starts_with("[\"") || *text == "[]") {
-        let items: Vec<String> = serde_json::from_str(text).ok()?;
-        return replace(
-            Safety::Unsafe,
-            "take the list out of its quotes",
-            items.into_iter().map(NewValue::json).collect(),
-        );
+    if guards::is_weakened_by_scalar(key, intended.value) {
+        return Fix::new_unsafe(format!("{title}, which makes this guard weaker"), patches);
     }
-    // A model's id may hold a blank.
-    let are_refs = || written.as_str().is_some_and(|text| text.split_whitespace().all(|word| word.contains('/')));
-    let holds_words = key.runs_code == Some(Code::Command)
-        || item.holds == Some(TextKind::Provider)
-        || (item.holds == Some(TextKind::Model) && are_refs());
-    let is_divider = |c: char| c == ',' || (c == ' ' && holds_words);
-    if let Some(text) = written.as_str().filter(|text| json::trim(text).contains(is_divider) && !text.contains('{')) {
-        let parts = text.split(is_divider).map(json::trim).filter(|part| !part.is_empty());
-        return replace(Safety::Unsafe, "split it into a list", parts.map(NewValue::json).collect());
+    let fix = Fix::new(Safety::safe_if(intended.is_certain && is_in_range(key, intended.value)), title, patches);
+    guards::with_launch_notice(fix, key, written)
+}
+
+/// The runtime would replace a number that is out of range, often with one that the author did not expect.
+fn is_in_range(key: &Key, value: Scalar) -> bool {
+    match value {
+        Scalar::Number(number) => key.read_number(number, None).violation.is_none(),
+        _ => true,
     }
-    let is_complete = !written.is_object() || item.required.iter().all(|name| written.get(name).is_some());
-    let fits = item.read(written).violation.is_none() && is_complete;
-    let is_near = || meaning(item, written).is_some_and(|(_, safety)| safety == Safety::Safe);
-    (fits || is_near()).then(|| replace(Safety::Safe, "make it a list of one", vec![NewValue::copy(written)]))?
 }

@@ -9,9 +9,10 @@ use crate::tree;
 pub const RULE: Rule = Rule {
     id: "unknown-name",
     severity: Severity::Warning,
-    summary: "a tool or a theme is a near miss of one of pi's own",
-    why: "Tools and themes are looked up by their exact name, and `defaultTools` knows no wildcards. Extensions may add \
-          any other name, so only near misses are reported.",
+    summary: "the name of a tool or a theme is close to a built-in one, but not the same",
+    why: "pi finds tools and themes by their exact name, and `defaultTools` does not support wildcards. Extensions \
+          and users can add tools and themes with any name. So only names that are close to a built-in one are \
+          reported, and the fix is unsafe.",
     evidence: "pi: the tool selection and the theme loader",
     bad: r#"{"defaultTools": ["Read", "bash"]}"#,
     good: r#"{"defaultTools": ["read", "bash"]}"#,
@@ -21,47 +22,51 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     if let Some(tools) = cx.root.get("defaultTools")
-        && let Some(tool) = Key::find("defaultTools[]")
+        && let Some(key) = Key::find("defaultTools[]")
     {
-        tools.strings().for_each(|(text, item)| check_tool(text, item, tool.examples, out));
+        for (text, item) in tools.strings() {
+            check_tool(text, item, key.examples, out);
+        }
     }
-    let Some((theme, key)) = cx.root.get("theme").zip(ROOT.member("theme")) else { return };
-    let Some(text) = theme.as_str().filter(|text| !key.examples.contains(text)) else { return };
-    if let Some((name, Misspelling::Case)) = spelling::nearest(text, key.examples.iter().copied())
-        && !has_own_theme(cx, text)
+    if let Some(theme) = cx.root.get("theme")
+        && let Some(key) = ROOT.member("theme")
     {
-        out.at(theme, format!("pi has no theme {}, and falls back to the system one", quoted(text))).suggest(
-            Safety::Safe,
-            theme,
-            name,
-        );
+        check_theme(cx, theme, key.examples, out);
     }
 }
 
-fn has_own_theme(cx: &Context, name: &str) -> bool {
-    let listed = cx.path_entries().iter().filter(|entry| entry.resource == Some(Resource::Themes));
-    let places = listed.map(|entry| entry.text).chain([Resource::Themes.name()]);
+fn check_theme(cx: &Context, theme: Value, built_in: &[&'static str], out: &mut Findings) {
+    let Some(name) = theme.as_str().filter(|name| !built_in.contains(name)) else { return };
+    if let Some((nearest, Misspelling::Case)) = spelling::nearest(name, built_in.iter().copied())
+        && !has_custom_theme(cx, name)
+    {
+        let message = format!("pi has no built-in theme {}, so it uses the system theme", quoted(name));
+        out.at(theme, message).suggest(Safety::Unsafe, theme, nearest);
+    }
+}
+
+fn has_custom_theme(cx: &Context, name: &str) -> bool {
     let Some(tree) = cx.tree().map(tree::Unignored) else { return false };
     let scanner = FileScanner::new(&tree);
-    let places: BTreeSet<_> = places.filter_map(|place| tree::join(cx.dir(), place)).collect();
-    let files = places.iter().filter_map(|place| scanner.files_at(Resource::Themes, place));
-    files.flatten().any(|file| file.file_stem().is_some_and(|stem| stem == name))
+    let listed = cx.path_entries().iter().filter(|entry| entry.resource == Some(Resource::Themes));
+    let written_paths = listed.map(|entry| entry.text).chain([Resource::Themes.name()]);
+    let paths: BTreeSet<_> = written_paths.filter_map(|path| tree::join(cx.dir(), path)).collect();
+    let mut files = paths.iter().filter_map(|path| scanner.files_at(Resource::Themes, path)).flatten();
+    files.any(|file| file.file_stem().is_some_and(|stem| stem == name))
 }
 
 fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Findings) {
-    let (sign, name) = text.split_at(usize::from(text.starts_with(['+', '-', '!'])));
+    let (sign, name) = if text.starts_with(['+', '-', '!']) { text.split_at(1) } else { ("", text) };
     if name.contains(['*', '?']) {
-        out.at(item, format!("{} selects no tool: `defaultTools` knows no wildcards", quoted(text)))
+        out.at(item, format!("{} selects no tool: `defaultTools` does not support wildcards", quoted(text)))
             .help("name each tool");
         return;
     }
-    let (meant, safety) = match (sign, spelling::nearest(name, built_in.iter().copied())) {
-        ("!", _) => (format!("-{name}"), Safety::Unsafe),
-        (_, Some((near, slip))) if near != name => {
-            (format!("{sign}{near}"), Safety::safe_if(slip == Misspelling::Case))
-        }
+    let intended = match spelling::nearest(name, built_in.iter().copied()) {
+        _ if sign == "!" => format!("-{name}"),
+        Some((nearest, _)) if nearest != name => format!("{sign}{nearest}"),
         _ => return,
     };
-    out.at(item, format!("{} names no built-in tool, so pi passes over it", quoted(text)))
-        .suggest(safety, item, &meant);
+    let message = format!("{} is not a built-in tool, so pi ignores it", quoted(text));
+    out.at(item, message).suggest(Safety::Unsafe, item, &intended);
 }

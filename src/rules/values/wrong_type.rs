@@ -4,10 +4,10 @@ use crate::schema::ViolationKind;
 pub const RULE: Rule = Rule {
     id: "wrong-type",
     severity: Severity::Error,
-    summary: "a value is not of the type that its key takes",
-    why: "Neither pi nor pi-stack validates the file. Depending on the key, a value of another type crashes pi, is \
-          misread (the string \"false\" is true), or gives way to the default (a quoted cap of \"5\" is 20). Where it \
-          happens to work as meant, this is a note.",
+    summary: "a value has the wrong type for its key",
+    why: "Neither pi nor pi-stack validates the file. Depending on the key, a value of the wrong type crashes pi, is \
+          misread (the string \"false\" counts as true), or is replaced by the default (a cap of \"5\" in quotes \
+          becomes $20). If the value still works as you meant, this is a note.",
     evidence: "pi: SettingsManager's getters; pi-stack: each extension's config resolver",
     bad: r#"{"compaction": {"enabled": "false"}}"#,
     good: r#"{"compaction": {"enabled": false}}"#,
@@ -16,7 +16,6 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    super::effect::report(cx, out, |kind| {
-        matches!(kind, ViolationKind::Type | ViolationKind::Null | ViolationKind::Blank | ViolationKind::Tolerated)
-    });
+    let kinds = [ViolationKind::Type, ViolationKind::Null, ViolationKind::Blank, ViolationKind::Tolerated];
+    super::effect::report(cx, out, &kinds);
 }

@@ -1,18 +1,17 @@
-//! Adopting a profile: the smallest edit that leaves no drift, and nothing that the profile contradicts.
+//! Applies a profile: makes the smallest edit that leaves no drift, and removes what the profile contradicts.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use serde_json::{Value as Json, json};
 
 use super::{Profile, drift, pins};
-use crate::json::{Batch, Document, LimitError, NewValue, Patch, Value};
+use crate::json::{Batch, Document, Kind, LimitError, NewValue, Patch, Value};
 use crate::pi::settings::{Setting, compare};
 use crate::schema::models::ModelRef;
-use crate::stack::{ColonyRole, ModelSource, Policy, Refusal};
+use crate::stack::{ColonyRole, ModelPolicy, ModelSource, Policy, Refusal};
 
-const POLICY: [&str; 3] = ["piStack", "colonyPilot", "modelPolicy"];
-
-/// What the user asks for beside the profile. It wins over the profile.
+/// The models that the user chose on the command line. They win over the profile.
 #[derive(Default)]
 pub struct Choices<'a> {
     pub session_model: Option<ModelRef<'a>>,
@@ -22,8 +21,27 @@ pub struct Choices<'a> {
 pub struct Applied {
     pub document: Document,
     pub removed: Vec<Removed>,
-    /// Why the result must not be written: a model that was kept or chosen would get launches refused.
-    pub obstacle: Option<String>,
+    /// If this is set, the document must not be written.
+    pub obstacle: Option<Obstacle>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Obstacle {
+    /// The profile needs an object at `path`, and the file has another kind of value there, which would be lost.
+    NotAnObject { path: String, found: Kind },
+    /// A model that was kept or chosen would get launches refused. The text says why.
+    LaunchesRefused(String),
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotAnObject { path, found } => {
+                write!(f, "`{path}` would be overwritten, because it is {} and not an object", found.noun())
+            }
+            Self::LaunchesRefused(reason) => f.write_str(reason),
+        }
+    }
 }
 
 #[derive(serde::Serialize)]
@@ -38,160 +56,217 @@ impl Removed {
     }
 }
 
-/// `settings` is the root of `document`, a project file that parses.
+/// `settings` is the root of `document`, which is a project file that parses.
 pub fn apply(
     profile: &Profile,
     choices: &Choices,
     document: &Document,
     settings: Setting,
 ) -> Result<Applied, LimitError> {
-    let mut removed = Vec::new();
-    let mut wanted = Wanted::default();
+    let mut editor = ProfileEditor::default();
     for drift in drift([profile], settings) {
-        match drift.pin.written {
-            Some(value) => wanted.set(&drift.pin.path, value.to_json()),
-            None => wanted.remove(drift.anchor, &mut removed),
+        match (drift.pin.written, drift.anchor) {
+            (Some(value), _) => editor.set(&drift.pin.path, value.to_json()),
+            (None, Some(member)) => editor.remove(member),
+            (None, None) => {}
         }
     }
     if let Some(model) = choices.session_model {
-        wanted.set(&["defaultProvider"], model.provider.into());
-        wanted.set(&["defaultModel"], model.id.into());
+        editor.set(&["defaultProvider"], model.provider.into());
+        editor.set(&["defaultModel"], model.id.into());
     }
     for (role, model) in &choices.roles {
-        wanted.set(&[&POLICY[..], &["roleModels", role.name()]].concat(), model.to_string().into());
+        editor.set(&["piStack", "colonyPilot", "modelPolicy", "roleModels", role.name()], model.to_string().into());
     }
-    let mut document = wanted.write(document)?;
+    let mut document = editor.apply_to(document)?;
 
     let pinned: HashSet<_> = pins([profile], settings.generation).into_iter().map(|pin| pin.pointer).collect();
-    let governs_models = pinned.iter().any(|pointer| pointer.starts_with("/piStack/colonyPilot/modelPolicy/"));
-    let limits_providers = pinned.iter().any(|pointer| pointer.contains("Providers"));
-    // The lists go first, since a role model is judged by the list that remains.
-    for contradicted in [stale_lists, stale_models].into_iter().filter(|_| limits_providers) {
-        let mut wanted = Wanted::default();
-        for setting in contradicted(&Policy::new(settings.with_project(document.root())), choices) {
-            wanted.remove(setting.written().filter(|value| !pinned.contains(&value.pointer())), &mut removed);
-        }
-        if !wanted.removals.is_empty() {
-            document = wanted.write(&document)?;
-        }
-    }
-
-    let obstacle = {
-        let policy = Policy::new(settings.with_project(document.root()));
-        let is_concerned = governs_models || choices.session_model.is_some() || !choices.roles.is_empty();
-        (is_concerned && policy.models.is_on).then(|| obstacle(&policy, choices)).flatten()
-    };
-    Ok(Applied { document, removed, obstacle })
-}
-
-/// Values to write and members to remove, all in one edit.
-#[derive(Default)]
-struct Wanted {
-    values: Json,
-    removals: Vec<Patch>,
-}
-
-impl Wanted {
-    fn set(&mut self, path: &[&str], value: Json) {
-        let location = path.iter().fold(&mut self.values, |block, name| {
-            if !block.is_object() {
-                *block = json!({});
-            }
-            &mut block[name]
-        });
-        *location = value;
-    }
-
-    fn remove(&mut self, member: Option<Value>, removed: &mut Vec<Removed>) {
-        let Some((member, block)) = member.and_then(|member| Some((member, member.parent()?))) else { return };
-        removed.push(Removed { pointer: member.pointer(), value: member.to_json() });
-        // A duplicate that it hides would take its place.
-        self.removals.extend(block.children().filter(|twin| twin.key() == member.key()).map(Patch::remove));
-    }
-
-    fn write(self, document: &Document) -> Result<Document, LimitError> {
-        let mut patches = self.removals;
-        if let Some(root) = document.root().filter(|_| self.values.is_object()) {
-            merge(root, self.values, &mut patches);
-        }
-        Document::parse(document.source().edited(&Batch::edits_of(document, &patches)))
-    }
-}
-
-fn merge(written: Value, new: Json, patches: &mut Vec<Patch>) {
-    match new {
-        Json::Object(members) if written.is_object() => {
-            for (name, value) in members {
-                match written.get(&name) {
-                    Some(member) => merge(member, value, patches),
-                    None => patches.push(Patch::Append(written.id(), Some(name), NewValue::json(value))),
+    if pinned.iter().any(|pointer| pointer.contains("Providers")) {
+        // The lists go first, because each role model is checked against the lists that remain.
+        for find_conflicts in [conflicting_lists, conflicting_role_models] {
+            let conflicts = find_conflicts(&Policy::new(settings.with_project(document.root())), choices);
+            for member in conflicts.into_iter().filter_map(Setting::written) {
+                if !pinned.contains(&member.pointer()) {
+                    editor.remove(member);
                 }
             }
+            document = editor.apply_to(&document)?;
         }
-        new if written.to_json() == new => {}
-        new => patches.push(Patch::replace(written, new)),
+    }
+
+    let changes_models = choices.session_model.is_some()
+        || !choices.roles.is_empty()
+        || pinned.iter().any(|pointer| pointer.starts_with("/piStack/colonyPilot/modelPolicy/"));
+    let mut obstacle = editor.obstacle;
+    if obstacle.is_none() && changes_models {
+        let policy = Policy::new(settings.with_project(document.root()));
+        obstacle = refusal_reason(&policy, choices).map(Obstacle::LaunchesRefused);
+    }
+    Ok(Applied { document, removed: editor.removed, obstacle })
+}
+
+/// Collects values to write and members to remove, and applies them in one edit.
+#[derive(Default)]
+struct ProfileEditor {
+    values: Json,
+    patches: Vec<Patch>,
+    removed: Vec<Removed>,
+    obstacle: Option<Obstacle>,
+}
+
+impl ProfileEditor {
+    fn set(&mut self, path: &[&str], value: Json) {
+        let mut target = &mut self.values;
+        for name in path {
+            if !target.is_object() {
+                *target = json!({});
+            }
+            target = &mut target[name];
+        }
+        *target = value;
+    }
+
+    fn remove(&mut self, member: Value) {
+        let Some(block) = member.parent() else { return };
+        self.removed.push(Removed { pointer: member.pointer(), value: member.to_json() });
+        // An earlier member with the same name would take its place, so all of them go.
+        self.patches.extend(block.children().filter(|other| other.key() == member.key()).map(Patch::remove));
+    }
+
+    /// Applies the changes that were collected since the last call.
+    fn apply_to(&mut self, document: &Document) -> Result<Document, LimitError> {
+        if let (Some(root), values @ Json::Object(_)) = (document.root(), self.values.take()) {
+            self.merge(root, values);
+        }
+        let patches = std::mem::take(&mut self.patches);
+        Document::parse(document.source().edited(&Batch::edits_of(document, &patches)))
+    }
+
+    fn merge(&mut self, written: Value, new: Json) {
+        match new {
+            Json::Object(members) if written.is_object() => {
+                for (name, value) in members {
+                    match written.get(&name) {
+                        Some(member) => self.merge(member, value),
+                        None => self.patches.push(Patch::Append(written.id(), Some(name), NewValue::json(value))),
+                    }
+                }
+            }
+            new if written.to_json() == new => {}
+            new => {
+                // A `null` holds nothing that could be lost.
+                if new.is_object() && !written.is_null() {
+                    self.obstacle = Some(Obstacle::NotAnObject { path: dotted_path(written), found: written.kind() });
+                }
+                self.patches.push(Patch::replace(written, new));
+            }
+        }
     }
 }
 
-/// A role whose own list shares nothing with `allowedProviders` could use no model at all.
-fn stale_lists<'a>(policy: &Policy<'a>, _: &Choices) -> Vec<Setting<'a>> {
-    let models = &policy.models;
-    let is_stale = |role: &ColonyRole| {
-        let (own, overall) = (models.providers(Some(*role)), models.providers(None));
-        let binds = *role != ColonyRole::Queen || !models.allows_mixing;
-        binds && !own.is_empty() && !overall.is_empty() && !own.iter().any(|provider| overall.contains(provider))
-    };
-    ColonyRole::ALL.into_iter().filter(is_stale).map(|role| models.provider_list(Some(role))).collect()
+fn dotted_path(member: Value) -> String {
+    let mut names: Vec<_> = member.ancestry().filter_map(Value::key).collect();
+    names.reverse();
+    names.join(".")
 }
 
-/// Role models of a provider that is excluded, or that would be a second one where mixing is off.
-fn stale_models<'a>(policy: &Policy<'a>, choices: &Choices) -> Vec<Setting<'a>> {
+/// The lists of roles that have no provider in common with `allowedProviders`. Such a role could use no model.
+fn conflicting_lists<'a>(policy: &Policy<'a>, _: &Choices) -> Vec<Setting<'a>> {
     let models = &policy.models;
-    let named = ColonyRole::ants().filter_map(|role| Some((role, ModelRef::parse(models.role_model(role)?)?.provider)));
-    let (permitted, mut stale): (Vec<_>, Vec<_>) = named.partition(|&(role, provider)| models.permits(role, provider));
+    let for_all_roles = models.providers(None);
+    let mut lists = Vec::new();
+    for role in ColonyRole::ALL {
+        // `allowedProviders` limits the queen only if she must use the same provider as the other roles.
+        if role == ColonyRole::Queen && models.allows_mixing {
+            continue;
+        }
+        let own = models.providers(Some(role));
+        if !own.is_empty() && !for_all_roles.is_empty() && !own.iter().any(|name| for_all_roles.contains(name)) {
+            lists.push(models.provider_list(Some(role)));
+        }
+    }
+    lists
+}
+
+/// The role models whose provider is not allowed, or would be a second provider when mixing is off.
+fn conflicting_role_models<'a>(policy: &Policy<'a>, choices: &Choices) -> Vec<Setting<'a>> {
+    let models = &policy.models;
+    let mut conflicting = Vec::new();
+    let mut in_use = Vec::new();
+    for role in ColonyRole::ants() {
+        let Some(model) = models.role_model(role).and_then(ModelRef::parse) else { continue };
+        if !models.permits(role, model.provider) {
+            conflicting.push(role);
+        } else if models.is_active(role) {
+            in_use.push((role, model.provider));
+        }
+    }
     if !models.allows_mixing {
-        let active = || permitted.iter().copied().filter(|(role, _)| models.is_active(*role));
-        let chosen = choices.session_model.or(choices.roles.first().map(|(_, model)| *model));
-        let session = policy.settings.session_model().filter(|model| active().any(|(_, used)| used == model.provider));
-        let kept = chosen.or(session).map(|model| model.provider).or(active().next().map(|(_, provider)| provider));
-        stale.extend(active().filter(|(_, provider)| Some(*provider) != kept));
+        let kept = provider_to_keep(policy, choices, &in_use);
+        conflicting.extend(in_use.iter().filter(|(_, provider)| Some(*provider) != kept).map(|(role, _)| *role));
     }
-    stale.retain(|(role, _)| !choices.roles.iter().any(|(chosen, _)| chosen == role));
-    stale.into_iter().filter_map(|(role, _)| models.block.at("roleModels").member(role.name())).collect()
+    conflicting.retain(|role| !choices.roles.iter().any(|(chosen, _)| chosen == role));
+    conflicting.into_iter().filter_map(|role| models.block.at("roleModels").member(role.name())).collect()
 }
 
-fn obstacle(policy: &Policy, choices: &Choices) -> Option<String> {
-    let models = &policy.models;
+/// Prefers the provider that the user chose, then that of the session if a role uses it, then that of the first role.
+fn provider_to_keep<'a>(
+    policy: &Policy<'a>,
+    choices: &Choices<'a>,
+    in_use: &[(ColonyRole, &'a str)],
+) -> Option<&'a str> {
+    if let Some(chosen) = choices.session_model.or(choices.roles.first().map(|(_, model)| *model)) {
+        return Some(chosen.provider);
+    }
+    let session_provider = policy.settings.session_model().map(|model| model.provider);
+    let shared = in_use.iter().find(|(_, provider)| Some(*provider) == session_provider);
+    shared.or(in_use.first()).map(|(_, provider)| *provider)
+}
+
+fn refusal_reason(policy: &Policy, choices: &Choices) -> Option<String> {
+    if !policy.models.is_on {
+        return None;
+    }
+    refusal_of_chosen_roles(&policy.models, choices).or_else(|| refusal_of_session_model(policy))
+}
+
+fn refusal_of_chosen_roles(models: &ModelPolicy, choices: &Choices) -> Option<String> {
     for (role, model) in &choices.roles {
-        let is_other = |(_, other): &(_, ModelRef)| other.provider != model.provider;
         if !models.permits(*role, model.provider) {
             return Some(format!("the {role} may not use `{}`, so {model} would get launches refused", model.provider));
-        } else if !models.allows_mixing && choices.roles.iter().any(is_other) {
+        }
+        if !models.allows_mixing && choices.roles.iter().any(|(_, other)| other.provider != model.provider) {
             return Some("providers may not be mixed, so these role models would get launches refused".into());
         }
     }
+    None
+}
 
+fn refusal_of_session_model(policy: &Policy) -> Option<String> {
+    let models = &policy.models;
     let session = policy.settings.session_model()?;
     let launch = policy.goal_only();
-    let (role_models, refusals) = models.check(&launch);
-    let role_models = role_models?;
-    let inherits = |role| role_models.get(role).is_some_and(|assigned| assigned.source == ModelSource::Session);
-    // Where mixing is off, a role must share the session's provider even if the call names its model.
-    let mut bound =
-        ColonyRole::ALL.into_iter().filter(|&role| models.is_active(role) && (inherits(role) || !models.allows_mixing));
-    let cause = if let Some(role) = bound.find(|&role| !models.permits(role, session.provider)) {
-        let tie = match role {
-            ColonyRole::Queen => "which runs it,",
-            _ if inherits(role) => "which falls back on it,",
-            _ => "which must share its provider,",
+    let (Some(role_models), refusals) = models.check(&launch) else { return None };
+    let uses_session_model = |role| role_models.get(role).is_some_and(|model| model.source == ModelSource::Session);
+    // When mixing is off, a role must use the session's provider even if the call names a model for it.
+    let refused_role = ColonyRole::ALL.into_iter().find(|&role| {
+        let needs_provider = models.is_active(role) && (uses_session_model(role) || !models.allows_mixing);
+        needs_provider && !models.permits(role, session.provider)
+    });
+    let is_gated = refusals.contains(&Refusal::GateTriggerMissing)
+        && models.gate.gated_roles(&role_models).contains(&ColonyRole::Queen);
+
+    let cause = if let Some(role) = refused_role {
+        let relation = match role {
+            ColonyRole::Queen => "runs it",
+            _ if uses_session_model(role) => "uses it by default",
+            _ => "must use the same provider",
         };
-        format!("the {role}, {tie} may not use `{}`", session.provider)
+        format!("the {role} {relation}, but may not use `{}`", session.provider)
     } else if refusals.contains(&Refusal::MixedProviders) {
-        "providers may not be mixed, and the roles use another".into()
-    } else if refusals.contains(&Refusal::GateTriggerMissing)
-        && models.gate.gated_roles(&role_models).contains(&ColonyRole::Queen)
-    {
-        "it is gated, so every goal would need a trigger".into()
+        "providers may not be mixed, and the roles use another one".into()
+    } else if is_gated {
+        "the model gate blocks it, so every goal would need a trigger".into()
     } else {
         return None;
     };

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-pub use apply::{Applied, Choices, Removed, apply};
+pub use apply::{Applied, Choices, Obstacle, Removed, apply};
 pub use drift::{Drift, Pin, drift, pins};
 
 use crate::config_error::ConfigError;

@@ -4,19 +4,19 @@ use crate::finding::{Finding, Safety, Severity};
 use crate::pi::settings::Scope;
 
 use super::for_each_seed;
-use super::generate::{self, FILES, Layout, pick};
-use crate::tests::audit::Repository;
+use super::generate::{self, FILES, TextStyle, pick};
+use crate::tests::audit::TestRepository;
 
-fn repository(rng: &mut fastrand::Rng) -> Repository {
-    Repository::new(pick(rng, &[Scope::Project, Scope::Project, Scope::User]), FILES)
+fn repository(rng: &mut fastrand::Rng) -> TestRepository {
+    TestRepository::new(pick(rng, &[Scope::Project, Scope::Project, Scope::User]), FILES)
 }
 
 #[test]
 fn every_fix_parses_settles_and_keeps_the_layout() {
     for_each_seed(600, |rng| {
-        let (repository, layout) = (repository(rng), Layout::random(rng));
-        let twice = pick(rng, &[None, None, Some("enabled"), Some("colonyPilot"), Some("extensions")]);
-        let before = layout.write(&generate::settings(rng), twice);
+        let (repository, layout) = (repository(rng), TextStyle::random(rng));
+        let repeated = pick(rng, &[None, None, Some("enabled"), Some("colonyPilot"), Some("extensions")]);
+        let before = layout.write(&generate::settings(rng), repeated);
         for allowed in [Safety::Safe, Safety::Unsafe] {
             let after = String::from_utf8(repository.audited_fix(&before, allowed)).unwrap();
             serde_json::from_str::<serde_json::Value>(&after).unwrap();
@@ -32,17 +32,17 @@ fn every_fix_parses_settles_and_keeps_the_layout() {
 }
 
 #[test]
-fn damaged_files_are_mended_or_left_alone() {
+fn a_damaged_file_is_fixed_or_left_unchanged() {
     for_each_seed(600, |rng| {
-        let text = Layout::random(rng).write(&generate::settings(rng), None);
+        let text = TextStyle::random(rng).write(&generate::settings(rng), None);
         let (repository, bytes) = (repository(rng), generate::damaged(rng, &text));
         repository.audited_fix(&bytes, pick(rng, &[Safety::Safe, Safety::Unsafe]));
     });
 }
 
-/// A fix may bring to light a fault in what was not read before. It may not stop a pi that starts.
+/// A fix may reveal a mistake in settings that were not read before. It may not stop a pi that starts.
 #[test]
-fn safe_fixes_add_no_error_to_what_was_in_force() {
+fn safe_fixes_add_no_error_to_a_file_that_had_none() {
     let stops_pi = |findings: Vec<Finding>| {
         findings
             .iter()
@@ -50,7 +50,7 @@ fn safe_fixes_add_no_error_to_what_was_in_force() {
     };
     for_each_seed(1500, |rng| {
         let repository = repository(rng);
-        let before = Layout::random(rng).write(&generate::settings(rng), None);
+        let before = TextStyle::random(rng).write(&generate::settings(rng), None);
         let after = repository.audited_fix(&before, Safety::Safe);
         let (old, new) = (repository.lint(&before), repository.lint(&after));
         let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
@@ -63,7 +63,7 @@ fn safe_fixes_add_no_error_to_what_was_in_force() {
 fn layout_never_changes_the_findings() {
     for_each_seed(500, |rng| {
         let (repository, settings) = (repository(rng), generate::settings(rng));
-        let [one, other] = [(); 2].map(|()| summary(&repository.lint(Layout::random(rng).write(&settings, None))));
+        let [one, other] = [(); 2].map(|()| summary(&repository.lint(TextStyle::random(rng).write(&settings, None))));
         assert_eq!(one, other, "{settings}");
     });
 }

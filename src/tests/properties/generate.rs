@@ -1,4 +1,4 @@
-//! Settings drawn from the key tables, with the mistakes that people make, written out in many layouts.
+//! Generates settings from the key tables, with the mistakes that people make, and writes them in many layouts.
 
 use crate::schema::{Key, ROOT, Type};
 use fastrand::Rng;
@@ -32,10 +32,10 @@ pub fn settings(rng: &mut Rng) -> Value {
     let stack = object(rng, Key::find("piStack").unwrap());
     match rng.u8(..8) {
         0 => root["extensions"] = stack.clone(),
-        1 => root
-            .as_object_mut()
-            .unwrap()
-            .extend(object(rng, Key::find("piStack").unwrap()).as_object().unwrap().clone()),
+        1 => {
+            let misplaced = object(rng, Key::find("piStack").unwrap());
+            root.as_object_mut().unwrap().extend(misplaced.as_object().unwrap().clone());
+        }
         _ => {}
     }
     if rng.u8(..4) > 0 {
@@ -56,8 +56,8 @@ fn object(rng: &mut Rng, key: &'static Key) -> Value {
             members.insert(text(rng).into(), value(rng, entry));
         } else if !key.children.is_empty() {
             // The first keys of a block tend to be those that matter most.
-            let reach = if rng.bool() { key.children.len() } else { key.children.len().min(3) };
-            let child = &key.children[rng.usize(..reach)];
+            let count = if rng.bool() { key.children.len() } else { key.children.len().min(3) };
+            let child = &key.children[rng.usize(..count)];
             let name = match (rng.u8(..24), child.children.first()) {
                 (0, _) => child.name.to_lowercase(),
                 (1, _) => child.name[1..].into(),
@@ -74,7 +74,7 @@ fn object(rng: &mut Rng, key: &'static Key) -> Value {
     members.into()
 }
 
-/// Mostly of the key's type, and near the ends of its range.
+/// A value that usually has the type of the key. Numbers are near the ends of its range.
 pub fn value(rng: &mut Rng, key: &'static Key) -> Value {
     if rng.u8(..6) == 0 {
         let text = text(rng);
@@ -113,7 +113,7 @@ pub fn value(rng: &mut Rng, key: &'static Key) -> Value {
 }
 
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct TextStyle {
     /// Empty for a file on one line.
     pub indent: &'static str,
     pub line_end: &'static str,
@@ -122,7 +122,7 @@ pub struct Layout {
     ends_line: bool,
 }
 
-impl Layout {
+impl TextStyle {
     pub fn random(rng: &mut Rng) -> Self {
         Self {
             indent: pick(rng, &["", "  ", "    ", "\t"]),
@@ -133,17 +133,17 @@ impl Layout {
         }
     }
 
-    /// With `twice`, members of that name are written a second time.
-    pub fn write(self, value: &Value, twice: Option<&str>) -> String {
-        self.at_depth(value, 0, twice) + if self.ends_line { self.line_end } else { "" }
+    /// Members with the name `repeated` are written twice.
+    pub fn write(self, value: &Value, repeated: Option<&str>) -> String {
+        self.at_depth(value, 0, repeated) + if self.ends_line { self.line_end } else { "" }
     }
 
-    fn at_depth(self, value: &Value, depth: usize, twice: Option<&str>) -> String {
-        let inner = |value| self.at_depth(value, depth + 1, twice);
+    fn at_depth(self, value: &Value, depth: usize, repeated: Option<&str>) -> String {
+        let inner = |value| self.at_depth(value, depth + 1, repeated);
         let (open, parts, close): (_, Vec<_>, _) = match value {
             Value::Array(items) => ('[', items.iter().map(inner).collect(), ']'),
             Value::Object(members) => {
-                let all = members.iter().chain(members.iter().filter(|(name, _)| Some(name.as_str()) == twice));
+                let all = members.iter().chain(members.iter().filter(|(name, _)| Some(name.as_str()) == repeated));
                 (
                     '{',
                     all.map(|(name, value)| format!("{}:{}{}", self.string(name), self.space, inner(value))).collect(),
@@ -164,14 +164,14 @@ impl Layout {
         if !self.escapes {
             return Value::from(text).to_string();
         }
-        // What serialisers escape by choice, and two letters besides, so that names are seen to be decoded.
+        // This escapes what some serializers do, and also two letters, to test that names are decoded.
         let plain = |unit: u16| char::from_u32(unit.into()).filter(|c| c.is_ascii() && !"/\\MT".contains(*c));
         let units = text.encode_utf16().map(|unit| plain(unit).map_or_else(|| format!("\\u{unit:04x}"), String::from));
         format!("\"{}\"", units.collect::<String>())
     }
 }
 
-/// A few bytes put in, taken out or overwritten.
+/// Inserts, removes or overwrites a few bytes.
 pub fn damaged(rng: &mut Rng, text: &str) -> Vec<u8> {
     const PIECES: &str = ",|\"|'|\\|{|}|[|]|:|//|/*|*/|#|\n|\r|\t|\0|\u{a0}|\u{feff}|“|”|0|-|.|e|1e5|True|nul|\\u00e9|\\u12|\\ud83d\\udc1c";
     let mut bytes = text.as_bytes().to_vec();

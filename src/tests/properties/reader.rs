@@ -6,7 +6,7 @@ use crate::text::Source;
 use serde_json::Value;
 
 use super::for_each_seed;
-use super::generate::{self, Layout};
+use super::generate::{self, TextStyle};
 
 fn parse(bytes: impl Into<Vec<u8>>) -> Document {
     Document::parse(Source::named("settings.json", bytes)).unwrap()
@@ -25,7 +25,7 @@ fn as_javascript(value: Value) -> Value {
 #[test]
 fn damaged_files_are_accepted_and_read_exactly_as_by_a_strict_parser() {
     for_each_seed(4000, |rng| {
-        let text = Layout::random(rng).write(&generate::settings(rng), Some("enabled"));
+        let text = TextStyle::random(rng).write(&generate::settings(rng), Some("enabled"));
         let bytes = generate::damaged(rng, &text);
         let lossy = String::from_utf8_lossy(&bytes);
         let document = parse(bytes.as_slice());
