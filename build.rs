@@ -173,10 +173,12 @@ fn credentials(data: &Schema) -> String {
         "pub fn shape_by_prefix(text: &[u8]) -> Option<&'static Shape> {{ match text {{ {} _ => None }} }}
         pub fn kind_by_ending(name: &[u8]) -> Option<NameKind> {{ match name {{ {} _ => None }} }}
         pub const PLACEHOLDER_VALUES: &[&str] = {};
+        pub const PLACEHOLDER_ENDINGS: &[&str] = {};
         pub const PLACEHOLDER_FRAGMENTS: &[&str] = {};",
         arms(shapes, "", ".."),
         arms(names, ".., ", ""),
         literal(&data["placeholders"]["values"]),
+        literal(&data["placeholders"]["endings"]),
         literal(&data["placeholders"]["fragments"]),
     )
 }

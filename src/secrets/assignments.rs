@@ -14,15 +14,24 @@ const MAX_PAIR_DISTANCE: usize = 200;
 #[derive(Clone, Copy)]
 struct Assignment {
     value: usize,
-    /// The text may also be a sentence or a list, as in `token: see below`, so only a likely credential counts.
-    is_ambiguous: bool,
+    form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// The text can only be an assignment: `"token": …` or `TOKEN=…`.
+    Clear,
+    /// The text may also be a sentence: `token: see below`.
+    Prose,
+    /// The text may also be two items of a list: `"token", "name"`.
+    List,
 }
 
 pub struct AssignmentReader<'a> {
     text: &'a [u8],
     /// A name before this offset is inside a value that was already read.
     value_end: usize,
-    /// The end of the last block that was read, and of the last that was read under an ambiguous name.
+    /// The end of the last block that was read, and of the last that was read under a name such as `keys`.
     block_end: usize,
     key_block_end: usize,
 }
@@ -44,7 +53,7 @@ impl<'a> AssignmentReader<'a> {
             self.value_end = end;
             found.extend(urls::read_user_argument(self.text, Span::new(start, end)));
         } else if name.eq_ignore_ascii_case(b"bearer") && self.text[word.end..].starts_with(b" ") {
-            self.read_scalar(Assignment { value: word.end + 1, is_ambiguous: true }, NameKind::Token, found);
+            self.read_scalar(Assignment { value: word.end + 1, form: Form::Prose }, NameKind::Token, found);
         } else if let Some(assignment) = self.assignment(word)
             && let Some(kind) = self.kind(word, assignment)
         {
@@ -59,6 +68,9 @@ impl<'a> AssignmentReader<'a> {
         match &self.text[word.range()] {
             b"value" | b"Value" => self.kind_of_pair(word, assignment.value),
             b"--key" => Some(NameKind::Token),
+            name if assignment.form == Form::List => {
+                NameKind::from_name(name).is_some_and(NameKind::is_credential).then_some(NameKind::Key)
+            }
             name => NameKind::from_name(name).filter(|kind| *kind != NameKind::Harmless),
         }
     }
@@ -72,22 +84,23 @@ impl<'a> AssignmentReader<'a> {
             true => lex::skip_comments(text, name_end),
             false => lex::skip(text, name_end, |byte| byte == b' ' || byte == b'\t'),
         };
-        let (value, is_ambiguous) = match text[sign..] {
+        let after = |length| lex::skip_whitespace(text, sign + length);
+        let form_at = |value| if is_quoted || lex::skip_quote(text, value) > value { Form::Clear } else { Form::Prose };
+        let (value, form) = match text[sign..] {
             [b':', b'/', b'/', ..] if !is_quoted => return None,
-            [b'=', b'>', ..] | [b':', b'=', ..] => (lex::skip_whitespace(text, sign + 2), false),
-            [b'=', ..] if sign == name.end => (sign + 1, false),
-            [b'=', ..] => (lex::skip(text, sign + 1, |byte| byte == b' '), false),
-            [b':', ..] => {
-                let value = lex::skip_whitespace(text, sign + 1);
-                (value, !is_quoted && lex::skip_quote(text, value) == value)
-            }
-            [b',', ..] if is_quoted && is_flag => (lex::skip_whitespace(text, sign + 1), false),
-            [b'"', ..] if is_quoted => (sign, false),
-            [first, ..] if is_quoted && sign > name_end && first.is_ascii_alphanumeric() => (sign, true),
-            [_, ..] if is_flag && !is_quoted && sign > name_end => (sign, lex::skip_quote(text, sign) == sign),
+            [b'=', b'>', ..] | [b':', b'=', ..] => (after(2), Form::Clear),
+            [b'=', ..] if sign == name.end => (sign + 1, Form::Clear),
+            [b'=', ..] => (lex::skip(text, sign + 1, |byte| byte == b' '), Form::Clear),
+            [b':', ..] => (after(1), form_at(after(1))),
+            [b',', ..] if is_quoted && is_flag => (after(1), Form::Clear),
+            [b',', ..] if is_quoted && text[after(1)..].starts_with(b"\"") => (after(1), Form::List),
+            [b';', ..] if is_quoted && text[after(1)..].starts_with(b"\"") => (after(1), Form::Clear),
+            [b'"', ..] if is_quoted => (sign, Form::Clear),
+            [first, ..] if is_quoted && sign > name_end && first.is_ascii_alphanumeric() => (sign, Form::Prose),
+            [_, ..] if is_flag && !is_quoted && sign > name_end => (sign, form_at(sign)),
             _ => return None,
         };
-        Some(Assignment { value, is_ambiguous })
+        Some(Assignment { value, form })
     }
 
     /// The secret may be in a comment before the value, or be the value. It is never the next name.
@@ -126,12 +139,17 @@ impl<'a> AssignmentReader<'a> {
             Some(b'{') if text[at..].starts_with(b"{{") => {}
             Some(b'{') => self.read_block(at, kind.in_object(), found),
             Some(b'[') => self.read_block(at, kind, found),
-            _ if kind == NameKind::Proxy => {
-                let start = lex::skip_quote(text, at);
-                self.value_end = lex::skip(text, start, |byte| byte > b' ' && !b"\"/".contains(&byte));
-                urls::read_login(&text[..self.value_end], start, found);
-            }
+            _ if kind == NameKind::Proxy => self.read_proxy(lex::skip_quote(text, at), found),
             _ => self.read_scalar(assignment, kind, found),
+        }
+    }
+
+    /// A proxy with a scheme is read like any other URL.
+    fn read_proxy(&mut self, start: usize, found: &mut Vec<Secret>) {
+        let text = self.text;
+        if !text[lex::skip(text, start, lex::is_word_byte)..].starts_with(b"://") {
+            self.value_end = lex::skip(text, start, |byte| byte > b' ' && byte != b'"');
+            urls::read_login(&text[..self.value_end], start, found);
         }
     }
 
@@ -140,14 +158,25 @@ impl<'a> AssignmentReader<'a> {
         let value = &self.text[span.range()];
         let is_next_flag = value.starts_with(b"--") || (!is_quoted && matches!(value, [b'-', _]));
         let is_count = !is_quoted && value.len() < 12 && value.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.'));
-        let least = if assignment.is_ambiguous { Confidence::Likely } else { Confidence::Placeholder };
-        let secret = self.secret(span, kind).filter(|secret| secret.confidence >= least);
-        if !is_next_flag && (!is_count || kind == NameKind::Password) {
-            found.extend(secret);
-        }
+        let is_value = !is_next_flag && (!is_count || kind == NameKind::Password);
+        let secret = self.secret(span, kind).filter(|secret| is_value && self.fits(secret, assignment.form));
+        found.extend(secret);
         // A phrase, such as a command that fetches the secret, may hold other names.
         if !is_quoted || secret.is_some_and(|secret| secret.confidence == Confidence::Likely) {
             self.value_end = span.end;
+        }
+    }
+
+    /// Whether a value counts although the text around it has another reading.
+    fn fits(&self, secret: &Secret, form: Form) -> bool {
+        match form {
+            Form::Clear => true,
+            Form::Prose => {
+                let has_digit = self.text[secret.span.range()].iter().any(u8::is_ascii_digit);
+                let ends_value = matches!(self.text.get(secret.span.end), Some(b'}' | b',' | b'"' | b'\''));
+                secret.confidence >= Confidence::Likely || has_digit || ends_value
+            }
+            Form::List => !self.is_member_name(secret.span.end),
         }
     }
 
@@ -160,6 +189,8 @@ impl<'a> AssignmentReader<'a> {
         let end = match &text[at..inside] {
             b"\"" => lex::string_end(text, start),
             b"`" => lex::skip(text, start, |byte| !b"`\n".contains(&byte)),
+            // The next flag has a value of its own.
+            b"" if text[start..].starts_with(b"--") => start,
             // The query of a URL has names of its own.
             b"" if text[start..].starts_with(b"http://") || text[start..].starts_with(b"https://") => start,
             b"" => lex::skip(text, start, |byte| byte > b' ' && !b"\"'\\&;,}]`".contains(&byte)),

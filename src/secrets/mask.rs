@@ -17,13 +17,13 @@ const RANDOM_FRAGMENT: usize = 8;
 /// For other secrets the part must be longer, or ordinary words would be masked.
 const WORDY_FRAGMENT: usize = 12;
 
-/// A shorter secret is recognised only between quotes.
+/// A shorter secret is recognised only between quotes, or as the password of a URL.
 const MIN_UNQUOTED_LENGTH: usize = 6;
 
 /// This limits memory. Random text that is not remembered is still masked where it is printed in full.
 const MAX_RANDOM_FRAGMENTS: usize = 1 << 20;
 
-/// Masks what looks like a secret, and what it has learnt to be one: a message may quote a password without its name.
+/// Masks what looks like a secret, and what it has seen in a file: a message may quote a password without its name.
 #[derive(Debug, Default)]
 pub struct Mask {
     /// The hashes of parts of secrets. They are in lower case, because some messages print values in lower case.
@@ -55,6 +55,7 @@ impl Mask {
         let may_be_word = confidence < Confidence::Likely && secret.len() < WORDY_FRAGMENT;
         if secret.len() < MIN_UNQUOTED_LENGTH || may_be_word {
             self.add_fragments(&[b"\"", secret, b"\""].concat(), secret.len() + 2);
+            self.add_fragments(&[b":", secret, b"@"].concat(), secret.len() + 2);
         } else if random_length < secret.len() {
             self.add_fragments(secret, secret.len().min(WORDY_FRAGMENT));
         }
@@ -109,8 +110,8 @@ impl Mask {
         for &length in &self.fragment_lengths {
             for (start, part) in lower.windows(length).enumerate() {
                 if self.fragments.contains(&FxBuildHasher.hash_one(part)) {
-                    let quotes = usize::from(matches!(part, [b'"', .., b'"']));
-                    put_stars(&mut masked.to_mut()[start + quotes..start + length - quotes]);
+                    let margin = usize::from(matches!(part, [b'"', .., b'"'] | [b':', .., b'@']));
+                    put_stars(&mut masked.to_mut()[start + margin..start + length - margin]);
                 }
             }
         }

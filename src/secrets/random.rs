@@ -66,6 +66,9 @@ pub fn spans(text: &[u8]) -> impl Iterator<Item = Span> {
 }
 
 fn spans_in_run(text: &[u8], run: Span) -> Vec<Span> {
+    // A report must name its file, so the directory of a project stays readable whatever it is called.
+    let project_length = memchr::memmem::rfind(&text[run.range()], b"/.pi/").unwrap_or(0);
+    let run = Span::new(run.start + project_length, run.end);
     let mut groups = groups_between_words(text, run);
     let is_key = |group: &Span| group.range().len() >= MIN_LENGTH_BETWEEN_WORDS && is_key(&text[group.range()]);
     if !groups.iter().any(is_key) {

@@ -71,7 +71,9 @@ impl<'a> ShapeReader<'a> {
         if body.split(|&byte| byte == b'.').count() < shape.parts || !is_random_body(body, shape.min) {
             return None;
         }
-        Some(Secret::new(start..end, shape.what, values::unless_placeholder(body, Confidence::Certain)))
+        // In a package source, a branch follows the `@`.
+        let confidence = if self.text[..start].ends_with(b"@") { Confidence::Possible } else { Confidence::Certain };
+        Some(Secret::new(start..end, shape.what, values::unless_placeholder(body, confidence)))
     }
 
     /// Some tokens have no prefix, but an id and a secret of fixed lengths.

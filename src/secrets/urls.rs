@@ -1,6 +1,6 @@
 //! Passwords and tokens in the login part of a URL: `https://user:password@host`.
 
-use super::{Confidence, Secret, lex, random, values};
+use super::{Confidence, Secret, lex, values};
 use crate::text::Span;
 
 /// Reads the `user:password@` or `token@` that may begin at `start`.
@@ -14,8 +14,14 @@ pub fn read_login(text: &[u8], start: usize, found: &mut Vec<Secret>) {
     if values::is_variable(password) || password == b"x-oauth-basic" {
         return;
     }
-    let is_certain = is_clear && !values::may_be_variable(password);
-    let confidence = if is_certain { Confidence::Certain } else { Confidence::Possible };
+    let confidence = if !is_clear || values::may_be_variable(password) {
+        Confidence::Possible
+    } else if password == user {
+        // This is a default login, such as `guest:guest`.
+        Confidence::Likely
+    } else {
+        Confidence::Certain
+    };
     let span = start + user.len() + 1..start + length;
     found.push(Secret::new(span, "a password in a URL", values::unless_placeholder(password, confidence)));
 }
@@ -55,32 +61,41 @@ fn login_length(url: &[u8]) -> Option<(usize, bool)> {
     if user.iter().any(|byte| b"?#[".contains(byte)) {
         return None;
     }
-    // A password with a slash or a space in it makes its URL look as if the host came earlier.
-    let later = memchr::memchr_iter(b'@', url).find(|&at| at > authority.len() && starts_with_host(&url[at + 1..]));
-    if let Some(sign) = memchr::memrchr(b'@', authority) {
-        let has_host = starts_with_host(&url[sign + 1..]);
-        match later {
-            Some(later) if user.len() < sign && !has_host => return Some((later, true)),
-            // The user is a mail address, unless this is `git@host:owner/name@branch`.
-            Some(later) if sign < user.len() && user.len() < authority.len() && !starts_with_port(after_user) => {
-                return Some((later, random::is_random(&url[user.len()..later])));
-            }
-            _ => {}
-        }
-        let is_query = starts_with_port(after_user) && after_user.contains(&b'=');
-        let is_git_ref = !has_host && user.contains(&b'.') && authority.len() == url.len();
-        let is_image_digest = url[sign..].starts_with(b"@sha256:");
-        return Some((sign, !is_query && !is_git_ref && !is_image_digest));
+    let Some(sign) = memchr::memrchr(b'@', authority) else { return long_login_length(url, authority) };
+    let has_host = starts_with_host(&url[sign + 1..]);
+    // This `@` may also belong to a mail address that is the user, or to the password.
+    if (sign < user.len() || !has_host)
+        && let Some(longer) = long_login_length(url, authority)
+    {
+        return Some(longer);
     }
-    if user.len() == authority.len() || user == b"localhost" {
+    let is_query = starts_with_port(after_user) && after_user.contains(&b'=');
+    let is_git_ref = !has_host && user.contains(&b'.') && authority.len() == url.len();
+    let is_image_digest = url[sign..].starts_with(b"@sha256:");
+    Some((sign, !is_query && !is_git_ref && !is_image_digest))
+}
+
+/// A slash or a space in a password makes the start of the login look like a host and a port.
+fn long_login_length(url: &[u8], authority: &[u8]) -> Option<(usize, bool)> {
+    let (user, after_user) = split_login(authority);
+    let is_drive = user.len() == 1 && after_user.is_empty();
+    if user.len() == authority.len() || user == b"localhost" || is_drive {
         return None;
     }
-    let later = later?;
+    let signs = || memchr::memchr_iter(b'@', url).filter(|&at| at > authority.len());
+    let before_host = signs().find(|&at| starts_with_host(&url[at + 1..]));
+    let sign = before_host.or_else(|| signs().next())?;
+    let is_generated = values::is_generated(&url[user.len()..sign]);
+    // In `github.com:owner/name@branch`, the text before the colon is a host.
+    let may_be_host = user.contains(&b'.');
     if starts_with_port(after_user) {
-        let is_password = !user.contains(&b'.') && random::is_random(&url[user.len()..later]);
-        return is_password.then_some((later, false));
+        let has_path = url[authority.len() + 1..sign].iter().any(|byte| b"/?= ".contains(byte));
+        return (is_generated && !may_be_host && !has_path && before_host.is_some()).then_some((sign, true));
     }
-    Some((later, true))
+    match before_host {
+        Some(sign) => Some((sign, is_generated || !may_be_host || after_user.contains(&b'@'))),
+        None => (is_generated && !may_be_host && !after_user.contains(&b'@')).then_some((sign, true)),
+    }
 }
 
 /// Whether `text` starts with a port, or with something that stands for one, and the host ends there.

@@ -198,3 +198,13 @@ fn a_short_password_is_masked_where_it_is_printed_apart_from_its_name() {
         assert!(stdout.contains("***") && !shows, "{stdout}");
     }
 }
+
+#[test]
+fn a_short_proxy_password_is_masked_among_the_values_in_force() {
+    let sandbox = Sandbox::with_settings("{}");
+    sandbox.write(sandbox.home.join(".pi/agent/settings.json"), r#"{"httpProxy": "me:q7z@proxy:8080"}"#);
+    for format in ["human", "json"] {
+        let Output { stdout, .. } = sandbox.run(&["show", "--all", "--with-user", "--format", format]);
+        assert!(stdout.contains("me:***@proxy:8080") && !stdout.contains("q7z"), "{stdout}");
+    }
+}

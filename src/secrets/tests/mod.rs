@@ -64,6 +64,12 @@ fn secrets_are_found_and_masked_wherever_they_stand() {
         (r#"["AUTH=https://example.org/v1?key=§"]"#, Likely),
         (r#"["--header", "X-Api-Key: §"]"#, Likely),
         (r#"["-u", "me:§"]"#, Likely),
+        (r#"[["X-Api-Key", "§"]]"#, Likely),
+        ("tool --no-auth --token=§", Likely),
+        (r#"{"httpProxy": "me:a/§@proxy:80"}"#, Certain),
+        ("http://me:a/§@proxy", Certain),
+        ("https://me:12/§@example.org", Certain),
+        ("https://me:{§}@example.org", Certain),
         (r#"{"text": "{\"apiKey\": \"§\"}"}"#, Likely),
         (r#"{"a": "Server=db;Password=§;"}"#, Likely),
         (r#"{"a": "-----BEGIN PGP PRIVATE KEY BLOCK-----\n§"}"#, Certain),
@@ -185,12 +191,11 @@ fn a_random_value_is_likely_under_each_name_of_a_credential() {
 #[test]
 fn a_password_in_a_url_may_hold_any_character() {
     let marks = (' '..='~').filter(|mark| !mark.is_alphanumeric()).chain(['é']);
-    let passwords = marks.flat_map(|it| [format!("{it}Zq7Lm2Xv"), format!("Zq7L{it}m2Xv"), format!("Zq7Lm2Xv{it}")]);
+    let passwords = marks.flat_map(|it| [format!("{it}Zq7Lm2Xv"), format!("Zq7Lm2{it}Xv9R"), format!("Zq7Lm2Xv{it}")]);
     for password in passwords.chain(["p@ss/w0rd", "1234", "hunter"].map(String::from)) {
         for user in ["bob", "CORP\\bob", "bob@corp.example", ""] {
             let text = serde_json::to_string(&format!("https://{user}:{password}@git.example.org/a/b@v1")).unwrap();
-            let may_be_git_path = user.contains('@') && password.contains(['/', ' ']) && !password.contains('@');
-            assert_eq!(worst(&text), Some(if may_be_git_path { Possible } else { Certain }), "{text}");
+            assert_eq!(worst(&text), Some(Certain), "{text}");
             assert!(Mask::default().text(&text).contains("****@git.example.org/a/b@v1"), "{text}");
         }
     }
@@ -220,10 +225,30 @@ fn harmless_values_are_not_reported() {
         "https://registry.example.org:4873/@scope/name@1.0.0",
         "http://proxy:8080 belongs to me@corp.example",
         "docker://node:22@sha256:0a1b2c",
+        "file://C:/Users/me@corp.example/a",
+        "https://github.com:acme/tools@release.next",
+        "git:github.com/acme/tools@sk-fix-§",
         "docker run -u 1000:1000 image",
     ];
-    let gaps =
-        ["__TOKEN__", "$TOKEN", "$token", "${T}", "<password>", "{{ token }}", "%TOKEN%", "***", "xxx", "PASSWORD"];
+    let gaps = [
+        "__TOKEN__",
+        "$TOKEN",
+        "$token",
+        "${T}",
+        "<password>",
+        "{{ token }}",
+        "%TOKEN%",
+        "***",
+        "xxx",
+        "PASSWORD",
+        "%s",
+        "$1",
+        "#{token}",
+        "%3Ctoken%3E",
+        "my-token",
+        "ghp_xxx",
+        "$gh_token2",
+    ];
     let urls = gaps.map(|gap| format!("https://oauth2:{gap}@gitlab.example/a/b"));
     for value in values.into_iter().chain(urls.iter().map(String::as_str)) {
         assert!(worst(&format!(r#"{{"a": "{value}"}}"#)) <= Some(Possible), "{value}");
@@ -257,8 +282,18 @@ fn a_value_under_the_name_of_a_credential_is_masked_at_any_length() {
     assert_eq!(mask_at("/auth/method", json!("device")), "device");
 
     let mut mask = Mask::default();
-    mask.learn(&Source::named("settings.json", r#"{"password": "the"}"#));
+    mask.learn(&Source::named("settings.json", r#"{"password": "the", "httpProxy": "me:q7@proxy"}"#));
+    assert_eq!(mask.text("me:q7@proxy"), "me:**@proxy");
+    assert_eq!(mask.text("pwd=!tiger"), "pwd=******");
     assert_eq!(mask.text(r#"the value is "the""#), r#"the value is "***""#);
+}
+
+#[test]
+fn a_short_value_is_masked_in_text_that_does_not_parse() {
+    let texts = ["{apiKey: §}", r#"{"apiKey"; "§"}"#, r#""X-Api-Key: §""#, r#""Bearer §""#];
+    for text in texts {
+        assert_eq!(Mask::default().text(&text.replace('§', "tiger")), text.replace('§', "*****"));
+    }
 }
 
 #[test]

@@ -77,6 +77,7 @@ fn ordinary_text_stays_readable() {
         "https://github.com/acme/tools.git#§",
         "https://github.com/acme/tools/commit/§",
         r#"{"commit": "§"}"#,
+        "worktrees/§/.pi/settings.json",
         "npm:@acme/pi-tools@1.12.0-beta.20250101.3",
         "2025-01-15T10:30:00.000Z 9007199254740993 0.30000000000000004",
         "/tmp/.tmpZq7Lm2/app/.pi/settings.json /tmp/tmpq7x_2kz9/a/.pi/settings.json",
