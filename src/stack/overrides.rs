@@ -24,14 +24,16 @@ pub fn overrides(settings: Setting) -> Vec<Override> {
     if stack.written().is_none() {
         return found;
     }
-    let written = |path| Some(stack.at(path)).filter(|block| block.written().is_some());
+
     for (_, rule) in stack.at("quotaVisibility.providerBudgets").entries() {
         found.extend(keep_above(rule.at("hardPct"), rule.at("warnPct"), 0.0));
     }
-    if let Some(retry) = written("guardrailsCore.longRunIntentQueue.providerTransientRetry") {
+    let retry = stack.at("guardrailsCore.longRunIntentQueue.providerTransientRetry");
+    if retry.written().is_some() {
         found.extend(keep_above(retry.at("maxDelayMs"), retry.at("baseDelayMs"), 0.0));
     }
-    if let Some(lines) = written("guardrailsCore.lineBudget.thresholds") {
+    let lines = stack.at("guardrailsCore.lineBudget.thresholds");
+    if lines.written().is_some() {
         let extract = keep_above(lines.at("extract"), lines.at("watch"), 1.0);
         let (floor, gap) = if extract.is_some() { ("watch", 2.0) } else { ("extract", 1.0) };
         found.extend(extract.into_iter().chain(keep_above(lines.at("critical"), lines.at(floor), gap)));
@@ -40,7 +42,8 @@ pub fn overrides(settings: Setting) -> Vec<Override> {
     if footer.0.written().is_some() {
         found.extend(footer.overrides());
     }
-    if let Some(watchdog) = written("contextWatchdog") {
+    let watchdog = stack.at("contextWatchdog");
+    if watchdog.written().is_some() {
         found.extend(notify_level(watchdog));
         found.extend(compaction(watchdog, &footer, settings.session_model()).unwrap_or_default());
     }

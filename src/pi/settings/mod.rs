@@ -72,7 +72,6 @@ impl<'a> Setting<'a> {
     }
 
     /// A key of this block, or an entry of this map. Returns `None` if the schemas do not allow the name.
-
     pub fn member(self, name: &str) -> Option<Self> {
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
         let key = self.key.member(name)?;

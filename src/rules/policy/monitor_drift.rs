@@ -1,10 +1,11 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::rules::prelude::*;
 use crate::schema::models::ModelRef;
 use crate::stack::monitors::{Expected, Monitor};
 use crate::text::{Edit, Source, Span};
-use crate::tree::{self, PathKind, ReadError};
+use crate::tree::{self, PathKind, ReadError, Tree};
 
 pub const RULE: Rule = Rule {
     id: "monitor-drift",
@@ -25,18 +26,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let Some(tree) = cx.tree().filter(|_| cx.job.scope == Scope::Project) else { return };
+    if cx.job.scope != Scope::Project {
+        return;
+    }
+    let Some(tree) = cx.tree() else { return };
     // Another rule reports a model that has no provider.
     let Some(expected) = Expected::new(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some()) else { return };
     let Some(setting) = expected.setting.written() else { return };
-    // Files that git ignores differ between machines, so they are skipped unless the settings are ignored too.
-    let is_skipped =
-        |path| cx.job.options.user.is_none() && tree.is_ignored(path) && !tree.is_ignored(&cx.document.source().path);
-    let report_unreadable = |out: &mut Findings, path: &std::path::Path, error: ReadError| {
-        let path = tree::to_slash(path);
-        out.at_location(setting.into(), quoted(&path), format!("cannot check {path}: {error}"))
-            .help("keep the monitors' files in the repository, as regular files");
-    };
 
     let dir = Monitor::dir(cx.dir());
     if tree.is_surely_missing(&dir) {
@@ -44,20 +40,35 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     match tree.kind(&dir) {
         PathKind::Dir => {}
-        PathKind::Outside if !is_skipped(&dir) => return report_unreadable(out, &dir, ReadError::Outside),
+        PathKind::Outside if !is_skipped(cx, tree, &dir) => {
+            return report_unreadable(&dir, ReadError::Outside, setting, out);
+        }
         _ => return,
     }
     let monitors = Monitor::all(tree, cx.dir());
     for monitor in &monitors {
         match monitor.read(tree) {
-            Ok((source, Some(token))) if source.text(token) != expected.model && !is_skipped(&monitor.path) => {
+            Ok((source, Some(token)))
+                if source.text(token) != expected.model && !is_skipped(cx, tree, &monitor.path) =>
+            {
                 report_drift(monitor, &source, token, &expected, setting, out);
             }
             Ok(_) | Err(ReadError::Missing) => {}
-            Err(_) if is_skipped(&monitor.path) => {}
-            Err(error) => report_unreadable(out, &monitor.path, error),
+            Err(_) if is_skipped(cx, tree, &monitor.path) => {}
+            Err(error) => report_unreadable(&monitor.path, error, setting, out),
         }
     }
+}
+
+/// Files that git ignores differ between machines, so they are skipped unless the settings are ignored too.
+fn is_skipped(cx: &Context, tree: &dyn Tree, path: &Path) -> bool {
+    cx.job.options.user.is_none() && tree.is_ignored(path) && !tree.is_ignored(&cx.document.source().path)
+}
+
+fn report_unreadable(path: &Path, error: ReadError, setting: Value, out: &mut Findings) {
+    let path = tree::to_slash(path);
+    out.at_location(setting.into(), quoted(&path), format!("cannot check {path}: {error}"))
+        .help("keep the monitors' files in the repository, as regular files");
 }
 
 fn report_drift(
@@ -72,8 +83,8 @@ fn report_drift(
     let (message, help) = if model.trim_matches(['"', '\'']) == wanted {
         (format!("pi-stack reads the quotes as part of the {name} monitor's model"), "remove the quotes".into())
     } else {
-        let help = format!("the settings expect {wanted}; write that here, or add an ignore to pilot-lint.toml");
-        (format!("the {name} monitor still uses {model}"), help)
+        let help = format!("write {wanted} instead of {model}, or add an ignore to pilot-lint.toml");
+        (format!("the {name} monitor does not use the expected model"), help)
     };
     let label = if expected.is_built_in {
         format!("pi-stack 0.7 expects {wanted} with this provider")

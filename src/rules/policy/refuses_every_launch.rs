@@ -110,7 +110,10 @@ fn check_providers(cx: &Context, policy: &Policy, out: &mut Findings) {
 
 fn check_cost(cx: &Context, policy: &Policy, out: &mut Findings) {
     let budget = &policy.budget;
-    let Some(cap) = budget.cap.filter(|_| budget.refuses_all()) else { return };
+    if !budget.refuses_all() {
+        return;
+    }
+    let Some(cap) = budget.cap else { return };
     let minimum = dollars(budget.min_cost());
     let cause = format!("the {} cap is below the {minimum} minimum", dollars(cap));
     let settings = [budget.block.at("hardCapUsd"), budget.block.at("minMaxCostUsd")];

@@ -27,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         if RenamedKey::for_gate(policy.models.block)[1..].iter().any(is_half_renamed) {
             return;
         }
-        let message = format!("the scout-only trigger {} is not in the list of triggers", quoted(&scout));
+        let message = format!("the scout-only trigger {} is not in the trigger list", quoted(&scout));
         let help = format!(
             "every trigger now allows gated models for all roles; add this one to {}, or use one from that list",
             name_of(gate.triggers())

@@ -16,7 +16,10 @@ pub const RULE: Rule = Rule {
 
 pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
     for ignore in config.ignores() {
-        let Some(until) = ignore.until.filter(|_| ignore.has_expired(today)) else { continue };
+        if !ignore.has_expired(today) {
+            continue;
+        }
+        let Some(until) = ignore.until else { continue };
         let scope = ignore.scope();
         out.at_location(ignore.location.clone(), quoted(&scope), format!("the ignore of {scope} expired on {until}"))
             .help(format!("remove it, or set a later `until` if its reason is still true: {}", quoted(&ignore.reason)));

@@ -18,7 +18,10 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     // An example shows only part of a file, so it may lack keys that a schema requires.
-    for schema in cx.job.config.schemas.iter().filter(|_| cx.job.role != Role::Example) {
+    if cx.job.role == Role::Example {
+        return;
+    }
+    for schema in &cx.job.config.schemas {
         for violation in schema.violations(cx.root) {
             let report = if violation.is_key { Findings::at_key } else { Findings::at };
             report(out, violation.value, violation.message).help = violation.help;

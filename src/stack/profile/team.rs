@@ -20,19 +20,21 @@ pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
         ));
     }
     let validation = Validation::new(&ROOT, root, KeyScope::User);
-    let violations =
-        validation.violations.iter().filter(|violation| violation.kind != ViolationKind::Tolerated).map(|violation| {
-            ConfigError::at(
-                violation.written,
-                format!("`{}` takes {}", violation.key.path, violation.key.expectation()),
-            )
-        });
-    let unknown = validation.unknown.iter().filter_map(|&(block, member)| unknown_key(block, member));
-    let unread = validation.notable.iter().filter_map(|&(key, value)| unread(key, value));
-    match violations.chain(unknown).chain(unread).chain(validation.named.iter().filter_map(bare_model)).next() {
-        Some(error) => Err(error),
-        None => Ok(document),
+    if let Some(violation) = validation.violations.iter().find(|violation| violation.kind != ViolationKind::Tolerated) {
+        let message = format!("`{}` takes {}", violation.key.path, violation.key.expectation());
+        return Err(ConfigError::at(violation.written, message));
     }
+    if let Some(error) = validation.unknown.iter().find_map(|&(block, member)| unknown_key(block, member)) {
+        return Err(error);
+    }
+    if let Some(&(key, value)) = validation.notable.iter().find(|(key, _)| key.scope == KeyScope::User) {
+        let message = format!("pi reads `{}` only from the user file, so no project can set it", key.path);
+        return Err(ConfigError::at(value, message));
+    }
+    if let Some(error) = validation.named.iter().find_map(bare_model) {
+        return Err(error);
+    }
+    Ok(document)
 }
 
 /// Keys of other extensions are allowed, except inside one of pi-stack's own blocks.
@@ -48,11 +50,6 @@ fn unknown_key(block: &'static Key, member: Value) -> Option<ConfigError> {
         None => return None,
     };
     Some(ConfigError::at(member, format!("nothing reads `{name}` here; {advice}")))
-}
-
-fn unread(key: &Key, value: Value) -> Option<ConfigError> {
-    let message = || format!("pi reads `{}` only from the user file, so no project can set it", key.path);
-    (key.scope == KeyScope::User).then(|| ConfigError::at(value, message()))
 }
 
 fn bare_model(named: &Named) -> Option<ConfigError> {
