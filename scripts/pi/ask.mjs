@@ -16,7 +16,7 @@ import { isUnreadable, loadPi } from "./oracle.mjs";
 /** The words in which a finding says that pi does not cope. */
 const CLAIMS = { drops: "pi ignores this whole file", crashes: "pi will not start", throws: "pi throws" };
 /** For a crash that depends on files which the repository may not hold. */
-const MAY_CRASH = "fails to start if";
+const MAY_CRASH = ["fails to start if", "fails once this is installed"];
 const FILES_PER_CALL = 500;
 const FILES_PER_PROGRAM_START = 50;
 const DAMAGED_TEXTS_PER_FILE = 10;
@@ -78,7 +78,7 @@ function lint(paths, flags = []) {
 function disagreement({ outcome, detail }, findings = []) {
   /** @param {string} words */
   const saying = (words) => findings.filter(({ message }) => message.includes(words));
-  const told = outcome === "starts" ? [] : [CLAIMS[outcome], ...(outcome === "crashes" ? [MAY_CRASH] : [])];
+  const told = outcome === "starts" ? [] : [CLAIMS[outcome], ...(outcome === "crashes" ? MAY_CRASH : [])];
   if (told.length && !told.flatMap(saying).some(({ severity }) => severity === "error")) {
     const said = findings.map(({ severity, message }) => `${severity}: ${message}`).join("; ");
     return `pi ${outcome}${detail ? ` (${detail})` : ""}, but no error says so: ${said || "no finding"}`;

@@ -1,4 +1,4 @@
-//! Where the line runs between a safe fix, an unsafe one and none. Each case is next to a similar one on the other side.
+//! Which fixes are safe, which are unsafe, and which do not exist. Each test puts similar cases side by side.
 
 use serde_json::{Value, json};
 

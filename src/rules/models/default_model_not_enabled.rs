@@ -43,7 +43,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some((model, first)) = displaced(cx) else { return };
     // With `--with-user`, either key may be in the user file, which is checked separately.
     let Some(written) = cx.root.get("defaultModel").or(cx.root.get("enabledModels")) else { return };
-    let finding = out.at(written, "pi skips the default model, because `enabledModels` leaves it out");
+    let finding = out.at(written, "pi skips the default model, as it is not in `enabledModels`");
     finding.related(first.item, "pi starts with this instead").help(format!("add \"{model}\" to `enabledModels`"));
     if let Some(list) = first.item.parent().filter(|list| cx.holds(*list)) {
         let patch = Patch::push(list, NewValue::json(model.to_string()));

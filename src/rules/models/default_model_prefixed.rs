@@ -53,7 +53,9 @@ fn check_without_provider(cx: &Context, written: Value, split: ModelRef, out: &m
     let finding = out.at(written, "pi starts another model: the provider belongs in `defaultProvider`");
     finding.severity(if sees_user_file { Severity::Error } else { Severity::Warning }).help(write_as_pair(split));
     if let Some(add_provider) = Patch::add(cx.root, &["defaultProvider"], NewValue::json(split.provider)) {
-        let safety = Safety::safe_if(cx.job.scope == Scope::User);
+        // An unknown text may be one id of a gateway, which a project names as the provider.
+        let is_in_catalog = Provider::named(split.provider).is_some_and(|provider| provider.knows(split.id));
+        let safety = Safety::safe_if(cx.job.scope == Scope::User && is_in_catalog);
         let patches = [Patch::replace(written, split.id), add_provider];
         finding.fix(Fix::new(safety, "split it into provider and id", patches));
     }
