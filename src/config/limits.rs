@@ -6,8 +6,9 @@ use toml_parser::lexer::TokenKind;
 /// glob in `include` and `exclude`, and each ignore that differs from the others only in its glob.
 pub const MAX_ITEMS: usize = 1_000;
 
-/// The total size of the profiles and schemas that a config names, which all stay in memory.
-pub const MAX_NAMED_BYTES: usize = 4 << 20;
+/// The total size of the profiles and schemas that a config names, which all stay in memory. A compiled schema
+/// can be a hundred times as large as its text.
+pub const MAX_NAMED_BYTES: usize = 1 << 20;
 
 /// The TOML parser needs about 100 bytes for each token. An `[[ignore]]` has about 35.
 const MAX_TOKENS: usize = 1_500_000;

@@ -7,6 +7,9 @@ type Member = (Option<String>, NewValue);
 /// The indent of the line that a value starts on; none where the file keeps such values on one line.
 type Indent<'a> = Option<&'a [u8]>;
 
+/// Each new line repeats the indent, so a longer one is not copied.
+const MAX_INDENT_BYTES: usize = 256;
+
 pub(super) struct Layout<'a> {
     pub document: &'a Document,
     line_end: &'static [u8],
@@ -68,7 +71,7 @@ impl<'a> Layout<'a> {
                 let is_short =
                     items.len() <= 3 && items.iter().all(|item| matches!(item, NewValue::Raw(_) | NewValue::Copy(_)));
                 out.push(b'[');
-                self.content(items.iter().map(|item| (None, item)), indent.filter(|_| !is_short), out);
+                self.content(items.iter().map(|item| (None, item)), if is_short { None } else { indent }, out);
                 out.push(b']');
             }
             NewValue::Object(members) => {
@@ -128,17 +131,19 @@ impl<'a> Layout<'a> {
 
 /// The indent of a member or item that starts its line.
 fn own_line_indent(value: Value<'_>) -> Indent<'_> {
-    let before = &value.source().bytes()[..value.member_span().start];
+    let end = value.member_span().start;
+    let before = &value.source().bytes()[end.saturating_sub(MAX_INDENT_BYTES + 1)..end];
     let start = before.iter().rposition(|byte| !matches!(byte, b' ' | b'\t'))?;
     (before[start] == b'\n').then(|| &before[start + 1..])
 }
 
+/// Writes the bytes of a value, with its lines moved to a new indent.
 fn copy(value: Value, indent: Indent, out: &mut Vec<u8>) {
     let Some((old, new)) = own_line_indent(value).zip(indent) else { return out.extend_from_slice(value.bytes()) };
     for (number, line) in value.bytes().split_inclusive(|&byte| byte == b'\n').enumerate() {
-        match line.strip_prefix(old).filter(|rest| number > 0 && !rest.trim_ascii().is_empty()) {
-            Some(rest) => out.extend(new.iter().chain(rest)),
-            None => out.extend_from_slice(line),
+        match line.strip_prefix(old) {
+            Some(rest) if number > 0 && !rest.trim_ascii().is_empty() => out.extend(new.iter().chain(rest)),
+            _ => out.extend_from_slice(line),
         }
     }
 }

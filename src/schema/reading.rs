@@ -94,7 +94,7 @@ impl Key {
             value: value.map(Scalar::Number),
             violation: if conversion == Some(ViolationKind::Type) { conversion } else { kind },
         };
-        let whole = if self.types.contains(&Type::Integer) { number.floor() } else { number };
+        let rounded = if self.types.contains(&Type::Integer) { number.floor() } else { number };
         match (self.minimum, self.maximum) {
             _ if !number.is_finite() => {
                 reading(None, Some(if number > 0.0 { ViolationKind::High } else { ViolationKind::Low }))
@@ -107,8 +107,8 @@ impl Key {
             (_, Some(high)) if number > high => {
                 reading((self.above == OutOfRange::Clamp).then_some(high), Some(ViolationKind::High))
             }
-            _ if whole != number => {
-                reading((self.on_bad == OnBad::Default).then_some(whole), Some(ViolationKind::Fraction))
+            _ if rounded != number => {
+                reading((self.on_bad == OnBad::Default).then_some(rounded), Some(ViolationKind::Fraction))
             }
             _ => reading(Some(number), conversion),
         }

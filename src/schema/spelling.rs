@@ -15,9 +15,9 @@ pub enum Misspelling {
 
 /// The one candidate that is nearest, if it is near enough to be a misspelling.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, Misspelling)> {
-    let folded = letters(written);
+    let written = Written { text: written, letters: letters(written), letter_set: letter_set(written) };
     let mut near: Vec<_> =
-        candidates.into_iter().filter_map(|name| Some((misspelling(written, &folded, name)?, name))).collect();
+        candidates.into_iter().filter_map(|name| Some((written.misspelling_of(name)?, name))).collect();
     near.sort_unstable();
     near.dedup();
     match near[..] {
@@ -34,26 +34,49 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
-/// `folded` is the [`letters`] of `written`.
-fn misspelling(written: &str, folded: &str, name: &str) -> Option<Misspelling> {
-    if name.len() + MAX_TYPOS < folded.len() || name.len() > written.len() + MAX_TYPOS {
-        return None;
+/// A written name, prepared for many comparisons.
+struct Written<'a> {
+    text: &'a str,
+    letters: String,
+    letter_set: u32,
+}
+
+impl Written<'_> {
+    fn misspelling_of(&self, name: &str) -> Option<Misspelling> {
+        if name.len() + MAX_TYPOS < self.letters.len() || name.len() > self.text.len() + MAX_TYPOS {
+            return None;
+        }
+        if self.text.trim().eq_ignore_ascii_case(name) {
+            return Some(Misspelling::Case);
+        }
+        // One typo adds or removes at most two different letters. Ruling out most names this way saves about a fifth
+        // of the instructions of a run on a real pi-stack file.
+        let different_letters = (self.letter_set ^ letter_set(name)).count_ones() as usize;
+        if different_letters > 2 * allowed_typos(self.letters.len()) {
+            return None;
+        }
+        let name = letters(name);
+        match strsim::osa_distance(&self.letters, &name) {
+            0 => Some(Misspelling::Separators),
+            typos if typos <= allowed_typos(name.len().min(self.letters.len())) => Some(Misspelling::Typo(typos)),
+            _ => None,
+        }
     }
-    if written.trim().eq_ignore_ascii_case(name) {
-        return Some(Misspelling::Case);
-    }
-    let name = letters(name);
-    // Short names allow fewer typos, because other real words are close to them.
-    let allowed = match name.len().min(folded.len()) {
+}
+
+/// Short names allow fewer typos, because other real words are close to them.
+fn allowed_typos(length: usize) -> usize {
+    match length {
         0..4 => 0,
         4..10 => 1,
         _ => MAX_TYPOS,
-    };
-    match strsim::osa_distance(folded, &name) {
-        0 => Some(Misspelling::Separators),
-        distance if distance <= allowed => Some(Misspelling::Typo(distance)),
-        _ => None,
     }
+}
+
+/// One bit for each letter of the alphabet that is in the name.
+fn letter_set(name: &str) -> u32 {
+    let letters = name.bytes().filter(u8::is_ascii_alphabetic);
+    letters.fold(0, |set, letter| set | 1 << (letter.to_ascii_lowercase() - b'a'))
 }
 
 /// The name in lower case, without separators.

@@ -4,7 +4,7 @@ use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
 
 pub const CONFIG: &str = "pilot-lint.toml";
 const OFF: &str = "[rules]\ninvalid-json = \"off\"\n";
-const TWO_FAULTS: &str = r#"{"hideThinkingBlock": "true", "compaction": {"reserveTokens": "5"}}"#;
+const TWO_MISTAKES: &str = r#"{"hideThinkingBlock": "true", "compaction": {"reserveTokens": "5"}}"#;
 
 pub fn governed(settings: &str, config: &str) -> Sandbox {
     let sandbox = Sandbox::with_settings(settings);
@@ -86,7 +86,7 @@ fn one_kept_elsewhere_has_its_profiles_beside_it_and_its_globs_in_the_repository
 }
 
 #[test]
-fn staged_files_are_judged_by_the_staged_config() {
+fn staged_files_are_checked_with_the_staged_config() {
     let sandbox = governed(BAD, OFF);
     sandbox.prepare("git add .pi");
     assert_eq!(sandbox.run(&["--staged"]).status, 1);
@@ -104,7 +104,7 @@ fn levels_change_the_verdict_and_turn_on_what_is_off_by_default() {
 
 #[test]
 fn an_ignore_covers_just_what_it_names() {
-    let left = |keys: &str| governed(TWO_FAULTS, &ignore(keys)).findings(&[SETTINGS]).len();
+    let left = |keys: &str| governed(TWO_MISTAKES, &ignore(keys)).findings(&[SETTINGS]).len();
     assert_eq!(left(""), 0);
     assert_eq!(left("path = \".pi/*\""), 0);
     assert_eq!(left("path = \"./.pi/\""), 0);
@@ -118,9 +118,9 @@ fn an_ignore_covers_just_what_it_names() {
 
 #[test]
 fn what_is_off_or_ignored_is_not_fixed() {
-    let sandbox = governed(TWO_FAULTS, &ignore("pointer = \"/hideThinkingBlock\""));
+    let sandbox = governed(TWO_MISTAKES, &ignore("pointer = \"/hideThinkingBlock\""));
     assert_eq!(sandbox.run(&["--fix"]).status, 0);
-    assert_eq!(sandbox.read(SETTINGS), TWO_FAULTS.replace("\"5\"", "5"));
+    assert_eq!(sandbox.read(SETTINGS), TWO_MISTAKES.replace("\"5\"", "5"));
     let sandbox = governed(BAD, OFF);
     sandbox.run(&["--fix"]);
     assert_eq!(sandbox.read(SETTINGS), BAD);
@@ -128,19 +128,19 @@ fn what_is_off_or_ignored_is_not_fixed() {
 
 #[test]
 fn stale_ignores_are_warnings() {
-    let sandbox = governed(TWO_FAULTS, &ignore("until = 2020-01-01"));
+    let sandbox = governed(TWO_MISTAKES, &ignore("until = 2020-01-01"));
     let places = sandbox.places(&[SETTINGS]);
     assert_eq!((places.len(), places[2].as_str()), (3, "pilot-lint.toml expired-ignore"));
 
     let sandbox = governed(GOOD, &ignore(""));
     assert_eq!(sandbox.findings(&[]), ["warning unused-ignore"]);
     assert!(sandbox.findings(&[SETTINGS]).is_empty(), "another file may need it");
-    sandbox.write("other/.pi/settings.json", TWO_FAULTS);
+    sandbox.write("other/.pi/settings.json", TWO_MISTAKES);
     assert!(sandbox.findings(&[]).is_empty());
 }
 
 #[test]
-fn include_and_exclude_steer_the_search_and_the_hook() {
+fn include_and_exclude_control_the_search_and_the_hook() {
     let sandbox = governed(GOOD, "include = [\"docs/**/*.md\", \"*.pi.json\"]\nexclude = [\"tests/fixtures/**\"]\n");
     for page in ["docs/guide/a.md", "other.md"] {
         sandbox.write(page, "```json\n{\"defaultProvider\": \"anthropic\", \"skills\": \"a\"}\n```\n");
@@ -189,7 +189,7 @@ fn nothing_outside_the_repository_is_opened() {
 }
 
 #[test]
-fn a_faulty_config_is_told_once_and_each_file_under_it_counted_once() {
+fn an_invalid_config_is_reported_once_and_each_file_under_it_counted_once() {
     let sandbox = governed(GOOD, "first = 1");
     sandbox.write("a/pilot-lint.toml", "second = 1");
     sandbox.write("a/.pi/settings.json", GOOD);

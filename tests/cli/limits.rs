@@ -179,7 +179,7 @@ fn a_config_past_a_limit_is_refused() {
         format!("exclude = [{}]", "1,".repeat(1_000_000)),
     ];
     let sandbox = Sandbox::with_settings(GOOD);
-    sandbox.write("large.json", format!("{{}}{}", " ".repeat(1 << 20)));
+    sandbox.write("large.json", format!("{{}}{}", " ".repeat(1 << 18)));
     for config in cases {
         sandbox.write(CONFIG, config);
         assert_ends(&run_capped(&sandbox, ""), 2, "the limit");
@@ -195,4 +195,27 @@ fn long_lists_of_plain_paths_in_two_configs_are_compared_by_lookup() {
     let output = run_capped(&sandbox, "--since HEAD --format json");
     assert_eq!(output.findings().len(), 1);
     assert!(output.stdout.contains("other"));
+}
+
+#[test]
+fn a_schema_that_would_give_millions_of_errors_gives_one() {
+    let sandbox = Sandbox::with_settings(format!(r#"{{"bot": [{}]}}"#, joined(5000, ",", |_| "{}".into())));
+    sandbox.write(CONFIG, "[schemas]\n\"/bot\" = \"bot.json\"");
+    let forms = joined(500, ",", |_| r#"{"items": {"type": "string"}}"#.into());
+    for schema in
+        [format!(r#"{{"items": {{"required": [{}]}}}}"#, strings(5000, "kN")), format!(r#"{{"anyOf": [{forms}]}}"#)]
+    {
+        sandbox.write("bot.json", schema);
+        assert_ends(&run_capped(&sandbox, ""), 1, "too large to list each violation");
+    }
+}
+
+#[test]
+fn a_fix_does_not_repeat_a_huge_indent() {
+    let indent = " ".repeat(1_000_000);
+    let text = format!("{{\"packages\": [\n{indent}\"npm:pi-a\"], \"extensions\": [{}]}}", strings(1000, "npm:pi-N"));
+    let sandbox = Sandbox::with_settings(&text);
+    assert_ends(&run_capped(&sandbox, "--fix --unsafe-fixes"), 0, "");
+    let fixed = sandbox.read(SETTINGS);
+    assert!(fixed.ends_with(r#""npm:pi-999"], "extensions": []}"#) && fixed.len() < 2 * text.len());
 }

@@ -19,6 +19,8 @@ pub struct Complexity(Vec<Part>);
 
 #[derive(Debug, Default)]
 struct Part {
+    /// The number of keys that it requires. Each is a check, and can give an error of its own.
+    required: usize,
     /// The parts that apply to the same value.
     here: Vec<usize>,
     /// Groups of parts for the values inside it. At most one part of a group applies to each value.
@@ -41,6 +43,7 @@ impl Complexity {
             let (mut part, mut exclusive) = (Part::default(), Vec::new());
             for (keyword, value) in schema.members() {
                 let members = value.members().map(|(_, member)| member);
+                part.required += required_keys(keyword, value);
                 match keyword {
                     "allOf" | "anyOf" | "oneOf" => part.here.extend(value.items().map(&mut number)),
                     "not" | "if" | "then" | "else" => part.here.push(number(value)),
@@ -82,10 +85,11 @@ impl Complexity {
         if let Some(&cost) = known.get(&(part, depth)) {
             return Some(cost);
         }
-        let Part { here, inside } = &self.0[part];
+        let Part { required, here, inside } = &self.0[part];
         let here = here.iter().map(|part| (std::slice::from_ref(part), depth));
-        let inside = inside.iter().filter(|_| depth > 0).map(|group| (&group[..], depth - 1));
-        let (mut checks, mut chain) = (1, 0);
+        let inside = if depth > 0 { &inside[..] } else { &[] };
+        let inside = inside.iter().map(|group| (&group[..], depth - 1));
+        let (mut checks, mut chain) = (1 + required, 0);
         for (group, depth) in here.chain(inside) {
             let mut most = 0;
             for &part in group {
@@ -101,6 +105,14 @@ impl Complexity {
 
 /// The known results of [`Complexity::cost`], by part and depth.
 type Costs = HashMap<(usize, usize), (usize, usize)>;
+
+fn required_keys(keyword: &str, value: Value) -> usize {
+    match keyword {
+        "required" => value.items().count(),
+        "dependencies" | "dependentRequired" => value.members().map(|(_, keys)| keys.items().count()).sum(),
+        _ => 0,
+    }
+}
 
 fn target<'a>(reference: Value, pointers: &mut PointerIndex<'a>) -> Result<Value<'a>, ConfigError> {
     let text = reference.as_str().unwrap_or_default();

@@ -20,8 +20,8 @@ use crate::text::Source;
 use complexity::{Complexity, NEVER_OPENED};
 use pointer_index::PointerIndex;
 
-/// The validator keeps all errors in memory, so beyond this many checks only the first error is asked for.
-const MAX_CHECKS_FOR_ALL_ERRORS: usize = 200_000;
+/// The validator keeps all errors in memory, so beyond this many checks it is only asked whether the block is valid.
+const MAX_CHECKS_FOR_ALL_ERRORS: usize = 500_000;
 
 #[derive(Debug)]
 pub struct TeamSchema {
@@ -61,13 +61,17 @@ impl TeamSchema {
             return vec![TeamViolation { value: block, is_key: false, message, help: None }];
         };
         let (json, mut pointers, mut violations) = (block.to_json(), PointerIndex::new(block), Vec::new());
-        let is_large = size(block) * checks > MAX_CHECKS_FOR_ALL_ERRORS;
-        let errors: Vec<_> = if is_large {
-            self.validator.validate(&json).err().into_iter().collect()
-        } else {
-            self.validator.iter_errors(&json).collect()
-        };
-        for error in &errors {
+        if size(block).saturating_mul(checks) > MAX_CHECKS_FOR_ALL_ERRORS {
+            if !self.validator.is_valid(&json) {
+                let message = format!("{} does not match {}", subject(block), self.name);
+                let help =
+                    Some("the block is too large to list each violation; check it with a schema validator".into());
+                violations.push(TeamViolation { value: block, is_key: false, message, help });
+            }
+            return violations;
+        }
+        for error in self.validator.iter_errors(&json) {
+            let error = &error;
             let value = pointers.find(error.instance_path().as_str()).unwrap_or(block);
             let mut unwanted = |name: &str| TeamViolation {
                 value: pointers.inside(value, name).unwrap_or(value),
@@ -88,9 +92,6 @@ impl TeamSchema {
                     violations.push(TeamViolation { value, is_key: false, message, help: None });
                 }
             }
-        }
-        if is_large && let Some(first) = violations.first_mut() {
-            first.help = Some("this block is very large, so only its first violation is shown".into());
         }
         violations
     }

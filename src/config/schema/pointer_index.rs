@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use crate::json::{self, NodeId, Value};
 
-/// Follows pointers, and indexes each container on the way, so that many lookups in one long list stay linear.
+/// Follows pointers, and indexes each list on the way, so that many lookups in one long list stay linear.
 pub(super) struct PointerIndex<'a> {
     root: Value<'a>,
-    containers: HashMap<NodeId, HashMap<String, Value<'a>>>,
+    lists: HashMap<NodeId, Vec<Value<'a>>>,
 }
 
 impl<'a> PointerIndex<'a> {
     pub fn new(root: Value<'a>) -> Self {
-        Self { root, containers: HashMap::new() }
+        Self { root, lists: HashMap::new() }
     }
 
     pub fn find(&mut self, pointer: &str) -> Option<Value<'a>> {
@@ -22,10 +22,10 @@ impl<'a> PointerIndex<'a> {
     }
 
     pub fn inside(&mut self, container: Value<'a>, name: &str) -> Option<Value<'a>> {
-        let index = || {
-            let items = container.items().enumerate().map(|(position, item)| (position.to_string(), item));
-            items.chain(container.members().map(|(name, member)| (name.into(), member))).collect()
-        };
-        self.containers.entry(container.id()).or_insert_with(index).get(name).copied()
+        if !container.is_list() {
+            return container.get(name);
+        }
+        let items = self.lists.entry(container.id()).or_insert_with(|| container.items().collect());
+        items.get(name.parse::<usize>().ok()?).copied()
     }
 }

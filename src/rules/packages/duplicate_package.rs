@@ -33,7 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
         } else {
             Fix::new_unsafe("remove the entry that pi drops", [Patch::remove(entry)])
         };
-        out.at(entry, format!("pi drops this entry: the package is listed twice, and {which}"))
+        out.at(entry, format!("pi drops this entry: it is a duplicate, and {which}"))
             .related(winner, "pi uses this one")
             .help("keep one entry, with the version and the filters that you want")
             .fix(fix);

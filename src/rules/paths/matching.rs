@@ -19,8 +19,8 @@ pub fn never_matches(pattern: Pattern) -> Option<(&'static str, Option<String>)>
             Some(("`-` takes an exact path", Some(format!("!{}", pattern.target()))))
         }
         (PatternAction::ForceOn, _) if pattern.has_wildcard() => Some(("`+` takes an exact path", None)),
-        (PatternAction::Exclude, Some(rest)) => Some(("it must not start with `./`", Some(format!("!{rest}")))),
-        (PatternAction::Include, Some(rest)) => Some(("it must not start with `./`", Some(rest.into()))),
+        (PatternAction::Exclude, Some(rest)) => Some(("it starts with `./`", Some(format!("!{rest}")))),
+        (PatternAction::Include, Some(rest)) => Some(("it starts with `./`", Some(rest.into()))),
         _ => None,
     }
 }

@@ -53,7 +53,7 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn report_glob(pattern: Pattern, item: Value, has_plain_entry: bool, out: &mut Findings) {
-    let harm = if has_plain_entry { ", and switches off other entries" } else { "" };
+    let harm = if has_plain_entry { " and disables other entries" } else { "" };
     let message = format!("the glob {} loads nothing{harm}", item.to_json());
     let dir = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
     let finding = out.at(item, message);

@@ -88,7 +88,7 @@ impl<'a, 'cx> Repointer<'a, 'cx> {
     /// The files that pi would import. None if they are not known.
     fn scripts(&self, path: &Path, package: Option<&Package<'cx>>) -> Option<Vec<PathBuf>> {
         let tree = self.cx.job.tree;
-        let Some(package) = package.filter(|_| tree.kind(path) == PathKind::Dir) else {
+        let (Some(package), PathKind::Dir) = (package, tree.kind(path)) else {
             return self.scanner.files_at(Resource::Extensions, path);
         };
         let local = LocalPackage::new(package.clone(), path.into(), tree);
