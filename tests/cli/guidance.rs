@@ -34,7 +34,7 @@ fn a_payload_that_is_no_json_is_told_its_fault() {
 
 #[test]
 fn a_file_that_cannot_be_written_is_counted_once() {
-    let sandbox = Sandbox::with_settings(BAD);
+    let sandbox = Sandbox::with_settings(r#"{"extensions": {"colonyPilot": {}}}"#);
     sandbox.write(format!("{SETTINGS}.lock/held"), "");
     let output = sandbox.run(&["--fix"]);
     assert!(output.status == 2 && output.stderr.contains("1 error in 1 file; `--fix`"), "{output:#?}");
@@ -53,5 +53,5 @@ fn the_user_layer_is_judged_as_one_and_offered_no_fix() {
 #[test]
 fn a_stopped_commit_says_what_to_run() {
     let output = Sandbox::with_settings(BAD).shell("pilot-lint hook install; git add -A; git commit -m change");
-    assert!(output.status == 1 && output.stderr.contains("'pilot-lint --fix' mends what it can"), "{output:#?}");
+    assert!(output.status == 1 && output.stderr.contains("'pilot-lint --fix' may help"), "{output:#?}");
 }
