@@ -1,8 +1,8 @@
-//! Turns `schemas/` into static tables, so that nothing is parsed when pilot-lint starts, and lists the rules.
+//! Turns `schemas/` into static tables, so that nothing is parsed when pilot-lint starts.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs};
 
 use serde_json::{Map, Value};
@@ -23,20 +23,6 @@ fn main() {
     write("providers.rs", providers(&models));
     write("credentials.rs", credentials(&load("credentials.json")));
     write("min_cost.rs", literal(&load("launch-payload.schema.json")["properties"]["maxCost"]["minimum"]));
-    let rules = rules();
-    write("rules.rs", slice(rules.iter().cloned()));
-    write("visit_rules.rs", format!("{{ visit({}) }}", rules.join("); visit(")));
-}
-
-/// The list of every `src/rules/SUBJECT/NAME.rs` that defines a rule.
-fn rules() -> Vec<String> {
-    println!("cargo::rerun-if-changed=src/rules");
-    let paths = |dir: PathBuf| fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_rule = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|code| code.contains("\npub const RULE: Rule"));
-    let mut files: Vec<_> = paths("src/rules".into()).flat_map(paths).filter(is_rule).collect();
-    files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
-    let name = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    files.iter().map(|file| format!("&{}::{}::RULE", name(&file.with_file_name("")), name(file))).collect()
 }
 
 fn load(name: &str) -> Schema {

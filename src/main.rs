@@ -14,7 +14,7 @@ fn main() -> ExitCode {
         _ = writeln!(io::stderr(), "pilot-lint: cannot find the home directory: {error}; set HOME");
         return ExitCode::from(COULD_NOT_RUN);
     }
-    ExitCode::from(pilot_lint::cli::run() as u8)
+    pilot_lint::run_cli()
 }
 
 /// The panic's own message is left out, because it may quote a secret from the file that was being checked.

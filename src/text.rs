@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::id::Id;
+
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// The line and column are stored at every multiple of this offset. Other positions are counted from the nearest one,
@@ -35,10 +37,12 @@ impl From<Range<usize>> for Span {
     }
 }
 
-/// Both numbers start at 1.
+/// A place in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct Position {
+    /// The first line is 1.
     pub line: usize,
+    /// The first column is 1. Columns count code points.
     pub column: usize,
 }
 
@@ -92,6 +96,7 @@ impl Edit {
 /// One version of one file. It need not be UTF-8, since pi accepts stray bytes inside strings.
 #[derive(Debug)]
 pub struct Source {
+    pub id: Id,
     /// The absolute path of the repository, or of the directory that is used in place of one.
     pub root: PathBuf,
     /// Relative to `root`.
@@ -106,6 +111,7 @@ impl Source {
     pub fn new(root: &Path, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
         let content = String::from_utf8(bytes.into()).map_err(|error| error.into_bytes());
         Arc::new(Self {
+            id: Id::unique(),
             root: root.into(),
             path: path.into(),
             content,

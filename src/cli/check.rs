@@ -1,33 +1,29 @@
 //! `pilot-lint check`: lint, and fix if asked.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::fixing::{Fixer, Mode};
-use super::output::{self, OutputArgs};
-use super::review::Review;
-use super::runner::Judge;
-use super::session::{RuntimeArgs, Session};
-use super::targets::{STDIN, Targets};
-use super::verdict::Verdicts;
+use super::input::{self, STDIN};
+use super::output::OutputArgs;
+use super::runtime::RuntimeArgs;
 use super::{Console, Outcome};
-use crate::finding::{self, Safety, Severity};
+use crate::finding::{Safety, Severity};
+use crate::kind::PROJECT_SETTINGS;
 use crate::pi::settings::Scope;
-use crate::report::{Format, Report};
+use crate::workspace::{Base, CheckOptions, FixMode, FixOptions, Input, Report, Workspace, WorkspaceOptions};
 
 #[derive(clap::Args)]
-pub struct Args {
-    /// Files to lint and directories to search; `-` is stdin [default: search the repository]
+pub struct CheckArgs {
+    /// Files to check and directories to search; `-` is stdin [default: search the repository]
     #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
 
     /// Apply the safe fixes, then report what is left
     #[arg(long, help_heading = "Fixing")]
     fix: bool,
 
-    /// With --fix or --diff: also the fixes that guess, or that drop something written
+    /// With --fix or --diff: also apply the fixes that guess, or that drop something you wrote
     #[arg(long, help_heading = "Fixing")]
     unsafe_fixes: bool,
 
@@ -35,7 +31,7 @@ pub struct Args {
     #[arg(long, help_heading = "Fixing")]
     diff: bool,
 
-    /// Judge what is staged, not what is on the disk, and compare it with HEAD
+    /// Check what is staged, not what is on the disk, and compare it with HEAD
     #[arg(long, help_heading = "Git")]
     staged: bool,
 
@@ -47,13 +43,17 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Report drift from this profile, or from a team's .json file; may be repeated
+    /// Report differences from this profile, or from a team's .json file; may be repeated
     #[arg(long, value_name = "NAME")]
     profile: Vec<String>,
 
-    /// Which kind of file this is [default: from its path]
+    /// Whose settings these are [default: from the path]
     #[arg(long)]
-    scope: Option<Scope>,
+    scope: Option<ScopeArg>,
+
+    /// Skip the named files that a search would skip: excluded ones, and those of other tools
+    #[arg(long)]
+    force_exclude: bool,
 
     /// The path that stdin stands for [default: .pi/settings.json]
     #[arg(long, value_name = "PATH")]
@@ -66,119 +66,87 @@ pub struct Args {
     runtime: RuntimeArgs,
 }
 
-impl Args {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ScopeArg {
+    /// A project's .pi/settings.json
+    Project,
+    /// A user's ~/.pi/agent/settings.json
+    User,
+}
+
+pub fn run(args: &CheckArgs, console: &mut Console) -> Result<Outcome> {
+    args.refuse_conflicts()?;
+    args.hint_at_a_command(console);
+    let workspace = Workspace::new(&WorkspaceOptions { profiles: args.profile.clone(), ..args.runtime.options() })?;
+    let options = args.options()?;
+    let report = workspace.check(&options)?;
+    if let Some(input) = options.input.as_ref().filter(|_| args.is_filter()) {
+        console.print_verbatim(report.fixed_input().unwrap_or(&input.bytes))?;
+        console.results_to_stderr = true;
+    }
+    args.output.print(&report, console)?;
+    let outcome = args.outcome(&report);
+    // The process ends here, and freeing thousands of findings one by one would only delay that.
+    std::mem::forget((report, workspace));
+    Ok(outcome)
+}
+
+impl CheckArgs {
     fn reads_stdin(&self) -> bool {
-        self.paths.iter().any(|path| path.as_os_str() == STDIN)
+        self.paths.iter().any(|path| path == STDIN) || (self.paths.is_empty() && self.stdin_filename.is_some())
+    }
+
+    /// With `--fix -`, stdout belongs to the fixed text.
+    fn is_filter(&self) -> bool {
+        self.reads_stdin() && self.fix && !self.diff
+    }
+
+    fn options(&self) -> Result<CheckOptions> {
+        let mode = if self.diff { FixMode::Preview } else { FixMode::Write };
+        let input_path = self.stdin_filename.clone().unwrap_or_else(|| PROJECT_SETTINGS.into());
+        let input = if self.reads_stdin() { Some(input::read(STDIN.as_ref())?) } else { None };
+        Ok(CheckOptions {
+            paths: self.paths.iter().filter(|path| *path != STDIN).cloned().collect(),
+            input: input.map(|bytes| Input { path: input_path, bytes }),
+            fix: (self.fix || self.diff).then_some(FixOptions { mode, safety: Safety::safe_if(!self.unsafe_fixes) }),
+            base: if self.staged { Some(Base::Staged) } else { self.since.clone().map(Base::Since) },
+            scope: self.scope.map(|scope| match scope {
+                ScopeArg::Project => Scope::Project,
+                ScopeArg::User => Scope::User,
+            }),
+            force_exclude: self.force_exclude,
+        })
     }
 
     fn refuse_conflicts(&self) -> Result<()> {
-        ensure!(
-            !(self.staged && self.fix),
-            "--staged only reads the index, so it cannot fix. Run `pilot-lint --fix`, then `git add` the file"
-        );
         ensure!(!(self.staged && self.since.is_some()), "--staged compares with HEAD; leave out --staged or --since");
-        ensure!(!(self.staged && self.reads_stdin()), "--staged reads the index, not stdin; leave out --staged or `-`");
         ensure!(
             !self.unsafe_fixes || self.fix || self.diff,
             "--unsafe-fixes needs --fix to apply them, or --diff to show them"
         );
         ensure!(
-            !(self.reads_stdin() && self.fix && !self.diff && self.paths.len() > 1),
+            !(self.is_filter() && self.paths.len() > 1),
             "`--fix -` prints the fixed text, so it takes no other path; fix the files in a second run"
         );
         Ok(())
     }
 
     fn hint_at_a_command(&self, console: &Console) {
-        if let Some(word) =
-            self.paths.first().filter(|path| !self.staged && path.extension().is_none() && !path.exists())
+        if let Some(word) = self.paths.first()
+            && !self.staged
+            && word.extension().is_none()
+            && !word.exists()
             && let Some(hint) = super::command_hint(word)
         {
-            console.say(format!("pilot-lint: `{}` is taken for a path; {hint}", word.display()));
+            console.eprintln(format!("pilot-lint: `{}` is taken for a path; {hint}", word.display()));
         }
     }
 
-    fn is_failed_by(&self, report: &Report) -> bool {
+    fn outcome(&self, report: &Report) -> Outcome {
+        if report.errors().len() > 0 {
+            return Outcome::CouldNotRun;
+        }
         let failing = if self.strict { Severity::Warning } else { Severity::Error };
-        (self.diff && !report.changes.is_empty()) || report.findings.iter().any(|finding| finding.severity >= failing)
+        Outcome::failed_if(report.worst_severity() >= Some(failing) || (self.diff && report.changes().len() > 0))
     }
-
-    fn fixer(&self) -> Option<Fixer> {
-        let mode = if self.diff { Mode::Preview } else { Mode::Write };
-        (self.fix || self.diff).then(|| Fixer::new(mode, Safety::safe_if(!self.unsafe_fixes)))
-    }
-}
-
-pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
-    if args.stdin_filename.is_some() && args.paths.is_empty() {
-        args.paths.push(STDIN.into());
-    }
-    args.refuse_conflicts()?;
-    args.hint_at_a_command(console);
-    let mut session = Session::new(&args.runtime)?;
-    session.options.profiles = args.profile.iter().map(|name| session.profile(name)).collect::<Result<_>>()?;
-
-    let (mut targets, review) = gather(&args, &session)?;
-    let runner = Judge { session: &session, scope: args.scope, fixer: args.fixer(), review: review.as_ref() };
-    let mut verdicts = runner.all(&mut targets.list, args.output.format() == Format::Human && !args.diff);
-    let is_whole = targets.errors.is_empty() && verdicts.errors.is_empty();
-    match &review {
-        Some(review) => verdicts.errors.extend(review.finish(console).err().filter(|_| is_whole)),
-        None => {
-            let searched = if is_whole { &targets.dirs[..] } else { &[] };
-            verdicts.report.findings.extend(session.configs.findings(session.options.today, searched));
-        }
-    }
-    print(&args, &targets, &mut verdicts, &session, console)?;
-
-    let could_run = is_whole && verdicts.errors.is_empty();
-    let outcome =
-        if could_run { Outcome::failed_if(args.is_failed_by(&verdicts.report)) } else { Outcome::CouldNotRun };
-    // The process ends here, and freeing thousands of findings one by one would only delay that.
-    std::mem::forget((verdicts, targets, review, session, args));
-    Ok(outcome)
-}
-
-fn print(args: &Args, targets: &Targets, verdicts: &mut Verdicts, session: &Session, console: &Console) -> Result<()> {
-    // With `--fix -`, stdout belongs to the fixed text.
-    let is_filter = args.fix && !args.diff && args.reads_stdin();
-    if let Some(source) = verdicts.stdin.as_ref().filter(|_| is_filter) {
-        console.print_verbatim(source.bytes())?;
-    }
-    console.hide_secrets_of(&verdicts.quoted);
-    targets.notices.iter().chain(&verdicts.notices).for_each(|notice| console.say(format!("pilot-lint: {notice}")));
-    let report = &mut verdicts.report;
-    report.unread = say_errors(&targets.errors, &verdicts.errors, console) - verdicts.unwritten;
-    (report.is_preview, report.is_staged) = (args.diff, args.staged);
-    finding::sort(&mut report.findings);
-    finding::remove_repeats(&mut report.findings);
-    // Projects that share a monitor each preview its fix.
-    report.changes.sort_by(|a, b| a.before.by_path(&b.before));
-    report.changes.dedup_by(|a, b| a.before.by_path(&b.before).is_eq());
-    output::emit(report, &args.output, &session.workspace, &console.aside_if(is_filter))
-}
-
-/// Says each once, since a faulty config fails alike for the search and for every file that it governs. Returns how
-/// many files they stand for. The `early` ones came before any file was read.
-fn say_errors(early: &[anyhow::Error], of_files: &[anyhow::Error], console: &Console) -> usize {
-    let text = |error: &anyhow::Error| format!("{error:#}");
-    let mut said = HashSet::new();
-    early.iter().chain(of_files).filter(|error| said.insert(text(error))).for_each(|error| console.error(error));
-    let repeated: HashSet<_> = of_files.iter().map(text).collect();
-    of_files.len() + early.iter().filter(|error| !repeated.contains(&text(error))).count()
-}
-
-fn gather(args: &Args, session: &Session) -> Result<(Targets, Option<Review>)> {
-    let stdin_name = args.stdin_filename.as_deref();
-    let reviewed = match &args.since {
-        _ if args.staged => Some(Review::staged(session, &args.paths)?),
-        Some(revision) => Some(Review::since(session, revision, &args.paths, stdin_name)?),
-        None => None,
-    };
-    let (targets, review) = reviewed.unzip();
-    let mut targets = targets.unwrap_or_else(|| Targets::on_disk(session, &args.paths, stdin_name));
-    targets.add_user_layer(session);
-    targets.remove_repeats();
-    targets.join_linked(session, args.fix || args.diff);
-    Ok((targets, review))
 }

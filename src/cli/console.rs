@@ -1,94 +1,111 @@
-//! The one way out: results go to stdout, all else to stderr. Whatever passes is masked and made harmless.
+//! All printing: results go to stdout, and everything else to stderr. Text is masked and escaped on the way.
 
+use std::cell::RefCell;
+use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::sync::{Arc, RwLock, RwLockReadGuard};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 
-use crate::engine::Change;
-use crate::escape;
-use crate::report::Printer;
 use crate::secrets::Mask;
-use crate::source::Workspace;
+use crate::table::table;
 use crate::text::Source;
-use crate::tree::Tree;
+use crate::workspace::Report;
+use crate::{escape, report};
 
+#[derive(Default)]
 pub struct Console {
     /// Whether results may be coloured.
-    color: bool,
-    results_to_stderr: bool,
-    mask: Arc<RwLock<Mask>>,
+    pub color: bool,
+    /// It is set while stdout carries a fixed file.
+    pub results_to_stderr: bool,
+    mask: RefCell<Mask>,
 }
 
 impl Console {
     pub fn new(choice: ColorChoice) -> Self {
-        let is_wanted =
-            || std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && io::stdout().is_terminal();
+        let is_wanted = || env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && io::stdout().is_terminal();
         let color = choice == ColorChoice::Always || (choice == ColorChoice::Auto && is_wanted());
-        Self { color, results_to_stderr: false, mask: Arc::default() }
-    }
-
-    /// While stdout carries a fixed file, the results go to stderr.
-    pub fn aside_if(&self, results_to_stderr: bool) -> Self {
-        Self { color: self.color, results_to_stderr, mask: self.mask.clone() }
+        Self { color, ..Self::default() }
     }
 
     /// Call this with each file whose values are printed, so that its secrets are masked even without their names.
     pub fn hide_secrets_of<'a>(&self, sources: impl IntoIterator<Item = &'a Arc<Source>>) {
-        let mut mask = self.mask.write().expect("no holder panics");
-        sources.into_iter().for_each(|source| mask.learn(source));
+        for source in sources {
+            self.mask.borrow_mut().learn(source);
+        }
     }
 
-    fn mask(&self) -> RwLockReadGuard<'_, Mask> {
-        self.mask.read().expect("no holder panics")
+    /// Lays out a table that fits the terminal. The cells are masked first, since wrapping could split a secret.
+    pub fn table<Row: IntoIterator<Item: AsRef<str>>>(&self, rows: impl IntoIterator<Item = Row>) -> String {
+        let mask = self.mask.borrow();
+        let masked = |row: Row| row.into_iter().map(|cell| mask.text(cell.as_ref()).into_owned());
+        table(rows.into_iter().map(masked), terminal_width())
     }
 
-    /// Runs `work` with a printer that knows every secret seen so far.
-    pub fn with_printer<T>(&self, workspace: &Workspace, work: impl FnOnce(Printer) -> T) -> T {
-        let current = workspace.current();
-        let repository = current.is_repository().then(|| current.root());
-        work(Printer { mask: &self.mask(), cwd: &workspace.cwd, repository, color: self.color })
-    }
-
-    /// Plain text, such as a [`crate::table::table`].
     pub fn print(&self, text: impl AsRef<str>) -> Result<()> {
-        self.print_verbatim(escape::lines(&self.mask().text(text.as_ref())).as_bytes())
+        self.print_verbatim(escape::lines(&self.mask.borrow().text(text.as_ref())).as_bytes())
     }
 
     pub fn print_json(&self, value: impl serde::Serialize) -> Result<()> {
         let mut value = serde_json::to_value(value)?;
-        self.mask().json(&mut value);
+        self.mask.borrow().json(&mut value);
         self.print_verbatim(escape::lines(&format!("{value:#}\n")).as_bytes())
     }
 
-    pub fn print_diff(&self, changes: &[Change], workspace: &Workspace) -> Result<()> {
-        self.hide_secrets_of(changes.iter().flat_map(|change| [&change.before, &change.after]));
-        let diff = self.with_printer(workspace, |printer| printer.diff(changes));
+    pub fn print_diff(&self, report: &Report) -> Result<()> {
+        let diff = report::diff(report, self.color);
         self.print_verbatim(diff.text)?;
         if diff.is_altered {
-            self.say("note: secrets or control characters are masked in this diff, so do not apply it as a patch");
+            self.eprintln("note: secrets or control characters are masked in this diff, so do not apply it as a patch");
         }
         Ok(())
     }
 
-    /// Only for our own text, for what a [`Printer`] made, and for a file that is passed through.
-    /// A reader that stops early, as `head` does, is no failure.
+    /// This is only for our own text, for a rendered report, and for a file that is passed through.
     pub fn print_verbatim(&self, text: impl AsRef<[u8]>) -> Result<()> {
         let out: &mut dyn Write = if self.results_to_stderr { &mut io::stderr() } else { &mut io::stdout() };
         match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+            // A reader that stops early, as `head` does, is no failure.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             result => result.context("cannot write the output"),
         }
     }
 
-    /// One line that is not a result.
-    pub fn say(&self, line: impl AsRef<str>) {
-        // With stderr gone, there is nowhere to report that.
-        _ = io::stderr().write_all(format!("{}\n", escape::lines(&self.mask().text(line.as_ref()))).as_bytes());
+    /// Prints a line that is not a result.
+    pub fn eprintln(&self, line: impl AsRef<str>) {
+        let line = format!("{}\n", escape::lines(&self.mask.borrow().text(line.as_ref())));
+        // If stderr is gone, there is nowhere to report that.
+        _ = io::stderr().write_all(line.as_bytes());
     }
 
-    pub fn error(&self, error: &anyhow::Error) {
-        self.say(format!("pilot-lint: {error:#}"));
+    pub fn eprint_lines(&self, lines: impl IntoIterator<Item = String>) {
+        for line in lines {
+            self.eprintln(line);
+        }
     }
+}
+
+/// None for a pipe or a file, in which each row of a table stays on one line.
+fn terminal_width() -> Option<usize> {
+    let chosen = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
+    chosen.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()))
+}
+
+/// Prints the log of `--verbose`.
+pub struct VerboseLog;
+
+impl log::Log for VerboseLog {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            Console::default().eprintln(format!("verbose: {}", record.args()));
+        }
+    }
+
+    fn flush(&self) {}
 }

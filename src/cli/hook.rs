@@ -12,20 +12,20 @@ use crate::tree;
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Action {
+pub enum HookCommand {
     /// Check the staged settings before each commit and merge; a hook that is already there still runs
     Install,
     /// Remove the hook, and restore the one that was there before
     Uninstall,
 }
 
-pub fn run(action: Action, console: &Console) -> Result<Outcome> {
+pub fn run(action: HookCommand, console: &Console) -> Result<Outcome> {
     let cwd = env::current_dir().and_then(|cwd| cwd.canonicalize()).context("cannot find the current directory")?;
     let hooks = Hook::all(&env::current_dir()?)?;
     let shown = |path: &Path| tree::relative_string(&cwd, path);
     match action {
-        Action::Install => install(&hooks, shown, console),
-        Action::Uninstall => uninstall(&hooks, shown, console),
+        HookCommand::Install => install(&hooks, shown, console),
+        HookCommand::Uninstall => uninstall(&hooks, shown, console),
     }
 }
 
@@ -42,24 +42,24 @@ fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -
         match hook.state {
             State::Managed(manager) => {
                 let (owner, file) = (manager.name, manager.file.unwrap_or(&name));
-                console.say(format!("{name} belongs to {owner}, so it was not changed. Add this to {file}:"));
+                console.eprintln(format!("{name} belongs to {owner}, so it was not changed. Add this to {file}:"));
                 console.print(manager.recipe)?;
                 return Ok(Outcome::Failed);
             }
             State::Outdated | State::Edited { is_outdated: true } => {}
             State::Current | State::Edited { is_outdated: false } => {
-                console.say(format!("{name} is already installed"))
+                console.eprintln(format!("{name} is already installed"))
             }
             State::Absent | State::Foreign => {
                 hook.install().with_context(|| format!("cannot install {name}"))?;
                 let kept = hook.earlier().map(|earlier| format!("; your own hook runs first, as {}", shown(&earlier)));
-                console.say(format!("installed {name}{}", kept.unwrap_or_default()));
+                console.eprintln(format!("installed {name}{}", kept.unwrap_or_default()));
             }
         }
     }
     let is_in_node_modules = Repository::current(&env::current_dir()?)?.root.join("node_modules/pilot-lint").exists();
     if which::which("pilot-lint").is_err() && !is_in_node_modules {
-        console.say("pilot-lint is neither on PATH nor in node_modules; commits will be refused until it is");
+        console.eprintln("pilot-lint is neither on PATH nor in node_modules; commits will be refused until it is");
     }
     Ok(outcome)
 }
@@ -68,10 +68,10 @@ fn upgrade(hook: &Hook, name: &str, console: &Console) -> Result<Outcome> {
     match hook.state {
         State::Outdated => {
             hook.install().with_context(|| format!("cannot upgrade {name}"))?;
-            console.say(format!("upgraded {name}"));
+            console.eprintln(format!("upgraded {name}"));
         }
         State::Edited { is_outdated: true } => {
-            console.say(format!(
+            console.eprintln(format!(
                 "{name} is from an older pilot-lint and was edited, so it was not upgraded.\n\
                  Move it to another directory, run `pilot-lint hook install` again, and then add your changes back."
             ));
@@ -91,9 +91,9 @@ fn uninstall(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console)
         if matches!(hook.state, State::Current | State::Outdated) {
             let restored = if hook.earlier().is_some() { ", and restored your own hook" } else { "" };
             hook.uninstall().with_context(|| format!("cannot remove {name}"))?;
-            console.say(format!("removed {name}{restored}"));
+            console.eprintln(format!("removed {name}{restored}"));
         } else {
-            console.say(format!("pilot-lint has no hook at {name}"));
+            console.eprintln(format!("pilot-lint has no hook at {name}"));
         }
     }
     Ok(Outcome::Passed)

@@ -1,36 +1,31 @@
-//! `pilot-lint launch`: would this `ant_colony` call pass the gate?
+//! `pilot-lint launch`: would this `ant_colony` call pass pi-stack's launch policy?
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use super::in_force::{InForce, say_caveats};
-use super::payload::Payload;
-use super::project::{Format, IfMissing, Project, ProjectArgs};
-use super::session::Session;
-use super::targets::STDIN;
-use super::{Console, Outcome};
-use crate::config_error::strict_json;
-use crate::escape;
-use crate::json;
+use super::project::{OutputFormat, ProjectArgs};
+use super::{Console, Outcome, input};
 use crate::pi::settings::Setting;
-use crate::rules::Context;
 use crate::schema::models::ModelRef;
 use crate::schema::spelling;
-use crate::source::{read_file, read_stream};
-use crate::stack::{Advice, ColonyRole, Launch, MissingTools, Policy, Refusal, RoleModels, Verdict, dollars, name_of};
-use crate::table::table;
+use crate::stack::{Advice, ColonyRole, Launch, Policy, Refusal, RoleModels, Verdict, dollars, name_of};
 use crate::text::Source;
 use crate::words::all_of;
+use crate::workspace::Workspace;
+use crate::workspace::in_force::{InForce, caveats};
+use crate::workspace::launch::{self, missing_tools};
+use crate::workspace::payload::Payload;
+use crate::workspace::project::IfMissing;
+use crate::{escape, json};
 
 /// Only a long list of executables gives more, and each explanation repeats the list.
 const MAX_EXPLAINED: usize = 20;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("call").required(true).multiple(true))]
-pub struct Args {
+pub struct LaunchArgs {
     /// A JSON file with the arguments of the call; `-` is stdin
     #[arg(group = "call")]
     payload: Option<PathBuf>,
@@ -47,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "REF", value_parser = full_ref)]
     session_model: Option<String>,
 
-    /// Judge a session that has no model
+    /// Check a session that has no model
     #[arg(long, conflicts_with = "session_model")]
     no_session_model: bool,
 
@@ -59,68 +54,54 @@ fn full_ref(text: &str) -> Result<String, &'static str> {
     ModelRef::parse(json::trim(text)).map(|model| model.to_string()).ok_or("expected provider/model")
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
+pub fn run(args: &LaunchArgs, console: &Console) -> Result<Outcome> {
+    let Some(project) = args.project.open(IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
     let payload = read_payload(args, console)?;
     let cx = project.context();
     let policy = Policy::new(cx.settings());
-    say_caveats(&cx, &policy, console);
+    console.eprint_lines(caveats(&cx, &policy));
 
     let session_model = args.session_model.as_deref().or(policy.session_model.as_deref());
     let launch = payload.launch(session_model.filter(|_| !args.no_session_model));
-    let verdict = policy.check(&launch, &lacking(&cx, &policy));
-    let answer = Answer { session: &project.session, policy: &policy, launch, verdict };
+    let verdict = policy.check(&launch, &missing_tools(&cx, &policy));
+    let report = LaunchReport { workspace: &project.workspace, console, policy: &policy, launch, verdict };
     match args.project.format {
-        Format::Json => console.print_json(answer.json())?,
-        Format::Human => console.print(answer.human())?,
+        OutputFormat::Json => console.print_json(report.json())?,
+        OutputFormat::Human => console.print(report.human())?,
     }
-    Ok(Outcome::failed_if(!answer.verdict.is_allowed()))
+    Ok(Outcome::failed_if(!report.verdict.is_allowed()))
 }
 
-fn read_payload(args: &Args, console: &Console) -> Result<Payload> {
-    let mut arguments = json!({});
+fn read_payload(args: &LaunchArgs, console: &Console) -> Result<Payload> {
+    let mut file = None;
     if let Some(path) = &args.payload {
-        let read = if path == STDIN { read_stream(io::stdin().lock(), 0) } else { read_file(path) };
-        let name = if path == STDIN { "stdin".into() } else { path.to_string_lossy() };
-        let source = Source::named(&name, read.with_context(|| format!("cannot read {}", path.display()))?);
-        console.hide_secrets_of([&source]);
-        let document = strict_json(source)
-            .map_err(|error| anyhow!("the payload is not JSON: {}", error.seen_from(Path::new(""))))?;
-        arguments = document.root().map(json::Value::to_json).into();
+        let name = if path == input::STDIN { "stdin".into() } else { path.to_string_lossy() };
+        file = Some(Source::named(&name, input::read(path)?));
+        console.hide_secrets_of(&file);
     }
-    if let Some(fields) = arguments.as_object_mut() {
-        let flags = [("goal", &args.goal), ("maxCost", &args.max_cost)];
-        fields.extend(flags.into_iter().filter_map(|(name, flag)| Some((name.into(), flag.clone()?.into()))));
-    }
-    let payload = Payload::new(arguments)
-        .map_err(|faults| anyhow!("ant_colony would refuse this payload: {}", faults.join("; ")))?;
+    let flags = [("goal", &args.goal), ("maxCost", &args.max_cost)];
+    let overrides = flags.into_iter().filter_map(|(name, flag)| Some((name.into(), flag.clone()?.into())));
+    let payload = launch::read_payload(file, overrides.collect())?;
     for field in payload.unread_fields().take(10) {
         let guess = spelling::closest(field, Payload::fields()).map(|name| format!("; did you mean `{name}`?"));
-        console.say(format!("note: the payload's `{}` is not read{}", escape::line(field), guess.unwrap_or_default()));
+        console.eprintln(format!(
+            "note: the payload's `{}` is not read{}",
+            escape::line(field),
+            guess.unwrap_or_default()
+        ));
     }
     Ok(payload)
 }
 
-/// Executables are looked up, and never run.
-fn lacking<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> {
-    if !policy.preflight.is_on {
-        return MissingTools::default();
-    }
-    let required = policy.preflight.capabilities().texts();
-    let capabilities = cx.stack_filter().and_then(|filter| filter.dropped_capability(&required)).into_iter().collect();
-    let mut executables = policy.preflight.executables().texts();
-    executables.retain(|name| which::which(name).is_err());
-    MissingTools { capabilities, executables }
-}
-
-struct Answer<'a> {
-    session: &'a Session,
+struct LaunchReport<'a> {
+    workspace: &'a Workspace,
+    console: &'a Console,
     policy: &'a Policy<'a>,
     launch: Launch<'a>,
     verdict: Verdict<'a>,
 }
 
-impl Answer<'_> {
+impl LaunchReport<'_> {
     /// What only a live session knows.
     fn not_checked(&self) -> Vec<&'static str> {
         let preflight = &self.policy.preflight;
@@ -136,7 +117,7 @@ impl Answer<'_> {
     fn json(&self) -> Json {
         let explained = |refusal: &Refusal| {
             let Advice { problem, settings, change } = self.policy.advise(*refusal, &self.launch);
-            let settings: Vec<_> = settings.into_iter().map(|setting| InForce::new(setting, self.session)).collect();
+            let settings: Vec<_> = settings.into_iter().map(|setting| InForce::new(setting, self.workspace)).collect();
             json!({"reason": refusal.to_string(), "message": problem, "settings": settings, "change": change})
         };
         let models = |role_models: RoleModels| {
@@ -175,7 +156,8 @@ impl Answer<'_> {
             Some(assigned) => [role.name(), assigned.model, assigned.source.name()],
             None => [role.name(), "none", ""],
         };
-        table([["role", "model", "from"]].into_iter().chain(ColonyRole::ALL.into_iter().filter(is_shown).map(row)))
+        self.console
+            .table([["role", "model", "from"]].into_iter().chain(ColonyRole::ALL.into_iter().filter(is_shown).map(row)))
     }
 
     fn cost(&self) -> String {
@@ -196,7 +178,7 @@ impl Answer<'_> {
     fn explain(&self, refusal: Refusal) -> String {
         let advice = self.policy.advise(refusal, &self.launch);
         let setting = |setting: &Setting| {
-            let shown = InForce::new(*setting, self.session);
+            let shown = InForce::new(*setting, self.workspace);
             let location = match shown.path.as_ref().zip(shown.line) {
                 Some((path, line)) if shown.written.is_some() => format!("{path}:{line}; {}", shown.remark()),
                 Some((path, line)) => format!("{path}:{line}"),

@@ -4,12 +4,11 @@ use anyhow::{Result, bail};
 use clap::CommandFactory;
 use serde_json::{Value, json};
 
-use super::project::Format;
+use super::project::OutputFormat;
 use super::{Cli, Console, Outcome};
 use crate::manual::{self, keys};
 use crate::rules;
 use crate::schema::spelling;
-use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
@@ -25,7 +24,7 @@ pub struct ExplainArgs {
 pub struct FormatArgs {
     /// How to print the result
     #[arg(long, default_value = "human", help_heading = "Output")]
-    format: Format,
+    format: OutputFormat,
 }
 
 #[derive(clap::Args)]
@@ -44,7 +43,7 @@ pub fn explain(ExplainArgs { name, output }: ExplainArgs, console: &Console) -> 
             bail!("several keys are called `{name}`; name one of them:{paths}")
         }
     };
-    print(console, if output.format == Format::Json { format!("{json:#}\n") } else { page })
+    print(console, if output.format == OutputFormat::Json { format!("{json:#}\n") } else { page })
 }
 
 fn nearest(name: &str) -> &'static str {
@@ -56,11 +55,11 @@ fn nearest(name: &str) -> &'static str {
 }
 
 pub fn rules(args: FormatArgs, console: &Console) -> Result<Outcome> {
-    if args.format == Format::Json {
+    if args.format == OutputFormat::Json {
         let rules = Value::from_iter(rules::ALL.iter().map(|rule| manual::rules::to_json(rule)));
         return print(console, format!("{:#}\n", json!({"version": 1, "rules": rules})));
     }
-    print(console, table(rules::ALL.iter().map(|rule| [rule.id, manual::rules::level(rule), rule.summary])))
+    print(console, console.table(rules::ALL.iter().map(|rule| [rule.id, manual::rules::level(rule), rule.summary])))
 }
 
 pub fn schema(console: &Console) -> Result<Outcome> {

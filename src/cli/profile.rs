@@ -2,34 +2,33 @@
 
 mod apply;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use super::project::{Format, IfMissing, Project, ProjectArgs};
+use super::project::{OutputFormat, ProjectArgs};
 use super::{Console, Outcome};
-use crate::engine::Change;
 use crate::pi::settings::Scope;
 use crate::schema::Generation;
 use crate::secrets::mask_at;
 use crate::stack::profile::{self, Applied, Choices, Drift, Profile};
-use crate::table::table;
 use crate::words::counted;
+use crate::workspace::project::{IfMissing, Project};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub enum ProfileCommand {
     /// List the built-in profiles
     List(ProjectArgs),
     /// Print what a profile sets, and the model recommended for each role
-    Show(Selection),
+    Show(ProfileArgs),
     /// Compare the values in force with a profile; exit 1 if they differ
-    Diff(Selection),
-    /// Write a profile into the settings, keeping the gate on reserved models
-    Apply(apply::Args),
+    Diff(ProfileArgs),
+    /// Write a profile into the settings, keeping the model gate
+    Apply(apply::ApplyArgs),
 }
 
 #[derive(clap::Args)]
-pub struct Selection {
+pub struct ProfileArgs {
     /// A built-in profile, or the path of a team's own .json file
     name: String,
 
@@ -37,31 +36,31 @@ pub struct Selection {
     project: ProjectArgs,
 }
 
-pub fn run(command: Command, console: &Console) -> Result<Outcome> {
+pub fn run(command: ProfileCommand, console: &Console) -> Result<Outcome> {
     match command {
-        Command::List(args) => list(&args, console).map(|()| Outcome::Passed),
-        Command::Show(args) => show(&args, console).map(|()| Outcome::Passed),
-        Command::Diff(args) => diff(&args, console),
-        Command::Apply(args) => apply::run(&args, console),
+        ProfileCommand::List(args) => list(&args, console).map(|()| Outcome::Passed),
+        ProfileCommand::Show(args) => show(&args, console).map(|()| Outcome::Passed),
+        ProfileCommand::Diff(args) => diff(&args, console),
+        ProfileCommand::Apply(args) => apply::run(&args, console),
     }
 }
 
 fn list(args: &ProjectArgs, console: &Console) -> Result<()> {
-    let generation = Project::load(args, IfMissing::Ignore)?.generation();
+    let generation = args.load(IfMissing::Ignore)?.generation();
     let profiles: Vec<_> = Profile::all_built_in().filter(|profile| profile.is_in(generation)).collect();
-    if args.format == Format::Json {
+    if args.format == OutputFormat::Json {
         let entry = |profile: &Profile| json!({"name": profile.name(), "summary": profile.summary()});
         return console.print_json(json!({"version": 1, "profiles": Vec::from_iter(profiles.iter().map(entry))}));
     }
-    console.print(table(profiles.iter().map(|profile| [profile.name(), profile.summary()])))
+    console.print(console.table(profiles.iter().map(|profile| [profile.name(), profile.summary()])))
 }
 
-fn show(args: &Selection, console: &Console) -> Result<()> {
-    let project = Project::load(&args.project, IfMissing::Ignore)?;
+fn show(args: &ProfileArgs, console: &Console) -> Result<()> {
+    let project = args.project.load(IfMissing::Ignore)?;
     let generation = project.generation();
-    let profile = named(args, &project, generation, console)?;
+    let profile = load_profile(args, &project, generation, console)?;
     let models = profile.recommended_models();
-    if args.project.format == Format::Json {
+    if args.project.format == OutputFormat::Json {
         return console.print_json(json!({
             "version": 1,
             "profile": profile.name(),
@@ -74,10 +73,12 @@ fn show(args: &Selection, console: &Console) -> Result<()> {
     let rows = pins.iter().map(|pin| {
         [pin.name(), pin.written.map_or("unset".into(), |value| mask_at(&pin.pointer, value.to_json()).to_string())]
     });
-    let mut text = format!("{}: {} (pi-stack {generation})\n\n{}", profile.name(), profile.summary(), table(rows));
+    let mut text = console.table([[format!("{}: {} (pi-stack {generation})", profile.name(), profile.summary())]])
+        + "\n"
+        + &console.table(rows);
     if !models.is_empty() {
         let rows = models.iter().map(|(role, model)| [role.as_str(), model.as_str().unwrap_or_default()]);
-        text += &format!("\n{}", table([["role", "recommended model"]].into_iter().chain(rows)));
+        text += &format!("\n{}", console.table([["role", "recommended model"]].into_iter().chain(rows)));
         if generation == Generation::ModelGate {
             text += "\nThe profile does not set these; `profile apply --role ROLE=MODEL` does.\n";
         }
@@ -85,48 +86,41 @@ fn show(args: &Selection, console: &Console) -> Result<()> {
     console.print(text)
 }
 
-fn diff(args: &Selection, console: &Console) -> Result<Outcome> {
-    let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
+fn diff(args: &ProfileArgs, console: &Console) -> Result<Outcome> {
+    let Some(project) = args.project.open(IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
     let cx = project.context();
-    let profile = named(args, &project, cx.settings().generation, console)?;
+    let profile = load_profile(args, &project, cx.settings().generation, console)?;
     let name = profile.name();
     let drift = profile::drift([&profile], cx.settings());
-    if args.project.format == Format::Json {
+    if args.project.format == OutputFormat::Json {
         console.print_json(json!({"version": 1, "profile": name, "differences": differences(&drift)}))?;
     } else if drift.is_empty() {
-        console.print(format!("{} matches the profile `{name}`\n", path(&project)))?;
+        console.print(format!("{} matches the profile `{name}`\n", project.display_path()))?;
     } else {
         let row = |drift: &Drift| {
             let [expected, actual] = drift.values.clone();
-
             [drift.pin.name(), expected, actual, drift.origin.name().into(), drift.direction.name().into()]
         };
         let heading = ["key", "profile", "in force", "origin", "direction"].map(String::from);
-        console.print(table([heading].into_iter().chain(drift.iter().map(row))))?;
+        console.print(console.table([heading].into_iter().chain(drift.iter().map(row))))?;
         if cx.job.scope == Scope::Project {
             let applied = profile::apply(&profile, &Choices::default(), &project.document, cx.settings())?;
             console.print("\n")?;
-            print_change(&project, &applied, console)?;
-            applied.obstacle.iter().for_each(|obstacle| console.say(format!("note: under this profile {obstacle}")));
+            print_change(&project, &profile, &applied, console)?;
+            applied
+                .obstacle
+                .iter()
+                .for_each(|obstacle| console.eprintln(format!("note: under this profile {obstacle}")));
         }
-        console.say(format!("{} from the profile `{name}`", counted(drift.len(), "difference")));
+        console.eprintln(format!("{} from the profile `{name}`", counted(drift.len(), "difference")));
     }
     Ok(Outcome::failed_if(!drift.is_empty()))
 }
 
-fn named(args: &Selection, project: &Project, generation: Generation, console: &Console) -> Result<Profile> {
-    let profile = project.session.profile(&args.name)?;
-    ensure!(
-        profile.is_in(generation),
-        "pi-stack {generation} has no profile `{}`; see `pilot-lint profile list`",
-        args.name
-    );
+fn load_profile(args: &ProfileArgs, project: &Project, generation: Generation, console: &Console) -> Result<Profile> {
+    let profile = project.profile(&args.name, generation)?;
     console.hide_secrets_of(profile.source());
     Ok(profile)
-}
-
-fn path(project: &Project) -> String {
-    project.session.shown(&project.source.absolute_path())
 }
 
 fn differences(drift: &[Drift]) -> Json {
@@ -142,8 +136,6 @@ fn differences(drift: &[Drift]) -> Json {
     drift.iter().map(entry).collect()
 }
 
-fn print_change(project: &Project, applied: &Applied, console: &Console) -> Result<()> {
-    let change =
-        Change { before: project.source.clone(), after: applied.document.source().clone(), makes_file_parse: false };
-    console.print_diff(&[change], &project.session.workspace)
+fn print_change(project: &Project, profile: &Profile, applied: &Applied, console: &Console) -> Result<()> {
+    console.print_diff(&project.preview(applied.document.source(), profile.source()))
 }

@@ -3,18 +3,18 @@
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use super::in_force::{InForce, say_caveats};
-use super::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
-use super::project::{Format, IfMissing, Project, ProjectArgs};
+use super::project::{OutputFormat, ProjectArgs};
 use super::{Console, Outcome};
 use crate::escape;
 use crate::pi::settings::Origin;
 use crate::schema::OutOfRange;
 use crate::stack::{ColonyRole, Policy};
-use crate::table::table;
+use crate::workspace::in_force::{InForce, caveats};
+use crate::workspace::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
+use crate::workspace::project::IfMissing;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ShowArgs {
     /// Also list every key of pi and pi-stack
     #[arg(long)]
     all: bool,
@@ -23,15 +23,16 @@ pub struct Args {
     project: ProjectArgs,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let Some(project) = Project::open(&args.project, IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
+pub fn run(args: &ShowArgs, console: &Console) -> Result<Outcome> {
+    let Some(project) = args.project.open(IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
     let cx = project.context();
     let policy = Policy::new(cx.settings());
-    say_caveats(&cx, &policy, console);
-    let overview = Overview::new(&project, &cx, &policy, args.all, console);
+    console.eprint_lines(caveats(&cx, &policy));
+    let overview = Overview::new(&project, &cx, &policy, args.all);
+    console.hide_secrets_of(overview.monitors.iter().flat_map(|monitor| &monitor.source));
     match args.project.format {
-        Format::Json => console.print_json(overview.json())?,
-        Format::Human => console.print(overview.human())?,
+        OutputFormat::Json => console.print_json(overview.json())?,
+        OutputFormat::Human => console.print(overview.human(console))?,
     }
     Ok(Outcome::Passed)
 }
@@ -56,11 +57,12 @@ impl Overview {
         all
     }
 
-    fn human(&self) -> String {
+    fn human(&self, console: &Console) -> String {
         let assumed = if self.is_version_known { "" } else { " (assumed)" };
         let title = format!("{} under pi-stack {}{assumed}\n", escape::line(&self.path), self.stack_version);
         let heading = ["role", "model", "origin", ""].map(String::from);
-        let roles = table([heading].into_iter().chain(self.roles.iter().filter(|row| row.active).map(RoleRow::cells)));
+        let roles =
+            console.table([heading].into_iter().chain(self.roles.iter().filter(|row| row.active).map(RoleRow::cells)));
 
         let mut rows: Vec<_> = self.sections.iter().flat_map(Section::rows).collect();
         let Classifier { value, origin } = &self.classifier;
@@ -82,8 +84,8 @@ impl Overview {
             let remark = shown.written.as_ref().map(|_| format!(" ({})", shown.remark())).unwrap_or_default();
             [shown.origin.name().into(), format!("{name} = {}{remark}", shown.value)]
         };
-        let all = self.all.iter().map(|keys| table(keys.iter().map(row)));
-        [title, roles, table(rows), launch].into_iter().chain(all).collect::<Vec<_>>().join("\n")
+        let all = self.all.iter().map(|keys| console.table(keys.iter().map(row)));
+        [title, roles, console.table(rows), launch].into_iter().chain(all).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -1,7 +1,6 @@
 //! Findings written as `[[ignore]]` entries, for `init --accept`.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use serde_json::Value as Json;
 use toml::Value as Toml;
@@ -19,7 +18,7 @@ pub fn ignores_for(config: &Config, findings: &[Finding], reason: &str) -> Strin
     let mut written = HashSet::new();
     let mut entry = |finding: &Finding| {
         let source = &finding.location.source;
-        let (mask, has_secret) = masks.entry(Arc::as_ptr(source)).or_insert_with(|| {
+        let (mask, has_secret) = masks.entry(source.id).or_insert_with(|| {
             let mut mask = secrets::Mask::default();
             mask.learn(source);
             (mask, !secrets::find(source.bytes()).is_empty())

@@ -28,8 +28,6 @@ use crate::tree;
 use ignore::Ignores;
 use paths::{PathGlob, PathGlobs};
 
-pub const FILE_NAME: &str = "pilot-lint.toml";
-
 #[derive(Debug, Default)]
 pub struct Config {
     /// None where there is no file.
@@ -44,6 +42,7 @@ pub struct Config {
     pub schemas: Vec<TeamSchema>,
     include: PathGlobs,
     exclude: PathGlobs,
+    agent_dirs: PathGlobs,
     /// The level set for each rule id. None means off.
     levels: BTreeMap<&'static str, Option<Severity>>,
     ignores: Ignores,
@@ -86,6 +85,11 @@ impl Config {
     /// Whether a search leaves out this file or directory.
     pub fn excludes(&self, root: &Path, path: &Path) -> bool {
         self.exclude.any_covers(self.relative_path(root, path))
+    }
+
+    /// Whether `agent-dirs` names this directory.
+    pub fn declares_agent_dir(&self, root: &Path, dir: &Path) -> bool {
+        self.agent_dirs.any_matches(self.relative_path(root, dir))
     }
 
     /// Where a top-level key, or the level of a rule, is written.

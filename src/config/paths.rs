@@ -27,6 +27,11 @@ impl PathGlob {
         }
     }
 
+    /// Matches only the directory of the config itself.
+    pub fn own_dir() -> Self {
+        Self(String::new())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

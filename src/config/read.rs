@@ -22,13 +22,14 @@ use crate::tree::{self, Tree};
 use crate::words::{code, either, quoted};
 use crate::{glob, json};
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "pi-version",
     "pi-stack-version",
     "profiles",
     "allowed-providers",
     "include",
     "exclude",
+    "agent-dirs",
     "models",
     "rules",
     "schemas",
@@ -65,6 +66,7 @@ impl Config {
                 "include" => config.include = entry.path_globs()?,
                 "exclude" => config.exclude = entry.path_globs()?,
                 "models" => config.models = entry.short_list(TomlEntry::model_glob)?,
+                "agent-dirs" => config.agent_dirs = PathGlobs::new(entry.short_list(TomlEntry::agent_dir)?),
                 "rules" => {
                     for level in entry.table()? {
                         let id = level.rule(level.name, level.name_span)?.id;
@@ -192,6 +194,11 @@ impl<'a> TomlEntry<'a> {
 
     fn path_glob(self) -> Result<PathGlob> {
         PathGlob::new(self.text()?).map_err(|error| self.error(error))
+    }
+
+    /// The config's own directory may be the agent directory.
+    fn agent_dir(self) -> Result<PathGlob> {
+        if matches!(self.text()?, "." | "./") { Ok(PathGlob::own_dir()) } else { self.path_glob() }
     }
 
     fn model_glob(self) -> Result<String> {

@@ -99,6 +99,9 @@ impl ConfigComparison<'_> {
         for glob in wider_than(&before.include, &after.include) {
             self.add("include", &format!("include {}", quoted(glob.as_str())), "linted", "left out");
         }
+        for glob in wider_than(&before.agent_dirs, &after.agent_dirs) {
+            self.add("agent-dirs", &format!("agent-dirs {}", quoted(glob.as_str())), "linted", "left out");
+        }
         let known: HashSet<_> = before.models.iter().collect();
         for glob in after.models.iter().filter(|glob| !known.contains(glob)) {
             self.add("models", &format!("models {}", quoted(glob)), "checked", "taken on trust");

@@ -1,62 +1,52 @@
-//! The one comparison with a base revision: which findings are new, and what the change itself gives reason for.
+//! The comparison with a base revision: which findings are new, and what the change itself loosens or adds.
 
-use std::cell::LazyCell;
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Side;
+use super::Analysis;
 use crate::config::{Config, Date};
-use crate::finding::Finding;
-use crate::rules::repository::{guard_loosened, new_remote_code};
-use crate::rules::{Context, Findings};
+use crate::finding::{Finding, SeenFindings};
+use crate::kind::FileKind;
+use crate::rules::{self, Change, Check, Findings};
 
-/// Of `findings`, which are `head`'s, keeps those that `base` lacks and all in the files that are `reported_in_full`.
-/// Then adds each guard that got looser, and each new source of code.
+/// Takes the findings of `head`, and keeps those that `base` lacks and those in files that are `reported_in_full`.
+/// Then it adds the findings about the change.
 pub fn compare(
-    base: &Side,
-    head: &Side,
-    mut findings: Vec<Finding>,
+    base: &Analysis,
+    head: &Analysis,
+    findings: Vec<Finding>,
     reported_in_full: impl Fn(&Path) -> bool,
 ) -> Vec<Finding> {
-    let mut earlier = LazyCell::new(|| Tally::new(base.findings().unwrap_or_default()));
-    findings.retain(|finding| reported_in_full(&finding.location.source.path) || !earlier.take(finding));
-    findings.extend(base.in_force(|old| head.in_force(|new| review(old, new, head.loss()))));
-    findings
+    let (mut kept, mut others): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(|finding| reported_in_full(&finding.location.source.path));
+    if !others.is_empty() {
+        let file = |finding: &Finding| finding.location.source.path.clone();
+        let mut seen = SeenFindings::new();
+        seen.retain_new(&mut base.findings().unwrap_or_default(), file);
+        seen.retain_new(&mut others, file);
+        kept.append(&mut others);
+    }
+    let about_change = base.with_effective_settings(|old| {
+        head.with_effective_settings(|new| {
+            let change = Change::Settings { base: old, head: new, loss: head.loss() };
+            review(&change, head.job.kind, base.job.config, base.job.options.today)
+        })
+    });
+    kept.extend(about_change.flatten().unwrap_or_default());
+    kept
 }
 
-fn review(old: &Context, new: &Context, loss: Option<&str>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    guard_loosened::check(old, new, loss, &mut Findings::new(&guard_loosened::RULE, &mut findings));
-    new_remote_code::check(old, new, &mut Findings::new(&new_remote_code::RULE, &mut findings));
-    old.job.config.apply_levels_and_ignores(&mut findings, old.job.options.today);
-    findings
-}
-
-/// What `head` asks less than `base`. Here too the base judges, so that a change cannot silence its own review.
 pub fn compare_configs(base: &Config, head: &Config, today: Option<Date>) -> Vec<Finding> {
+    review(&Change::Config { base, head }, FileKind::Config, base, today)
+}
+
+/// The config of the base sets the levels and the ignores, so that a change cannot silence its own review.
+fn review(change: &Change, kind: FileKind, base_config: &Config, today: Option<Date>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    guard_loosened::check_config(base, head, &mut Findings::new(&guard_loosened::RULE, &mut findings));
-    base.apply_levels_and_ignores(&mut findings, today);
+    Findings::collect(&mut findings, rules::for_kind(kind), |rule, out| {
+        if let Check::Change(check) = rule.check {
+            check(change, out);
+        }
+    });
+    base_config.apply_levels_and_ignores(&mut findings, today);
     findings
-}
-
-/// How often each finding occurs, so that a second copy of an old mistake is new.
-struct Tally(HashMap<(&'static str, PathBuf, String, String), usize>);
-
-impl Tally {
-    fn new(findings: Vec<Finding>) -> Self {
-        let mut counts = HashMap::new();
-        findings.iter().for_each(|finding| *counts.entry(identity(finding)).or_default() += 1);
-        Self(counts)
-    }
-
-    fn take(&mut self, finding: &Finding) -> bool {
-        self.0.get_mut(&identity(finding)).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
-    }
-}
-
-/// Positions in lists are left out of the pointer, so an item is known by its value wherever it moves.
-fn identity(finding: &Finding) -> (&'static str, PathBuf, String, String) {
-    let steps = finding.location.pointer.split('/').map(|step| if step.parse::<usize>().is_ok() { "-" } else { step });
-    (finding.rule, finding.location.source.path.clone(), steps.collect::<Vec<_>>().join("/"), finding.value.clone())
 }

@@ -6,10 +6,10 @@ use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, Work
 
 use super::Buffer;
 use super::diagnostics::Translator;
-use crate::finding::{Finding, Safety};
-use crate::json::Batch;
+use crate::finding::Safety;
 use crate::text::Edit;
-use crate::{engine, report};
+use crate::workspace::report::{Diagnostic, EditResolver};
+use crate::{escape, line_diff};
 
 pub const QUICK_FIX: &str = "quickfix";
 pub const FIX_ALL: &str = "source.fixAll.pilot-lint";
@@ -18,37 +18,50 @@ pub const FIX_ALL: &str = "source.fixAll.pilot-lint";
 const MAX_QUICK_FIXES: usize = 50;
 
 pub fn offered(buffer: &Buffer, params: &CodeActionParams) -> Vec<CodeAction> {
-    // `source.fixAll` asks for each kind below it.
-    let is_wanted = |kind: &str| {
-        let covers = |asked: &CodeActionKind| format!("{kind}.").starts_with(&(String::from(asked.clone()) + "."));
-        params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
-    };
-    let (start, end) = (buffer.lines.offset(params.range.start), buffer.lines.offset(params.range.end));
-    let is_touched = |Finding { location, .. }: &&Finding| {
-        buffer.is_own(&location.source) && location.span.start <= end && start <= location.span.end
-    };
-    let translator = Translator::new(buffer);
-    let touched = buffer.findings.iter().filter(|_| is_wanted(QUICK_FIX)).filter(is_touched);
-    let quick_fixes = touched.filter_map(|finding| quick_fix(buffer, &translator, finding)).take(MAX_QUICK_FIXES);
-    quick_fixes.chain(is_wanted(FIX_ALL).then(|| fix_all(buffer)).flatten()).collect()
+    let mut actions = Vec::new();
+    if is_wanted(QUICK_FIX, params) {
+        let (start, end) = (buffer.lines.offset(params.range.start), buffer.lines.offset(params.range.end));
+        let is_selected = |diagnostic: &Diagnostic| {
+            let span = diagnostic.site().span();
+            span.start <= end && start <= span.end && buffer.contains(diagnostic.site())
+        };
+        let (mut translator, mut resolver) = (Translator::new(buffer), EditResolver::default());
+        let selected = buffer.report.diagnostics().filter(is_selected);
+        let fixes = selected.filter_map(|diagnostic| quick_fix(buffer, diagnostic, &mut translator, &mut resolver));
+        actions.extend(fixes.take(MAX_QUICK_FIXES));
+    }
+    if is_wanted(FIX_ALL, params) {
+        actions.extend(fix_all(buffer));
+    }
+    actions
 }
 
-fn quick_fix(buffer: &Buffer, translator: &Translator, finding: &Finding) -> Option<CodeAction> {
-    let fix = finding.fix.as_ref()?;
-    let is_safe = fix.safety == Safety::Safe;
-    let title = buffer.shown(&fix.title) + if is_safe { "" } else { " (unsafe: check the result)" };
+/// Kinds are nested: `source.fixAll` asks for each kind below it.
+fn is_wanted(kind: &str, params: &CodeActionParams) -> bool {
+    let covers = |asked: &CodeActionKind| format!("{kind}.").starts_with(&(String::from(asked.clone()) + "."));
+    params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+}
+
+fn quick_fix(
+    buffer: &Buffer,
+    diagnostic: Diagnostic,
+    translator: &mut Translator,
+    resolver: &mut EditResolver,
+) -> Option<CodeAction> {
+    let fix = diagnostic.fix()?;
+    let is_safe = fix.safety() == Safety::Safe;
+    let title = escape::line(&fix.title()).into_owned() + if is_safe { "" } else { " (unsafe: check the result)" };
     Some(CodeAction {
-        diagnostics: Some(vec![translator.diagnostic(finding)]),
+        diagnostics: Some(vec![translator.diagnostic(diagnostic)]),
         is_preferred: Some(is_safe),
-        ..action(buffer, title, QUICK_FIX, Batch::edits_of(&buffer.document, &fix.patches))
+        ..action(buffer, title, QUICK_FIX, resolver.unmasked_edits(fix)?)
     })
 }
 
-/// What `--fix` would do to this file.
+/// Does what `--fix` would do to this file.
 fn fix_all(buffer: &Buffer) -> Option<CodeAction> {
-    let fixed = engine::fix(&buffer.setup.job(), buffer.document.source().clone(), Safety::Safe).ok()?;
-    let change = fixed.changes.iter().find(|change| buffer.is_own(&change.before))?;
-    Some(action(buffer, "apply all of pilot-lint's safe fixes".into(), FIX_ALL, report::line_edits(change)))
+    let edits = line_diff::edits(&buffer.input.bytes, &buffer.fixed()?);
+    (!edits.is_empty()).then(|| action(buffer, "apply all of pilot-lint's safe fixes".into(), FIX_ALL, edits))
 }
 
 fn action(buffer: &Buffer, title: String, kind: &'static str, edits: Vec<Edit>) -> CodeAction {

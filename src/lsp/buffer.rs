@@ -1,72 +1,59 @@
-//! An editor's text in the place of its file.
+//! An editor's text, checked in the place of its file.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gen_lsp_types::Uri;
 
-use super::positions::Lines;
-use super::{Locate, uri};
-use crate::config::Config;
-use crate::engine;
-use crate::escape;
-use crate::finding::Finding;
-use crate::json::Document;
-use crate::pi::settings::Scope;
-use crate::report;
-use crate::rules::{Job, Options, Role};
-use crate::secrets::Mask;
+use super::uri;
+use crate::finding::Safety;
+use crate::kind::FileKind;
+use crate::line_index::LineIndex;
 use crate::text::Source;
-use crate::tree::{MAX_FILE_BYTES, ReadError, Tree};
-
-/// All that a [`Job`] borrows.
-pub struct Setup {
-    pub tree: Arc<dyn Tree + Send>,
-    pub path: PathBuf,
-    pub config: Arc<Config>,
-    pub options: Options,
-    pub scope: Scope,
-    pub role: Role,
-}
-
-impl Setup {
-    pub fn job(&self) -> Job<'_> {
-        Job { tree: &*self.tree, config: &self.config, options: &self.options, scope: self.scope, role: self.role }
-    }
-}
+use crate::workspace::project::Project;
+use crate::workspace::report::Site;
+use crate::workspace::{CheckOptions, FixMode, FixOptions, Input, Report, Workspace, WorkspaceOptions};
 
 pub struct Buffer {
-    /// As the editor spells it.
+    /// The URI in the editor's own spelling.
     pub uri: Uri,
-    pub setup: Setup,
-    pub document: Document,
-    pub lines: Lines,
-    pub findings: Vec<Finding>,
-    pub mask: Mask,
+    pub input: Input,
+    pub lines: LineIndex,
+    pub report: Report,
+    workspace: Workspace,
 }
 
 impl Buffer {
-    /// None if the file is not ours.
-    pub fn new(locate: Locate, uri: &Uri, text: &str) -> Result<Option<Self>> {
-        let Some(setup) = uri::to_path(uri).map(|path| locate(&path)).transpose()?.flatten() else { return Ok(None) };
-        anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, ReadError::TooLarge);
-        let source = Source::new(setup.tree.root(), &setup.path, text);
-        let document = Document::parse(source.clone())?;
-        let findings = engine::lint_document(&setup.job(), &document);
-
-        let mut mask = Mask::default();
-        let user = setup.options.user.iter().flat_map(|user| &user.settings).map(Document::source);
-        report::sources(&findings).chain(user).chain([&source]).for_each(|source| mask.learn(source));
-        Ok(Some(Self { uri: uri.clone(), setup, document, lines: Lines::new(source), findings, mask }))
+    /// None if the file is not one of pi's, or is excluded.
+    pub fn check(options: &WorkspaceOptions, uri: &Uri, text: &str) -> Result<Option<Self>> {
+        let Some(path) = uri::to_path(uri) else { return Ok(None) };
+        if !FileKind::from_path(&path).is_some_and(FileKind::is_searched) {
+            return Ok(None);
+        }
+        // A workspace remembers what it has read, so each look at a buffer needs a new one.
+        let workspace = Workspace::new(options)?;
+        let input = Input { path, bytes: text.into() };
+        let report = workspace.check(&check_options(&input, None))?;
+        if let Some(error) = report.errors().next() {
+            bail!(error);
+        }
+        let lines = LineIndex::new(Source::named("", text));
+        Ok(report.fixed_input().is_some().then(|| Self { uri: uri.clone(), input, lines, report, workspace }))
     }
 
-    pub fn is_own(&self, source: &Source) -> bool {
-        source.path == self.setup.path && source.root == *self.setup.tree.root()
+    pub fn contains(&self, site: Site) -> bool {
+        site.unmasked_path() == self.input.path
     }
 
-    /// Fit to be shown by an editor, which may well run in a terminal.
-    pub fn shown(&self, text: &str) -> String {
-        escape::line(&self.mask.text(text)).into_owned()
+    /// The text after all safe fixes.
+    pub fn fixed(&self) -> Option<Vec<u8>> {
+        let fix = FixOptions { mode: FixMode::Preview, safety: Safety::Safe };
+        Some(self.workspace.check(&check_options(&self.input, Some(fix))).ok()?.fixed_input()?.to_vec())
     }
+
+    pub fn into_project(self) -> Result<(Project, LineIndex)> {
+        Ok((Project::from_input(self.workspace, &self.input)?, self.lines))
+    }
+}
+
+fn check_options(input: &Input, fix: Option<FixOptions>) -> CheckOptions {
+    CheckOptions { input: Some(input.clone()), fix, force_exclude: true, ..CheckOptions::default() }
 }

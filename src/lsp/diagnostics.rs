@@ -1,78 +1,80 @@
 //! Findings as the editor shows them.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use gen_lsp_types::{
-    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location as LspLocation, Message, Range, Uri,
-};
+use gen_lsp_types as lsp;
+use gen_lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range, Uri};
 
-use super::positions::Lines;
 use super::{Buffer, uri};
 use crate::escape;
-use crate::finding::{Finding, Label, Location, Severity};
-use crate::report;
-use crate::secrets::Mask;
-use crate::text::Source;
+use crate::finding::Severity;
+use crate::id::Id;
+use crate::line_index::LineIndex;
+use crate::workspace::Error;
+use crate::workspace::report::{Diagnostic, Site};
 
-/// Editors stall on many more, and they are sent again at each key.
-const MAX_SHOWN: usize = 1000;
+/// Editors stall on many more, and they are sent again after each key press.
+const MAX_DIAGNOSTICS: usize = 1000;
 
-/// The buffer's own file is always among them, so that what was mended is cleared.
-pub fn by_file(buffer: &Buffer) -> HashMap<Uri, Vec<Diagnostic>> {
+/// The buffer's own file is always among the files, so that what was fixed is cleared.
+pub fn by_file(buffer: &Buffer) -> HashMap<Uri, Vec<lsp::Diagnostic>> {
     let mut files = HashMap::from([(buffer.uri.clone(), Vec::new())]);
-    let translator = Translator::new(buffer);
-    for finding in report::worst_first(&buffer.findings).into_iter().take(MAX_SHOWN) {
-        files.entry(translator.location(&finding.location).uri).or_default().push(translator.diagnostic(finding));
+    let mut translator = Translator::new(buffer);
+    for diagnostic in buffer.report.worst_first().into_iter().take(MAX_DIAGNOSTICS) {
+        let uri = translator.location(diagnostic.site()).uri;
+        files.entry(uri).or_default().push(translator.diagnostic(diagnostic));
     }
     files
 }
 
-/// A faulty config, say.
-pub fn from_failure(error: &anyhow::Error) -> Diagnostic {
-    let message = format!("this file cannot be checked: {error:#}");
-    plain(Range::default(), DiagnosticSeverity::Error, escape::lines(&Mask::default().text(&message)).into_owned())
+/// Shows why a buffer cannot be checked, such as a faulty config.
+pub fn from_error(error: &Error) -> lsp::Diagnostic {
+    let message = format!("this file cannot be checked: {error}");
+    plain(Range::default(), DiagnosticSeverity::Error, escape::lines(&message).into_owned())
 }
 
-fn plain(range: Range, severity: DiagnosticSeverity, message: String) -> Diagnostic {
+fn plain(range: Range, severity: DiagnosticSeverity, message: String) -> lsp::Diagnostic {
     let (source, message) = (Some("pilot-lint".into()), Message::String(message));
-    Diagnostic::new(range, Some(severity), None, None, source, message, None, None, None)
+    lsp::Diagnostic::new(range, Some(severity), None, None, source, message, None, None, None)
 }
 
-/// Knows the lines of each file that a finding points into.
+/// Turns findings into the protocol's types. It indexes the lines of each file once.
 pub struct Translator<'a> {
     buffer: &'a Buffer,
-    lines: HashMap<*const Source, Lines>,
+    lines: HashMap<Id, LineIndex>,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(buffer: &'a Buffer) -> Self {
-        let lines = report::sources(&buffer.findings).map(|source| (Arc::as_ptr(source), Lines::new(source.clone())));
-        Self { buffer, lines: lines.collect() }
+        Self { buffer, lines: HashMap::new() }
     }
 
-    pub fn diagnostic(&self, finding: &Finding) -> Diagnostic {
-        let severity = match finding.severity {
+    /// The text is escaped, since an editor may run in a terminal.
+    pub fn diagnostic(&mut self, diagnostic: Diagnostic) -> lsp::Diagnostic {
+        let severity = match diagnostic.severity() {
             Severity::Error => DiagnosticSeverity::Error,
             Severity::Warning => DiagnosticSeverity::Warning,
             Severity::Note => DiagnosticSeverity::Information,
         };
-        let mut message = self.buffer.shown(&finding.message);
-        message.extend(finding.help.iter().map(|help| format!("\nhelp: {}", self.buffer.shown(help))));
-        let related = |label: &Label| DiagnosticRelatedInformation {
-            location: self.location(&label.location),
-            message: self.buffer.shown(&label.message),
-        };
-        Diagnostic {
-            code: Some(Code::String(finding.rule.into())),
-            related_information: Some(finding.related.iter().map(related).collect()),
-            ..plain(self.location(&finding.location).range, severity, message)
+        let mut message = escape::line(&diagnostic.message()).into_owned();
+        if let Some(help) = diagnostic.help() {
+            message += &format!("\nhelp: {}", escape::line(&help));
+        }
+        let related = diagnostic.related().map(|(site, label)| DiagnosticRelatedInformation {
+            location: self.location(site),
+            message: escape::line(&label).into_owned(),
+        });
+        lsp::Diagnostic {
+            code: Some(Code::String(diagnostic.rule().into())),
+            related_information: Some(related.collect()),
+            ..plain(self.location(diagnostic.site()).range, severity, message)
         }
     }
 
-    fn location(&self, Location { source, span, .. }: &Location) -> LspLocation {
+    fn location(&mut self, site: Site) -> lsp::Location {
         let uri =
-            if self.buffer.is_own(source) { self.buffer.uri.clone() } else { uri::from_path(&source.absolute_path()) };
-        LspLocation { uri, range: self.lines[&Arc::as_ptr(source)].range(*span) }
+            if self.buffer.contains(site) { self.buffer.uri.clone() } else { uri::from_path(&site.unmasked_path()) };
+        let lines = self.lines.entry(site.file_id()).or_insert_with(|| site.line_index());
+        lsp::Location { uri, range: lines.range(site.span()) }
     }
 }

@@ -4,11 +4,9 @@ mod actions;
 mod buffer;
 mod diagnostics;
 mod hover;
-mod positions;
 mod uri;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use anyhow::Result;
 use gen_lsp_types::{
@@ -18,14 +16,11 @@ use gen_lsp_types::{
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, from_value, json};
 
+use crate::workspace::WorkspaceOptions;
 use buffer::Buffer;
-pub use buffer::Setup;
-
-/// How the file at an absolute path is to be judged; None if it is not ours.
-pub type Locate<'a> = &'a dyn Fn(&Path) -> Result<Option<Setup>>;
 
 /// Serves stdin and stdout until the editor leaves, and says whether it asked to shut down first.
-pub fn serve(locate: Locate) -> Result<bool> {
+pub fn serve(options: WorkspaceOptions) -> Result<bool> {
     let (connection, threads) = Connection::stdio();
     let (id, _) = connection.initialize_start()?;
     let capabilities = json!({
@@ -36,19 +31,19 @@ pub fn serve(locate: Locate) -> Result<bool> {
     });
     let info = json!({"name": "pilot-lint", "version": env!("CARGO_PKG_VERSION")});
     connection.initialize_finish(id, json!({"capabilities": capabilities, "serverInfo": info}))?;
-    let was_shut_down = Server { connection, locate, open: HashMap::new() }.run()?;
+    let was_shut_down = Server { connection, options, open: HashMap::new() }.run()?;
     threads.join()?;
     Ok(was_shut_down)
 }
 
-struct Server<'a> {
+struct Server {
     connection: Connection,
-    locate: Locate<'a>,
-    open: HashMap<Uri, Open>,
+    options: WorkspaceOptions,
+    open: HashMap<Uri, OpenFile>,
 }
 
 #[derive(Default)]
-struct Open {
+struct OpenFile {
     text: String,
     version: i32,
     is_stale: bool,
@@ -56,7 +51,7 @@ struct Open {
     published: HashSet<Uri>,
 }
 
-impl Server<'_> {
+impl Server {
     fn run(mut self) -> Result<bool> {
         while let Ok(message) = self.connection.receiver.recv() {
             match message {
@@ -65,11 +60,11 @@ impl Server<'_> {
                     if self.connection.handle_shutdown(&request)? {
                         return Ok(true);
                     }
-                    self.connection.sender.send(self.answer(request).into())?;
+                    self.connection.sender.send(self.handle_request(request).into())?;
                 }
                 Message::Notification(notification) if notification.method == "exit" => break,
                 // A notification that cannot be read has no way to be refused.
-                Message::Notification(notification) => _ = self.take_note(notification),
+                Message::Notification(notification) => _ = self.handle_notification(notification),
                 Message::Response(_) => {}
             }
             // Keys typed while a large file was linted are linted together.
@@ -80,7 +75,7 @@ impl Server<'_> {
         Ok(false)
     }
 
-    fn take_note(&mut self, Notification { method, params }: Notification) -> Result<()> {
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> Result<()> {
         match method.as_str() {
             "textDocument/didOpen" => {
                 let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
@@ -110,14 +105,14 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn answer(&self, Request { id, method, params }: Request) -> Response {
+    fn handle_request(&self, Request { id, method, params }: Request) -> Response {
         let result = match method.as_str() {
             "textDocument/hover" => from_value(params).map(|params: HoverParams| {
                 let at = params.text_document_position_params;
                 json!(self.with_buffer(&at.text_document.uri, |buffer| hover::at(buffer, at.position)))
             }),
             "textDocument/codeAction" => from_value(params).map(|params: CodeActionParams| {
-                let actions = self.with_buffer(&params.text_document.uri, |buffer| actions::offered(buffer, &params));
+                let actions = self.with_buffer(&params.text_document.uri, |buffer| actions::offered(&buffer, &params));
                 json!(actions.unwrap_or_default())
             }),
             _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, "pilot-lint does not do this".into()),
@@ -128,17 +123,17 @@ impl Server<'_> {
         }
     }
 
-    /// Why a buffer cannot be judged is told by its diagnostics, so here it only gives no answer.
-    fn with_buffer<T>(&self, uri: &Uri, work: impl FnOnce(&Buffer) -> T) -> Option<T> {
-        Buffer::new(self.locate, uri, &self.open.get(uri)?.text).ok()?.as_ref().map(work)
+    /// The diagnostics say why a buffer cannot be checked, so here it only gives no answer.
+    fn with_buffer<T>(&self, uri: &Uri, work: impl FnOnce(Buffer) -> T) -> Option<T> {
+        Buffer::check(&self.options, uri, &self.open.get(uri)?.text).ok()?.map(work)
     }
 
     fn publish_stale(&mut self) -> Result<()> {
         let mut messages = Vec::new();
         for (uri, open) in self.open.iter_mut().filter(|(_, open)| open.is_stale) {
-            let mut by_file = match Buffer::new(self.locate, uri, &open.text) {
+            let mut by_file = match Buffer::check(&self.options, uri, &open.text) {
                 Ok(buffer) => buffer.as_ref().map(diagnostics::by_file).unwrap_or_default(),
-                Err(error) => HashMap::from([(uri.clone(), vec![diagnostics::from_failure(&error)])]),
+                Err(error) => HashMap::from([(uri.clone(), vec![diagnostics::from_error(&error.into())])]),
             };
             for cleared in std::mem::replace(&mut open.published, by_file.keys().cloned().collect()) {
                 by_file.entry(cleared).or_default();

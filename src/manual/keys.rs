@@ -71,10 +71,10 @@ fn default(key: &Key) -> Option<String> {
 }
 
 pub fn page(key: &'static Key) -> String {
-    let facts = table(facts(key).into_iter().map(|(label, fact)| [format!("  {label}"), fact]));
-    let inside = super::wrapped(&inner_names(key).join(", "));
+    let facts = table(facts(key).into_iter().map(|(label, fact)| [format!("  {label}"), fact]), Some(super::WIDTH));
+    let inside = textwrap::fill(&inner_names(key).join(", "), super::WIDTH);
     let inside = if inside.is_empty() { inside } else { format!("\nKeys inside:\n{inside}\n") };
-    format!("{}\n\n{}\n\n{facts}{inside}", key.path, super::wrapped(key.description))
+    format!("{}\n\n{}\n\n{facts}{inside}", key.path, textwrap::fill(key.description, super::WIDTH))
 }
 
 pub fn to_json(key: &'static Key) -> Value {

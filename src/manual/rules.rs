@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rules::{self, Check, Rule};
+use crate::rules::{Check, Rule};
 
 /// The level that a rule has unless the config gives it one.
 pub fn level(rule: &Rule) -> &'static str {
@@ -23,7 +23,8 @@ fn empty_files(rule: &Rule) -> Option<String> {
 }
 
 pub fn page(rule: &Rule) -> String {
-    let mut out = format!("{} ({}): {}\n\n{}\n\n", rule.id, level(rule), rule.summary, super::wrapped(rule.why));
+    let mut out =
+        format!("{} ({}): {}\n\n{}\n\n", rule.id, level(rule), rule.summary, textwrap::fill(rule.why, super::WIDTH));
     out.extend(empty_files(rule));
     for (label, text) in examples(rule) {
         out += &format!("{label}:\n    {}\n\n", text.trim_end().replace('\n', "\n    "));
@@ -44,19 +45,4 @@ pub fn markdown_body(rule: &Rule) -> String {
         out += &format!("{label}:\n\n```text\n{}\n```\n\n", text.trim_end());
     }
     out + &format!("Source: {}\n", rule.evidence)
-}
-
-/// The text of `docs/rules.md`.
-pub fn reference() -> String {
-    let mut out = String::from(
-        "# Rules\n\n<!-- Generated: `BLESS=1 cargo test --test cli manual` rewrites this page. -->\n\n\
-         `pilot-lint explain RULE` prints any of these pages. The table shows each rule's usual level. A finding can have a \
-         different level if its effect is more or less serious, and `[rules]` in `pilot-lint.toml` overrides both.\n\n\
-         | Rule | Level | Reports that |\n|---|---|---|\n",
-    );
-    for rule @ Rule { id, summary, .. } in rules::ALL {
-        out += &format!("| [`{id}`](#{id}) | {} | {} |\n", level(rule), summary.replace('|', "\\|"));
-    }
-    out.extend(rules::ALL.iter().map(|rule| format!("\n## {}\n\n{}", rule.id, markdown_body(rule))));
-    out
 }

@@ -1,110 +1,112 @@
-//! For GitHub Actions: annotations, a log that people can read, and the job summary.
+//! The format for GitHub Actions: annotations, a log that people can read, and the job summary.
 
-use super::human::flags;
-use super::{Printer, Report, summary, worst_first};
+use super::human::{fix_flags, one_line};
+use super::{line, position, summary};
 use crate::escape;
-use crate::finding::{Finding, Severity};
+use crate::finding::Severity;
 use crate::rules::repository::guard_loosened;
 use crate::words::counted;
+use crate::workspace::report::{Diagnostic, Report};
 
 /// The runner cuts a message at 4,096 characters.
 const MAX_MESSAGE_LENGTH: usize = 4000;
+const MAX_CELL_LENGTH: usize = 1000;
 
-/// A summary over 1 MiB is refused whole. Each of its two tables gets half.
+/// GitHub refuses a summary over 1 MiB. Each of its two tables gets about half.
 const MAX_TABLE_BYTES: usize = 480_000;
 
-impl Printer<'_> {
-    /// The runner shows ten annotations of a level, and logs the rest without their place. Hence the listing.
-    pub fn github(&self, report: &Report) -> String {
-        let findings = worst_first(&report.findings);
-        let mut out: String = findings.iter().map(|finding| self.annotation(finding)).collect();
-        for finding in findings {
-            out += &format!("{}\n", self.one_line(&self.path_from_root(&finding.location.source), finding));
-        }
-        match report.files + report.unread {
-            0 if report.findings.is_empty() && !report.is_staged => {
-                out + "::notice title=pilot-lint::no settings files found\n"
-            }
-            _ => out + &format!("pilot-lint: {}\n", summary::total(report)),
-        }
+/// The runner shows ten annotations of a level, and logs the rest without their place. So a listing follows them.
+pub fn render(report: &Report, color: bool) -> String {
+    let diagnostics = report.worst_first();
+    let mut out: String = diagnostics.iter().map(annotation).collect();
+    for diagnostic in &diagnostics {
+        out += &one_line(&diagnostic.site().path_from_root(), diagnostic, color);
     }
-
-    fn annotation(&self, finding: &Finding) -> String {
-        let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
-        let location = &finding.location;
-        let (start, end) = (location.source.position(location.span.start), location.source.position(location.span.end));
-        let columns =
-            if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { "".into() };
-        let file = data(&self.mask.text(&self.path_from_root(&finding.location.source)))
-            .replace(':', "%3A")
-            .replace(',', "%2C");
-
-        let mut lines = vec![self.line(&finding.message)];
-        lines.extend(finding.help.iter().map(|help| format!("help: {}", self.line(help))));
-        lines.extend(finding.fix.iter().map(|fix| format!("fix: {} ({})", self.line(&fix.title), flags(fix))));
-        lines.extend(finding.related.iter().map(|label| {
-            let location = self.location(&self.path_from_root(&label.location.source), &label.location);
-            format!("see {location}: {}", self.line(&label.message))
-        }));
-        let message: String = lines.join("\n").chars().take(MAX_MESSAGE_LENGTH).collect();
-        format!(
-            "::{level} file={},line={},endLine={}{columns},title=pilot-lint ({})::{}\n",
-            escape::line(&file),
-            start.line,
-            end.line,
-            finding.rule,
-            data(&message)
-        )
-    }
-
-    /// Markdown, for the file that `GITHUB_STEP_SUMMARY` names.
-    pub fn job_summary(&self, report: &Report) -> String {
-        let findings = worst_first(&report.findings);
-        let location =
-            |finding: &Finding| self.location(&self.path_from_root(&finding.location.source), &finding.location);
-        let changes = findings.iter().filter(|finding| finding.rule == guard_loosened::RULE.id).map(|finding| {
-            let (old, new) = finding.change.as_deref().cloned().unwrap_or_default();
-            let setting =
-                if finding.location.pointer.is_empty() { &finding.message } else { &finding.location.pointer };
-            [setting.clone(), old, new, location(finding)]
-        });
-        let rows = findings.iter().map(|finding| {
-            let help = finding.help.clone().unwrap_or_default();
-            [finding.severity.name().into(), location(finding), finding.rule.into(), finding.message.clone(), help]
-        });
-        format!(
-            "## pilot-lint\n\n{}.\n\n{}{}",
-            summary::total(report),
-            self.markdown_table("Policy changes", ["Guard that got looser", "Old", "New", "Where"], changes),
-            self.markdown_table("Findings", ["Level", "Where", "Rule", "Finding", "Help"], rows)
-        )
-    }
-
-    fn markdown_table<const N: usize>(
-        &self,
-        title: &str,
-        heading: [&str; N],
-        mut rows: impl Iterator<Item = [String; N]>,
-    ) -> String {
-        let mut body = String::new();
-        for row in rows.by_ref() {
-            let cell = |text: String| {
-                escape::markdown(&self.mask.text(&text).chars().take(MAX_MESSAGE_LENGTH / 4).collect::<String>())
-            };
-            body += &format!("| {} |\n", row.map(cell).join(" | "));
-            if body.len() > MAX_TABLE_BYTES {
-                break;
-            }
-        }
-        let rest = match rows.count() {
-            _ if body.is_empty() => return body,
-            0 => String::new(),
-            rest => format!("The log has {}.\n\n", counted(rest, "more row")),
-        };
-        format!("### {title}\n\n| {} |\n|{}\n{body}\n{rest}", heading.join(" | "), "---|".repeat(N))
+    if report.files() + report.unchecked_files() == 0 && diagnostics.is_empty() && !report.is_staged() {
+        out + "::notice title=pilot-lint::no settings files found\n"
+    } else {
+        out + &format!("pilot-lint: {}\n", summary::counts(report))
     }
 }
 
-fn data(text: &str) -> String {
+fn annotation(diagnostic: &Diagnostic) -> String {
+    let level = if diagnostic.severity() == Severity::Note { "notice" } else { diagnostic.severity().name() };
+    let site = diagnostic.site();
+    let (start, end) = (site.start(), site.end());
+    let columns =
+        if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { "".into() };
+    let file = escape_data(&site.path_from_root()).replace(':', "%3A").replace(',', "%2C");
+
+    let mut lines = vec![line(&diagnostic.message())];
+    lines.extend(diagnostic.help().map(|help| format!("help: {}", line(&help))));
+    lines.extend(diagnostic.fix().map(|fix| format!("fix: {} ({})", line(&fix.title()), fix_flags(fix))));
+    for (site, label) in diagnostic.related() {
+        lines.push(format!("see {}: {}", position(&site.path_from_root(), site), line(&label)));
+    }
+    let message: String = lines.join("\n").chars().take(MAX_MESSAGE_LENGTH).collect();
+    format!(
+        "::{level} file={},line={},endLine={}{columns},title=pilot-lint ({})::{}\n",
+        escape::line(&file),
+        start.line,
+        end.line,
+        diagnostic.rule(),
+        escape_data(&message)
+    )
+}
+
+fn escape_data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+/// Markdown, for the file that `GITHUB_STEP_SUMMARY` names.
+pub fn job_summary(report: &Report) -> String {
+    let diagnostics = report.worst_first();
+    let loosened = diagnostics.iter().filter(|diagnostic| diagnostic.rule() == guard_loosened::RULE.id);
+    format!(
+        "## pilot-lint\n\n{}.\n\n{}{}",
+        summary::counts(report),
+        markdown_table("Policy changes", ["Guard that got looser", "Old", "New", "Where"], loosened.map(change_row)),
+        markdown_table("Findings", ["Level", "Where", "Rule", "Finding", "Help"], diagnostics.iter().map(finding_row))
+    )
+}
+
+fn change_row(diagnostic: &Diagnostic) -> [String; 4] {
+    let site = diagnostic.site();
+    let [old, new] = diagnostic.old_and_new().unwrap_or_default();
+    let subject = if site.pointer().is_empty() { diagnostic.message() } else { site.pointer() };
+    [subject.to_string(), old.to_string(), new.to_string(), position(&site.path_from_root(), site)]
+}
+
+fn finding_row(diagnostic: &Diagnostic) -> [String; 5] {
+    let site = diagnostic.site();
+    [
+        diagnostic.severity().name().into(),
+        position(&site.path_from_root(), site),
+        diagnostic.rule().into(),
+        diagnostic.message().to_string(),
+        diagnostic.help().unwrap_or_default().to_string(),
+    ]
+}
+
+/// A table with no rows is left out.
+fn markdown_table<const N: usize>(
+    title: &str,
+    heading: [&str; N],
+    mut rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let mut body = String::new();
+    while body.len() <= MAX_TABLE_BYTES
+        && let Some(row) = rows.next()
+    {
+        let cells = row.map(|text| escape::markdown(&text.chars().take(MAX_CELL_LENGTH).collect::<String>()));
+        body += &format!("| {} |\n", cells.join(" | "));
+    }
+    if body.is_empty() {
+        return body;
+    }
+    let rest = match rows.count() {
+        0 => String::new(),
+        rest => format!("The log has {}.\n\n", counted(rest, "more row")),
+    };
+    format!("### {title}\n\n| {} |\n|{}\n{body}\n{rest}", heading.join(" | "), "---|".repeat(N))
 }

@@ -3,106 +3,105 @@
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use super::snippet::{Window, Windows};
-use super::{Printer, Report, count_by_rule, worst_first};
-use crate::finding::{Finding, Fix, Location, Safety, Severity};
+use super::snippet::{Excerpt, Excerpts};
+use super::{count_by_rule, line, paint, position};
+use crate::finding::{Safety, Severity};
+use crate::masked::Masked;
 use crate::table::table;
 use crate::words::counted;
+use crate::workspace::report::{Diagnostic, DiagnosticFix, Report, Site};
 
-pub(super) const MAX_SNIPPETS: usize = 100;
+const MAX_SNIPPETS: usize = 100;
 const MAX_LABELS: usize = 8;
 
-/// Wide enough that no window is trimmed a second time.
+/// An excerpt is already short, and with this width the renderer does not cut it again.
 const WIDTH: usize = 2000;
 
-/// The renderer would count a column from the start of the window. It is given this for a path, which no escaped text
-/// can hold, and the true location is put in afterwards.
-const LOCATION: &str = "\u{9f}";
+/// The renderer would count a column from the start of the excerpt, not of the line. So it gets this in place of a
+/// path, and the true position is put in afterwards. No escaped text can hold this character.
+const POSITION_MARK: &str = "\u{9f}";
 
-impl Printer<'_> {
-    pub fn human(&self, Report { findings, only_counted, .. }: &Report) -> String {
-        let mut shown = if findings.len() > MAX_SNIPPETS { worst_first(findings) } else { findings.iter().collect() };
-        let rest = shown.split_off(shown.len().min(MAX_SNIPPETS));
-        let mut windows = Windows::new(self.mask);
-        let mut out: String = shown.into_iter().map(|finding| self.diagnostic(finding, &mut windows)).collect();
-        if !rest.is_empty() {
-            out += &format!(
-                "{} not shown; `--format concise` lists all:\n",
-                counted(rest.len() + only_counted.len(), "more finding")
-            );
-            let rules = rest.iter().map(|finding| finding.rule).chain(only_counted.iter().map(|tally| tally.rule));
-            out += &table(count_by_rule(rules).iter().map(|(rule, count)| [format!("{count:>7}"), rule.to_string()]));
-        }
-        out
+pub fn render(report: &Report, color: bool) -> String {
+    let is_long = report.diagnostics().len() > MAX_SNIPPETS;
+    let mut shown = if is_long { report.worst_first() } else { report.diagnostics().collect() };
+    let rest = shown.split_off(shown.len().min(MAX_SNIPPETS));
+    let mut excerpts = Excerpts::default();
+    let mut out: String = shown.into_iter().map(|diagnostic| with_snippet(diagnostic, &mut excerpts, color)).collect();
+    if !rest.is_empty() {
+        out += &format!("{} not shown; `--format concise` lists all:\n", counted(rest.len(), "more finding"));
+        out += &table(count_by_rule(rest).iter().map(|(rule, count)| [format!("{count:>7}"), rule.to_string()]), None);
     }
-
-    fn diagnostic<'a>(&self, finding: &'a Finding, windows: &mut Windows<'a>) -> String {
-        let level = match finding.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
-        };
-        let labels = &finding.related[..finding.related.len().min(MAX_LABELS)];
-        let title = level.primary_title(self.line(&finding.message)).id(finding.rule);
-        let footer = |(name, text): (&'static str, String)| Level::HELP.with_name(name).message(self.line(&text));
-        let primary = title.element(excerpt(&finding.location, AnnotationKind::Primary, windows));
-        let mut groups = vec![primary.elements(footers(finding).map(footer))];
-        groups.extend(labels.iter().map(|label| {
-            let title = Level::INFO.with_name("see").secondary_title(self.line(&label.message));
-            title.element(excerpt(&label.location, AnnotationKind::Context, windows))
-        }));
-
-        let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
-        let rendered = renderer.term_width(WIDTH).render(&groups);
-        let mut parts = rendered.split(LOCATION);
-        let mut out = parts.next().unwrap_or_default().to_string();
-        for (part, location) in
-            parts.zip([&finding.location].into_iter().chain(labels.iter().map(|label| &label.location)))
-        {
-            out += &self.location(&self.path(&location.source), location);
-            out += part.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
-        }
-        out + "\n\n"
-    }
-
-    pub fn concise<'a>(&self, findings: impl IntoIterator<Item = &'a Finding>) -> String {
-        findings
-            .into_iter()
-            .map(|finding| self.one_line(&self.path(&finding.location.source), finding) + "\n")
-            .collect()
-    }
-
-    pub(super) fn one_line(&self, path: &str, finding: &Finding) -> String {
-        let color = match finding.severity {
-            Severity::Error => AnsiColor::BrightRed,
-            Severity::Warning => AnsiColor::Yellow,
-            Severity::Note => AnsiColor::BrightGreen,
-        };
-        let label = format!("{}[{}]", finding.severity.name(), finding.rule);
-        let label = self.paint(Style::new().bold().fg_color(Some(color.into())), &label);
-        let fix = finding.fix.as_ref().map(|fix| format!(" ({})", flags(fix))).unwrap_or_default();
-        format!("{}: {label}: {}{fix}", self.location(path, &finding.location), self.line(&finding.message))
-    }
+    out
 }
 
-fn excerpt<'a>(location: &'a Location, kind: AnnotationKind, windows: &mut Windows<'a>) -> Element<'static> {
-    let Some(Window { line, text, marked }) = windows.at(location) else { return Origin::path(LOCATION).into() };
-    Snippet::source(text).path(LOCATION).line_start(line).annotation(kind.span(marked)).into()
+fn with_snippet<'a>(diagnostic: Diagnostic<'a>, excerpts: &mut Excerpts<'a>, color: bool) -> String {
+    let level = match diagnostic.severity() {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let title = level.primary_title(line(&diagnostic.message())).id(diagnostic.rule());
+    let footers = footers(diagnostic).into_iter().map(|(name, text)| Level::HELP.with_name(name).message(text));
+    let mut sites = vec![diagnostic.site()];
+    let mut groups =
+        vec![title.element(snippet(diagnostic.site(), AnnotationKind::Primary, excerpts)).elements(footers)];
+    for (site, label) in diagnostic.related().take(MAX_LABELS) {
+        let title = Level::INFO.with_name("see").secondary_title(line(&label));
+        groups.push(title.element(snippet(site, AnnotationKind::Context, excerpts)));
+        sites.push(site);
+    }
+
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+    let rendered = renderer.term_width(WIDTH).render(&groups);
+    let mut parts = rendered.split(POSITION_MARK);
+    let mut out = parts.next().unwrap_or_default().to_string();
+    for (part, site) in parts.zip(sites) {
+        out += &position(&site.path(), site);
+        out += part.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
+    }
+    out + "\n\n"
 }
 
-fn footers(finding: &Finding) -> impl Iterator<Item = (&'static str, String)> {
-    let unlisted = Some(finding.related.len().saturating_sub(MAX_LABELS)).filter(|&count| count > 0);
-    // Help that only repeats the title of the fix is said once.
-    let help = finding.help.clone().filter(|help| finding.fix.as_ref().is_none_or(|fix| fix.title != *help));
-    let footers = [
-        unlisted.map(|count| ("note", format!("{} not shown", counted(count, "related place")))),
-        help.map(|help| ("help", help)),
-        finding.fix.as_ref().map(|fix| ("fix", format!("{} ({})", fix.title, flags(fix)))),
-    ];
-    footers.into_iter().flatten()
+fn snippet<'a>(site: Site<'a>, kind: AnnotationKind, excerpts: &mut Excerpts<'a>) -> Element<'static> {
+    let Some(Excerpt { line, text, marked }) = excerpts.at(site) else { return Origin::path(POSITION_MARK).into() };
+    Snippet::source(text).path(POSITION_MARK).line_start(line).annotation(kind.span(marked)).into()
 }
 
-/// What to run to get a fix.
-pub(super) fn flags(fix: &Fix) -> &'static str {
-    if fix.safety == Safety::Safe { "--fix" } else { "--fix --unsafe-fixes" }
+fn footers(diagnostic: Diagnostic) -> Vec<(&'static str, String)> {
+    let mut footers = Vec::new();
+    let unlisted = diagnostic.related().len().saturating_sub(MAX_LABELS);
+    if unlisted > 0 {
+        footers.push(("note", format!("{} not shown", counted(unlisted, "related place"))));
+    }
+    // Help that only repeats the title of the fix is left out.
+    if let Some(help) = diagnostic.help()
+        && diagnostic.fix().is_none_or(|fix| fix.title() != help)
+    {
+        footers.push(("help", line(&help)));
+    }
+    if let Some(fix) = diagnostic.fix() {
+        footers.push(("fix", format!("{} ({})", line(&fix.title()), fix_flags(fix))));
+    }
+    footers
+}
+
+pub fn concise<'a>(diagnostics: impl IntoIterator<Item = Diagnostic<'a>>, color: bool) -> String {
+    diagnostics.into_iter().map(|diagnostic| one_line(&diagnostic.site().path(), &diagnostic, color)).collect()
+}
+
+pub(super) fn one_line(path: &Masked, diagnostic: &Diagnostic, color: bool) -> String {
+    let level_color = match diagnostic.severity() {
+        Severity::Error => AnsiColor::BrightRed,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::BrightGreen,
+    };
+    let label = format!("{}[{}]", diagnostic.severity().name(), diagnostic.rule());
+    let label = paint(&label, Style::new().bold().fg_color(Some(level_color.into())), color);
+    let fix = diagnostic.fix().map(|fix| format!(" ({})", fix_flags(fix))).unwrap_or_default();
+    format!("{}: {label}: {}{fix}\n", position(path, diagnostic.site()), line(&diagnostic.message()))
+}
+
+/// The flags that apply a fix.
+pub(super) fn fix_flags(fix: DiagnosticFix) -> &'static str {
+    if fix.safety() == Safety::Safe { "--fix" } else { "--fix --unsafe-fixes" }
 }

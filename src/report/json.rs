@@ -1,82 +1,113 @@
 //! The format for scripts.
 
-use std::borrow::Cow;
+use std::io;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 
-use super::{Printer, Report};
 use crate::escape;
-use crate::finding::{Finding, Label, Safety, Severity};
+use crate::finding::{Safety, Severity};
+use crate::masked::Masked;
 use crate::text::Position;
+use crate::workspace::report::{Diagnostic, Report, Site};
 
 #[derive(Serialize)]
-struct JsonFinding<'a> {
-    path: String,
+struct JsonReport<'a> {
+    version: u32,
+    files: usize,
+    #[serde(serialize_with = "serialize_findings")]
+    findings: &'a Report,
+}
+
+#[derive(Serialize)]
+struct JsonFinding {
+    path: Masked,
     rule: &'static str,
     severity: Severity,
-    pointer: Cow<'a, str>,
+    pointer: Masked,
     start: Position,
     end: Position,
-    message: Cow<'a, str>,
-    help: Option<Cow<'a, str>>,
-    related: Vec<Related<'a>>,
-    fix: Option<JsonFix<'a>>,
+    message: Masked,
+    help: Option<Masked>,
+    related: Vec<JsonLabel>,
+    fix: Option<JsonFix>,
 }
 
 #[derive(Serialize)]
-struct Related<'a> {
-    path: String,
-    pointer: Cow<'a, str>,
+struct JsonLabel {
+    path: Masked,
+    pointer: Masked,
     start: Position,
     end: Position,
-    message: Cow<'a, str>,
+    message: Masked,
 }
 
 #[derive(Serialize)]
-struct JsonFix<'a> {
+struct JsonFix {
     safety: Safety,
-    title: Cow<'a, str>,
+    title: Masked,
 }
 
-impl Printer<'_> {
-    pub fn json(&self, report: &Report) -> String {
-        let findings = array(report.findings.iter().map(|finding| self.entry(finding)));
-        format!("{{\"version\":1,\"files\":{},\"findings\":{findings}}}\n", report.files)
-    }
+pub fn render(report: &Report) -> String {
+    to_string(&JsonReport { version: 1, files: report.files(), findings: report }, 1)
+}
 
-    fn entry<'a>(&self, finding: &'a Finding) -> JsonFinding<'a> {
-        let Finding { location, rule, severity, .. } = finding;
-        JsonFinding {
-            path: self.mask.text(&self.path(&location.source)).into_owned(),
-            rule,
-            severity: *severity,
-            pointer: self.mask.text(&location.pointer),
-            start: location.source.position(location.span.start),
-            end: location.source.position(location.span.end),
-            message: self.mask.text(&finding.message),
-            help: finding.help.as_ref().map(|help| self.mask.text(help)),
-            related: finding.related.iter().map(|label| self.related(label)).collect(),
-            fix: finding.fix.as_ref().map(|fix| JsonFix { safety: fix.safety, title: self.mask.text(&fix.title) }),
-        }
-    }
+/// Each finding is written as it is made, so that memory never holds all of them twice.
+fn serialize_findings<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(report.diagnostics().map(finding))
+}
 
-    fn related<'a>(&self, Label { location, message }: &'a Label) -> Related<'a> {
-        Related {
-            path: self.mask.text(&self.path(&location.source)).into_owned(),
-            pointer: self.mask.text(&location.pointer),
-            start: location.source.position(location.span.start),
-            end: location.source.position(location.span.end),
-            message: self.mask.text(message),
-        }
+fn finding(diagnostic: Diagnostic) -> JsonFinding {
+    let site = diagnostic.site();
+    JsonFinding {
+        path: site.path(),
+        rule: diagnostic.rule(),
+        severity: diagnostic.severity(),
+        pointer: site.pointer(),
+        start: site.start(),
+        end: site.end(),
+        message: diagnostic.message(),
+        help: diagnostic.help(),
+        related: diagnostic.related().map(label).collect(),
+        fix: diagnostic.fix().map(|fix| JsonFix { safety: fix.safety(), title: fix.title() }),
     }
 }
 
-/// One item to a line. Each is written as it comes, so that no tree of them all is held.
-pub(super) fn array(items: impl Iterator<Item = impl Serialize>) -> String {
-    let mut out = String::from("[");
-    for item in items {
-        out += if out.len() == 1 { "\n" } else { ",\n" };
-        out += &escape::line(&serde_json::to_string(&item).expect("every key is a string"));
+fn label((site, message): (Site, Masked)) -> JsonLabel {
+    JsonLabel { path: site.path(), pointer: site.pointer(), start: site.start(), end: site.end(), message }
+}
+
+/// Compact JSON, in which each item of the lists that are nested `list_depth` lists deep starts a line.
+pub(super) fn to_string(value: &impl Serialize, list_depth: usize) -> String {
+    let mut bytes = Vec::new();
+    let formatter = ItemPerLine { list_depth, depth: 0 };
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter)).expect("every key is a string");
+    bytes.push(b'\n');
+    String::from_utf8(bytes).expect("JSON is UTF-8")
+}
+
+struct ItemPerLine {
+    list_depth: usize,
+    depth: usize,
+}
+
+impl Formatter for ItemPerLine {
+    fn begin_array<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        writer.write_all(b"[")
     }
-    out + "]"
+
+    fn end_array<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        writer.write_all(b"]")
+    }
+
+    fn begin_array_value<W: io::Write + ?Sized>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        writer.write_all(if first { b"" } else { b"," })?;
+        writer.write_all(if self.depth == self.list_depth { b"\n" } else { b"" })
+    }
+
+    fn write_string_fragment<W: io::Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        writer.write_all(escape::line(fragment).as_bytes())
+    }
 }

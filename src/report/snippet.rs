@@ -1,58 +1,54 @@
-//! The part of a line that is shown for a place. It is small however long the line, since rendering rescans it.
+//! The part of a line that is shown for a finding. It is short however long the line is.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::escape;
-use crate::finding::Location;
-use crate::secrets::Mask;
-use crate::text::{Line, Source};
+use crate::id::Id;
+use crate::text::Line;
+use crate::workspace::report::{MaskedFile, Site};
 
-/// Bytes shown on each side of a place, and of the place itself.
-const AROUND: usize = 60;
-const WITHIN: usize = 120;
+const MAX_CONTEXT_BYTES: usize = 60;
+const MAX_MARKED_BYTES: usize = 120;
 
-pub(super) struct Window {
+pub(super) struct Excerpt {
     pub line: usize,
     pub text: String,
     pub marked: Range<usize>,
 }
 
-/// A file is masked whole and once: what makes a value secret may stand on another line.
-pub(super) struct Windows<'a> {
-    mask: &'a Mask,
-    masked: HashMap<*const Source, Option<Cow<'a, [u8]>>>,
-}
+/// Masks each file once. A file that cannot be shown has None.
+#[derive(Default)]
+pub(super) struct Excerpts<'a>(FxHashMap<Id, Option<MaskedFile<'a>>>);
 
-impl<'a> Windows<'a> {
-    pub fn new(mask: &'a Mask) -> Self {
-        Self { mask, masked: HashMap::new() }
-    }
-
-    /// None for UTF-16 and binary files, in which secrets cannot be recognised, and where there is no text.
-    pub fn at(&mut self, location: &'a Location) -> Option<Window> {
-        let source = Some(&location.source).filter(|source| !source.bytes().is_empty())?;
-        let masked = || memchr::memchr(0, source.bytes()).is_none().then(|| self.mask.file(source));
-        let bytes = self.masked.entry(Arc::as_ptr(source)).or_insert_with(masked).as_deref()?;
-        let Line { number, start } = source.line_of(location.span.start);
-        let line = start..source.line_end(location.span.start, 2 * (WITHIN + AROUND)).max(start);
-        let boundary = |at: usize| {
-            let at = at.clamp(line.start, line.end);
-            let is_boundary = |at: &usize| *at == line.end || bytes[*at] & 0xC0 != 0x80;
-            (at..=line.end).take(4).find(is_boundary).unwrap_or(at)
+impl<'a> Excerpts<'a> {
+    pub fn at(&mut self, site: Site<'a>) -> Option<Excerpt> {
+        let showable = || {
+            let file = site.file();
+            (file.is_text() && !file.bytes().is_empty()).then_some(file)
         };
-        let start = boundary(location.span.start);
-        let end = boundary(location.span.end.min(start + WITHIN));
-        let (left, right) = (boundary(start.saturating_sub(AROUND)), boundary(end + AROUND));
+        let file = self.0.entry(site.file_id()).or_insert_with(showable).as_ref()?;
+        let (bytes, span) = (file.bytes(), site.span());
+        let Line { number, start } = file.line_of(span.start);
+        let line = start..file.line_end(span.start, 2 * (MAX_MARKED_BYTES + MAX_CONTEXT_BYTES)).max(start);
+        let start = char_boundary(bytes, &line, span.start);
+        let end = char_boundary(bytes, &line, span.end.min(start + MAX_MARKED_BYTES));
+        let left = char_boundary(bytes, &line, start.saturating_sub(MAX_CONTEXT_BYTES));
+        let right = char_boundary(bytes, &line, end + MAX_CONTEXT_BYTES);
 
         let shown = |range: Range<usize>| escape::lines(&String::from_utf8_lossy(&bytes[range])).into_owned();
-        let cut = |is_cut: bool| if is_cut { "..." } else { "" };
-        let before = cut(left > line.start).to_string() + &shown(left..start);
+        let ellipsis = |is_cut: bool| if is_cut { "..." } else { "" };
+        let before = ellipsis(left > line.start).to_string() + &shown(left..start);
         let marked = before.len()..before.len() + shown(start..end).len();
-        let text = before + &shown(start..end) + &shown(end..right) + cut(right < line.end);
-        // A `##[` may straddle the three parts. This keeps their lengths.
-        Some(Window { line: number, text: text.replace("##[", "#?["), marked })
+        let text = before + &shown(start..end) + &shown(end..right) + ellipsis(right < line.end);
+        // A workflow command may be split over the three parts. This replacement keeps their lengths.
+        Some(Excerpt { line: number, text: text.replace("##[", "#?["), marked })
     }
+}
+
+/// The first offset in `line`, at or after `offset`, at which a UTF-8 character starts.
+fn char_boundary(bytes: &[u8], line: &Range<usize>, offset: usize) -> usize {
+    let offset = offset.clamp(line.start, line.end);
+    (offset..=line.end).take(4).find(|&at| at == line.end || bytes[at] & 0xC0 != 0x80).unwrap_or(offset)
 }

@@ -1,74 +1,17 @@
-//! All that a rule may look at. What is costly is worked out once, and only when a rule asks.
+//! What the rules can know about one settings file. Each costly part is worked out once, when a rule first asks.
 
 use std::cell::OnceCell;
 use std::path::Path;
 
-use super::StackVersion;
 use super::models::mentions::{self, Mention};
-use crate::config::{Config, Date};
+use super::{Job, StackVersion};
 use crate::json::{Document, Value};
 use crate::pi::resources::{LocalPackage, Packages, PathEntry, PathResolver, PathStatus, Pattern, Resource};
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::ModelRef;
 use crate::schema::{Generation, Key, Validation, Version};
-use crate::stack::profile::Profile;
 use crate::stack::{Policy, StackFilter};
 use crate::tree::{self, Tree};
-
-/// What the command line says, for every file of a run.
-#[derive(Debug, Default)]
-pub struct Options {
-    pub pi_version: Option<Version>,
-    pub pi_stack_version: Option<Generation>,
-    /// Set by `--with-user`.
-    pub user: Option<UserLayer>,
-    /// From `--profile`. They come after those of the config.
-    pub profiles: Vec<Profile>,
-    /// Without it, no ignore expires.
-    pub today: Option<Date>,
-}
-
-/// This machine's own configuration.
-#[derive(Debug, Default)]
-pub struct UserLayer {
-    pub settings: Option<Document>,
-    /// `~/.pi/agent/settings.json`, which pi-stack reads whatever `PI_CODING_AGENT_DIR` says.
-    pub stack_settings: Option<Document>,
-    /// `models.json`, which adds providers and models.
-    pub models: Option<Document>,
-}
-
-/// How one settings file is to be judged.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub tree: &'a dyn Tree,
-    pub config: &'a Config,
-    pub options: &'a Options,
-    pub scope: Scope,
-    pub role: Role,
-}
-
-impl Job<'_> {
-    /// What the flag says, or else the config.
-    pub fn stated_pi(&self) -> Option<Version> {
-        self.options.pi_version.or(self.config.pi_version)
-    }
-
-    /// Likewise.
-    pub fn stated_stack(&self) -> Option<Generation> {
-        self.options.pi_stack_version.or(self.config.pi_stack_version)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// pi reads the file where it is, so the paths in it can be checked.
-    InPlace,
-    /// A user file in a dotfiles repository: its paths start somewhere else.
-    Copy,
-    /// A fragment in a Markdown file, where names may be placeholders.
-    Example,
-}
 
 pub struct Context<'a> {
     pub job: Job<'a>,
@@ -90,8 +33,9 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// None unless the document holds settings, in an object.
     pub fn new(job: Job<'a>, document: &'a Document) -> Option<Self> {
-        let root = document.root().filter(|root| root.is_object())?;
+        let root = document.root().filter(|root| root.is_object() && job.kind.holds_settings())?;
         Some(Self {
             job,
             document,
@@ -112,7 +56,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn validation(&self) -> &Validation<'a> {
-        self.validation.get_or_init(|| Validation::new(&crate::schema::ROOT, self.root, self.job.scope.unread()))
+        self.validation.get_or_init(|| Validation::new(&crate::schema::ROOT, self.root, self.job.unread_keys()))
     }
 
     /// The directory that holds the file, at which its relative paths start.
@@ -127,7 +71,7 @@ impl<'a> Context<'a> {
 
     /// The repository, if the paths in this file lead into it.
     pub fn tree(&self) -> Option<&'a dyn Tree> {
-        (self.job.role == Role::InPlace).then_some(self.job.tree)
+        self.job.is_in_place.then_some(self.job.tree)
     }
 
     /// The values in force: this file, and under `--with-user` the user's beneath it.
@@ -148,7 +92,8 @@ impl<'a> Context<'a> {
     fn settings_for(&self, generation: Generation) -> Setting<'a> {
         match self.job.scope {
             Scope::Project => {
-                Setting::root(Some(self.root), self.user_root(), generation).with_stack_user(self.stack_user_root())
+                let user = if self.job.is_agent_dir { Some(self.root) } else { self.user_root() };
+                Setting::root(Some(self.root), user, generation).with_stack_user(self.stack_user_root())
             }
             Scope::User => Setting::root(None, Some(self.root), generation),
         }
@@ -186,7 +131,7 @@ impl<'a> Context<'a> {
 
     /// Whether the runtime looks for this key in this kind of file at all.
     pub fn reads(&self, key: &Key) -> bool {
-        key.scope != self.job.scope.unread()
+        Some(key.scope) != self.job.unread_keys()
     }
 
     pub fn packages(&self) -> &Packages<'a> {
@@ -215,7 +160,7 @@ impl<'a> Context<'a> {
             let around = PathResolver::new(self.tree(), self.dir(), self.job.scope);
             let mut entries = around.entries(self.root, &self.packages().local);
             // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
-            entries.retain(|entry| self.job.role != Role::Example || matches!(entry.status, PathStatus::Remote(_)));
+            entries.retain(|entry| !self.job.is_example() || matches!(entry.status, PathStatus::Remote(_)));
             entries
         })
     }

@@ -1,6 +1,8 @@
-//! The rules: one to a file, in a directory for each subject.
+//! The rules: one rule in each file, and one directory for each subject.
 
 mod context;
+mod findings;
+mod job;
 mod rule;
 mod versions;
 
@@ -16,17 +18,95 @@ pub mod syntax;
 pub mod team;
 pub mod values;
 
-pub use context::{Context, Job, Options, Role, UserLayer};
-pub use rule::{Check, Findings, Rule};
+pub use context::Context;
+pub use findings::Findings;
+pub use job::{Job, Options, UserLayer};
+pub use rule::{Change, Check, ConfigContext, Rule};
 pub use versions::{STACK_PACKAGE, StackVersion};
 
-/// Sorted by id. `build.rs` gathers the `RULE` of every file in the directories beside this one.
-pub static ALL: &[&Rule] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+use crate::kind::FileKind;
 
-/// A loop over [`ALL`], written out so that each check is called directly. On a small file most return at once.
-#[inline(always)]
-pub fn each(mut visit: impl FnMut(&'static Rule)) {
-    include!(concat!(env!("OUT_DIR"), "/visit_rules.rs"))
+/// Every rule, sorted by id. A test fails if a rule file is missing from this list.
+pub static ALL: &[&Rule] = &[
+    &team::allowed_providers::RULE,
+    &models::budget_model_prefixed::RULE,
+    &policy::budget_rounds_to_zero::RULE,
+    &policy::budget_without_quota::RULE,
+    &syntax::byte_order_mark::RULE,
+    &paths::cannot_load::RULE,
+    &policy::cap_optional::RULE,
+    &reserved::config_outside_namespace::RULE,
+    &secrets::credential_tracked::RULE,
+    &policy::default_cost_refused::RULE,
+    &policy::default_model_gated::RULE,
+    &models::default_model_not_enabled::RULE,
+    &models::default_model_prefixed::RULE,
+    &policy::default_model_refused::RULE,
+    &models::default_model_unpaired::RULE,
+    &syntax::duplicate_key::RULE,
+    &packages::duplicate_package::RULE,
+    &models::enabled_model_unmatched::RULE,
+    &paths::escape_in_path::RULE,
+    &team::expired_ignore::RULE,
+    &policy::extension_filtered_out::RULE,
+    &packages::filter_matches_nothing::RULE,
+    &policy::gate_not_released::RULE,
+    &policy::gate_without_models::RULE,
+    &repository::guard_loosened::RULE,
+    &policy::guard_not_enabled::RULE,
+    &values::invalid_choice::RULE,
+    &packages::invalid_filter::RULE,
+    &syntax::invalid_json::RULE,
+    &packages::invalid_source::RULE,
+    &keys::key_too_new::RULE,
+    &keys::legacy_skills::RULE,
+    &repository::link_not_followed::RULE,
+    &reserved::list_expected::RULE,
+    &paths::machine_specific_path::RULE,
+    &paths::missing_path::RULE,
+    &reserved::model_not_full::RULE,
+    &policy::monitor_drift::RULE,
+    &keys::name_not_lower_case::RULE,
+    &repository::new_remote_code::RULE,
+    &policy::not_a_provider::RULE,
+    &values::out_of_range::RULE,
+    &packages::package_loaded_twice::RULE,
+    &team::package_unpinned::RULE,
+    &paths::path_from_root::RULE,
+    &paths::path_leaves_repository::RULE,
+    &paths::pattern_matches_nothing::RULE,
+    &team::profile_drift::RULE,
+    &keys::prototype_key::RULE,
+    &policy::provider_block_without_budgets::RULE,
+    &policy::refuses_every_launch::RULE,
+    &keys::removed_key::RULE,
+    &keys::renamed_key::RULE,
+    &policy::required_roles_inactive::RULE,
+    &models::retired_model::RULE,
+    &policy::role_models_not_enough::RULE,
+    &syntax::root_not_object::RULE,
+    &repository::runtime_state_tracked::RULE,
+    &team::schema_violation::RULE,
+    &policy::scout_trigger_idle::RULE,
+    &secrets::secret::RULE,
+    &packages::source_taken_for_path::RULE,
+    &policy::stack_key_renamed::RULE,
+    &policy::stack_key_too_new::RULE,
+    &policy::stack_key_unread::RULE,
+    &keys::state_in_project::RULE,
+    &paths::unexpanded_variable::RULE,
+    &keys::unknown_key::RULE,
+    &models::unknown_model::RULE,
+    &values::unknown_name::RULE,
+    &models::unknown_provider::RULE,
+    &team::unused_ignore::RULE,
+    &policy::value_overridden::RULE,
+    &keys::wrong_scope::RULE,
+    &values::wrong_type::RULE,
+];
+
+pub fn for_kind(kind: FileKind) -> impl Iterator<Item = &'static Rule> {
+    ALL.iter().copied().filter(move |rule| rule.runs_on(kind))
 }
 
 pub fn find(id: &str) -> Option<&'static Rule> {
@@ -34,9 +114,10 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 }
 
 mod prelude {
-    pub use super::{Check, Context, Findings, Job, Role, Rule};
+    pub use super::{Change, Check, ConfigContext, Context, Findings, Job, Rule};
     pub use crate::finding::{Fix, Location, Safety, Severity};
     pub use crate::json::{Document, Kind, NewValue, Patch, Value};
+    pub use crate::kind::FileKind;
     pub use crate::pi::settings::Scope;
     pub use crate::schema::Key;
     pub use crate::words::{all_of, code, either, quoted};

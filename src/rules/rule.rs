@@ -1,69 +1,76 @@
-//! What a rule is, and how it reports.
+//! What a rule is, and what each sort of check is given.
 
-use super::{Context, Job};
-use crate::finding::{Finding, Location, Severity};
-use crate::json::{Document, Value};
+use std::path::Path;
 
-/// The check and its manual page: `explain`, the rule reference and SARIF all come from here.
+use super::{Context, Findings, Job};
+use crate::config::{Config, Date};
+use crate::finding::Severity;
+use crate::json::Document;
+use crate::kind::FileKind;
+
+/// A check and its manual page. `explain`, the rule reference and SARIF all take their text from here.
 #[derive(Debug)]
 pub struct Rule {
     pub id: &'static str,
-    /// Its usual level. A finding may differ, where the effect does.
+    /// The usual level. A finding has another level where its effect differs.
     pub severity: Severity,
     pub summary: &'static str,
     pub why: &'static str,
-    /// Where in the runtime the behaviour comes from.
+    /// The part of the runtime that the behaviour comes from.
     pub evidence: &'static str,
-    /// A project file that the rule reports, and one that it does not.
+    /// An example that the rule reports. It is a file of the rule's first kind, unless [`Check`] says otherwise.
     pub bad: &'static str,
+    /// An example that the rule does not report.
     pub good: &'static str,
     /// Other files of the repository that both examples need, by path and content.
     pub files: &'static [(&'static str, &'static str)],
+    /// The kinds of file that the rule checks.
+    pub kinds: &'static [FileKind],
     pub check: Check,
+}
+
+impl Rule {
+    /// Whether the rule runs when a file of this kind is checked.
+    pub fn runs_on(&self, kind: FileKind) -> bool {
+        self.kinds.iter().any(|own| own.checked_with() == kind)
+    }
 }
 
 #[derive(Debug)]
 pub enum Check {
-    /// Looks at the text, which may be no object, or no JSON.
+    /// Gets one file, which may not be valid JSON.
     Text(fn(&Job, &Document, &mut Findings)),
+    /// Gets settings that hold an object, and what can be worked out from them.
     Settings(fn(&Context, &mut Findings)),
-    /// The same, but off until the config gives the rule a level.
+    /// Works like `Settings`, but is off until the config gives the rule a level.
     OnRequest(fn(&Context, &mut Findings)),
-    /// Needs more than one file or revision, so the engine reports it.
-    Engine,
+    /// Gets one of pi's directories. Its examples list tracked files, each as `PATH` or `PATH: CONTENT`.
+    Dir(fn(&Job, &Path, &mut Findings)),
+    /// Gets the path at which a file was expected but not found. Its examples list files too, and `LINK -> TARGET`.
+    Absent(fn(&Job, &Path, &mut Findings)),
+    /// Gets a file at two revisions. Its good example is the base of its bad one.
+    Change(fn(&Change, &mut Findings)),
+    /// Gets the config, after the files that it applies to were checked.
+    Config(fn(&ConfigContext, &mut Findings)),
 }
 
-pub struct Findings<'a> {
-    rule: &'static Rule,
-    list: &'a mut Vec<Finding>,
+/// A file before and after the change that is under review.
+pub enum Change<'a, 'base, 'head> {
+    Settings {
+        base: &'a Context<'base>,
+        head: &'a Context<'head>,
+        /// Why `head` is an empty stand-in for the real file, if it is one.
+        loss: Option<&'static str>,
+    },
+    Config {
+        base: &'a Config,
+        head: &'a Config,
+    },
 }
 
-impl<'a> Findings<'a> {
-    pub fn new(rule: &'static Rule, list: &'a mut Vec<Finding>) -> Self {
-        Self { rule, list }
-    }
-
-    /// The value is at fault.
-    pub fn at(&mut self, value: Value, message: impl Into<String>) -> &mut Finding {
-        self.at_location(value.into(), identity(value), message)
-    }
-
-    /// The name of a member is at fault.
-    pub fn at_key(&mut self, member: Value, message: impl Into<String>) -> &mut Finding {
-        self.at_location(Location::key_of(member), identity(member), message)
-    }
-
-    pub fn at_location(&mut self, location: Location, value: String, message: impl Into<String>) -> &mut Finding {
-        self.list.push_mut(Finding::new(self.rule.id, self.rule.severity, location, value, message.into()))
-    }
-}
-
-/// The same however the value is laid out, and its keys ordered.
-fn identity(value: Value) -> String {
-    if let Some(text) = value.as_str() {
-        return crate::words::quoted(text);
-    }
-    let mut json = value.to_json();
-    json.sort_all_objects();
-    json.to_string()
+pub struct ConfigContext<'a> {
+    pub config: &'a Config,
+    pub today: Option<Date>,
+    /// Whether the run checked every file that the config applies to.
+    pub is_all_checked: bool,
 }

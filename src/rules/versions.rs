@@ -1,4 +1,4 @@
-//! Which pi and which pi-stack a file is judged for.
+//! Which pi and which pi-stack a file is checked for.
 
 use super::Context;
 use crate::json::Value;
@@ -49,10 +49,32 @@ impl<'a> Context<'a> {
     }
 
     pub fn pi_version(&self) -> Version {
-        *self.pi_version.get_or_init(|| {
-            let told = self.job.stated_pi();
-            told.or_else(|| self.pi_dependency()).or_else(|| self.pi_last_run()).unwrap_or_else(Version::newest_pi)
-        })
+        *self.pi_version.get_or_init(|| self.find_pi_version().0)
+    }
+
+    /// One line for each of pi and pi-stack: the version that is used, and why.
+    pub fn describe_versions(&self) -> [String; 2] {
+        let (pi, pi_reason) = self.find_pi_version();
+        let stack_reason = match self.stack_version() {
+            _ if self.job.options.pi_stack_version.is_some() => "--pi-stack-version says so",
+            _ if self.job.config.pi_stack_version.is_some() => "the config says so",
+            Some(_) => "`packages` names it",
+            None => "nothing names a version",
+        };
+        let stack = self.settings().generation;
+        [format!("pi: {pi}, because {pi_reason}"), format!("pi-stack: {stack}, because {stack_reason}")]
+    }
+
+    fn find_pi_version(&self) -> (Version, &'static str) {
+        if let Some(version) = self.job.stated_pi() {
+            (version, if self.job.options.pi_version.is_some() { "--pi-version says so" } else { "the config says so" })
+        } else if let Some(version) = self.pi_dependency() {
+            (version, "package.json names it")
+        } else if let Some(version) = self.pi_last_run() {
+            (version, "the user's `lastChangelogVersion` names it")
+        } else {
+            (Version::newest_pi(), "nothing names a version")
+        }
     }
 
     fn pi_dependency(&self) -> Option<Version> {

@@ -10,7 +10,7 @@ mod version;
 
 pub use key::{Key, ROOT};
 pub use keywords::{Code, Converts, KeyScope, Matching, OnBad, OutOfRange, Scalar, Stack, Stricter, TextKind, Type};
-pub use reading::{FALSE_WORDS, Reading, TRUE_WORDS, ViolationKind, javascript_number};
+pub use reading::{FALSE_WORDS, TRUE_WORDS, ViolationKind, javascript_number};
 pub use validation::{Named, SchemaViolation, Validation};
 pub use version::{Generation, KNOWN_PI, Version};
 

@@ -61,8 +61,8 @@ impl<'a> Validation<'a> {
     }
 
     /// Validates a file against `root_key`. `unread` is the scope of the keys that this file cannot set.
-    pub fn new(root_key: &'static Key, root: Value<'a>, unread: KeyScope) -> Self {
-        let mut validation = Self { unread: Some(unread), ..Self::default() };
+    pub fn new(root_key: &'static Key, root: Value<'a>, unread: Option<KeyScope>) -> Self {
+        let mut validation = Self { unread, ..Self::default() };
         validation.visit(root_key, root);
         validation
     }

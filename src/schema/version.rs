@@ -7,17 +7,18 @@ use std::sync::LazyLock;
 /// The release of pi that the schemas and the model list describe.
 pub const KNOWN_PI: &str = env!("KNOWN_PI");
 
+/// A release of pi: its major, minor and patch numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub u32, pub u32, pub u32);
 
 impl Version {
-    pub fn newest_pi() -> Self {
+    pub(crate) fn newest_pi() -> Self {
         static NEWEST: LazyLock<Version> = LazyLock::new(|| KNOWN_PI.parse().expect("models.json names a release"));
         *NEWEST
     }
 
     /// The release that an npm version such as `1.2.3` or `^1.2.3-rc.1` starts at.
-    pub fn from_npm_range(range: &str) -> Option<Self> {
+    pub(crate) fn from_npm_range(range: &str) -> Option<Self> {
         range.trim().trim_start_matches(['^', '~', '=', 'v']).split(['-', '+']).next()?.parse().ok()
     }
 }

@@ -3,11 +3,9 @@
 mod disk;
 pub mod git;
 mod lock;
-mod recent;
-pub mod search;
-mod workspace;
+mod repositories;
 mod write;
 
 pub use disk::{Disk, read_file, read_stream};
-pub use workspace::Workspace;
-pub use write::{WriteError, write_back};
+pub use repositories::Repositories;
+pub use write::write_back;

@@ -24,7 +24,7 @@ pub use delivery::Delivery;
 pub use extensions::StackFilter;
 pub use gate::{Gate, SPARK_MODEL};
 pub use launch::{Launch, Refusal, Verdict};
-pub use models::{AssignedModel, ModelPolicy, ModelSource, RoleModels};
+pub use models::{ModelPolicy, ModelSource, RoleModels};
 pub use overrides::{Override, overrides};
 pub use preflight::{MissingTools, Preflight};
 pub use provider_conflict::{NOT_IN_PROVIDER_IDS, ProviderConflict};

@@ -1,34 +1,28 @@
-//! Every rule against its examples and its directory in `fixtures/`, with an audit of each fix.
+//! Every rule against its directory in `fixtures/`, with an audit of each fix.
 //!
 //! A case is `fixtures/RULE/CASE.json`. Beside it stand `CASE.out` with its findings, and `CASE.fixed.json` and
-//! `CASE.unsafe.json` where `--fix` and `--unsafe-fixes` change it. `BLESS=1 cargo test --test fixtures` rewrites those.
+//! `CASE.unsafe.json` where `--fix` and `--unsafe-fixes` change it. `BLESS=1 cargo test --lib` rewrites those.
 //! The rest of the repository is the rule's own `files`, and then `CASE.files`: a JSON object of paths and contents.
-//! A case whose name starts with `user-` is a user file; one that starts with `ok-` must not draw its rule.
+//! A case whose name starts with `user-` is a user file; one that starts with `ok-` must not be reported by its rule.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::audit::TestRepository;
+use super::rule_examples::repository;
 use crate::finding::{Finding, Safety};
 use crate::pi::settings::Scope;
 use crate::rules::{self, Check, Rule};
 
+/// The other rules look at more than one text, and have tests of the built program.
 fn checked_rules() -> impl Iterator<Item = &'static Rule> {
-    rules::ALL.iter().copied().filter(|rule| !matches!(rule.check, Check::Engine))
+    rules::ALL
+        .iter()
+        .copied()
+        .filter(|rule| matches!(rule.check, Check::Text(_) | Check::Settings(_) | Check::OnRequest(_)))
 }
 
-fn draws(findings: &[Finding], rule: &Rule) -> bool {
+fn is_reported_by(findings: &[Finding], rule: &Rule) -> bool {
     findings.iter().any(|finding| finding.rule == rule.id)
-}
-
-#[test]
-fn each_bad_example_draws_its_rule_and_each_good_one_does_not() {
-    for rule in checked_rules() {
-        let repository = TestRepository::new(Scope::Project, rule.files.iter().copied());
-        assert!(draws(&repository.lint(rule.bad), rule), "{}: the bad example passes", rule.id);
-        assert!(!draws(&repository.lint(rule.good), rule), "{}: the good example fails", rule.id);
-        repository.audited_fix(rule.bad, Safety::Safe);
-    }
 }
 
 #[test]
@@ -71,10 +65,15 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
         fs::read(case.with_extension("files")).map(|bytes| serde_json::from_slice(&bytes).unwrap()).unwrap_or_default();
     let files = files.iter().map(|(path, content)| (path.as_str(), content.as_str().unwrap()));
     let scope = if name.starts_with("user-") { Scope::User } else { Scope::Project };
-    let repository = TestRepository::new(scope, rule.files.iter().map(|&(path, content)| (path, content)).chain(files));
+    let repository = repository(rule, scope, files);
 
     let findings = repository.lint(&text);
-    assert_eq!(draws(&findings, rule), !name.trim_start_matches("user-").starts_with("ok-"), "{}", case.display());
+    assert_eq!(
+        is_reported_by(&findings, rule),
+        !name.trim_start_matches("user-").starts_with("ok-"),
+        "{}",
+        case.display()
+    );
     let safe = repository.audited_fix(&text, Safety::Safe);
     let all = repository.audited_fix(&text, Safety::Unsafe);
     [

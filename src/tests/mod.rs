@@ -3,6 +3,8 @@
 mod audit;
 mod bad_fixes;
 mod fixtures;
+mod manual;
 mod profiles;
 mod properties;
+mod rule_examples;
 mod safe_fixes;

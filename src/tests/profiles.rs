@@ -1,17 +1,17 @@
 //! Every built-in profile applied over every other, and the review of a config that asks less.
 
-use std::path::Path;
-
+use super::audit::MemoryTree;
 use crate::config::{self, Config};
 use crate::engine;
 use crate::finding::Severity;
 use crate::json::Document;
+use crate::kind::{CONFIG_FILE, FileKind};
 use crate::pi::settings::{Scope, Setting};
-use crate::rules::{Job, Options, Role};
+use crate::rules::{Job, Options};
 use crate::schema::Generation;
 use crate::stack::profile::{self, Choices, Profile};
 use crate::text::Source;
-use crate::tree::{Overlay, Tree};
+use crate::tree::Tree;
 use serde_json::json;
 
 fn apply(profile: &Profile, document: &Document, generation: Generation) -> Document {
@@ -30,10 +30,18 @@ fn every_profile_over_every_other_leaves_no_drift_and_no_error_and_keeps_the_gat
             json!({"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-5.3-codex-spark"]}),
         ),
     ];
-    let (tree, config) = (Overlay::empty(Path::new("/repository")), Config::default());
+    let (tree, config) = (MemoryTree::new(), Config::default());
     for (generation, gate) in gates {
         let options = Options { pi_stack_version: Some(generation), ..Options::default() };
-        let job = Job { tree: &tree, config: &config, options: &options, scope: Scope::Project, role: Role::InPlace };
+        let job = Job {
+            tree: &tree,
+            config: &config,
+            options: &options,
+            kind: FileKind::Settings,
+            scope: Scope::Project,
+            is_agent_dir: false,
+            is_in_place: true,
+        };
         let text = format!("{:#}\n", json!({"piStack": {"colonyPilot": {"modelPolicy": gate}}}));
         let start = Document::parse(Source::new(tree.root(), ".pi/settings.json", text)).unwrap();
         let profiles: Vec<_> = Profile::all_built_in().filter(|profile| profile.is_in(generation)).collect();
@@ -55,9 +63,9 @@ fn every_profile_over_every_other_leaves_no_drift_and_no_error_and_keeps_the_gat
 /// Each side is a config, and the `team.json` beside it.
 fn weakenings(sides: [(&str, &str); 2]) -> Vec<String> {
     let [before, after] = sides.map(|(config, team)| {
-        let mut tree = Overlay::empty(Path::new("/repository"));
+        let mut tree = MemoryTree::new();
         tree.insert("team.json", team);
-        Config::read(&tree, Source::new(tree.root(), config::FILE_NAME, config)).unwrap()
+        Config::read(&tree, Source::new(tree.root(), CONFIG_FILE, config)).unwrap()
     });
     let found = config::weakenings(&before, &after);
     found.iter().map(|found| format!("{}: {} > {}", found.subject, found.before, found.after)).collect()

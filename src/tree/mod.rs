@@ -15,6 +15,7 @@ pub use overlay::Overlay;
 pub use paths::{dir_of, join, path_in, relative, relative_string, to_slash};
 pub use unignored::Unignored;
 
+use crate::id::Id;
 use crate::text::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -67,6 +68,9 @@ pub enum ReadError {
 }
 
 pub trait Tree: Sync {
+    /// The disk, the index and a revision have the same root and paths, so caches tell them apart by this.
+    fn id(&self) -> Id;
+
     /// The absolute path by which the repository is named in reports.
     fn root(&self) -> &Path;
 
@@ -84,11 +88,6 @@ pub trait Tree: Sync {
     /// The names in an [`Entry::Dir`], in any order.
     fn names(&self, dir: &Path) -> Vec<OsString>;
 
-    /// True only if nothing is at `path`, wherever the links on the way lead. It spares a look at each of them.
-    fn is_surely_missing(&self, _path: &Path) -> bool {
-        false
-    }
-
     /// False for a plain directory, in which nothing is tracked.
     fn is_repository(&self) -> bool {
         true
@@ -97,11 +96,6 @@ pub trait Tree: Sync {
     /// Where to keep the `.gitignore` files once they are parsed, for a tree that is asked often.
     fn ignore_files(&self) -> Option<&IgnoreFiles> {
         None
-    }
-
-    /// At least those names in a directory that git tracks.
-    fn maybe_tracked(&self, dir: &Path) -> Vec<OsString> {
-        self.names(dir)
     }
 
     /// Whether git tracks the file, or something in the directory, at `path`.

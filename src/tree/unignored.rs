@@ -4,10 +4,15 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{Entry, ReadError, Tree};
+use crate::id::Id;
 
 pub struct Unignored<'a>(pub &'a dyn Tree);
 
 impl Tree for Unignored<'_> {
+    fn id(&self) -> Id {
+        self.0.id()
+    }
+
     fn root(&self) -> &Path {
         self.0.root()
     }

@@ -14,7 +14,7 @@ fn human_shows_the_line_the_related_place_and_the_flag_that_fixes() {
     for expected in lines.into_iter().chain(["(--fix --unsafe-fixes)"]) {
         assert!(output.stdout.contains(expected), "{expected}: {}", output.stdout);
     }
-    assert_eq!(output.stderr, "pilot-lint: 1 error in 1 file; `--fix --unsafe-fixes` mends 1\n");
+    assert_eq!(output.stderr, "pilot-lint: 1 error in 1 file; 1 can be fixed with `--fix --unsafe-fixes`\n");
 }
 
 #[test]
@@ -117,9 +117,9 @@ fn git_applies_the_diff_and_gets_what_fix_writes() {
 }
 
 #[test]
-fn fix_says_what_it_mended_and_what_starts_to_be_read() {
+fn fix_says_what_it_fixed_and_what_starts_to_be_read() {
     let stderr = Sandbox::with_settings(r#"{"extensions": {"colonyPilot": {}},}"#).run(&["--fix"]).stderr;
-    for expected in ["fixed .pi/settings.json: remove the comma", "ignored whole and is now read", "in its new place"] {
+    for expected in ["fixed .pi/settings.json: remove the comma", "ignored and is now read", "in its new place"] {
         assert!(stderr.contains(expected), "{stderr}");
     }
 }

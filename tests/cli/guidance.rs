@@ -37,7 +37,7 @@ fn a_file_that_cannot_be_written_is_counted_once() {
     let sandbox = Sandbox::with_settings(r#"{"extensions": {"colonyPilot": {}}}"#);
     sandbox.write(format!("{SETTINGS}.lock/held"), "");
     let output = sandbox.run(&["--fix"]);
-    assert!(output.status == 2 && output.stderr.contains("1 error in 1 file; `--fix`"), "{output:#?}");
+    assert!(output.status == 2 && output.stderr.contains("1 error in 1 file; 1 can be fixed"), "{output:#?}");
 }
 
 #[test]

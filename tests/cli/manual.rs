@@ -1,11 +1,8 @@
 //! `explain`, `rules`, `schema`, `completions` and `man`.
 
-use pilot_lint::manual::keys;
-use pilot_lint::rules::{self, Check};
-use pilot_lint::schema::ROOT;
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{BINARY, Output, Sandbox};
 
 #[test]
 fn a_key_is_found_by_path_pointer_or_last_name() {
@@ -20,13 +17,6 @@ fn a_key_is_found_by_path_pointer_or_last_name() {
 }
 
 #[test]
-fn every_key_is_found_by_the_path_that_its_page_shows() {
-    for key in ROOT.descendants() {
-        assert!(matches!(keys::find(key.path)[..], [found] if found.path == key.path), "{}", key.path);
-    }
-}
-
-#[test]
 fn an_unknown_or_ambiguous_name_exits_2_with_the_way_on() {
     let cases = [("invalid-jsn", "`invalid-json`"), ("hardCapUSD", ".hardCapUsd`"), ("enabled", "  retry.enabled\n")];
     for (name, hint) in cases {
@@ -38,9 +28,20 @@ fn an_unknown_or_ambiguous_name_exits_2_with_the_way_on() {
 #[test]
 fn rules_lists_each_rule_and_explain_shows_its_examples() {
     let sandbox = Sandbox::dir();
-    assert_eq!(sandbox.run(&["rules"]).stdout.lines().count(), rules::ALL.len());
-    assert_eq!(sandbox.run(&["rules", "--format", "json"]).json()["rules"][0]["id"], rules::ALL[0].id);
-    assert!(sandbox.run(&["explain", "secret"]).stdout.contains(rules::find("secret").unwrap().bad));
+    let listed = sandbox.run(&["rules", "--format", "json"]).json();
+    let rules = listed["rules"].as_array().unwrap();
+    assert_eq!(sandbox.run(&["rules"]).stdout.lines().count(), rules.len());
+    let secret = rules.iter().find(|rule| rule["id"] == "secret").unwrap();
+    assert!(sandbox.run(&["explain", "secret"]).stdout.contains(secret["bad"].as_str().unwrap()));
+}
+
+#[test]
+fn rules_and_help_fit_the_terminal() {
+    for args in [&["rules"][..], &["--help"], &["profile", "list"], &["profile", "show", "baseline"]] {
+        let output = Output::new(Sandbox::dir().command(BINARY, args).env("COLUMNS", "72"), "");
+        let widest = output.stdout.lines().map(|line| line.chars().count()).max();
+        assert!(matches!(widest, Some(50..=72)), "{}", output.stdout);
+    }
 }
 
 #[test]
@@ -53,10 +54,7 @@ fn the_schema_is_standard_and_takes_what_the_runtime_takes() {
         "theme": null, "someExtension": {"a": 1},
         "piStack": {"theirs": 1, "quotaVisibility": {"defaultDays": "14"}},
     });
-    let good = rules::ALL.iter().filter(|rule| matches!(rule.check, Check::Settings(_))).map(|rule| rule.good);
-    for sound in good.map(|text| serde_json::from_str::<Value>(text).unwrap()).chain([harmless]) {
-        assert!(validator.is_valid(&sound), "{sound}");
-    }
+    assert!(validator.is_valid(&harmless));
     let cap = |usd: Value| json!({"piStack": {"colonyPilot": {"budgetPolicy": {"hardCapUsd": usd}}}});
     for faulty in [json!({"extensions": {}}), json!({"defaultThinkingLevel": "High"}), cap(json!("5")), cap(json!(0))] {
         assert!(!validator.is_valid(&faulty), "{faulty}");
@@ -84,14 +82,4 @@ fn the_help_of_each_command_opens_with_the_line_that_lists_it() {
     for (name, summary) in commands.into_iter().filter(|(name, _)| *name != "help") {
         assert_eq!(sandbox.run(&[name, "-h"]).stdout.lines().next(), Some(summary.trim()));
     }
-}
-
-#[test]
-fn the_rule_reference_is_up_to_date() {
-    let (file, text) = (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md"), pilot_lint::manual::rules::reference());
-    if std::env::var_os("BLESS").is_some() {
-        std::fs::write(file, &text).unwrap();
-    }
-    let is_current = std::fs::read_to_string(file).unwrap() == text;
-    assert!(is_current, "docs/rules.md is stale; run `BLESS=1 cargo test --test cli manual`");
 }

@@ -3,19 +3,19 @@
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
-use super::{Console, Format, IfMissing, Outcome, Project, differences, named, path, print_change};
-use crate::pi::settings::Scope;
-use crate::pi::settings::compare::{self, Difference};
+use super::{Console, Outcome, OutputFormat, differences, load_profile, print_change};
+use crate::pi::settings::compare;
 use crate::rules::Context;
-use crate::rules::team::allowed_providers::{self, Excluded};
+use crate::rules::team::allowed_providers::Excluded;
 use crate::schema::models::ModelRef;
-use crate::source::write_back;
+use crate::stack::ColonyRole;
 use crate::stack::profile::{self, Applied, Choices, Obstacle, Profile};
-use crate::stack::{ColonyRole, Policy};
 use crate::words::either;
+use crate::workspace::profile::{ProfileEdit, ProfileEffects};
+use crate::workspace::project::{IfMissing, Project};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ApplyArgs {
     /// Print the change, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -29,10 +29,10 @@ pub struct Args {
     role: Vec<String>,
 
     #[command(flatten)]
-    profile: super::Selection,
+    profile: super::ProfileArgs,
 }
 
-impl Args {
+impl ApplyArgs {
     fn choices(&self) -> Result<Choices<'_>> {
         let mut roles: Vec<(ColonyRole, _)> = Vec::new();
         for text in &self.role {
@@ -48,45 +48,32 @@ impl Args {
 }
 
 fn full_model(text: &str) -> Result<ModelRef<'_>> {
-    // Unlike that of `launch`, this one is written into the file.
+    // This reference is written into the file, so it is checked more strictly than that of `launch`.
     let model = ModelRef::parse(text).filter(|_| !text.contains(|c: char| c == '*' || c.is_whitespace()));
     model.with_context(|| format!("`{text}` does not name a model in full; write `provider/model`"))
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+pub fn run(args: &ApplyArgs, console: &Console) -> Result<Outcome> {
     let choices = args.choices()?;
-    let Some(project) = Project::open(&args.profile.project, IfMissing::StartEmpty, console)? else {
+    let Some(project) = args.profile.project.open(IfMissing::StartEmpty, console)? else {
         return Ok(Outcome::Failed);
     };
-    let (before, path) = (project.context(), path(&project));
-    let profile = named(&args.profile, &project, before.settings().generation, console)?;
-    ensure!(
-        before.job.scope == Scope::Project,
-        "{path} is a user file, and pi-stack reads its policy only from a project's"
-    );
-    let applied = profile::apply(&profile, &choices, &project.document, before.settings())?;
-    let after =
-        Context::new(project.job(), &applied.document).context("the edit would break the file; please report this")?;
-
-    let new = applied.document.source().bytes();
-    let is_changed = !project.exists || new != project.document.source().bytes();
-    let is_written = is_changed && !args.dry_run && applied.obstacle.is_none();
-    if is_written {
-        write_back(&project.source.absolute_path(), project.exists.then(|| project.source.bytes()), new)
-            .with_context(|| format!("cannot write {path}"))?;
-    }
-
-    let effects = Effects::new(&profile, &applied, &before, &after);
-    if args.profile.project.format == Format::Json {
-        console.print_json(effects.json(&project, is_written))?;
+    let (before, path) = (project.context(), project.display_path());
+    let profile = load_profile(&args.profile, &project, before.settings().generation, console)?;
+    let ProfileEdit { applied, is_changed, is_written } = project.apply_profile(&profile, &choices, args.dry_run)?;
+    let after = Context::new(project.job(), &applied.document).expect("the edited file holds an object");
+    let effects = ProfileEffects::new(&before, &after);
+    let report = ApplyReport { profile: &profile, applied: &applied, before: &before, after: &after, effects };
+    if args.profile.project.format == OutputFormat::Json {
+        console.print_json(report.json(&project, is_written))?;
     } else if applied.obstacle.is_none() {
         if is_changed {
-            print_change(&project, &applied, console)?;
+            print_change(&project, &profile, &applied, console)?;
         }
-        console.print(effects.text(&project))?;
+        console.print(report.text(&project))?;
     }
     let name = profile.name();
-    console.say(match &applied.obstacle {
+    console.eprintln(match &applied.obstacle {
         Some(obstacle @ Obstacle::NotAnObject { .. }) => {
             format!("Nothing was written: {obstacle}.\nMake it an object or remove it, then apply the profile again.")
         }
@@ -104,36 +91,21 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     Ok(Outcome::failed_if(applied.obstacle.is_some()))
 }
 
-/// What a reader of the diff could miss.
-struct Effects<'a> {
+struct ApplyReport<'a> {
     profile: &'a Profile,
     applied: &'a Applied,
     before: &'a Context<'a>,
     after: &'a Context<'a>,
-    loosened: Vec<Difference<'a>>,
-    excluded: Vec<Excluded>,
+    effects: ProfileEffects<'a>,
 }
 
-impl<'a> Effects<'a> {
-    fn new(profile: &'a Profile, applied: &'a Applied, before: &'a Context<'a>, after: &'a Context<'a>) -> Self {
-        let mut loosened = compare::loosened(before.settings(), after.settings(), before.stack_version().is_some());
-        let models = Policy::new(after.settings()).models;
-        let allowed = models.providers(None);
-        // A role that loses its own list is still held to the overall one, which may be as narrow.
-        loosened.retain(|difference| {
-            let own = difference.before.texts();
-            let is_role_list = difference.pointer.contains("ByRole/") && difference.after.texts().is_empty();
-            !is_role_list || allowed.is_empty() || allowed.iter().any(|provider| !own.contains(provider))
-        });
-        let excluded = if allowed.is_empty() { Vec::new() } else { allowed_providers::outside(after, allowed) };
-        Self { profile, applied, before, after, loosened, excluded }
-    }
-
+impl ApplyReport<'_> {
     fn text(&self, project: &Project) -> String {
         let removed = self.applied.removed.iter().map(|removed| format!("{}: {}", removed.name(), removed.value));
-        let loosened = self.loosened.iter().map(|found| format!("{}: {}", found.name(), found.values().join(" -> ")));
-        let excluded = self.excluded.iter().map(|Excluded { location, text, .. }| {
-            let path = project.session.shown(&location.source.absolute_path());
+        let loosened =
+            self.effects.loosened.iter().map(|found| format!("{}: {}", found.name(), found.values().join(" -> ")));
+        let excluded = self.effects.excluded.iter().map(|Excluded { location, text, .. }| {
+            let path = project.workspace.display_path(&location.source.absolute_path());
             let key = if location.pointer.is_empty() { "model".into() } else { compare::name(&location.pointer) };
             format!("{path}:{}: {key}: {text}", location.source.line_of(location.span.start).number)
         });
@@ -150,17 +122,17 @@ impl<'a> Effects<'a> {
     }
 
     fn json(&self, project: &Project, is_written: bool) -> serde_json::Value {
-        let loosened = self.loosened.iter().map(
+        let loosened = self.effects.loosened.iter().map(
             |found| json!({"pointer": found.pointer, "before": found.before.to_json(), "after": found.after.to_json()}),
         );
-        let excluded = self.excluded.iter().map(|Excluded { location, text, provider }| {
-            let path = project.session.shown(&location.source.absolute_path());
+        let excluded = self.effects.excluded.iter().map(|Excluded { location, text, provider }| {
+            let path = project.workspace.display_path(&location.source.absolute_path());
             json!({"path": path, "pointer": location.pointer, "value": text, "provider": provider})
         });
         json!({
             "version": 1,
             "profile": self.profile.name(),
-            "path": path(project),
+            "path": project.display_path(),
             "written": is_written,
             "refused": self.applied.obstacle.as_ref().map(Obstacle::to_string),
             "differences": differences(&profile::drift([self.profile], self.before.settings())),

@@ -67,11 +67,6 @@ impl<'a> Packages<'a> {
         self.kept(&(NPM, name.into()))
     }
 
-    /// The entry that pi keeps for the same package, in any version.
-    pub fn kept_for(&self, package: &Package) -> Option<Package<'a>> {
-        self.kept(&identity(&package.source, self.dir))
-    }
-
     /// Whether an entry names this path, however it is written.
     pub fn has_local(&self, path: &str) -> bool {
         self.kept(&identity(&PackageSource::Local(path), self.dir)).is_some()

@@ -4,7 +4,7 @@ pub mod compare;
 mod rounding;
 mod scope;
 
-pub use scope::{FILE_NAME, Scope};
+pub use scope::Scope;
 
 use crate::finding::Location;
 use crate::json::{self, Value};

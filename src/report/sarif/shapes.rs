@@ -1,8 +1,26 @@
-//! The parts of SARIF's result object that we write.
+//! The parts of a SARIF log that we write.
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::finding::{Safety, Severity};
+
+#[derive(Serialize)]
+pub struct Log<Results> {
+    #[serde(rename = "$schema")]
+    pub schema: &'static str,
+    pub version: &'static str,
+    pub runs: [Run<Results>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Run<Results> {
+    pub tool: Value,
+    pub invocations: [Value; 1],
+    pub column_kind: &'static str,
+    pub results: Results,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

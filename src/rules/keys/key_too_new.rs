@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"notices": {"cacheMisses": true}}"#,
     good: r#"{"showCacheMissNotices": true}"#,
     files: &[("pilot-lint.toml", "pi-version = \"1.5.0\"\n")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

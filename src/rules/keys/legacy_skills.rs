@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"skills": {"customDirectories": ["team-skills"]}}"#,
     good: r#"{"skills": ["team-skills"]}"#,
     files: &[(".pi/team-skills/review/SKILL.md", "")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"customFooter": {"contextPressure": {"byProvider": {"Anthropic": {"warningPct": 60}}}}}}"#,
     good: r#"{"piStack": {"customFooter": {"contextPressure": {"byProvider": {"anthropic": {"warningPct": 60}}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"__proto__": {"shellCommandPrefix": "true"}}"#,
     good: r#"{"shellCommandPrefix": "true"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"customTools": ["./tools/lint.ts"]}"#,
     good: r#"{"extensions": ["./tools/lint.ts"]}"#,
     files: &[(".pi/tools/lint.ts", "")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"queueMode": "all"}"#,
     good: r#"{"steeringMode": "all"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -11,11 +11,12 @@ pub const RULE: Rule = Rule {
     bad: r#"{"lastChangelogVersion": "1.5.0", "theme": "dark"}"#,
     good: r#"{"theme": "dark"}"#,
     files: &[],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    if cx.job.scope == Scope::User || cx.job.role == Role::Example {
+    if cx.job.is_agent_dir {
         return;
     }
     for &(key, written) in cx.validation().notable.iter().filter(|(key, _)| key.state) {

@@ -20,6 +20,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntires": 10}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 10}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -10,14 +10,11 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultProjectTrust": "always"}"#,
     good: r#"{"theme": "dark"}"#,
     files: &[],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    // An example in a document does not say which file it is for.
-    if cx.job.role == Role::Example {
-        return;
-    }
     let mut last_reported = None;
     for &(key, written) in cx.validation().notable.iter().filter(|(key, _)| !cx.reads(key) && !key.state) {
         let is_partly_read = key.children.iter().any(|child| cx.reads(child));

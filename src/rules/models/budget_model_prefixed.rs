@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"model": "openai-codex/gpt-6-sol", "weeklyQuotaCostUsd": 10}}}}}"#,
     good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"model": "gpt-6-sol", "weeklyQuotaCostUsd": 10}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

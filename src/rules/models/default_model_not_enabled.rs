@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "enabledModels": ["anthropic/*"]}"#,
     good: r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "enabledModels": ["anthropic/*", "openai/gpt-5.5"]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultModel": "claude-haiku-4-5"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
     files: &[],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
@@ -20,7 +21,7 @@ const MODEL: &str = "defaultModel";
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some((written, name, missing)) = key_that_is_set(cx.root) else { return };
-    if cx.job.role == Role::Example || cx.session_model().is_some() {
+    if cx.session_model().is_some() {
         return;
     }
     let id = if name == MODEL { written.as_str() } else { None };

@@ -18,6 +18,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"enabledModels": ["groq/*"]}"#,
     good: r#"{"enabledModels": ["groq/**"]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -128,7 +128,7 @@ fn custom_provider<'a>(cx: &Context<'a>, name: &str) -> Option<Value<'a>> {
 
 /// Whether the text is a placeholder such as `<your-model>`, in an example in a document.
 pub fn is_placeholder(cx: &Context, text: &str) -> bool {
-    cx.job.role == Role::Example && (text.contains(['<', '{', '…']) || text.contains("..."))
+    cx.job.is_example() && (text.contains(['<', '{', '…']) || text.contains("..."))
 }
 
 pub fn is_thinking_level(text: &str) -> bool {

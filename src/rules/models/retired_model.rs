@@ -17,6 +17,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultProvider": "openai-codex", "defaultModel": "gpt-5.4"}"#,
     good: r#"{"defaultProvider": "openai-codex", "defaultModel": "gpt-6-sol"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

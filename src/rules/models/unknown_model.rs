@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-sonet-4-6"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-sonnet-4-6"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultProvider": "Anthropic", "defaultModel": "claude-haiku-4-5"}"#,
     good: r#"{"defaultProvider": "anthropic", "defaultModel": "claude-haiku-4-5"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

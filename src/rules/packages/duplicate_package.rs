@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["npm:pi-example-memory@1.2.3", "npm:pi-example-memory"]}"#,
     good: r#"{"packages": ["npm:pi-example-memory@1.2.3"]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -20,6 +20,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": [{"source": "../kit", "extensions": ["./extensions/status.ts"]}]}"#,
     good: r#"{"packages": [{"source": "../kit", "extensions": ["extensions/status.ts"]}]}"#,
     files: &[("kit/extensions/status.ts", "")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

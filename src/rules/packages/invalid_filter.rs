@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": [{"source": "npm:pi-example-tools", "extensions": "status.ts"}]}"#,
     good: r#"{"packages": [{"source": "npm:pi-example-tools", "extensions": ["status.ts"]}]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["git:example-org/pi-tools"]}"#,
     good: r#"{"packages": ["git:github.com/example-org/pi-tools"]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["../kit", "npm:pi-example-kit"]}"#,
     good: r#"{"packages": ["../kit", {"source": "npm:pi-example-kit", "extensions": []}]}"#,
     files: &[("kit/package.json", r#"{"name": "pi-example-kit"}"#), ("kit/extensions/status.ts", "")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

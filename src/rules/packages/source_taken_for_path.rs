@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["pi-example-tools"]}"#,
     good: r#"{"packages": ["npm:pi-example-tools"]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

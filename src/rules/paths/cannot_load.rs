@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"extensions": ["../docs/README.md"]}"#,
     good: r#"{"prompts": ["../docs/README.md"]}"#,
     files: &[("docs/README.md", "")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"shellPath": "C:\tools\bash.exe"}"#,
     good: r#"{"shellPath": "C:\\tools\\bash.exe"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -13,11 +13,12 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["/Users/me/work/shop/tools"]}"#,
     good: r#"{"packages": ["../tools"]}"#,
     files: &[("tools/index.ts", "export default function () {}")],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    if cx.job.scope == Scope::User || cx.job.role == Role::Example {
+    if cx.job.is_agent_dir {
         return;
     }
     let mut repointer = Repointer::new(cx);

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"extensions": ["../tools/gone.js"]}"#,
     good: r#"{"extensions": ["../tools/audit.js"]}"#,
     files: &[("tools/audit.js", "export default function () {}")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -17,6 +17,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"extensions": ["./tools/audit.js"]}"#,
     good: r#"{"extensions": ["../tools/audit.js"]}"#,
     files: &[("tools/audit.js", "export default function () {}")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

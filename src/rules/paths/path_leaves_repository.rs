@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["../../tools"]}"#,
     good: r#"{"packages": ["../tools"]}"#,
     files: &[("tools/index.ts", "")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -17,6 +17,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"extensions": ["local/*.js"]}"#,
     good: r#"{"extensions": ["local"]}"#,
     files: &[(".pi/local/audit.js", "")],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
@@ -24,7 +25,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let matcher = Matcher::new(cx.job.tree);
     for resource in Resource::ALL {
         let patterns = cx.patterns(resource);
-        if patterns.is_empty() || cx.job.role == Role::Example {
+        if patterns.is_empty() {
             continue;
         }
         let has_plain_entry = cx.path_entries().iter().any(|entry| entry.resource == Some(resource));

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"sessionDir": "$HOME/pi-sessions"}"#,
     good: r#"{"sessionDir": "~/pi-sessions"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"period": "weekly", "monthlyQuotaCostUsd": 100}}}}}"#,
     good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"period": "monthly", "monthlyQuotaCostUsd": 100}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 
@@ -40,7 +41,7 @@ fn check_rule(cx: &Context, rule: Setting, visibility: Setting, out: &mut Findin
     if written.members().any(|(name, _)| rule.member(name).is_none_or(has_invalid_value)) {
         return;
     }
-    if limits.is_empty() && cx.job.role != Role::Example {
+    if limits.is_empty() && !cx.job.is_example() {
         let finding = out.at(written, format!("this budget has no {period} quota, so it never blocks the provider"));
         finding.help(format!("add `{period}QuotaCostUsd`, `{period}QuotaTokens` or `{period}QuotaRequests`"));
         if let Some(period) = rule.at("period").written() {

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "requireMaxCost": false, "autoInjectMaxCost": false}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "requireMaxCost": false}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["github-copilot"], "roleModels": {"scout": "openai-codex/gpt-6-luna"}}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"], "roleModels": {"scout": "openai-codex/gpt-6-luna"}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/colony-pilot.ts"]}], "piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true}}}}"#,
     good: r#"{"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/quota-panel.ts"]}], "piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["npm:@aretw0/pi-stack@0.7.0"], "piStack": {"colonyPilot": {"modelPolicy": {"sparkGateEnabled": true}}}}"#,
     good: r#"{"packages": ["npm:@aretw0/pi-stack@0.8.0"], "piStack": {"colonyPilot": {"modelPolicy": {"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-6-astra"]}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

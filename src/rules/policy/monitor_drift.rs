@@ -22,6 +22,7 @@ pub const RULE: Rule = Rule {
         ".pi/agents/hedge-classifier.agent.yaml",
         "name: hedge-classifier\nmodel: github-copilot/claude-haiku-5.5\n",
     )],
+    kinds: &[FileKind::Monitor],
     check: Check::Settings(check),
 };
 
@@ -35,9 +36,6 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some(setting) = expected.setting.written() else { return };
 
     let dir = Monitor::dir(cx.dir());
-    if tree.is_surely_missing(&dir) {
-        return;
-    }
     match tree.kind(&dir) {
         PathKind::Dir => {}
         PathKind::Outside if !is_skipped(cx, tree, &dir) => {

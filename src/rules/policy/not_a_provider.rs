@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["anthropic", "openai-codex/*"]}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["anthropic", "openai-codex"]}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}}}"#,
     good: r#"{"piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}, "quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

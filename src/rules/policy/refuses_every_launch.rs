@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "minMaxCostUsd": 5, "hardCapUsd": 3}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "minMaxCostUsd": 1, "hardCapUsd": 3}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -23,7 +23,7 @@ pub fn report<'f>(
 ) -> Option<&'f mut Finding> {
     for &setting in settings {
         let is_invalid = has_invalid_value(setting) && !asks_for_default(setting);
-        let is_left_out = cx.job.role == Role::Example && setting.written().is_none();
+        let is_left_out = cx.job.is_example() && setting.written().is_none();
         if is_invalid || is_left_out || is_misspelled(setting) {
             return None;
         }
@@ -93,7 +93,7 @@ fn is_misspelled(setting: Setting) -> bool {
 /// In an example, a provider that pi does not know is a placeholder.
 pub fn is_placeholder_provider(cx: &Context, provider_or_model: &str) -> bool {
     let provider = provider_or_model.split('/').next().unwrap_or_default();
-    cx.job.role == Role::Example && Provider::named(&provider.to_lowercase()).is_none()
+    cx.job.is_example() && Provider::named(&provider.to_lowercase()).is_none()
 }
 
 /// The model gate, if it runs. No 0.7 release on npm has one.

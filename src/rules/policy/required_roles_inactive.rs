@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true, "requiredRoles": ["design"]}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true, "requiredRoles": ["design"], "specializedRolesEnabled": true}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true, "roleModels": {"scout": "openai-codex/gpt-6-luna"}}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"requireExplicitRoleModels": true}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 
@@ -43,7 +44,7 @@ fn check(cx: &Context, out: &mut Findings) {
             settings.push(models.block.at("autoInjectRoleModels"));
             ("`roleModels` is not added to the call".into(), "turn `autoInjectRoleModels` on, or remove `roleModels`")
         }
-        _ if cx.job.role == Role::Example => return,
+        _ if cx.job.is_example() => return,
         _ => (format!("`roleModels` has no model for the {}", either(&missing)), "add an entry for each required role"),
     };
     let message = "a launch with only a goal is refused, although `roleModels` is set";

@@ -20,6 +20,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"sparkGateEnabled": true}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"modelGateEnabled": true, "gatedModelRefs": ["openai-codex/gpt-5.3-codex-spark"]}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"claudeCodeAdapter": {"sessionRequestCap": 20}}}"#,
     good: r#"{"piStack": {}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

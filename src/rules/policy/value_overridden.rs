@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25, "hardPct": 70}}}}}"#,
     good: r#"{"piStack": {"quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25, "warnPct": 60, "hardPct": 70}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -21,7 +21,8 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 60}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 20}}}}"#,
     files: &[],
-    check: Check::Engine,
+    kinds: &[FileKind::Settings, FileKind::Config],
+    check: Check::Change(check),
 };
 
 const HELP: &str = "if this is intended, explain why in the commit message or the pull request";
@@ -33,8 +34,15 @@ const ENFORCERS: [(&str, &str); 3] = [
     ("schedulerGovernance", "scheduler governance"),
 ];
 
+fn check(change: &Change, out: &mut Findings) {
+    match change {
+        Change::Settings { base, head, loss } => check_settings(base, head, *loss, out),
+        Change::Config { base, head } => check_config(base, head, out),
+    }
+}
+
 /// If the file was deleted or cannot be read, `loss` says so and `head` is empty. Findings then point at the base.
-pub fn check(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findings) {
+fn check_settings(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findings) {
     let cause = loss.map(|loss| format!(", because {loss}")).unwrap_or_default();
     let is_version_known = base.stack_version().is_some() && head.stack_version().is_some();
     for difference in compare::loosened(base.settings(), head.settings(), is_version_known) {
@@ -96,7 +104,7 @@ fn only_in(list: Setting, other: Setting) -> String {
     }
 }
 
-pub fn check_config(base: &Config, head: &Config, out: &mut Findings) {
+fn check_config(base: &Config, head: &Config, out: &mut Findings) {
     for Weakening { location, subject, before, after } in config::weakenings(base, head) {
         if let Some(location) = location {
             let message = format!("weaker policy: {subject} changed from {before} to {after}");

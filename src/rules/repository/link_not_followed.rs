@@ -11,14 +11,15 @@ pub const RULE: Rule = Rule {
     why: "pilot-lint opens nothing outside the repository unless you name it, so that it is safe on a stranger's pull \
           request. Settings behind such a link are not checked, and they differ from one machine to the next.",
     evidence: "pi: SettingsManager",
-    bad: "",
-    good: "",
+    bad: ".pi/settings.json -> ../../team/settings.json",
+    good: ".pi/settings.json -> ../team/settings.json\nteam/settings.json",
     files: &[],
-    check: Check::Engine,
+    kinds: &[FileKind::Settings],
+    check: Check::Absent(check),
 };
 
 /// `path` is a place at which pi would look for settings, and at which there is no file to read.
-pub fn check(job: &Job, path: &Path, out: &mut Findings) {
+fn check(job: &Job, path: &Path, out: &mut Findings) {
     let Some(link) = first_link(job, path) else { return };
     let (real, kind) = job.tree.resolve(path);
     let (effect, help) = match kind {

@@ -16,10 +16,12 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["npm:pi-web-access@1.0.0"]}"#,
     good: r#"{"packages": []}"#,
     files: &[],
-    check: Check::Engine,
+    kinds: &[FileKind::Settings],
+    check: Check::Change(check),
 };
 
-pub fn check(base: &Context, head: &Context, out: &mut Findings) {
+fn check(change: &Change, out: &mut Findings) {
+    let Change::Settings { base, head, .. } = change else { return };
     let base_packages: Vec<_> = Package::all(base.root).collect();
     let base_sources: HashSet<_> = base_packages.iter().map(|package| &package.source).collect();
     for package in Package::all(head.root) {

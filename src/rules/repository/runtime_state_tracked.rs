@@ -13,10 +13,11 @@ pub const RULE: Rule = Rule {
           pi-stack save credentials in some of them, such as `session-web-runtime.json`. When such a file holds a \
           credential, `credential-tracked` reports it instead.",
     evidence: "pi-stack: web-session-gateway, colony-pilot",
-    bad: "",
-    good: "",
+    bad: ".pi/colony-retention/run-1.json",
+    good: ".pi/prompts/review.md",
     files: &[],
-    check: Check::Engine,
+    kinds: &[FileKind::State],
+    check: Check::Dir(check),
 };
 
 /// The files that will hold a credential when they are in use, by their path inside `.pi`.
@@ -30,12 +31,12 @@ const DIRS: [&str; 8] =
     ["colony-retention", "snapshots", "reports", "monitors", "npm", "cache", "agent-runs", "agent/sessions"];
 
 /// Looks in the directory that the settings were read from, and asks git only about what is there.
-pub fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let (tree, dir) = (job.tree, tree::dir_of(&document.source().path));
+fn check(job: &Job, dir: &Path, out: &mut Findings) {
+    let tree = job.tree;
     if !tree.is_repository() || !dir.ends_with(".pi") {
         return;
     }
-    let mut names = tree.maybe_tracked(dir);
+    let mut names = tree.list_unsorted(dir);
     if names.iter().any(|name| name == "agent") {
         names.extend(tree.list(&dir.join("agent")).iter().map(|name| format!("agent/{}", name.display()).into()));
     }

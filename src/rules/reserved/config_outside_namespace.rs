@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 5}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true, "hardCapUsd": 5}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

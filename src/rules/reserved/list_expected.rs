@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"extensions": {"colonyPilot": {"candidateRetention": {"maxEntries": 25}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 25}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"roleModels": {"scout": "claude-haiku-5.5"}}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"roleModels": {"scout": "github-copilot/claude-haiku-5.5"}}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

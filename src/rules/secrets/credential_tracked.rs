@@ -1,6 +1,6 @@
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::pi::dirs::{PiDir, installed_name};
 use crate::rules::prelude::*;
 use crate::secrets::{self, Confidence, Secret};
 use crate::text::{Source, Span};
@@ -16,16 +16,14 @@ pub const RULE: Rule = Rule {
           A file that is empty, or only names variables and commands, is not reported. A file that is too large to \
           check is reported.",
     evidence: "pi: auth-storage, session-manager; pi-stack: web-session-gateway",
-    bad: "",
-    good: "",
+    bad: r#".pi/auth.json: {"gateway": {"type": "api_key", "key": "h0rse-battery-stap1e"}}"#,
+    good: r#".pi/auth.json: {"gateway": {"type": "api_key", "key": "$GATEWAY_KEY"}}"#,
     files: &[],
-    check: Check::Engine,
+    kinds: &[FileKind::State],
+    check: Check::Dir(check),
 };
 
 const LOGIN_FILES: [&str; 4] = ["auth.json", "oauth.json", "mcp-auth.json", "session-web-runtime.json"];
-
-/// chezmoi keeps the attributes of a file at the start of its name, in this order.
-const CHEZMOI_PREFIXES: [&str; 6] = ["create_", "exact_", "private_", "readonly_", "empty_", "executable_"];
 
 const HELP: &str = "remove it with `git rm --cached` and add it to .gitignore; if it was pushed, revoke the credential";
 
@@ -42,17 +40,16 @@ struct Leak {
 }
 
 /// Checks the state files in `dir`, which holds a settings file or could hold one.
-pub fn check(job: &Job, dir: &Path, out: &mut Findings) {
-    let is_pi_directory = dir.ends_with(".pi") || job.scope == Scope::User;
-    if job.tree.is_repository() && is_pi_directory && job.role != Role::Example {
+fn check(job: &Job, dir: &Path, out: &mut Findings) {
+    let is_pi_directory = job.is_agent_dir || PiDir::from_path(dir).is_some();
+    if job.tree.is_repository() && is_pi_directory {
         check_directory(job.tree, dir, out);
     }
 }
 
 fn check_directory(tree: &dyn Tree, dir: &Path, out: &mut Findings) {
-    for name in tree.maybe_tracked(dir) {
-        match installed_name(&name) {
-            "agent" if dir.ends_with(".pi") => check_directory(tree, &dir.join(&name), out),
+    for name in tree.list_unsorted(dir) {
+        match &*installed_name(&name) {
             "sessions" => {
                 for path in tracked_transcripts(tree, dir.join(&name)) {
                     check_file(tree, &path, StateFile::Transcript, out);
@@ -62,13 +59,6 @@ fn check_directory(tree: &dyn Tree, dir: &Path, out: &mut Findings) {
             _ => {}
         }
     }
-}
-
-/// The name that a file of a dotfiles repository gets in the home directory.
-fn installed_name(name: &OsStr) -> &str {
-    let name = name.to_str().unwrap_or_default();
-    let name = CHEZMOI_PREFIXES.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
-    name.strip_suffix(".tmpl").unwrap_or(name)
 }
 
 /// Directories that git does not track are not listed, because they can hold thousands of transcripts.

@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"httpProxy": "http://build:h0rse-battery@proxy.internal:3128"}"#,
     good: r#"{"httpProxy": "http://proxy.internal:3128"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Text(check),
 };
 
@@ -44,6 +45,6 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
 }
 
 fn stays_on_this_machine(job: &Job, path: &std::path::Path) -> bool {
-    let is_live_user_file = job.scope == Scope::User && job.role == Role::InPlace;
+    let is_live_user_file = job.scope == Scope::User && job.is_in_place;
     (is_live_user_file || job.tree.is_ignored(path)) && !job.tree.is_tracked(path)
 }

@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: "\u{feff}{\"piStack\": {\"quotaPanel\": {\"mode\": \"on\"}}}",
     good: r#"{"piStack": {"quotaPanel": {"mode": "on"}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 
@@ -29,7 +30,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let version = cx.pi_version();
     let (message, safety) = if version < SKIPPED_SINCE {
         let message = format!("pi ignores this whole file: pi {version} cannot read a byte-order mark");
-        (message, startup::safety_of_repair(cx.root, cx.job.scope))
+        (message, startup::safety_of_repair(cx.root, &cx.job))
     } else if stack.is_some() {
         ("pi-stack treats this file as empty, because it starts with a byte-order mark".into(), Safety::Safe)
     } else {

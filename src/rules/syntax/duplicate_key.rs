@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"theme": "dark", "theme": "light"}"#,
     good: r#"{"theme": "light"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

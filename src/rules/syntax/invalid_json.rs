@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"theme": "dark",}"#,
     good: r#"{"theme": "dark"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Text(check),
 };
 
@@ -20,7 +21,7 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
         return;
     }
     let source = document.source();
-    let file_safety = document.root().map_or(Safety::Unsafe, |root| startup::safety_of_repair(root, job.scope));
+    let file_safety = document.root().map_or(Safety::Unsafe, |root| startup::safety_of_repair(root, job));
     for SyntaxError { kind, span, repair } in document.errors() {
         let (cause, help) = kind.explain();
         let safety = if has_one_repair(*kind) { file_safety } else { Safety::Unsafe };

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"[{"theme": "dark"}]"#,
     good: r#"{"theme": "dark"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Text(check),
 };
 
@@ -23,7 +24,7 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
     if let (Some(object), None) = (items.next(), items.next())
         && object.is_object()
     {
-        let safety = startup::safety_of_repair(object, job.scope);
+        let safety = startup::safety_of_repair(object, job);
         let patch = Patch::Replace(root.id(), NewValue::copy(object));
         finding.fix(Fix::new(safety, "remove the list around the settings", [patch]));
     }

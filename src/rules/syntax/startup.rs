@@ -6,11 +6,11 @@ use crate::rules::values::repair;
 use crate::schema::{ROOT, SchemaViolation, Validation};
 
 /// A repair is unsafe if the settings in `root` stop pi from starting, and no safe fix would correct that.
-pub fn safety_of_repair(root: Value, scope: Scope) -> Safety {
-    let validation = Validation::new(&ROOT, root, scope.unread());
+pub fn safety_of_repair(root: Value, job: &Job) -> Safety {
+    let validation = Validation::new(&ROOT, root, job.unread_keys());
     let lacks_required_key = validation.incomplete.iter().any(|(key, _)| !key.is_stack());
     let stays_fatal = |violation: &SchemaViolation| {
-        violation.stops_pi() && violation.key.scope != scope.unread() && !is_safe_to_read(root, violation)
+        violation.stops_pi() && Some(violation.key.scope) != job.unread_keys() && !is_safe_to_read(root, violation)
     };
     Safety::safe_if(!lacks_required_key && !validation.violations.iter().any(stays_fatal))
 }

@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"enabledModels": ["anthropic/*"]}"#,
     good: r#"{"enabledModels": ["openai-codex/*"]}"#,
     files: &[("pilot-lint.toml", "allowed-providers = [\"openai-codex\"]\n")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 
@@ -35,7 +36,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let help = format!("use a model from {}", either(allowed.iter().map(code)));
     for Excluded { location, text, provider } in outside(cx, &allowed) {
         // In an example, `provider/model` is a placeholder.
-        if cx.job.role == Role::Example && Provider::named(&provider).is_none() {
+        if cx.job.is_example() && Provider::named(&provider).is_none() {
             continue;
         }
         let message = format!("the provider {} is not in `allowed-providers`", code(provider));

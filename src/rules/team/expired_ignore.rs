@@ -1,4 +1,3 @@
-use crate::config::{Config, Date};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -11,10 +10,11 @@ pub const RULE: Rule = Rule {
     bad: "[[ignore]]\nrule = \"monitor-drift\"\nreason = \"cheaper model on trial\"\nuntil = 2020-06-30\n",
     good: "[[ignore]]\nrule = \"monitor-drift\"\nreason = \"cheaper model on trial\"\nuntil = 2099-06-30\n",
     files: &[],
-    check: Check::Engine,
+    kinds: &[FileKind::Config],
+    check: Check::Config(check),
 };
 
-pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
+fn check(&ConfigContext { config, today, .. }: &ConfigContext, out: &mut Findings) {
     for ignore in config.ignores() {
         if !ignore.has_expired(today) {
             continue;

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"packages": ["npm:pi-subagents"]}"#,
     good: r#"{"packages": ["npm:pi-subagents@1.4.2"]}"#,
     files: &[("pilot-lint.toml", "[rules]\npackage-unpinned = \"warning\"\n")],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::OnRequest(check),
 };
 

@@ -15,12 +15,13 @@ pub const RULE: Rule = Rule {
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {
   "allowedProviders": ["openai-codex"], "allowMixedProviders": false}}}}"#,
     files: &[("pilot-lint.toml", "profiles = [\"codex\"]\n")],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
 fn check(cx: &Context, out: &mut Findings) {
     let (pinned, chosen) = (&cx.job.config.profiles, &cx.job.options.profiles);
-    if (pinned.is_empty() && chosen.is_empty()) || cx.job.scope == Scope::User || cx.job.role == Role::Example {
+    if (pinned.is_empty() && chosen.is_empty()) || cx.job.scope == Scope::User {
         return;
     }
     for drift in profile::drift(pinned.iter().chain(chosen), cx.settings()) {

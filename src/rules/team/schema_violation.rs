@@ -13,14 +13,11 @@ pub const RULE: Rule = Rule {
         ("pilot-lint.toml", "[schemas]\n\"/reviewBot\" = \"review-bot.json\"\n"),
         ("review-bot.json", r#"{"properties": {"maxFiles": {"type": "integer", "minimum": 1}}}"#),
     ],
+    kinds: &[FileKind::Settings],
     check: Check::Settings(check),
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    // An example shows only part of a file, so it may lack keys that a schema requires.
-    if cx.job.role == Role::Example {
-        return;
-    }
     for schema in &cx.job.config.schemas {
         for violation in schema.violations(cx.root) {
             let report = if violation.is_key { Findings::at_key } else { Findings::at };

@@ -1,7 +1,4 @@
-use super::expired_ignore;
-use crate::config::{Config, Date};
 use crate::rules::prelude::*;
-use crate::rules::repository::{guard_loosened, new_remote_code};
 
 pub const RULE: Rule = Rule {
     id: "unused-ignore",
@@ -13,11 +10,21 @@ pub const RULE: Rule = Rule {
     evidence: "pilot-lint.toml: [[ignore]]",
     bad: "[[ignore]]\nrule = \"monitor-drift\"\npath = \".pi/agents/fragility-*\"\nreason = \"on trial\"\n",
     good: "[[ignore]]\nrule = \"monitor-drift\"\npath = \".pi/agents/hedge-*\"\nreason = \"on trial\"\n",
-    files: &[],
-    check: Check::Engine,
+    files: &[
+        (
+            ".pi/settings.json",
+            r#"{"piStack": {"monitorProviderPatch": {"classifierModel": "openai-codex/gpt-6-luna"}}}"#,
+        ),
+        (".pi/agents/hedge-classifier.agent.yaml", "model: github-copilot/claude-haiku-5.5\n"),
+    ],
+    kinds: &[FileKind::Config],
+    check: Check::Config(check),
 };
 
-pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
+fn check(&ConfigContext { config, today, is_all_checked }: &ConfigContext, out: &mut Findings) {
+    if !is_all_checked {
+        return;
+    }
     for ignore in config.ignores() {
         if !ignore.was_used() && !ignore.has_expired(today) && has_run(ignore.rule) {
             let scope = ignore.scope();
@@ -29,5 +36,5 @@ pub fn check(config: &Config, today: Option<Date>, out: &mut Findings) {
 
 /// Whether the rule has already run. Two rules need a base revision, and two run after the ignores are counted.
 fn has_run(rule: &Rule) -> bool {
-    ![guard_loosened::RULE.id, new_remote_code::RULE.id, expired_ignore::RULE.id, RULE.id].contains(&rule.id)
+    !matches!(rule.check, Check::Change(_) | Check::Config(_))
 }

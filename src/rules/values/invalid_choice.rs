@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultThinkingLevel": "High"}"#,
     good: r#"{"defaultThinkingLevel": "high"}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 1000}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"candidateRetention": {"maxEntries": 500}}}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -17,6 +17,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"defaultTools": ["Read", "bash"]}"#,
     good: r#"{"defaultTools": ["read", "bash"]}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"compaction": {"enabled": "false"}}"#,
     good: r#"{"compaction": {"enabled": false}}"#,
     files: &[],
+    kinds: &[FileKind::Settings, FileKind::Markdown],
     check: Check::Settings(check),
 };
 

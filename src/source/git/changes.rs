@@ -27,14 +27,14 @@ impl Snapshot {
         let mut changes = Changes::default();
         let mut level = vec![(PathBuf::new(), Some(&self.top), Some(&base.top))];
         while !level.is_empty() {
-            level = parallel::fold(&level, |inside: &mut Vec<_>, pair| self.differing_inside(base, pair, inside));
+            level = parallel::map(&level, |pair| self.differing_inside(base, pair)).into_iter().flatten().collect();
             level.iter().for_each(|(path, new, old)| note(&mut changes, path, *new, *old));
             level.retain(|(_, new, old)| [new, old].iter().any(|node| matches!(node, Some(GitNode::Dir(_)))));
         }
         changes
     }
 
-    fn differing_inside<'a>(&self, base: &Self, (dir, new, old): &PathPair<'a>, found: &mut Vec<PathPair<'a>>) {
+    fn differing_inside<'a>(&self, base: &Self, (dir, new, old): &PathPair<'a>) -> Vec<PathPair<'a>> {
         let [new, old] = [(self, *new), (base, *old)].map(|(snapshot, node)| match node {
             Some(GitNode::Dir(dir)) => Some(snapshot.children(dir)),
             _ => None,
@@ -43,7 +43,7 @@ impl Snapshot {
         let gone = old.into_iter().flatten().filter(|(name, _)| new.is_none_or(|new| !new.contains_key(*name)));
         let all = ours.chain(gone.map(|(name, node)| (name, None, Some(node))));
         let differing = all.filter(|(_, new, old)| !are_same(*new, *old));
-        found.extend(differing.map(|(name, new, old)| (dir.join(native(name)), new, old)));
+        differing.map(|(name, new, old)| (dir.join(native(name)), new, old)).collect()
     }
 }
 

@@ -21,8 +21,8 @@ pub struct Repository {
     shared: ThreadSafeRepository,
     /// Each keeps the objects that it last unpacked, of which the next is often a small change.
     handles: ThreadLocal<gix::Repository>,
-    /// Whether the `git` program, started here, would work on this repository.
-    is_current: bool,
+    /// The directory in which the `git` program would work on this repository, if that is known.
+    cwd: Option<PathBuf>,
 }
 
 /// Another owner's repository gets few slots for packs by default, and cannot be read once it has more.
@@ -39,13 +39,13 @@ impl Repository {
         let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
         // The current directory's own spelling, which on Windows is not the canonical one.
         let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
-        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), is_current: true }))
+        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), cwd: Some(cwd.into()) }))
     }
 
     /// The repository whose work tree starts at `root`, whatever the environment says.
     pub fn at(root: &Path) -> Result<Arc<Self>> {
         let shared = ThreadSafeRepository::open_opts(root, adjusted(Default::default()))?;
-        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), is_current: false }))
+        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), cwd: None }))
     }
 
     fn local(&self) -> &gix::Repository {
@@ -59,7 +59,8 @@ impl Repository {
 
     /// Relative to the current directory. Git has the last word, since it is git that will run them.
     pub fn hooks_dir(&self) -> Result<PathBuf> {
-        let answer = ask_git(&["rev-parse", "--git-path", "hooks"])?.context("git names no directory for hooks")?;
+        let answer =
+            self.ask_git(&["rev-parse", "--git-path", "hooks"])?.context("git names no directory for hooks")?;
         Ok(answer.trim_end_with(|c| c == '\n').to_path()?.into())
     }
 
@@ -71,13 +72,9 @@ impl Repository {
         global.into_iter().chain([local.common_dir().join("info/exclude")]).collect()
     }
 
-    pub fn index_bytes(&self) -> u64 {
-        self.shared.git_dir().join("index").metadata().map_or(0, |metadata| metadata.len())
-    }
-
     pub(super) fn index(&self) -> Result<State> {
         // Git resolves a relative name from the top of the work tree, wherever a hook has moved to since.
-        let named = env::var_os("GIT_INDEX_FILE").filter(|_| self.is_current).map(|file| self.root.join(file));
+        let named = env::var_os("GIT_INDEX_FILE").filter(|_| self.cwd.is_some()).map(|file| self.root.join(file));
         if let Some(missing) = named.as_ref().filter(|file| !file.exists()) {
             bail!("GIT_INDEX_FILE names {}, which is not there", missing.display());
         }
@@ -86,7 +83,7 @@ impl Repository {
         match File::at_or_default(&file, self.shared.objects.object_hash(), true, Default::default()) {
             Ok(index) => Ok(index.into_parts().0),
             // Not for any other failure: git would list what is left of a damaged index, without complaint.
-            Err(_) if self.is_current && !self.holds(&file) => self.index_from_git(),
+            Err(_) if self.cwd.is_some() && !self.holds(&file) => self.index_from_git(),
             Err(error) => Err(error.into()),
         }
     }
@@ -98,7 +95,7 @@ impl Repository {
     /// For a split index whose halves are in different directories.
     fn index_from_git(&self) -> Result<State> {
         let listing =
-            ask_git(&["ls-files", "--stage", "-z", "--full-name", "--", ":/"])?.context("git lists nothing")?;
+            self.ask_git(&["ls-files", "--stage", "-z", "--full-name", "--", ":/"])?.context("git lists nothing")?;
         let mut index = State::new(self.shared.objects.object_hash());
         for line in listing.split_str("\0").filter(|line| !line.is_empty()) {
             let (mode, id, stage, path) = parse_entry(line).context("git lists it in an unknown form")?;
@@ -112,7 +109,7 @@ impl Repository {
         let local = self.local();
         match local.head() {
             Ok(head) if head.is_unborn() => Ok(None),
-            _ => local.head_tree_id().map(|id| Some(id.detach())).or_else(|_| parse_with_git("HEAD^{tree}")),
+            _ => local.head_tree_id().map(|id| Some(id.detach())).or_else(|_| self.parse_with_git("HEAD^{tree}")),
         }
     }
 
@@ -124,18 +121,20 @@ impl Repository {
         let by_gix = || {
             let theirs = local.rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok()?.id;
             let base = local.merge_base(local.head_id().ok()?, theirs).ok()??;
+            log::debug!("base: commit {base}, because HEAD and `{revision}` part there");
             Some(base.object().ok()?.peel_to_commit().ok()?.tree_id().ok()?.detach())
         };
         if let Some(tree) = by_gix() {
             return Ok(tree);
         }
-        let Some(theirs) = parse_with_git(&format!("{revision}^{{commit}}"))? else {
+        let Some(theirs) = self.parse_with_git(&format!("{revision}^{{commit}}"))? else {
             bail!("git knows no commit `{revision}` here. {ADVICE}");
         };
-        let Some(base) = ask_git(&["merge-base", "HEAD", &theirs.to_string()])? else {
+        let Some(base) = self.ask_git(&["merge-base", "HEAD", &theirs.to_string()])? else {
             bail!("HEAD and `{revision}` have no merge base. {ADVICE}");
         };
-        parse_with_git(&format!("{}^{{tree}}", base.trim().as_bstr()))?.context("the merge base has no tree")
+        log::debug!("base: commit {}, because HEAD and `{revision}` part there", base.trim().as_bstr());
+        self.parse_with_git(&format!("{}^{{tree}}", base.trim().as_bstr()))?.context("the merge base has no tree")
     }
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, ReadError> {
@@ -150,18 +149,22 @@ impl Repository {
     pub(super) fn object(&self, kind: Kind, id: ObjectId) -> Result<Vec<u8>> {
         match self.local().find_object(id) {
             Ok(object) => Ok(object.detach().data),
-            Err(_) if self.is_current => {
-                ask_git(&["cat-file", &kind.to_string(), &id.to_string()])?.context("git does not have it")
+            Err(_) if self.cwd.is_some() => {
+                self.ask_git(&["cat-file", &kind.to_string(), &id.to_string()])?.context("git does not have it")
             }
             Err(error) => Err(error.into()),
         }
     }
-}
 
-/// gix does not read references that are kept in a reftable.
-fn parse_with_git(revision: &str) -> Result<Option<ObjectId>> {
-    let answer = ask_git(&["rev-parse", "--quiet", "--verify", "--end-of-options", revision])?;
-    Ok(answer.map(|hex| ObjectId::from_hex(hex.trim())).transpose()?)
+    /// gix does not read references that are kept in a reftable.
+    fn parse_with_git(&self, revision: &str) -> Result<Option<ObjectId>> {
+        let answer = self.ask_git(&["rev-parse", "--quiet", "--verify", "--end-of-options", revision])?;
+        Ok(answer.map(|hex| ObjectId::from_hex(hex.trim())).transpose()?)
+    }
+
+    fn ask_git(&self, args: &[&str]) -> Result<Option<Vec<u8>>> {
+        ask_git(self.cwd.as_ref().unwrap_or(&self.root), args)
+    }
 }
 
 /// `MODE ID STAGE<tab>PATH`.

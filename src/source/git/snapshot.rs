@@ -13,9 +13,11 @@ use gix::objs::Kind;
 
 use super::Repository;
 use super::dir::{Children, Dir, GitNode, children_in_index, children_in_tree};
+use crate::id::Id;
 use crate::tree::{Entry, ReadError, Tree};
 
 pub struct Snapshot {
+    id: Id,
     repository: Arc<Repository>,
     index: Option<State>,
     pub(super) top: GitNode,
@@ -25,7 +27,13 @@ pub struct Snapshot {
 
 impl Snapshot {
     fn new(repository: &Arc<Repository>, top: Dir, index: Option<State>) -> Self {
-        Self { repository: repository.clone(), index, top: GitNode::Dir(top.into()), failure: OnceLock::new() }
+        Self {
+            id: Id::unique(),
+            repository: repository.clone(),
+            index,
+            top: GitNode::Dir(top.into()),
+            failure: OnceLock::new(),
+        }
     }
 
     pub fn index(repository: &Arc<Repository>) -> Result<Self> {
@@ -94,6 +102,10 @@ pub(super) fn native(path: &[u8]) -> PathBuf {
 }
 
 impl Tree for Snapshot {
+    fn id(&self) -> Id {
+        self.id
+    }
+
     fn root(&self) -> &Path {
         &self.repository.root
     }

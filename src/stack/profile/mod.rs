@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-pub use apply::{Applied, Choices, Obstacle, Removed, apply};
-pub use drift::{Drift, Pin, drift, pins};
+pub use apply::{Applied, Choices, Obstacle, apply};
+pub use drift::{Drift, drift, pins};
 
 use crate::config_error::ConfigError;
 use crate::json::{Document, Value};

@@ -19,7 +19,7 @@ pub fn read(source: Arc<Source>) -> Result<Document, ConfigError> {
             format!("`{}` is written twice; keep one", duplicate.key().unwrap_or_default()),
         ));
     }
-    let validation = Validation::new(&ROOT, root, KeyScope::User);
+    let validation = Validation::new(&ROOT, root, Some(KeyScope::User));
     if let Some(violation) = validation.violations.iter().find(|violation| violation.kind != ViolationKind::Tolerated) {
         let message = format!("`{}` takes {}", violation.key.path, violation.key.expectation());
         return Err(ConfigError::at(violation.written, message));

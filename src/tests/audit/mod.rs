@@ -1,41 +1,59 @@
 //! A repository in memory, in which every fix is audited.
 
+mod memory_tree;
 pub mod promises;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{self, Config};
+pub use memory_tree::MemoryTree;
+
+use crate::config::Config;
 use crate::engine;
 use crate::finding::{Finding, Safety};
+use crate::kind::{CONFIG_FILE, FileKind, PI_FILES, SETTINGS_FILE};
 use crate::pi::settings::Scope;
-use crate::rules::{Job, Options, Role};
+use crate::rules::{Job, Options};
 use crate::text::Source;
-use crate::tree::{Overlay, Tree};
+use crate::tree::Tree;
 
 pub struct TestRepository {
-    tree: Overlay<'static>,
-    config: Config,
+    pub tree: MemoryTree,
+    pub config: Config,
     options: Options,
+    kind: FileKind,
     scope: Scope,
 }
 
 impl TestRepository {
+    /// A repository whose settings are tested.
     pub fn new<'a>(scope: Scope, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut tree = Overlay::empty(Path::new("/repository"));
-        files.into_iter().for_each(|(path, content)| tree.insert(path, content));
-        tree.insert(settings_path(scope), "");
-        let file = (&tree as &dyn Tree).read(Path::new(config::FILE_NAME));
+        Self::for_kind(FileKind::Settings, scope, files)
+    }
+
+    pub fn for_kind<'a>(kind: FileKind, scope: Scope, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut tree = MemoryTree::new();
+        tree.insert(path_of(kind, scope), "");
+        for (path, content) in files {
+            tree.insert(path, content);
+        }
+        let file = (&tree as &dyn Tree).read(Path::new(CONFIG_FILE));
         let config = file.map(|source| Config::read(&tree, source).unwrap()).unwrap_or_default();
-        Self { tree, config, options: Options::default(), scope }
+        Self { tree, config, options: Options::default(), kind, scope }
     }
 
-    fn job(&self) -> Job<'_> {
-        Job { tree: &self.tree, config: &self.config, options: &self.options, scope: self.scope, role: Role::InPlace }
+    pub fn job(&self) -> Job<'_> {
+        let Self { tree, config, options, kind, scope } = self;
+        let is_agent_dir = *scope == Scope::User;
+        Job { tree, config, options, kind: *kind, scope: *scope, is_agent_dir, is_in_place: true }
     }
 
-    fn source(&self, text: impl AsRef<[u8]>) -> Arc<Source> {
-        Source::new(self.tree.root(), settings_path(self.scope), text.as_ref())
+    pub fn path(&self) -> PathBuf {
+        path_of(self.kind, self.scope)
+    }
+
+    pub fn source(&self, text: impl AsRef<[u8]>) -> Arc<Source> {
+        Source::new(self.tree.root(), self.path(), text.as_ref())
     }
 
     pub fn lint(&self, text: impl AsRef<[u8]>) -> Vec<Finding> {
@@ -70,6 +88,7 @@ impl TestRepository {
     }
 }
 
-fn settings_path(scope: Scope) -> &'static str {
-    if scope == Scope::User { ".pi/agent/settings.json" } else { ".pi/settings.json" }
+fn path_of(kind: FileKind, scope: Scope) -> PathBuf {
+    let name = PI_FILES.iter().find(|(_, own)| *own == kind).map_or(SETTINGS_FILE, |(name, _)| name);
+    Path::new(if scope == Scope::User { ".pi/agent" } else { ".pi" }).join(name)
 }

@@ -1,11 +1,16 @@
-//! What a rule reports: where, how serious, what will happen, and how to mend it.
+//! What a rule reports: where, how serious, what will happen, and how to fix it.
+
+mod identity;
 
 use std::sync::Arc;
 
-use crate::json::{Kind, Patch, Value};
+pub use identity::SeenFindings;
+
+use crate::json::{Kind, NewValue, Patch, Value};
 use crate::text::{Source, Span};
 use crate::words::{code, quoted};
 
+/// How serious a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -18,6 +23,7 @@ pub enum Severity {
 }
 
 impl Severity {
+    /// The name that reports and the config use.
     pub fn name(self) -> &'static str {
         match self {
             Self::Note => "note",
@@ -27,11 +33,13 @@ impl Severity {
     }
 }
 
+/// Whether a fix can be applied without a look at the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Safety {
-    /// What was written has one reading, nothing written is lost, and no entry becomes a remote source.
+    /// What was written has one reading, nothing is lost, and nothing that worked stops working or loses its guard.
     Safe,
+    /// The fix guesses, drops something that was written, or may change what works today.
     Unsafe,
 }
 
@@ -60,10 +68,27 @@ impl Fix {
     pub fn write(safety: Safety, old: Value, text: &str) -> Self {
         Self::new(safety, format!("write {}", quoted(text)), [Patch::replace(old, text)])
     }
+
+    /// Whether it puts something that the author wrote in another place, or under another name.
+    pub fn moves_a_value(&self) -> bool {
+        self.patches.iter().any(|patch| match patch {
+            Patch::Rename(..) => true,
+            Patch::Append(_, _, new) | Patch::Replace(_, new) => is_copied(new),
+            Patch::Remove(_) | Patch::Bytes(_) => false,
+        })
+    }
+}
+
+fn is_copied(new: &NewValue) -> bool {
+    match new {
+        NewValue::Copy(_) => true,
+        NewValue::Object(members) => members.iter().any(|(_, member)| is_copied(member)),
+        NewValue::Raw(_) | NewValue::List(_) => false,
+    }
 }
 
 impl Safety {
-    pub fn safe_if(condition: bool) -> Self {
+    pub(crate) fn safe_if(condition: bool) -> Self {
         if condition { Self::Safe } else { Self::Unsafe }
     }
 }
@@ -129,6 +154,8 @@ pub struct Finding {
     /// For a guard that got looser: its old value and its new, as people should read them.
     pub change: Option<Box<(String, String)>>,
     pub precision: Precision,
+    /// It stands for the findings that did not fit in the limit for one file.
+    pub is_overflow: bool,
 }
 
 impl Finding {
@@ -144,7 +171,20 @@ impl Finding {
             fix: None,
             change: None,
             precision: Precision::Plain,
+            is_overflow: false,
         }
+    }
+
+    /// Its own location, and those of its labels.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        std::iter::once(&self.location).chain(self.related.iter().map(|label| &label.location))
+    }
+
+    /// A rough measure of the memory that the finding takes.
+    pub fn text_bytes(&self) -> usize {
+        let labels = self.related.iter().map(|label| label.location.pointer.len() + label.message.len());
+        let own = [&self.location.pointer, &self.value, &self.message].into_iter().chain(&self.help);
+        own.map(String::len).chain(labels).sum()
     }
 
     pub fn severity(&mut self, severity: Severity) -> &mut Self {
@@ -209,14 +249,5 @@ pub fn sort(findings: &mut [Finding]) {
         let by_path = if Arc::ptr_eq(ours, theirs) { std::cmp::Ordering::Equal } else { ours.by_path(theirs) };
         let at_location = || (a.location.span.start, b.severity).cmp(&(b.location.span.start, a.severity));
         by_path.then_with(at_location).then_with(|| (a.rule, &a.message).cmp(&(b.rule, &b.message)))
-    });
-}
-
-/// Projects that share a config or a user file each report what is wrong with it. `findings` are sorted.
-pub fn remove_repeats(findings: &mut Vec<Finding>) {
-    findings.dedup_by(|a, b| {
-        let (ours, theirs) = (&a.location.source, &b.location.source);
-        a.location.span == b.location.span
-            && (a.rule, &a.message, &ours.path, &ours.root) == (b.rule, &b.message, &theirs.path, &theirs.root)
     });
 }

@@ -1,16 +1,18 @@
 //! Gathers what `show` prints.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::Console;
+use super::Workspace;
 use super::in_force::InForce;
 use super::project::Project;
-use super::session::Session;
 use crate::pi::settings::{Origin, Setting};
 use crate::rules::Context;
 use crate::schema::Key;
 use crate::stack::monitors::{Expected, Monitor};
 use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels, overrides};
+use crate::text::Source;
 
 pub struct Overview {
     pub path: String,
@@ -60,26 +62,28 @@ pub struct MonitorRow {
     pub model: Option<String>,
     pub drift: bool,
     pub error: Option<String>,
+    #[serde(skip)]
+    pub source: Option<Arc<Source>>,
 }
 
 impl Overview {
-    pub fn new(project: &Project, cx: &Context, policy: &Policy, with_all: bool, console: &Console) -> Self {
-        let session = &project.session;
+    pub fn new(project: &Project, cx: &Context, policy: &Policy, with_all: bool) -> Self {
+        let workspace = &project.workspace;
         let expected = Expected::new(policy.settings);
         let verdict = policy.check(&policy.goal_only(), &MissingTools::default());
         Self {
-            path: session.shown(&project.source.absolute_path()),
+            path: workspace.display_path(&project.source.absolute_path()),
             stack_version: policy.settings.generation.to_string(),
             is_version_known: cx.stack_version().is_some(),
             roles: roles(policy),
-            sections: sections(policy, session),
-            monitors: monitors(cx, expected.as_ref(), session, console),
+            sections: sections(policy, workspace),
+            monitors: monitors(cx, expected.as_ref(), workspace),
             classifier: Classifier {
                 value: expected.as_ref().map(|expected| expected.model.into()),
                 origin: expected.filter(|it| !it.is_built_in).map_or(Origin::Default, |it| it.setting.origin()),
             },
             reasons: verdict.refusals.iter().map(Refusal::to_string).collect(),
-            all: with_all.then(|| every_key(policy.settings, session)),
+            all: with_all.then(|| every_key(policy.settings, workspace)),
         }
     }
 }
@@ -110,12 +114,12 @@ fn roles(policy: &Policy) -> Vec<RoleRow> {
     ColonyRole::ALL.map(row).into()
 }
 
-fn sections(policy: &Policy, session: &Session) -> Vec<Section> {
+fn sections(policy: &Policy, workspace: &Workspace) -> Vec<Section> {
     let Policy { preflight, models, budget, delivery, .. } = policy;
     let section = |name, is_on, keys: Vec<Setting>| Section {
         name,
         is_on,
-        keys: keys.into_iter().map(|setting| (setting.key, InForce::new(setting, session))).collect(),
+        keys: keys.into_iter().map(|setting| (setting.key, InForce::new(setting, workspace))).collect(),
     };
     // The keys that are named, and then whatever else of the block changes the answer.
     let of_block = |name, is_on, block: Setting, names: &[&str], if_written: &[&str]| {
@@ -153,16 +157,16 @@ fn sections(policy: &Policy, session: &Session) -> Vec<Section> {
     ]
 }
 
-fn monitors(cx: &Context, expected: Option<&Expected>, session: &Session, console: &Console) -> Vec<MonitorRow> {
+fn monitors(cx: &Context, expected: Option<&Expected>, workspace: &Workspace) -> Vec<MonitorRow> {
     let row = |monitor: Monitor| {
         let read = monitor.read(cx.job.tree);
-        console.hide_secrets_of(read.iter().map(|(source, _)| source));
         let model = read.as_ref().ok().and_then(|(source, token)| Some(source.text((*token)?).into_owned()));
         MonitorRow {
             name: monitor.name,
-            path: session.shown(&cx.job.tree.root().join(&monitor.path)),
+            path: workspace.display_path(&cx.job.tree.root().join(&monitor.path)),
             drift: model.as_ref().zip(expected).is_some_and(|(model, expected)| model != expected.model),
             model,
+            source: read.as_ref().ok().map(|(source, _)| source.clone()),
             error: read.err().map(|error| error.to_string()),
         }
     };
@@ -170,9 +174,9 @@ fn monitors(cx: &Context, expected: Option<&Expected>, session: &Session, consol
 }
 
 /// Old names, second spellings, pi's own state and the optional keys of a map's entries are listed only if written.
-fn every_key(settings: Setting, session: &Session) -> Vec<(String, InForce)> {
+fn every_key(settings: Setting, workspace: &Workspace) -> Vec<(String, InForce)> {
     let moved =
-        overrides(settings).into_iter().map(|it| (InForce::new(it.setting, session).pointer, it.in_force.to_json()));
+        overrides(settings).into_iter().map(|it| (InForce::new(it.setting, workspace).pointer, it.in_force.to_json()));
     let mut moved: FxHashMap<_, _> = moved.collect();
     let mut keys = Vec::new();
     let mut pending = vec![(String::new(), String::new(), settings)];
@@ -188,8 +192,8 @@ fn every_key(settings: Setting, session: &Session) -> Vec<(String, InForce)> {
         let inside: Vec<_> = children.filter(is_listed).chain(setting.entries()).collect();
         if inside.is_empty() {
             let shown = match moved.remove(&pointer) {
-                Some(value) => InForce::with_value(setting, value, session),
-                None => InForce::new(setting, session),
+                Some(value) => InForce::with_value(setting, value, workspace),
+                None => InForce::new(setting, workspace),
             };
             keys.push((name, InForce { pointer, ..shown }));
             continue;

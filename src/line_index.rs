@@ -1,4 +1,4 @@
-//! Offsets as the protocol counts them: from 0, in UTF-16 units, and with a lone CR as a line end.
+//! Positions as the Language Server Protocol counts them: from 0, in UTF-16 units, and with a lone CR as a line end.
 
 use std::sync::Arc;
 
@@ -6,12 +6,12 @@ use gen_lsp_types::{Position, Range};
 
 use crate::text::{Source, Span, Unit};
 
-pub struct Lines {
+pub struct LineIndex {
     source: Arc<Source>,
     starts: Vec<usize>,
 }
 
-impl Lines {
+impl LineIndex {
     pub fn new(source: Arc<Source>) -> Self {
         let bytes = source.bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn every_kind_of_line_end_and_wide_character_goes_there_and_back() {
         let text = "\u{feff}a🐜b\r\nc\rdé e\nf";
-        let lines = Lines::new(Source::named("file", text));
+        let lines = LineIndex::new(Source::named("file", text));
         for (letter, line, character) in [('a', 0, 1), ('b', 0, 4), ('c', 1, 0), ('e', 2, 3), ('f', 3, 0)] {
             let (offset, position) = (text.find(letter).unwrap(), Position { line, character });
             assert_eq!((lines.position(offset), lines.offset(position)), (position, offset));

@@ -1,9 +1,8 @@
-//! What `show` and `launch` print about one key, and about settings that will not act as they read.
+//! The value in force for one key, and warnings about settings that will not act as they are written.
 
 use serde_json::Value as Json;
 
-use super::Console;
-use super::session::Session;
+use super::Workspace;
 use crate::json::{self, Value};
 use crate::pi::settings::{Origin, Setting};
 use crate::rules::Context;
@@ -28,20 +27,20 @@ pub struct InForce {
 }
 
 impl InForce {
-    pub fn new(setting: Setting, session: &Session) -> Self {
+    pub fn new(setting: Setting, workspace: &Workspace) -> Self {
         let value =
             if setting.key.rounded { setting.rounded_number().map(json::number).into() } else { setting.to_json() };
-        Self::with_value(setting, value, session)
+        Self::with_value(setting, value, workspace)
     }
 
-    pub fn with_value(setting: Setting, value: Json, session: &Session) -> Self {
+    pub fn with_value(setting: Setting, value: Json, workspace: &Workspace) -> Self {
         let written = setting.written();
         Self {
             pointer: written.map_or_else(|| format!("/{}", setting.key.steps().join("/")), Value::pointer),
             origin: setting.origin(),
             written: written.map(Value::to_json).filter(|written| *written != value),
             value,
-            path: written.map(|written| session.shown(&written.source().absolute_path())),
+            path: written.map(|written| workspace.display_path(&written.source().absolute_path())),
             line: written.map(|written| written.source().position(written.member_span().start).line),
         }
     }
@@ -65,25 +64,30 @@ fn in_words(value: &Json) -> String {
 }
 
 /// Says where a live session may not do what the answer does.
-pub fn say_caveats(cx: &Context, policy: &Policy, console: &Console) {
+pub fn caveats(cx: &Context, policy: &Policy) -> Vec<String> {
+    let mut caveats = Vec::new();
     if let Some(file) = cx.stack_filter().and_then(|filter| filter.dropped_reader("colonyPilot")) {
-        console.say(format!("warning: `packages` filters out {file}, so a session applies none of this colony policy"));
+        caveats
+            .push(format!("warning: `packages` filters out {file}, so a session applies none of this colony policy"));
     }
     if Gate::new(policy.models.block, Generation::SparkGate).is_on {
         match cx.stack_version() {
             None if !policy.models.gate.is_on => {
-                console.say(
-                    "note: 0.8 is assumed, which ignores `sparkGateEnabled`; for 0.7, pass --pi-stack-version 0.7",
+                caveats.push(
+                    "note: 0.8 is assumed, which ignores `sparkGateEnabled`; for 0.7, pass --pi-stack-version 0.7"
+                        .into(),
                 );
             }
             Some(version) if version.generation == Generation::SparkGate && version.npm_pin.is_some() => {
-                console.say("warning: no tagged release of pi-stack 0.7 has the Spark gate, and `packages` pins one");
+                caveats.push(
+                    "warning: no tagged release of pi-stack 0.7 has the Spark gate, and `packages` pins one".into(),
+                );
             }
             _ => {}
         }
     }
     if let Some((model, first)) = default_model_not_enabled::displaced(cx) {
-        console.say(format!(
+        caveats.push(format!(
             "warning: `enabledModels` leaves out {model}, so pi will start on {} instead",
             quoted(first.pattern)
         ));
@@ -92,8 +96,10 @@ pub fn say_caveats(cx: &Context, policy: &Policy, console: &Console) {
         && model.id.split_once('/').is_some_and(|(prefix, _)| prefix == model.provider)
         && Provider::named(model.provider).is_some_and(|provider| !provider.has(model.id))
     {
-        console.say(
-            "warning: `defaultModel` repeats its provider, so pi will start another model; run `pilot-lint --fix`",
+        caveats.push(
+            "warning: `defaultModel` repeats its provider, so pi will start another model; run `pilot-lint --fix`"
+                .into(),
         );
     }
+    caveats
 }

@@ -1,0 +1,39 @@
+//! The flags that say which runtime the settings are checked for.
+
+use std::path::PathBuf;
+
+use crate::schema::{Generation, Version};
+use crate::workspace::WorkspaceOptions;
+
+// A doc comment here would replace the first line of each command's help.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Runtime")]
+pub struct RuntimeArgs {
+    /// Also read this machine's user settings and models.json, and check the layers together
+    #[arg(long)]
+    with_user: bool,
+
+    /// The pi to check for [default: from the config or package.json, else the newest]
+    #[arg(long, value_name = "X.Y.Z")]
+    pi_version: Option<Version>,
+
+    /// The pi-stack to check for [default: from the config or `packages`]
+    #[arg(long, value_name = "0.7|0.8")]
+    pi_stack_version: Option<Generation>,
+
+    /// Use this config and no other [default: the nearest pilot-lint.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl RuntimeArgs {
+    pub fn options(&self) -> WorkspaceOptions {
+        WorkspaceOptions {
+            with_user: self.with_user,
+            pi_version: self.pi_version,
+            pi_stack_version: self.pi_stack_version,
+            config: self.config.clone(),
+            ..WorkspaceOptions::default()
+        }
+    }
+}

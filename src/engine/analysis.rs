@@ -1,0 +1,75 @@
+//! One file at one revision. What the rules work out about it is kept for the comparison with another revision.
+
+use std::path::Path;
+
+use crate::finding::Finding;
+use crate::json::{Document, LimitError};
+use crate::kind::Syntax;
+use crate::rules::{self, Check, Context, Findings, Job};
+use crate::text::Source;
+use crate::tree::PathKind;
+
+pub struct Analysis<'a> {
+    pub job: Job<'a>,
+    path: &'a Path,
+    /// None where there is no file.
+    document: Option<&'a Document>,
+    context: Option<Context<'a>>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(job: Job<'a>, path: &'a Path, document: Option<&'a Document>) -> Self {
+        Self { job, path, document, context: document.and_then(|document| Context::new(job, document)) }
+    }
+
+    pub fn context(&self) -> Option<&Context<'a>> {
+        self.context.as_ref()
+    }
+
+    pub fn findings(&self) -> Result<Vec<Finding>, LimitError> {
+        match (self.document, self.job.kind.syntax()) {
+            (Some(document), Syntax::Markdown) => super::examples::lint(&self.job, document.source()),
+            (Some(document), _) => Ok(super::run_rules(&self.job, document, self.context.as_ref())),
+            (None, _) => Ok(self.findings_without_file()),
+        }
+    }
+
+    /// Reports why the file is missing, if a link is the cause, and what is wrong in the files that belong to it.
+    fn findings_without_file(&self) -> Vec<Finding> {
+        let job = &self.job;
+        let mut findings = Vec::new();
+        Findings::collect(&mut findings, rules::for_kind(job.kind), |rule, out| {
+            if let Check::Absent(check) = rule.check {
+                check(job, self.path, out);
+            }
+        });
+        job.config.apply_levels_and_ignores(&mut findings, job.options.today);
+        if self.path.parent().is_some_and(|dir| job.tree.kind(dir) == PathKind::Dir) {
+            let all = super::lint_document(job, &self.stand_in());
+            findings.extend(all.into_iter().filter(|finding| finding.location.source.path != self.path));
+        }
+        findings
+    }
+
+    /// Why the runtime gets no settings from the file, if it gets none.
+    pub(super) fn loss(&self) -> Option<&'static str> {
+        match self.document.map(Document::object) {
+            None => Some("the file is gone"),
+            Some(None) => Some("the file can no longer be read"),
+            Some(Some(_)) => None,
+        }
+    }
+
+    /// Calls `inspect` with the settings that the runtime really gets. A file that it cannot read counts as `{}`.
+    pub(super) fn with_effective_settings<R>(&self, inspect: impl FnOnce(&Context) -> R) -> Option<R> {
+        match &self.context {
+            Some(context) if self.loss().is_none() => Some(inspect(context)),
+            _ => Context::new(self.job, &self.stand_in()).as_ref().map(inspect),
+        }
+    }
+
+    fn stand_in(&self) -> Document {
+        Document::parse(Source::new(self.job.tree.root(), self.path, "{}"))
+            .expect("an empty object is within the limits")
+    }
+}

@@ -1,0 +1,105 @@
+//! The kinds of file that pilot-lint checks: which paths each has, its syntax and its schema.
+
+use std::path::Path;
+
+use crate::pi::dirs::installed_name;
+use crate::schema::{Key, ROOT};
+
+pub const SETTINGS_FILE: &str = "settings.json";
+pub const PROJECT_SETTINGS: &str = ".pi/settings.json";
+pub const CONFIG_FILE: &str = "pilot-lint.toml";
+
+/// The files that stand directly in one of pi's directories, by name.
+pub const PI_FILES: &[(&str, FileKind)] = &[
+    (SETTINGS_FILE, FileKind::Settings),
+    ("auth.json", FileKind::State),
+    ("mcp-auth.json", FileKind::State),
+    ("oauth.json", FileKind::State),
+    ("session-web-runtime.json", FileKind::State),
+    ("trust.json", FileKind::State),
+    ("models-store.json", FileKind::State),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// The `settings.json` of a project or of a user.
+    Settings,
+    /// A document that may hold examples of settings.
+    Markdown,
+    /// A file in `.pi/agents/` that names the model of one of pi-stack's monitors.
+    Monitor,
+    /// A file that pi writes as it runs, and that should not be committed.
+    State,
+    /// Our own `pilot-lint.toml`.
+    Config,
+}
+
+/// How the engine turns the bytes of a file into values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    /// Each fenced JSON block is a document of its own.
+    Markdown,
+    /// The rules for the kind read the text themselves.
+    Text,
+}
+
+impl FileKind {
+    /// The kind that a path has if it is in one of pi's directories.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let (dir, name) = (path.parent()?, installed_name(path.file_name()?));
+        if let Some((_, kind)) = PI_FILES.iter().find(|(known, _)| *known == name) {
+            return Some(*kind);
+        }
+        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            _ if name == CONFIG_FILE => Some(Self::Config),
+            "yaml" | "yml" if dir.ends_with(".pi/agents") => Some(Self::Monitor),
+            "jsonl" if dir.iter().any(|step| installed_name(step) == "sessions") => Some(Self::State),
+            "md" => Some(Self::Markdown),
+            _ => None,
+        }
+    }
+
+    /// Whether a search checks each file of this kind that it finds in one of pi's directories.
+    pub fn is_searched(self) -> bool {
+        self.syntax() == Syntax::Json
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Settings => "settings",
+            Self::Markdown => "Markdown examples",
+            Self::Monitor => "monitor",
+            Self::State => "state",
+            Self::Config => "config",
+        }
+    }
+
+    pub fn syntax(self) -> Syntax {
+        match self {
+            Self::Settings => Syntax::Json,
+            Self::Markdown => Syntax::Markdown,
+            Self::Monitor | Self::State | Self::Config => Syntax::Text,
+        }
+    }
+
+    pub fn holds_settings(self) -> bool {
+        matches!(self, Self::Settings | Self::Markdown)
+    }
+
+    /// The key that describes the root of its JSON.
+    pub fn schema(self) -> Option<&'static Key> {
+        match self {
+            Self::Settings | Self::Markdown => Some(&ROOT),
+            Self::Monitor | Self::State | Self::Config => None,
+        }
+    }
+
+    /// The kind whose check covers this one. Some files mean nothing without the settings that they belong to.
+    pub fn checked_with(self) -> Self {
+        match self {
+            Self::Monitor | Self::State => Self::Settings,
+            Self::Settings | Self::Markdown | Self::Config => self,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! How one file is to be checked: its repository, its config, its kind, and the options of the run.
+
+use crate::config::{Config, Date};
+use crate::json::Document;
+use crate::kind::FileKind;
+use crate::pi::settings::Scope;
+use crate::schema::{Generation, KeyScope, Version};
+use crate::stack::profile::Profile;
+use crate::tree::Tree;
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub tree: &'a dyn Tree,
+    pub config: &'a Config,
+    pub options: &'a Options,
+    pub kind: FileKind,
+    pub scope: Scope,
+    /// Whether pi reads a user's files from this file's directory. A project's `.pi` can be used in that way too.
+    pub is_agent_dir: bool,
+    /// Whether pi reads the file where it is, so that the paths in it can be checked.
+    /// That is not so for a copy in a dotfiles repository, or for an example in a document.
+    pub is_in_place: bool,
+}
+
+impl Job<'_> {
+    /// An example shows a part of the settings, and its names may be placeholders.
+    pub fn is_example(&self) -> bool {
+        self.kind == FileKind::Markdown
+    }
+
+    /// The keys that pi does not read from this file.
+    pub fn unread_keys(&self) -> Option<KeyScope> {
+        match self.scope {
+            Scope::Project if self.is_agent_dir => None,
+            Scope::Project => Some(KeyScope::User),
+            Scope::User => Some(KeyScope::Project),
+        }
+    }
+
+    /// The pi that the flag names, or else the config.
+    pub fn stated_pi(&self) -> Option<Version> {
+        self.options.pi_version.or(self.config.pi_version)
+    }
+
+    /// The pi-stack that the flag names, or else the config.
+    pub fn stated_stack(&self) -> Option<Generation> {
+        self.options.pi_stack_version.or(self.config.pi_stack_version)
+    }
+}
+
+/// What the command line says, for every file of a run.
+#[derive(Debug, Default)]
+pub struct Options {
+    pub pi_version: Option<Version>,
+    pub pi_stack_version: Option<Generation>,
+    /// Set by `--with-user`.
+    pub user: Option<UserLayer>,
+    /// From `--profile`. They come after those of the config.
+    pub profiles: Vec<Profile>,
+    /// Without it, no ignore expires.
+    pub today: Option<Date>,
+}
+
+/// This machine's own configuration.
+#[derive(Debug, Default)]
+pub struct UserLayer {
+    pub settings: Option<Document>,
+    /// `~/.pi/agent/settings.json`, which pi-stack reads whatever `PI_CODING_AGENT_DIR` says.
+    pub stack_settings: Option<Document>,
+    /// `models.json`, which adds providers and models.
+    pub models: Option<Document>,
+}

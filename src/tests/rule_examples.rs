@@ -1,0 +1,85 @@
+//! Runs the examples that each rule's page shows, and checks that the list of rules is complete.
+
+use std::fs;
+use std::path::Path;
+
+use super::audit::TestRepository;
+use crate::config::Date;
+use crate::engine::{self, Analysis};
+use crate::finding::{Finding, Safety};
+use crate::kind::{CONFIG_FILE, FileKind};
+use crate::pi::settings::Scope;
+use crate::rules::{self, Check, ConfigContext, Rule};
+use crate::tree::Tree;
+
+#[test]
+fn each_bad_example_is_reported_and_each_good_one_is_not() {
+    for rule in rules::ALL {
+        let is_reported = |example| findings(rule, example).iter().any(|finding| finding.rule == rule.id);
+        assert!(is_reported(rule.bad), "{}: the bad example passes", rule.id);
+        assert!(!is_reported(rule.good), "{}: the good example fails", rule.id);
+    }
+}
+
+#[test]
+fn the_list_holds_every_rule_file_in_order_of_id() {
+    let entries = |dir: &Path| fs::read_dir(dir).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let files =
+        entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules")).flat_map(|dir| Vec::from_iter(entries(&dir)));
+    let rule_files = files.filter(|file| fs::read_to_string(file).unwrap().contains("const RULE: Rule"));
+    let mut ids: Vec<_> =
+        rule_files.map(|file| file.file_stem().unwrap().to_str().unwrap().replace('_', "-")).collect();
+    ids.sort();
+    assert_eq!(ids, Vec::from_iter(rules::ALL.iter().map(|rule| rule.id)));
+}
+
+/// The repository in which the examples and the fixtures of a rule stand.
+pub fn repository<'a>(
+    rule: &Rule,
+    scope: Scope,
+    files: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> TestRepository {
+    let own_files = rule.files.iter().map(|&(path, content)| (path, content));
+    TestRepository::for_kind(rule.kinds[0].checked_with(), scope, own_files.chain(files))
+}
+
+fn findings(rule: &Rule, example: &'static str) -> Vec<Finding> {
+    match rule.check {
+        Check::Text(_) | Check::Settings(_) | Check::OnRequest(_) => {
+            let repository = repository(rule, Scope::Project, []);
+            repository.audited_fix(example, Safety::Safe);
+            repository.lint(example)
+        }
+        Check::Dir(_) | Check::Absent(_) => findings_in_listing(rule, example),
+        Check::Change(_) => findings_in_change(&repository(rule, Scope::Project, []), rule.good, example),
+        Check::Config(_) => findings_in_config(rule, example),
+    }
+}
+
+fn findings_in_listing(rule: &Rule, listing: &str) -> Vec<Finding> {
+    let mut repository = repository(rule, Scope::Project, []);
+    for line in listing.lines() {
+        match (line.split_once(" -> "), line.split_once(": ").unwrap_or((line, ""))) {
+            (Some((link, target)), _) => repository.tree.insert_link(link, target),
+            (None, (path, content)) => repository.tree.insert(path, content),
+        }
+    }
+    let (job, path) = (repository.job(), repository.path());
+    let document = job.tree.read(&path).ok().map(|source| engine::parse(&job, source).unwrap());
+    Analysis::new(job, &path, document.as_ref()).findings().unwrap()
+}
+
+fn findings_in_change(repository: &TestRepository, before: &str, after: &str) -> Vec<Finding> {
+    let (job, path) = (repository.job(), repository.path());
+    let [base, head] = [before, after].map(|text| engine::parse(&job, repository.source(text)).unwrap());
+    let [base, head] = [&base, &head].map(|document| Analysis::new(job, &path, Some(document)));
+    engine::compare(&base, &head, Vec::new(), |_| false)
+}
+
+fn findings_in_config(rule: &Rule, config: &'static str) -> Vec<Finding> {
+    let files = rule.files.iter().copied().chain([(CONFIG_FILE, config)]);
+    let repository = TestRepository::for_kind(FileKind::Settings, Scope::Project, files);
+    repository.lint(repository.tree.content(&repository.path()).unwrap());
+    let today = Some(Date { year: 2027, month: 1, day: 1 });
+    engine::lint_config(&ConfigContext { config: &repository.config, today, is_all_checked: true })
+}

@@ -1,0 +1,145 @@
+//! The entry point of a check: it gathers the files, runs on each, and puts the results together.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::fixer::Fixer;
+use super::report::{Report, RunResults};
+use super::review::Review;
+use super::runner::{FileResult, Runner};
+use super::targets::Targets;
+use super::{Error, Workspace};
+use crate::finding::{Safety, SeenFindings};
+use crate::parallel;
+use crate::pi::settings::Scope;
+
+/// What to check, and whether to fix it. The default searches the repository and changes nothing.
+#[derive(Clone, Debug, Default)]
+pub struct CheckOptions {
+    /// Files to check, and directories to search.
+    pub paths: Vec<PathBuf>,
+    /// Text to check in the place of a file.
+    pub input: Option<Input>,
+    /// Whether to fix the files too, and how.
+    pub fix: Option<FixOptions>,
+    /// The revision to compare with. Without one, every finding is reported.
+    pub base: Option<Base>,
+    /// Whose settings the files hold. By default their paths decide.
+    pub scope: Option<Scope>,
+    /// Leave out the named files that a search would leave out.
+    pub force_exclude: bool,
+}
+
+/// Text that is checked as if it were saved at a path. A fix never writes it; see [`Report::fixed_input`].
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// The path decides the kind of file and its config, and relative paths in the text start there.
+    pub path: PathBuf,
+    /// The text, which need not be UTF-8.
+    pub bytes: Vec<u8>,
+}
+
+/// Which fixes to apply, and what to do with the result.
+#[derive(Clone, Copy, Debug)]
+pub struct FixOptions {
+    /// Whether the files are written.
+    pub mode: FixMode,
+    /// The least safe fixes that are applied.
+    pub safety: Safety,
+}
+
+/// What happens to a fixed file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixMode {
+    /// It is written back.
+    Write,
+    /// The report holds the change, and nothing is written.
+    Preview,
+}
+
+/// What a review compares.
+#[derive(Clone, Debug)]
+pub enum Base {
+    /// The git index is checked, and compared with `HEAD`.
+    Staged,
+    /// The disk is checked, and compared with the merge base of `HEAD` and this revision.
+    Since(String),
+}
+
+impl Workspace {
+    /// Checks files. One that cannot be read does not end the run: see [`Report::errors`].
+    pub fn check(&self, options: &CheckOptions) -> Result<Report, Error> {
+        let (targets, review) = self.gather(options)?;
+        let fixer = options.fix.map(Fixer::new);
+        let runner = Runner { workspace: self, scope: options.scope, fixer: fixer.as_ref(), review: review.as_ref() };
+        let results = parallel::map(&targets.list, |target| runner.run(target));
+        let mut all = merge(results.into_iter().flatten(), &targets);
+
+        let is_complete = all.errors.is_empty();
+        match review.map(|review| review.verify()) {
+            Some(Ok(notice)) => all.notices.extend(notice),
+            Some(Err(error)) if is_complete => all.errors.push(format!("{error:#}")),
+            Some(Err(_)) => {}
+            None => {
+                let searched = if is_complete { &targets.searched[..] } else { &[] };
+                all.remaining.extend(self.configs.findings(self.options.today, searched));
+            }
+        }
+        all.is_preview = options.fix.is_some_and(|fix| fix.mode == FixMode::Preview);
+        all.is_staged = matches!(options.base, Some(Base::Staged));
+        Ok(Report::new(self, all))
+    }
+
+    fn gather(&self, options: &CheckOptions) -> Result<(Targets, Option<Review>)> {
+        let (paths, input) = (&options.paths, options.input.as_ref());
+        let (mut targets, review) = match &options.base {
+            Some(Base::Staged) => {
+                ensure!(
+                    options.fix.is_none_or(|fix| fix.mode == FixMode::Preview),
+                    "--staged only reads the index, so it cannot fix. Run `pilot-lint --fix`, then `git add` the file"
+                );
+                ensure!(input.is_none(), "--staged reads the index, not stdin; leave out --staged or `-`");
+                Review::staged(self, paths).map(|(targets, review)| (targets, Some(review)))?
+            }
+            Some(Base::Since(revision)) => {
+                Review::since(self, revision, paths, input).map(|(targets, review)| (targets, Some(review)))?
+            }
+            None => (Targets::on_disk(self, paths, input), None),
+        };
+        if options.force_exclude {
+            targets.force_exclude(self, options.scope.is_some(), review.is_some());
+        }
+        targets.add_user_layer(self);
+        targets.sort_and_dedup();
+        targets.group_shared(options.fix.is_some());
+        Ok((targets, review))
+    }
+}
+
+fn merge(results: impl Iterator<Item = FileResult>, targets: &Targets) -> RunResults {
+    let mut all = RunResults { notices: targets.notices.clone(), ..RunResults::default() };
+    let mut seen = SeenFindings::new();
+    for result in results {
+        let FileResult { is_checked, mut findings, fixed, changes, source, quoted, notice, error, is_input } = result;
+        // Projects that share a config, a monitor or a user file each report what is wrong in it.
+        seen.retain_new(&mut findings, |finding| (finding.location.source.absolute_path(), finding.severity));
+        all.files += usize::from(is_checked);
+        all.unchecked_files += usize::from(!is_checked && error.is_some());
+        all.remaining.extend(findings);
+        all.fixed.extend(fixed);
+        all.changes.extend(changes);
+        all.quoted.extend(quoted);
+        all.notices.extend(notice);
+        all.errors.extend(error.map(|error| format!("{error:#}")));
+        if is_input {
+            all.input = source;
+        }
+    }
+    // A faulty config stops the search and each file that it applies to in the same words, and counts only for the files.
+    let mut early: Vec<_> = targets.errors.iter().map(|error| format!("{error:#}")).collect();
+    early.retain(|error| !all.errors.contains(error));
+    all.unchecked_files += early.len();
+    all.errors.splice(..0, early);
+    all
+}

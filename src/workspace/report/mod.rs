@@ -1,0 +1,146 @@
+//! The result of a run. It keeps the findings to itself, and gives out their text only as [`Masked`].
+
+mod diagnostic;
+mod file;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+pub use diagnostic::{Diagnostic, DiagnosticFix, EditResolver, Site};
+pub use file::{MaskedChange, MaskedFile};
+
+use super::Workspace;
+use crate::engine::FileChange;
+use crate::finding::{self, Finding, Severity};
+use crate::masked::Masked;
+use crate::secrets::Mask;
+use crate::text::Source;
+use crate::tree::{self, Tree};
+
+/// The combined results of all files in a run, before they are masked.
+#[derive(Default)]
+pub(super) struct RunResults {
+    pub files: usize,
+    pub unchecked_files: usize,
+    pub is_preview: bool,
+    pub is_staged: bool,
+    pub remaining: Vec<Finding>,
+    pub fixed: Vec<Finding>,
+    pub changes: Vec<FileChange>,
+    /// Files whose values a finding may quote without pointing at them.
+    pub quoted: Vec<Arc<Source>>,
+    pub notices: Vec<String>,
+    pub errors: Vec<String>,
+    /// The text that the caller gave, after any fix.
+    pub input: Option<Arc<Source>>,
+}
+
+/// What a check found and fixed. Secrets are masked in all text that it gives out.
+pub struct Report {
+    results: RunResults,
+    mask: Mask,
+    cwd: PathBuf,
+    /// The root of the repository around `cwd`.
+    repository: Option<PathBuf>,
+}
+
+impl Report {
+    pub(super) fn new(workspace: &Workspace, mut results: RunResults) -> Self {
+        finding::sort(&mut results.remaining);
+        // Projects that share a monitor each preview its fix.
+        results.changes.sort_by(|a, b| a.before.by_path(&b.before));
+        results.changes.dedup_by(|a, b| a.before.by_path(&b.before).is_eq());
+        let mut seen = FxHashSet::default();
+        results.errors.retain(|error| seen.insert(error.clone()));
+
+        let locations = results.remaining.iter().chain(&results.fixed).flat_map(Finding::locations);
+        let changed = results.changes.iter().flat_map(|change| [&change.before, &change.after]);
+        let mut seen = FxHashSet::default();
+        let sources = locations.map(|location| &location.source).chain(changed).chain(&results.quoted);
+        let mask = workspace.mask(sources.filter(|source| seen.insert(source.id)));
+
+        let current = workspace.repositories.current();
+        let repository = current.is_repository().then(|| current.root().into());
+        Self { results, mask, cwd: workspace.repositories.cwd.clone(), repository }
+    }
+
+    /// How many files were checked.
+    pub fn files(&self) -> usize {
+        self.results.files
+    }
+
+    /// How many files could not be checked. [`Report::errors`] says why.
+    pub fn unchecked_files(&self) -> usize {
+        self.results.unchecked_files
+    }
+
+    /// The findings that are left, by path and then by position.
+    pub fn diagnostics(&self) -> impl ExactSizeIterator<Item = Diagnostic<'_>> {
+        self.results.remaining.iter().map(|finding| Diagnostic::new(self, finding))
+    }
+
+    /// The findings that were fixed, or that would be in a preview.
+    pub fn fixed(&self) -> impl ExactSizeIterator<Item = Diagnostic<'_>> {
+        self.results.fixed.iter().map(|finding| Diagnostic::new(self, finding))
+    }
+
+    /// The level of the most serious finding that is left.
+    pub fn worst_severity(&self) -> Option<Severity> {
+        self.diagnostics().map(|diagnostic| diagnostic.severity()).max()
+    }
+
+    /// What was skipped on purpose, and other things that the user should know.
+    pub fn notices(&self) -> impl ExactSizeIterator<Item = Masked> {
+        self.results.notices.iter().map(|notice| self.masked(notice))
+    }
+
+    /// Why some files could not be checked or fixed. If there is any, the run has no verdict.
+    pub fn errors(&self) -> impl ExactSizeIterator<Item = Masked> {
+        self.results.errors.iter().map(|error| self.masked(error))
+    }
+
+    /// The [`Input`](super::Input) after any fix. It is the caller's own text, so it is not masked.
+    pub fn fixed_input(&self) -> Option<&[u8]> {
+        self.results.input.as_ref().map(|source| source.bytes())
+    }
+
+    /// Whether the changes were only worked out, and not written.
+    pub(crate) fn is_preview(&self) -> bool {
+        self.results.is_preview
+    }
+
+    /// Whether only the files that a commit affects were checked.
+    pub(crate) fn is_staged(&self) -> bool {
+        self.results.is_staged
+    }
+
+    pub(crate) fn changes(&self) -> impl ExactSizeIterator<Item = MaskedChange<'_>> {
+        self.results.changes.iter().map(|change| MaskedChange::new(self, change))
+    }
+
+    /// Errors come first, then warnings, then notes.
+    pub(crate) fn worst_first(&self) -> Vec<Diagnostic<'_>> {
+        let mut sorted: Vec<_> = self.diagnostics().collect();
+        sorted.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity()));
+        sorted
+    }
+
+    fn masked(&self, text: &str) -> Masked {
+        Masked::new(&self.mask, text)
+    }
+
+    /// The path as the user would type it here.
+    fn path(&self, source: &Source) -> Masked {
+        let is_built_in = source.root.as_os_str().is_empty();
+        let path = if is_built_in { source.path.clone() } else { tree::relative(&self.cwd, &source.absolute_path()) };
+        self.masked(&tree::to_slash(&path))
+    }
+
+    /// A repository that is nested in the current one counts as a directory of it.
+    fn path_from_root(&self, source: &Source) -> Masked {
+        let nested = self.repository.as_ref().and_then(|outer| source.root.strip_prefix(outer).ok());
+        self.masked(&tree::to_slash(&nested.unwrap_or(Path::new("")).join(&source.path)))
+    }
+}

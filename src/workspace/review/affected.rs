@@ -1,0 +1,99 @@
+//! Finds the files that a change to a repository affects, including deleted and newly excluded ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::kind::{CONFIG_FILE, PROJECT_SETTINGS};
+use crate::parallel;
+use crate::pi::dirs::PiDir;
+use crate::source::git::{ChangeKind, Changes, Snapshot};
+use crate::tree::{Entry, Tree};
+use crate::workspace::{Workspace, dirs};
+
+/// Files to check, each with what pi uses its directory for. A file that only the config includes has no such use.
+pub type AffectedFiles = BTreeMap<PathBuf, Option<PiDir>>;
+
+/// The files whose findings the changes may alter. `trees` are the base, and then the index or the disk.
+pub fn changed_files(
+    workspace: &Workspace,
+    trees: [&dyn Tree; 2],
+    index: &Snapshot,
+    changes: &Changes,
+) -> AffectedFiles {
+    if changes.is_empty() {
+        return AffectedFiles::new();
+    }
+    let mut tracked = tracked_paths(index);
+    // A config can name any file as a profile or a schema, and a link can lead to any file.
+    let has_config = has_config(workspace, &tracked, changes);
+    if !has_config && !changes.iter().any(|(path, kind)| may_affect_others(path, *kind)) {
+        tracked.retain(|(_, is_link)| *is_link);
+    }
+    files_for(workspace, trees, &tracked, changes, has_config)
+}
+
+/// Every file that the index or the base has, whether or not it changed.
+pub fn all_files(workspace: &Workspace, trees: [&dyn Tree; 2], index: &Snapshot, changes: &Changes) -> AffectedFiles {
+    let tracked = tracked_paths(index);
+    files_for(workspace, trees, &tracked, changes, has_config(workspace, &tracked, changes))
+}
+
+/// The paths in the index that may lead to pi's files, each with whether it is a link.
+fn tracked_paths(index: &Snapshot) -> Vec<(PathBuf, bool)> {
+    index.staged_paths(|path, is_link| is_link || dirs::is_pi_file(path) || path.ends_with(CONFIG_FILE.as_bytes()))
+}
+
+fn has_config(workspace: &Workspace, tracked: &[(PathBuf, bool)], changes: &Changes) -> bool {
+    let mut paths = tracked.iter().map(|(path, _)| path).chain(changes.keys());
+    workspace.configs.chosen().is_some() || paths.any(|path| path.ends_with(CONFIG_FILE))
+}
+
+/// Rules ask whether any path exists, but outside pi's directories they read only manifests and ignore files.
+fn may_affect_others(path: &Path, kind: ChangeKind) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    kind == ChangeKind::Replaced || name == "package.json" || name.as_encoded_bytes().ends_with(b"ignore")
+}
+
+fn files_for(
+    workspace: &Workspace,
+    trees: [&dyn Tree; 2],
+    tracked: &[(PathBuf, bool)],
+    changes: &Changes,
+    has_config: bool,
+) -> AffectedFiles {
+    let mut candidates = BTreeSet::new();
+    for path in changes.keys().chain(tracked.iter().map(|(path, _)| path)) {
+        candidates.extend(dirs::candidates(path));
+        // A config is reviewed even where it applies to no settings.
+        if path.ends_with(CONFIG_FILE) {
+            candidates.extend(path.with_file_name(PROJECT_SETTINGS).parent().map(Path::to_path_buf));
+        }
+    }
+    let candidates = Vec::from_iter(candidates);
+    let mut files = AffectedFiles::new();
+    if has_config {
+        let included = changes.keys().filter(|file| is_included(workspace, trees, file));
+        files.extend(included.filter(|file| !is_left_out(workspace, trees, file)).map(|file| (file.clone(), None)));
+    }
+    files.extend(parallel::map(&candidates, |dir| files_in(workspace, trees, dir)).into_iter().flatten());
+    files
+}
+
+fn files_in(workspace: &Workspace, trees @ [base, head]: [&dyn Tree; 2], dir: &Path) -> AffectedFiles {
+    let Some(pi_dir) = workspace.pi_dir(head, dir).or_else(|| workspace.pi_dir(base, dir)) else {
+        return AffectedFiles::new();
+    };
+    let names = [base.list(dir), head.list(dir)].concat();
+    let files = dirs::files_in(dir, &names).into_iter().filter(|file| !is_left_out(workspace, trees, file));
+    files.map(|file| (file, Some(pi_dir))).collect()
+}
+
+fn is_included(workspace: &Workspace, [base, head]: [&dyn Tree; 2], file: &Path) -> bool {
+    let holder = if head.entry(file) == Entry::Missing { base } else { head };
+    holder.entry(file) == Entry::File && workspace.configs.includes(holder, file)
+}
+
+fn is_left_out(workspace: &Workspace, trees @ [_, head]: [&dyn Tree; 2], file: &Path) -> bool {
+    file.ancestors().any(|dir| workspace.is_installed(head, dir))
+        || trees.into_iter().rev().all(|tree| workspace.configs.excludes(tree, file))
+}

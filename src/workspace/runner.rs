@@ -1,0 +1,137 @@
+//! Checks one file of a run: reads it, fixes it if asked, lints it, and compares it with the base.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::fixer::Fixer;
+use super::review::Review;
+use super::target::{Target, TargetOrigin};
+use super::{Workspace, shared};
+use crate::engine::{self, Analysis, FileChange};
+use crate::finding::Finding;
+use crate::pi::settings::Scope;
+use crate::text::Source;
+
+pub struct Runner<'a> {
+    pub workspace: &'a Workspace,
+    /// The scope that the user chose.
+    pub scope: Option<Scope>,
+    pub fixer: Option<&'a Fixer>,
+    pub review: Option<&'a Review>,
+}
+
+/// The result of checking one file.
+#[derive(Default)]
+pub struct FileResult {
+    /// Whether it counts among the checked files. An absent file does not.
+    pub is_checked: bool,
+    pub is_input: bool,
+    pub findings: Vec<Finding>,
+    pub fixed: Vec<Finding>,
+    pub changes: Vec<FileChange>,
+    /// The file as it is after any fix.
+    pub source: Option<Arc<Source>>,
+    /// Files whose values a finding may quote without pointing at them, such as the base revision.
+    pub quoted: Vec<Arc<Source>>,
+    pub notice: Option<String>,
+    pub error: Option<anyhow::Error>,
+}
+
+impl FileResult {
+    /// For a file that `--fix` leaves alone, no fix is offered.
+    pub fn withdraw_fixes(&mut self) {
+        for finding in &mut self.findings {
+            finding.fix = None;
+        }
+    }
+}
+
+impl Runner<'_> {
+    /// Gives one result for the target, and one for each project that shares its file.
+    pub fn run(&self, target: &Target) -> Vec<FileResult> {
+        if !target.sharers.is_empty() {
+            return shared::check(self, target);
+        }
+        let may_fix = target.origin != TargetOrigin::UserLayer;
+        let mut result = self.catch(target, self.read(target).and_then(|source| self.check(target, source, may_fix)));
+        if !may_fix {
+            result.withdraw_fixes();
+        }
+        result.is_input = target.origin == TargetOrigin::Input;
+        // Only the input is needed later, and a run may read thousands of files.
+        result.source.take_if(|_| !result.is_input);
+        vec![result]
+    }
+
+    /// Turns a failure into a result, so that the other files are still checked.
+    pub fn catch(&self, target: &Target, result: Result<FileResult>) -> FileResult {
+        match result {
+            Ok(result) => result,
+            Err(error) if self.review.is_some_and(|review| review.excuses(self.workspace, target, &error)) => {
+                FileResult::default()
+            }
+            Err(error) => FileResult { error: Some(error), ..FileResult::default() },
+        }
+    }
+
+    pub fn read(&self, target: &Target) -> Result<Option<Arc<Source>>> {
+        target.read().with_context(|| self.cannot("read", target))
+    }
+
+    pub fn cannot(&self, action: &str, target: &Target) -> String {
+        format!("cannot {action} {}", self.workspace.display_path(&target.absolute_path()))
+    }
+
+    /// `source` is None where there is no file.
+    pub fn check(&self, target: &Target, source: Option<Arc<Source>>, may_fix: bool) -> Result<FileResult> {
+        let config = self.workspace.configs.for_file(&*target.tree, &target.path)?;
+        let job = target.job(self.workspace, &config, self.scope);
+        let is_excluded = || self.review.is_some_and(|review| review.is_excluded(self.workspace, target));
+        let (mut result, is_linted) = match (source, self.fixer) {
+            (Some(source), Some(fixer)) if may_fix && !is_excluded() => {
+                let fixed = fixer.fix(self.workspace, &job, source, target.origin == TargetOrigin::Input);
+                (fixed.with_context(|| self.cannot("fix", target))?, true)
+            }
+            (source, _) => (FileResult { is_checked: source.is_some(), source, ..FileResult::default() }, false),
+        };
+        if is_linted && self.review.is_none() && !log::log_enabled!(log::Level::Debug) {
+            return Ok(result);
+        }
+
+        let document = result.source.clone().map(|source| engine::parse(&job, source)).transpose();
+        let document = document.with_context(|| self.cannot("check", target))?;
+        let analysis = Analysis::new(job, &target.path, document.as_ref());
+        if document.is_some() && log::log_enabled!(log::Level::Debug) {
+            self.log_choices(target, &analysis);
+        }
+        if !is_linted {
+            result.findings = analysis.findings().with_context(|| self.cannot("check", target))?;
+        }
+        if let Some(review) = self.review {
+            review.compare(self.workspace, target, &analysis, &mut result);
+        }
+        Ok(result)
+    }
+
+    /// Says how the file is checked, and why. One record holds all of it, since files are checked in parallel.
+    fn log_choices(&self, target: &Target, analysis: &Analysis) {
+        let (workspace, job) = (self.workspace, &analysis.job);
+        let owner = if job.scope == Scope::User { "a user" } else { "a project" };
+        let config = match &job.config.source {
+            None => "none, because there is no pilot-lint.toml above the file".into(),
+            Some(file) => {
+                let reason =
+                    if workspace.configs.chosen().is_some() { "--config names it" } else { "it is the nearest" };
+                format!("{}, because {reason}", workspace.display_path(&file.absolute_path()))
+            }
+        };
+        let mut lines = vec![
+            format!("{}: checked, because {}", workspace.display_path(&target.absolute_path()), target.origin.reason()),
+            format!("kind: {} of {owner}", job.kind.name()),
+            format!("config: {config}"),
+        ];
+        lines.extend(analysis.context().into_iter().flat_map(|context| context.describe_versions()));
+        log::debug!("{}", lines.join("\n  "));
+    }
+}
