@@ -1,7 +1,7 @@
 - id: pilot-lint
   name: pilot-lint
   description: Check pi's settings files
-  entry: pilot-lint
+  entry: pilot-lint --force-exclude
   language: rust
   files: &files '(^|/)(\.pi/settings\.json|(\.pi|dot_pi|pi)/agent/settings\.json|\.pi/agents/[^/]+-classifier\.agent\.yaml|pilot-lint\.toml)$'
   types: []
@@ -12,14 +12,14 @@
 - id: pilot-lint-fix
   name: pilot-lint --fix
   description: Apply the safe fixes to pi's settings files, and check what is left
-  entry: pilot-lint --fix
+  entry: pilot-lint --fix --force-exclude
   language: rust
   files: *files
   require_serial: true
 
 - id: pilot-lint-staged
   name: pilot-lint --staged
-  description: Compare the commit with HEAD, to show loosened guards and what it breaks in settings that it does not touch
+  description: Compare the commit with HEAD, to show loosened guards and new problems in settings that did not change
   entry: pilot-lint --staged --quiet
   language: rust
   pass_filenames: false
