@@ -219,3 +219,10 @@ fn a_fix_does_not_repeat_a_huge_indent() {
     let fixed = sandbox.read(SETTINGS);
     assert!(fixed.ends_with(r#""npm:pi-999"], "extensions": []}"#) && fixed.len() < 2 * text.len());
 }
+
+#[test]
+fn a_file_made_of_findings_gets_a_verdict() {
+    let duplicates = joined(249_000, ",", |number| format!(r#""theme":{number}"#));
+    let sandbox = Sandbox::with_settings(format!("{{{duplicates}}}"));
+    assert_ends(&run_capped(&sandbox, "--format sarif"), 1, "more findings");
+}
