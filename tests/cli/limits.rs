@@ -100,7 +100,7 @@ fn long_keys_and_too_many_values_are_refused() {
     let duplicates = joined(20_000, ",", |_| r#""a":1"#.into());
     let cases = [
         (format!(r#"{{"{}":{{{duplicates}}}}}"#, "k".repeat(100_000)), "longer than 1024 bytes"),
-        (format!(r#"{{"skills":[{}1]}}"#, "1,".repeat(8_000_000)), "more than 250000 values"),
+        (format!(r#"{{"skills":[{}1]}}"#, "1,".repeat(8_000_000)), "more than 200000 values"),
     ];
     for (text, reason) in cases {
         let sandbox = Sandbox::with_settings(text);
@@ -162,6 +162,8 @@ fn a_long_gitignore_is_not_matched_line_by_line() {
     let sandbox = Sandbox::with_settings(format!(r#"{{"skills": [{}]}}"#, strings(30_000, "../out-N-x")));
     sandbox.write(".gitignore", joined(30_000, "\n", |number| format!("out-{number}-*")));
     assert_ends(&run_capped(&sandbox, "--strict"), 0, "");
+    sandbox.prepare("git add -A");
+    assert_ends(&run_capped(&sandbox, "--staged --strict"), 0, "1 file");
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn a_fix_does_not_repeat_a_huge_indent() {
 
 #[test]
 fn a_file_made_of_findings_gets_a_verdict() {
-    let duplicates = joined(249_000, ",", |number| format!(r#""theme":{number}"#));
+    let duplicates = joined(199_000, ",", |number| format!(r#""theme":{number}"#));
     let sandbox = Sandbox::with_settings(format!("{{{duplicates}}}"));
     assert_ends(&run_capped(&sandbox, "--format sarif"), 1, "more findings");
 }

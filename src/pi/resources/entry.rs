@@ -75,6 +75,7 @@ impl<'t> PathResolver<'t> {
                 }
             }
         }
+        entries.reserve_exact(packages.len());
         for package in packages {
             if let PackageSource::Local(text) = package.source {
                 let (written, status) = (package.written, self.status(text, true));

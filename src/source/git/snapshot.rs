@@ -14,13 +14,14 @@ use gix::objs::Kind;
 use super::Repository;
 use super::dir::{Children, Dir, GitNode, children_in_index, children_in_tree};
 use crate::id::Id;
-use crate::tree::{Entry, ReadError, Tree};
+use crate::tree::{Entry, IgnoreFiles, ReadError, Tree};
 
 pub struct Snapshot {
     id: Id,
     repository: Arc<Repository>,
     index: Option<State>,
     pub(super) top: GitNode,
+    ignore_files: IgnoreFiles,
     /// Why part of it could not be read. That part looks empty, so no verdict stands without [`Snapshot::verify`].
     failure: OnceLock<String>,
 }
@@ -32,6 +33,7 @@ impl Snapshot {
             repository: repository.clone(),
             index,
             top: GitNode::Dir(top.into()),
+            ignore_files: IgnoreFiles::default(),
             failure: OnceLock::new(),
         }
     }
@@ -133,6 +135,10 @@ impl Tree for Snapshot {
     fn names(&self, dir: &Path) -> Vec<OsString> {
         let Some(GitNode::Dir(dir)) = self.node(dir) else { return Vec::new() };
         self.children(dir).keys().map(|name| native(name).into()).collect()
+    }
+
+    fn ignore_files(&self) -> Option<&IgnoreFiles> {
+        Some(&self.ignore_files)
     }
 
     fn is_tracked(&self, path: &Path) -> bool {
