@@ -42,7 +42,7 @@ fn settings_schema() -> Schema {
     schema
 }
 
-/// A `Key` expression. `x-scope`, `x-stack` and `x-gate` are inherited by the keys inside.
+/// A `Key` expression. `x-scope`, `x-stack`, `x-gate` and `x-review` are inherited by the keys inside.
 fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     let mut schema = inherited.clone();
     schema.extend(written.clone());
@@ -51,7 +51,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
         schema.extend(object(branch).clone());
     }
     let for_children =
-        schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack", "x-gate"].contains(&keyword.as_str()));
+        schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack", "x-gate", "x-review"].contains(&keyword.as_str()));
     let for_children: Schema = for_children.map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
     let inner =
         |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &for_children);
@@ -63,8 +63,8 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
         let (field, expression) = match keyword.as_str() {
             "$schema" | "title" | "anyOf" => continue,
             "description" | "required" | "x-migrated" | "x-state" | "x-personal" | "x-gate" | "x-empty-is-default"
-            | "x-rounded" | "x-mistaken-as" | "examples" => (field_name(keyword), literal(value)),
-            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "x-needs" | "pattern" => {
+            | "x-rounded" | "x-mistaken-as" | "x-needs" | "examples" => (field_name(keyword), literal(value)),
+            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "pattern" => {
                 (field_name(keyword), some(literal(value)))
             }
             "x-since" | "x-removed" => {
@@ -74,6 +74,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "x-below" | "x-above" => (field_name(keyword), variant("OutOfRange", value)),
             "x-holds" | "x-names" => (field_name(keyword), some(variant("TextKind", value))),
             "x-stricter" => (field_name(keyword), some(variant("Stricter", value))),
+            "x-review" => (field_name(keyword), some(variant("Review", value))),
             "x-runs-code" => (field_name(keyword), some(variant("Code", value))),
             "x-strings" => (field_name(keyword), variant("Converts", value)),
             "x-scope" => (field_name(keyword), variant("KeyScope", value)),

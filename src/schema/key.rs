@@ -71,8 +71,10 @@ pub struct Key {
     pub share_of: Option<&'static str>,
     /// The direction in which a guard gets stricter. Other keys have none.
     pub stricter: Option<Stricter>,
-    /// The switch in the same object that must be on for this guard to work.
-    pub needs: Option<&'static str>,
+    /// How a review treats the key, if not by `stricter` alone.
+    pub review: Option<Review>,
+    /// The switches in the same object that must be on for this guard to matter.
+    pub needs: &'static [&'static str],
     /// The key belongs to the model gate, in either generation.
     pub gate: bool,
 
@@ -128,7 +130,8 @@ impl Key {
         read_by: None,
         share_of: None,
         stricter: None,
-        needs: None,
+        review: None,
+        needs: &[],
         gate: false,
         mistaken_as: &[],
         elsewhere: &[],
@@ -209,7 +212,8 @@ impl Key {
 
     /// A null or a blank usually asks for the default. Where that is a limit, it more likely asks for no limit.
     pub fn is_asked_for_default(&self, kind: ViolationKind, generation: Generation) -> bool {
-        let is_limit = self.stricter.is_some() && matches!(self.default_in(generation), Some(Scalar::Number(_)));
+        let is_limit =
+            self.stricter == Some(Stricter::Lower) && matches!(self.default_in(generation), Some(Scalar::Number(_)));
         matches!(kind, ViolationKind::Null | ViolationKind::Blank) && !is_limit
     }
 
@@ -240,5 +244,25 @@ impl Key {
             (Type::Object, _) => "an object".into(),
         });
         crate::words::either(self.choices.iter().map(Scalar::to_string).chain(types))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A key that says nothing would pass every review, so each must say how it is compared.
+    fn unreviewed(key: &'static Key) -> Vec<&'static str> {
+        match (key.stricter, key.review) {
+            (Some(_), Some(Review::Unrelated)) => vec![key.path],
+            (Some(_), _) => Vec::new(),
+            (None, None) if key.children.is_empty() && key.entries.is_none() => vec![key.path],
+            (None, _) => key.children.iter().chain(key.entries).flat_map(unreviewed).collect(),
+        }
+    }
+
+    #[test]
+    fn every_key_says_how_a_change_to_it_is_reviewed() {
+        assert_eq!(unreviewed(&ROOT), [""; 0], "give each either `x-stricter` or `x-review`");
     }
 }

@@ -131,14 +131,36 @@ pub enum Stricter {
     Off,
     /// A missing number is the loosest.
     Lower,
+    Higher,
     /// A list of requirements.
     More,
     /// A list of permissions; an empty one permits anything.
     Fewer,
+    /// A list of permissions; an empty one permits nothing.
+    Subset,
+    /// A text that is searched for, so one that contains it is found less often.
+    Longer,
     /// A text that selects what is guarded, so any change leaves something unguarded. Unset, it selects everything.
     Unset,
     /// In the order of the choices.
     Earlier,
+    /// The first choice is the strictest, and the other values have no order.
+    First,
+    /// No value can be shown to be stricter than another, so any change matters.
+    Unknown,
+}
+
+/// How a review treats a key that it does not compare by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Review {
+    /// The key has no bearing on spending or safety.
+    Unrelated,
+    /// The key helps to choose a model or a thinking level, and those are compared.
+    Models,
+    /// The key helps to set a budget, and the resolved budgets are compared.
+    Budgets,
+    /// The key decides what code runs. New code is reported, and so is a guard that no longer loads.
+    Code,
 }
 
 impl Scalar<'_> {

@@ -143,7 +143,8 @@ impl<'a> Comparison<'a> {
         let (policy_off, gate_off) = (switch(|key| key.name == "enabled"), switch(|key| key.gate));
         for &(key, old, new) in pairs.iter().filter(|(_, old, new)| old.written().is_some() || new.written().is_some())
         {
-            let needed_off = key.needs.filter(|needed| !(before.at(needed).flag() && after.at(needed).flag()));
+            let needed_off =
+                key.needs.iter().copied().find(|needed| !(before.at(needed).flag() && after.at(needed).flag()));
             if policy_off.or(gate_off.filter(|_| key.gate)).or(needed_off).is_none_or(|switch| switch == key.name) {
                 let name = if new.written().is_some() { new.key.name } else { old.key.name };
                 self.visit(&format!("{pointer}/{name}"), old, new);
@@ -190,12 +191,18 @@ pub fn set(list: Setting) -> BTreeSet<String> {
 /// Whether `ours` allows something that `theirs` blocks.
 fn permits_more(ours: Setting, theirs: Setting) -> bool {
     let rounded_number = |side: Setting| side.rounded_number().unwrap_or(f64::INFINITY);
+    let lower_case = |side: Setting| side.text().unwrap_or_default().to_lowercase();
 
     match ours.key.stricter {
         None => false,
         Some(Stricter::On) => theirs.flag() && !ours.flag(),
         Some(Stricter::Off) => ours.flag() && !theirs.flag(),
         Some(Stricter::Lower) => rounded_number(ours) > rounded_number(theirs),
+        Some(Stricter::Higher) => ours.number() < theirs.number(),
+        Some(Stricter::Subset) => !set(ours).is_subset(&set(theirs)),
+        Some(Stricter::Longer) => !lower_case(ours).contains(&lower_case(theirs)),
+        Some(Stricter::First) => ours.scalar() != theirs.scalar() && ours.rank() != Some(0),
+        Some(Stricter::Unknown) => ours.scalar() != theirs.scalar(),
         Some(Stricter::Earlier) => ours.rank() > theirs.rank(),
         Some(Stricter::Unset) => {
             ours.text().is_some_and(|text| theirs.text().is_none_or(|other| !other.eq_ignore_ascii_case(text)))

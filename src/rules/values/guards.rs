@@ -27,6 +27,7 @@ pub fn is_weakened_by_scalar(key: &Key, value: Scalar) -> bool {
         (Some(Stricter::Lower), Scalar::Number(limit), Some(Scalar::Number(default))) => {
             limit > default || (key.rounded && limit < MIN_COST)
         }
+        (Some(Stricter::Higher), Scalar::Number(limit), Some(Scalar::Number(default))) => limit < default,
         (Some(Stricter::Earlier), choice, _) => key.choices.last() == Some(&choice),
         (Some(Stricter::Unset), _, None) => true,
         _ => key.path == "defaultProjectTrust" && value == Scalar::Text("always"),
