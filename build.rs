@@ -108,27 +108,65 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     code + "..Key::DEFAULT }\n"
 }
 
-/// A slice of `Provider` expressions, sorted by name.
-fn providers(models: &Schema) -> String {
-    let (current, retired) = (object(&models["providers"]), object(&models["retired"]));
-    let sorted = |ids: Option<&Value>| -> BTreeSet<String> {
-        ids.map_or(&[][..], list).iter().map(|id| text(id).into()).collect()
+/// The providers sorted by name, and pi's two orders of them as positions in that list.
+fn providers(catalog: &Schema) -> String {
+    let (current, retired) = (object(&catalog["providers"]), object(&catalog["retired"]));
+    let names: BTreeSet<&str> = current.keys().chain(retired.keys()).map(String::as_str).collect();
+    let position = |name: &str| names.iter().position(|other| *other == name).expect("it is a provider").to_string();
+    format!(
+        "/// All providers, including retired ones, sorted by name.
+        pub static PROVIDERS: &[Provider] = {};
+        const CATALOG_ORDER: &[usize] = {};
+        const FALLBACK_ORDER: &[usize] = {};",
+        slice(names.iter().map(|name| provider(name, catalog))),
+        slice(current.keys().map(|name| position(name))),
+        slice(list(&catalog["fallback_order"]).iter().map(|name| position(text(name)))),
+    )
+}
+
+/// A `Provider` expression.
+fn provider(name: &str, catalog: &Schema) -> String {
+    let provider = &catalog["providers"][name];
+    let rows = provider.get("models").map_or(&[][..], list);
+    let ids: Vec<_> = rows.iter().map(|row| text(&row[0])).collect();
+    let credentials = provider.get("credentials").map_or(&[][..], list);
+    let retired = catalog["retired"].get(name).map_or(&[][..], list);
+    let is_retired = provider.is_null();
+    let asks_a_server = list(&catalog["open_ended_providers"]).iter().any(|it| it == name);
+    let fields = [
+        format!("name: {name:?}, is_retired: {is_retired}"),
+        format!("is_open_ended: {}", !is_retired && (rows.is_empty() || asks_a_server)),
+        format!("renamed_to: {:?}", catalog["renamed_providers"][name].as_str()),
+        format!("default_model: {:?}", provider["default_model"].as_str()),
+        format!("takes_oauth: {}, takes_api_key: {}", provider["oauth"] == true, provider["api_key"] == true),
+        format!("credentials: {}", lines(credentials.iter().map(text))),
+        format!("ids: {}, names: {}", lines(ids.iter().copied()), lines(rows.iter().map(|row| text(&row[1])))),
+        format!("facts: {}", slice(rows.iter().map(model_facts))),
+        format!("retired: {}", lines(retired.iter().map(text))),
+        format!("folded: {:?}", ids.join("\n").to_lowercase().replace(['-', '_', '.', ' '], "")),
+    ];
+    format!("Provider {{ {} }}\n", fields.join(", "))
+}
+
+fn lines<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    format!("Lines({:?})", texts.fold("\n".to_owned(), |all, text| all + text + "\n"))
+}
+
+/// A `ModelFacts` expression for a row of id, display name, context window, prices and thinking levels.
+fn model_facts(row: &Value) -> String {
+    let [input, output, cache_read, cache_write] = list(&row[3]) else { panic!("{row} should have four prices") };
+    let levels: Vec<_> = text(&row[4]).split_whitespace().collect();
+    let thinking = if levels.is_empty() {
+        "ThinkingLevels::NO_REASONING".to_owned()
+    } else {
+        let supported = ["off", "minimal", "low", "medium", "high", "xhigh", "max"].map(|it| levels.contains(&it));
+        format!("ThinkingLevels {{ reasoning: true, supported: {supported:?} }}")
     };
-    let table =
-        |ids: &BTreeSet<String>| format!("Ids({:?})", ids.iter().fold("\n".to_owned(), |text, id| text + id + "\n"));
-    let names: BTreeSet<_> = current.keys().chain(retired.keys()).collect();
-    slice(names.into_iter().map(|name| {
-        let ids = sorted(current.get(name));
-        format!(
-            "Provider {{ name: {name:?}, is_retired: {}, is_open_ended: {}, renamed_to: {:?}, current: {}, retired: {}, folded: {:?} }}\n",
-            !current.contains_key(name),
-            current.contains_key(name) && (ids.is_empty() || list(&models["open_ended_providers"]).iter().any(|it| it == name)),
-            models["renamed_providers"][name].as_str(),
-            table(&ids),
-            table(&sorted(retired.get(name))),
-            Vec::from_iter(ids).join("\n").to_lowercase().replace(['-', '_', '.', ' '], ""),
-        )
-    }))
+    format!(
+        "ModelFacts {{ context_window: {}, thinking: {thinking}, price: Price {{ input: {input}_f64, \
+         output: {output}_f64, cache_read: {cache_read}_f64, cache_write: {cache_write}_f64 }} }}\n",
+        row[2]
+    )
 }
 
 /// Prefixes and endings become slice patterns, longest first, so that no searcher has to be built at start-up.

@@ -10,7 +10,7 @@ const PROVIDERS = ["anthropic", "github-copilot", "openai", "openai-codex"];
 const WORDS = "audit brief cache docs edit focus graph index lint notes plan query review search trace web".split(" ");
 
 /** @type {Record<string, string[]>} */
-const MODELS = readJson(schemaPath("models.json")).providers;
+const CATALOG = readJson(schemaPath("models.json")).providers;
 const STACK_KEYS = [...keysOf(readJson(schemaPath("pi-stack.schema.json")))].filter(
   ({ path, schema }) =>
     "default" in schema &&
@@ -43,7 +43,7 @@ function remoteSource(random, name) {
 /** @param {Random} random */
 function sessionModel(random) {
   const defaultProvider = random.pick(PROVIDERS);
-  return { defaultProvider, defaultModel: random.pick(MODELS[defaultProvider]) };
+  return { defaultProvider, defaultModel: random.pick(CATALOG[defaultProvider].models)[0] };
 }
 
 /**
@@ -52,7 +52,7 @@ function sessionModel(random) {
  * @param {string} provider
  */
 function teamPolicy(random, provider) {
-  const model = () => `${provider}/${random.pick(MODELS[provider])}`;
+  const model = () => `${provider}/${random.pick(CATALOG[provider].models)[0]}`;
   const budget = () => ({
     owner: names(random, 1)[0],
     period: "monthly",

@@ -5,7 +5,7 @@ import { keysOf, put, readJson, schemaPath } from "../lib/schemas.mjs";
 /** @typedef {{user: boolean, bytes: Buffer, beside: Record<string, string>}} Sample */
 
 /** The model that sessions start with, and the key of every map. */
-export const MODEL = `openai/${readJson(schemaPath("models.json")).providers.openai[0]}`;
+export const MODEL = `openai/${readJson(schemaPath("models.json")).providers.openai.models[0][0]}`;
 
 const EXTENSION = "export default function () {}\n";
 const PACKAGE = JSON.stringify({ name: "demo", version: "1.0.0", pi: { extensions: ["extensions/main.js"] } });

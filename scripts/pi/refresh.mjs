@@ -1,27 +1,20 @@
 // Brings the model list up to an installed release of pi, and compares its schema's keys with ours.
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { scratchDirectory } from "../lib/files.mjs";
 import { keysOf, readJson, schemaPath } from "../lib/schemas.mjs";
+import { formatCatalog, readCatalog } from "./catalog.mjs";
 
 /** @typedef {Record<string, string[]>} Catalog model ids by provider */
 
 const [modules, version] = process.argv.slice(2);
 
 /**
- * @param {Catalog} known
- * @returns {Promise<Catalog>}
+ * @param {Record<string, import("./catalog.mjs").Provider>} providers
+ * @returns {Catalog}
  */
-async function bundledModels(known) {
-  const ai = await import(pathToFileURL(join(modules, "@earendil-works/pi-ai/dist/providers/all.js")).href);
-  /** @type {{id: string}[]} */
-  const providers = ai.builtinProviders();
-  // A provider that one of pi's own extensions registers, such as llama.cpp, is in neither of pi's lists.
-  const withoutModels = Object.keys(known).filter((name) => known[name].length === 0);
-  const names = [...ai.getBuiltinProviders(), ...providers.map(({ id }) => id), ...withoutModels].sort();
-  /** @type {(provider: string) => {id: string}[]} */
-  const models = ai.getBuiltinModels;
-  return Object.fromEntries(names.map((name) => [name, [...new Set(models(name).map(({ id }) => id))].sort()]));
+function idsOf(providers) {
+  return Object.fromEntries(Object.entries(providers).map(([name, { models }]) => [name, models.map(([id]) => id)]));
 }
 
 /**
@@ -54,13 +47,18 @@ function list(heading, names) {
 async function refreshModels() {
   const path = schemaPath("models.json");
   const known = readJson(path);
-  const providers = await bundledModels(known.providers);
-  const retired = without([known.retired, known.providers], providers);
-  writeFileSync(path, `${JSON.stringify({ ...known, pi: version, providers, retired }, null, 1)}\n`);
-  const added = count(without([providers], known.providers));
-  const gone = count(without([known.providers], providers));
-  console.log(`schemas/models.json: ${count(providers)} models of pi ${version}; ${added} new, ${gone} newly retired`);
-  const left = Object.keys(known.providers).filter((name) => !(name in providers));
+  const { fallback_order, providers } = await readCatalog(modules, scratchDirectory());
+  // A provider that one of pi's own extensions registers, such as llama.cpp, is not in pi's list.
+  for (const [name, provider] of Object.entries(known.providers)) {
+    if (provider.models.length === 0) providers[name] ??= provider;
+  }
+  const [before, after] = [idsOf(known.providers), idsOf(providers)];
+  const retired = without([known.retired, before], after);
+  writeFileSync(path, formatCatalog({ ...known, pi: version, fallback_order, providers, retired }));
+  const added = count(without([after], before));
+  const gone = count(without([before], after));
+  console.log(`schemas/models.json: ${count(after)} models of pi ${version}; ${added} new, ${gone} newly retired`);
+  const left = Object.keys(before).filter((name) => !(name in after));
   list("Providers that left (record a rename in renamed_providers)", left);
 }
 

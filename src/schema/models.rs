@@ -1,9 +1,11 @@
 //! The providers and models that pi bundles, and the form of a full model reference.
 
 use std::fmt;
+use std::str::SplitWhitespace;
 
-/// All providers, including retired ones, sorted by name.
-pub static PROVIDERS: &[Provider] = include!(concat!(env!("OUT_DIR"), "/providers.rs"));
+use super::thinking::ThinkingLevels;
+
+include!(concat!(env!("OUT_DIR"), "/providers.rs"));
 
 #[derive(Debug)]
 pub struct Provider {
@@ -12,8 +14,17 @@ pub struct Provider {
     /// It asks a server for its models, so the bundled list is not complete.
     pub is_open_ended: bool,
     pub renamed_to: Option<&'static str>,
-    current: Ids,
-    retired: Ids,
+    /// The id that pi starts when it falls back to this provider.
+    pub default_model: Option<&'static str>,
+    /// A user can sign in with `/login`, which stores a token in `auth.json`.
+    pub takes_oauth: bool,
+    pub takes_api_key: bool,
+    credentials: Lines,
+    /// `ids`, `names` and `facts` have one entry for each current model, in pi's order.
+    ids: Lines,
+    names: Lines,
+    facts: &'static [ModelFacts],
+    retired: Lines,
     /// The current ids in the form that [`super::spelling::letters`] gives.
     folded: &'static str,
 }
@@ -22,6 +33,16 @@ impl Provider {
     pub fn named(name: &str) -> Option<&'static Self> {
         let index = PROVIDERS.binary_search_by_key(&name, |provider| provider.name).ok()?;
         Some(&PROVIDERS[index])
+    }
+
+    /// The current providers, in the order in which pi lists their models.
+    pub fn in_catalog_order() -> impl Iterator<Item = &'static Self> {
+        CATALOG_ORDER.iter().map(|&index| &PROVIDERS[index])
+    }
+
+    /// The order in which pi tries the providers when the settings give it no model.
+    pub fn in_fallback_order() -> impl Iterator<Item = &'static Self> {
+        FALLBACK_ORDER.iter().map(|&index| &PROVIDERS[index])
     }
 
     /// The providers that offer this id today.
@@ -34,8 +55,25 @@ impl Provider {
         PROVIDERS.iter().any(|provider| provider.knows(id))
     }
 
+    /// The current ids, in pi's order.
     pub fn models(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.current.iter()
+        self.ids.iter()
+    }
+
+    /// The current models, in pi's order.
+    pub fn bundled_models(&self) -> impl Iterator<Item = BundledModel> + use<> {
+        let rows = self.ids.iter().zip(self.names.iter()).zip(self.facts);
+        rows.map(|((id, name), facts)| BundledModel { id, name, facts })
+    }
+
+    pub fn bundled_model(&self, id: &str) -> Option<BundledModel> {
+        self.bundled_models().find(|model| model.id == id)
+    }
+
+    /// The ways to give this provider a credential from the environment. Each needs all of its names.
+    /// A name is a variable, or `file:PATH` for a file that must exist.
+    pub fn credential_sets(&self) -> impl Iterator<Item = SplitWhitespace<'static>> + use<> {
+        self.credentials.iter().map(str::split_whitespace)
     }
 
     pub fn retired_models(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -43,16 +81,17 @@ impl Provider {
     }
 
     pub fn has(&self, id: &str) -> bool {
-        self.current.contains(id)
+        self.ids.contains(id)
     }
 
     pub fn had(&self, id: &str) -> bool {
         self.retired.contains(id)
     }
 
-    /// The id that starts most like this one; of several, the last, which tends to be the newest.
+    /// The id that starts most like this one; of several, the highest, which tends to be the newest.
     pub fn closest(&self, id: &str) -> Option<&'static str> {
-        self.models().max_by_key(|other| other.bytes().zip(id.bytes()).take_while(|(a, b)| a == b).count())
+        let shared = |other: &str| other.bytes().zip(id.bytes()).take_while(|(a, b)| a == b).count();
+        self.models().max_by_key(|other| (shared(other), *other))
     }
 
     pub fn knows(&self, id: &str) -> bool {
@@ -65,12 +104,38 @@ impl Provider {
     }
 }
 
-/// Sorted model ids, with a line break before and after each. One string needs one relocation at start-up, where a
-/// list would need one for each of thousands of ids.
 #[derive(Clone, Copy, Debug)]
-struct Ids(&'static str);
+pub struct BundledModel {
+    pub id: &'static str,
+    /// The display name, such as "GPT-6 Sol".
+    pub name: &'static str,
+    pub facts: &'static ModelFacts,
+}
 
-impl Ids {
+/// It holds no pointer, so a table of thousands costs nothing at start-up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ModelFacts {
+    /// In tokens.
+    pub context_window: u32,
+    pub price: Price,
+    pub thinking: ThinkingLevels,
+}
+
+/// In US dollars for a million tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Price {
+    pub input: f64,
+    pub output: f64,
+    pub cache_read: f64,
+    pub cache_write: f64,
+}
+
+/// Texts with a line break before and after each. One string needs one relocation at start-up, where a list would
+/// need one for each of thousands of texts.
+#[derive(Clone, Copy, Debug)]
+struct Lines(&'static str);
+
+impl Lines {
     fn iter(self) -> impl Iterator<Item = &'static str> {
         self.0.lines().skip(1)
     }
@@ -103,6 +168,17 @@ impl fmt::Display for ModelRef<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_model_has_a_name_and_facts_and_each_default_exists() {
+        for provider in PROVIDERS {
+            assert_eq!(provider.bundled_models().count(), provider.models().count(), "{}", provider.name);
+            assert!(provider.bundled_models().all(|model| model.facts.context_window > 0), "{}", provider.name);
+        }
+        for provider in Provider::in_fallback_order() {
+            assert!(provider.default_model.is_some_and(|id| provider.has(id)), "{}", provider.name);
+        }
+    }
 
     #[test]
     fn a_provider_has_exactly_the_ids_that_it_lists() {

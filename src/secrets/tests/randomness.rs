@@ -94,10 +94,9 @@ fn ordinary_text_stays_readable() {
 
 #[test]
 fn every_model_id_stays_readable() {
-    let catalog: serde_json::Value = serde_json::from_str(include_str!("../../../schemas/models.json")).unwrap();
-    for (provider, ids) in ["providers", "retired"].iter().flat_map(|part| catalog[part].as_object().unwrap()) {
-        for id in ids.as_array().unwrap().iter().map(|id| id.as_str().unwrap()) {
-            assert_readable(&format!("{id} {provider}/{id}:high"));
+    for provider in crate::schema::models::PROVIDERS {
+        for id in provider.models().chain(provider.retired_models()) {
+            assert_readable(&format!("{id} {}/{id}:high", provider.name));
         }
     }
 }
