@@ -21,7 +21,7 @@ impl PathGlob {
         } else if glob.0.contains("\\*") {
             Err("write `/` between the directories of a glob, also on Windows")
         } else if glob.0.contains(['*', '{']) && !glob::is_supported(&glob.0) {
-            Err("this glob has `(`, or too many alternatives; write several simple ones")
+            Err("this glob is too complex; write several simple ones")
         } else {
             Ok(glob)
         }

@@ -41,7 +41,7 @@ impl<'a> StackFilter<'a> {
                 paths.strings().any(|(path, _)| path.ends_with(file) && !path.starts_with(['!', '-']))
             })
         };
-        (!self.package.loads(Resource::Extensions, file) && !is_loaded_directly()).then_some(file)
+        (self.package.loads(Resource::Extensions, file) == Some(false) && !is_loaded_directly()).then_some(file)
     }
 
     /// The required capability that does not load. `sessionWeb` is the only one that pi-stack itself provides.

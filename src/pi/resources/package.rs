@@ -47,14 +47,19 @@ impl<'a> Package<'a> {
     }
 
     /// Whether the entry's filters let a file of the package load, given as `extensions/a.ts`.
-    pub fn loads(&self, resource: Resource, file: &str) -> bool {
-        let Some(filter) = self.filter(resource) else { return self.autoloads() };
+    /// None if a glob is too complex to match.
+    pub fn loads(&self, resource: Resource, file: &str) -> Option<bool> {
+        let Some(filter) = self.filter(resource) else { return Some(self.autoloads()) };
         let patterns: Vec<_> = filter.strings().map(|(text, _)| Pattern::parse(text)).collect();
-        if self.autoloads() {
-            return !patterns.is_empty() && PatternList::new(patterns).enables_without_limit(file);
+        if self.autoloads() && !patterns.is_empty() {
+            return PatternList::new(patterns).enables_without_limit(file);
         }
-        let last = patterns.iter().rfind(|pattern| pattern.matches(file));
-        last.is_some_and(|pattern| matches!(pattern.action, PatternAction::Include | PatternAction::ForceOn))
+        for pattern in patterns.iter().rev() {
+            if pattern.matches(file)? {
+                return Some(!pattern.is_exclusion());
+            }
+        }
+        Some(false)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::glob::Glob;
+
 /// Each glob is tried on each file, so no more than this many are matched.
 pub const MAX_GLOBS: usize = 500;
 
@@ -63,7 +65,8 @@ impl<'a> Pattern<'a> {
 
     /// Whether it has no special characters, so that it can match only the same text.
     pub fn is_literal(self) -> bool {
-        self.is_exact() || !self.body.contains(['*', '?', '[', '{', '(', '\\', '!'])
+        let is_simplified = self.body.contains("//") || self.body.trim_start_matches("../").contains("/..");
+        self.is_exact() || !(is_simplified || self.body.contains(['*', '?', '[', '{', '(', '\\', '!', '#']))
     }
 
     /// The text that is compared; only an exact path may start with `./`.
@@ -71,14 +74,14 @@ impl<'a> Pattern<'a> {
         if self.is_exact() { self.body.strip_prefix("./").unwrap_or(self.body) } else { self.body }
     }
 
-    /// `file` is relative to the settings directory or the package.
-    pub fn matches(self, file: &str) -> bool {
+    /// `file` is relative to the settings directory or the package. None if the glob is too complex to match.
+    pub fn matches(self, file: &str) -> Option<bool> {
         if self.is_exact() {
-            exact_names(file).any(|name| name == self.target())
+            Some(exact_names(file).any(|name| name == self.target()))
         } else if self.is_literal() {
-            all_names(file).any(|name| name == self.body)
+            Some(all_names(file).any(|name| name == self.body))
         } else {
-            all_names(file).any(|name| crate::glob::matches(self.body, name))
+            Glob::new(self.body)?.matches_any(all_names(file))
         }
     }
 }
@@ -100,7 +103,8 @@ pub struct PatternList<'a> {
     exact: FxHashMap<&'a str, PatternAction>,
     /// The strongest action for each other literal pattern.
     literal: FxHashMap<&'a str, PatternAction>,
-    globs: Vec<Pattern<'a>>,
+    /// The other patterns. A glob is None if it is too complex to match.
+    globs: Vec<(PatternAction, Option<Glob>)>,
     has_include: bool,
 }
 
@@ -114,25 +118,30 @@ impl<'a> PatternList<'a> {
                 let strongest = index.entry(pattern.target()).or_insert(pattern.action);
                 *strongest = pattern.action.max(*strongest);
             } else {
-                list.globs.push(pattern);
+                list.globs.push((pattern.action, Glob::new(pattern.body)));
             }
         }
         list
     }
 
-    /// Whether the file stays on. None if the list has more than [`MAX_GLOBS`] globs.
+    /// Whether the file stays on. None if the list has more than [`MAX_GLOBS`] globs, or one that is too complex.
     pub fn enables(&self, file: &str) -> Option<bool> {
-        (self.globs.len() <= MAX_GLOBS).then(|| self.enables_without_limit(file))
+        if self.globs.len() > MAX_GLOBS { None } else { self.enables_without_limit(file) }
     }
 
     /// As [`Self::enables`], for a caller that asks about only a few files.
-    pub(super) fn enables_without_limit(&self, file: &str) -> bool {
+    pub(super) fn enables_without_limit(&self, file: &str) -> Option<bool> {
         let exact = exact_names(file).filter_map(|name| self.exact.get(name));
         let literal = all_names(file).filter_map(|name| self.literal.get(name));
-        let globs = self.globs.iter().filter(|glob| glob.matches(file)).map(|glob| &glob.action);
-        match exact.chain(literal).chain(globs).max() {
+        let mut strongest = exact.chain(literal).max();
+        for (action, glob) in &self.globs {
+            if Some(action) > strongest && glob.as_ref()?.matches_any(all_names(file))? {
+                strongest = Some(action);
+            }
+        }
+        Some(match strongest {
             Some(action) => matches!(action, PatternAction::Include | PatternAction::ForceOn),
             None => !self.has_include,
-        }
+        })
     }
 }

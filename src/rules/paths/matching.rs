@@ -1,11 +1,12 @@
 //! Whether a pattern selects any of a set of files, and if not, why not. Shared by top-level lists and package filters.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Finding;
+use crate::glob::Glob;
 use crate::pi::resources::{
     FileScanner, MAX_GLOBS, MAX_SCANNED_ENTRIES, Pattern, PatternAction, all_names, exact_names,
 };
@@ -27,9 +28,7 @@ pub fn never_matches(pattern: Pattern) -> Option<(&'static str, Option<String>)>
 
 /// Patterns may also name a file by its absolute path, which depends on the machine.
 pub fn can_be_checked(pattern: Pattern) -> bool {
-    !pattern.body.starts_with(['/', '~', '!'])
-        && !pattern.body.contains(['\\', ':'])
-        && crate::glob::is_supported(pattern.body)
+    !pattern.body.starts_with(['/', '~', '!']) && !pattern.body.contains(['\\', ':'])
 }
 
 /// Matches the patterns of one rule against files, within limits that keep the time linear.
@@ -38,11 +37,17 @@ pub struct Matcher<'a> {
     globs_seen: Cell<usize>,
     /// The first pattern that was not checked because of a limit.
     first_skipped: OnceCell<Value<'a>>,
+    too_complex: RefCell<Vec<Value<'a>>>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(tree: &'a dyn Tree) -> Self {
-        Self { scanner: FileScanner::new(tree), globs_seen: Cell::new(0), first_skipped: OnceCell::new() }
+        Self {
+            scanner: FileScanner::new(tree),
+            globs_seen: Cell::new(0),
+            first_skipped: OnceCell::new(),
+            too_complex: RefCell::default(),
+        }
     }
 
     /// Whether it is certain that the pattern, written at `item`, matches none of the files.
@@ -60,11 +65,20 @@ impl<'a> Matcher<'a> {
                 return false;
             }
         }
-        !files.any_match(pattern)
+        let any_match = files.any_match(pattern);
+        if any_match.is_none() {
+            self.too_complex.borrow_mut().push(item);
+        }
+        any_match == Some(false)
     }
 
     /// Says so if a limit was reached.
     pub fn report_skipped(&self, out: &mut Findings) {
+        for item in self.too_complex.take() {
+            out.at(item, "this glob was not checked, because it is too complex")
+                .severity(Severity::Note)
+                .help("write several simple globs, with no range such as `{1..9}` and no class such as `[[:digit:]]`");
+        }
         if let Some(&item) = self.first_skipped.get() {
             out.at(item, "this pattern and some later ones were not checked").severity(Severity::Note).help(format!(
                 "pilot-lint checks up to {MAX_GLOBS} globs against up to {MAX_SCANNED_ENTRIES} files; use fewer entries"
@@ -96,15 +110,23 @@ impl FileSet {
         self.paths.is_empty()
     }
 
-    fn any_match(&self, pattern: Pattern) -> bool {
+    /// None if the glob is too complex to match.
+    fn any_match(&self, pattern: Pattern) -> Option<bool> {
         if pattern.is_exact() {
-            self.exact_names.contains(pattern.target())
-        } else if pattern.is_literal() {
-            self.all_names.contains(pattern.target())
-        } else {
-            // pi also tries the absolute path, so a glob that starts with `**` can match the directories above.
-            self.paths.iter().any(|path| pattern.matches(path) || pattern.matches(&format!("root/.pi/{path}")))
+            return Some(self.exact_names.contains(pattern.target()));
         }
+        if pattern.is_literal() {
+            return Some(self.all_names.contains(pattern.target()));
+        }
+        let glob = Glob::new(pattern.body)?.with_hidden_names();
+        for path in &self.paths {
+            // pi also tries the absolute path, so a glob that starts with `**` can match the directories above.
+            let absolute = format!("root/.pi/{}", path.trim_start_matches("../"));
+            if glob.matches_any(all_names(path).chain(exact_names(&absolute)))? {
+                return Some(true);
+            }
+        }
+        Some(false)
     }
 
     /// The entry that was probably meant by a pattern that matches nothing.

@@ -110,7 +110,7 @@ fn report_unmatched(
 fn check_built_in(pattern: Pattern, item: Value, out: &mut Findings) {
     let examples = Key::find("extensions[]").map_or(&[][..], |key| key.examples);
     let built_ins = || examples.iter().map(|example| Pattern::parse(example).body);
-    if !built_ins().any(|name| pattern.matches(name)) {
+    if built_ins().all(|name| pattern.matches(name) == Some(false)) {
         out.at(item, format!("{} matches none of pi's built-in extensions", item.to_json()))
             .help(format!("they are {}", all_of(built_ins().map(code))));
     }

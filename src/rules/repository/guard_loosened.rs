@@ -195,5 +195,5 @@ fn stack_entries<'a>(cx: &'a Context) -> Vec<Package<'a>> {
 }
 
 fn loads(entries: &[Package], file: &str) -> bool {
-    entries.iter().any(|package| package.loads(Resource::Extensions, file))
+    entries.iter().any(|package| package.loads(Resource::Extensions, file) == Some(true))
 }
