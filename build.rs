@@ -15,7 +15,7 @@ fn main() {
     let write = |name: &str, code: String| fs::write(Path::new(&out).join(name), code).expect("OUT_DIR is writable");
 
     for (name, schema) in roots() {
-        write(&format!("{name}.rs"), key("", "", &schema, &Schema::new()));
+        write(&format!("{name}.rs"), root(&schema));
     }
 
     let models = load("models.json");
@@ -32,7 +32,17 @@ fn load(name: &str) -> Schema {
 
 /// The root schema of each kind of file. `src/schema/key.rs` includes each as a static, from `NAME.rs`.
 fn roots() -> Vec<(&'static str, Schema)> {
-    vec![("settings", settings_schema())]
+    vec![("settings", settings_schema()), ("models_file", load("pi-models.schema.json"))]
+}
+
+/// A block that gives the root `Key`. Each of `$defs` is a static, so that the keys which refer to it share one table.
+fn root(schema: &Schema) -> String {
+    let mut code = String::from("{\n");
+    for (name, definition) in schema.get("$defs").map(object).into_iter().flatten() {
+        let definition = key(name, name, object(definition), &Schema::new());
+        writeln!(code, "static {}: Key = {definition};", name.to_uppercase()).expect("a String takes any text");
+    }
+    code + &key("", "", schema, &Schema::new()) + "}"
 }
 
 /// pi's keys, and pi-stack's under `piStack`.
@@ -61,7 +71,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     let mut code = format!("Key {{ name: {name:?}, path: {path:?}, is_stack: {is_stack}, has_caveat: {has_caveat}, ");
     for (keyword, value) in &schema {
         let (field, expression) = match keyword.as_str() {
-            "$schema" | "title" | "anyOf" => continue,
+            "$schema" | "$defs" | "$ref" | "title" | "anyOf" => continue,
             "description" | "required" | "x-migrated" | "x-state" | "x-personal" | "x-gate" | "x-empty-is-default"
             | "x-rounded" | "x-mistaken-as" | "x-needs" | "examples" => (field_name(keyword), literal(value)),
             "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "pattern" => {
@@ -95,6 +105,13 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             }
             "minimum" | "maximum" => (field_name(keyword), some(format!("{value}_f64"))),
             "exclusiveMinimum" => ("minimum_excluded".into(), format!("true, minimum: Some({value}_f64)")),
+            "minLength" if value == 1 => ("rejects_empty".into(), "true".into()),
+            "maxItems" => ("max_items".into(), some(literal(value))),
+            "contains" => ("contains".into(), some(literal(&value["const"]))),
+            "x-by-type" => {
+                let shapes = object(value).iter().map(|(name, shape)| inner(name, path.into(), shape));
+                ("by_type".into(), slice(shapes))
+            }
             "items" => ("items".into(), some(format!("&{}", inner("", format!("{path}[]"), value)))),
             "additionalProperties" => ("entries".into(), some(format!("&{}", inner("*", format!("{path}.*"), value)))),
             "properties" => {
@@ -105,7 +122,10 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
         };
         write!(code, "{field}: {expression}, ").expect("a String takes any text");
     }
-    code + "..Key::DEFAULT }\n"
+    match schema.get("$ref") {
+        Some(target) => format!("{code}..{} }}\n", text(target).trim_start_matches("#/$defs/").to_uppercase()),
+        None => code + "..Key::DEFAULT }\n",
+    }
 }
 
 /// The providers sorted by name, and pi's two orders of them as positions in that list.

@@ -1,17 +1,24 @@
 //! The kinds of file that pilot-lint checks: which paths each has, its syntax and its schema.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use crate::json::{Document, LimitError};
 use crate::pi::dirs::installed_name;
-use crate::schema::{Key, ROOT};
+use crate::schema::{Key, MODELS_ROOT, ROOT};
+use crate::text::Source;
 
 pub const SETTINGS_FILE: &str = "settings.json";
+pub const MODELS_FILE: &str = "models.json";
+pub const MCP_FILE: &str = "mcp.json";
 pub const PROJECT_SETTINGS: &str = ".pi/settings.json";
 pub const CONFIG_FILE: &str = "pilot-lint.toml";
 
 /// The files that stand directly in one of pi's directories, by name.
 pub const PI_FILES: &[(&str, FileKind)] = &[
     (SETTINGS_FILE, FileKind::Settings),
+    (MODELS_FILE, FileKind::Models),
+    (MCP_FILE, FileKind::Mcp),
     ("auth.json", FileKind::State),
     ("mcp-auth.json", FileKind::State),
     ("oauth.json", FileKind::State),
@@ -24,6 +31,10 @@ pub const PI_FILES: &[(&str, FileKind)] = &[
 pub enum FileKind {
     /// The `settings.json` of a project or of a user.
     Settings,
+    /// A `models.json`, which adds providers and models.
+    Models,
+    /// An `mcp.json`, which lists MCP servers.
+    Mcp,
     /// A document that may hold examples of settings.
     Markdown,
     /// A file in `.pi/agents/` that names the model of one of pi-stack's monitors.
@@ -38,6 +49,8 @@ pub enum FileKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Json,
+    /// JSON in which `//` comments and trailing commas are valid.
+    LenientJson,
     /// Each fenced JSON block is a document of its own.
     Markdown,
     /// The rules for the kind read the text themselves.
@@ -62,12 +75,14 @@ impl FileKind {
 
     /// Whether a search checks each file of this kind that it finds in one of pi's directories.
     pub fn is_searched(self) -> bool {
-        self.syntax() == Syntax::Json
+        matches!(self.syntax(), Syntax::Json | Syntax::LenientJson)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Settings => "settings",
+            Self::Models => "models",
+            Self::Mcp => "MCP servers",
             Self::Markdown => "Markdown examples",
             Self::Monitor => "monitor",
             Self::State => "state",
@@ -77,9 +92,19 @@ impl FileKind {
 
     pub fn syntax(self) -> Syntax {
         match self {
-            Self::Settings => Syntax::Json,
+            Self::Settings | Self::Mcp => Syntax::Json,
+            Self::Models => Syntax::LenientJson,
             Self::Markdown => Syntax::Markdown,
             Self::Monitor | Self::State | Self::Config => Syntax::Text,
+        }
+    }
+
+    /// Reads a file by the syntax of this kind.
+    pub fn parse(self, source: Arc<Source>) -> Result<Document, LimitError> {
+        match self.syntax() {
+            Syntax::Json => Document::parse(source),
+            Syntax::LenientJson => Document::parse_lenient(source),
+            Syntax::Markdown | Syntax::Text => Ok(Document::without_values(source)),
         }
     }
 
@@ -91,7 +116,8 @@ impl FileKind {
     pub fn schema(self) -> Option<&'static Key> {
         match self {
             Self::Settings | Self::Markdown => Some(&ROOT),
-            Self::Monitor | Self::State | Self::Config => None,
+            Self::Models => Some(&MODELS_ROOT),
+            Self::Mcp | Self::Monitor | Self::State | Self::Config => None,
         }
     }
 
@@ -99,7 +125,7 @@ impl FileKind {
     pub fn checked_with(self) -> Self {
         match self {
             Self::Monitor | Self::State => Self::Settings,
-            Self::Settings | Self::Markdown | Self::Config => self,
+            Self::Settings | Self::Models | Self::Mcp | Self::Markdown | Self::Config => self,
         }
     }
 }

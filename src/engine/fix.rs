@@ -108,6 +108,13 @@ impl FixState<'_> {
     }
 }
 
+/// Where comments are valid, a fix that would disturb one is left to the author.
+pub(super) fn hold_back_near_comments(document: &Document, findings: &mut [Finding]) {
+    for finding in findings.iter_mut().filter(|finding| finding.location.source.id == document.source().id) {
+        finding.fix.take_if(|fix| fix.patches.iter().any(|patch| patch.disturbs_comment(document)));
+    }
+}
+
 /// Moving values in a file that does not parse could lose a comment between them. Such fixes are therefore offered
 /// only when the syntax is repaired, which may be one pass later in the same run.
 pub(super) fn hold_back_until_parsed(document: &Document, findings: &mut [Finding]) {

@@ -27,10 +27,7 @@ pub fn lint(job: &Job, source: Arc<Source>) -> Result<Vec<Finding>, LimitError> 
 
 /// Reads a file by the syntax of its kind.
 pub fn parse(job: &Job, source: Arc<Source>) -> Result<Document, LimitError> {
-    match job.kind.syntax() {
-        Syntax::Json => Document::parse(source),
-        Syntax::Markdown | Syntax::Text => Ok(Document::without_values(source)),
-    }
+    job.kind.parse(source)
 }
 
 pub fn lint_document(job: &Job, document: &Document) -> Vec<Finding> {
@@ -61,6 +58,9 @@ fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<F
     drop_general(&mut findings);
     job.config.apply_levels_and_ignores(&mut findings, job.options.today);
     fix::hold_back_until_parsed(document, &mut findings);
+    if job.kind.syntax() == Syntax::LenientJson {
+        fix::hold_back_near_comments(document, &mut findings);
+    }
     finding::sort(&mut findings);
     findings
 }

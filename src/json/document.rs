@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::node::Node;
 use super::parse::Parser;
 use super::{LimitError, NodeId, SyntaxError, Value};
-use crate::text::Source;
+use crate::text::{Source, Span};
 
 #[derive(Debug)]
 pub struct Document {
@@ -27,11 +27,19 @@ pub(super) struct Parsed {
     /// Each hidden member, with the member that hides it.
     pub duplicates: Vec<(u32, u32)>,
     pub errors: Vec<SyntaxError>,
+    /// The comments that a lenient parse accepted, in the order written.
+    pub comments: Vec<Span>,
 }
 
 impl Document {
     pub fn parse(source: Arc<Source>) -> Result<Self, LimitError> {
         let parsed = Parser::new(&source).parse()?;
+        Ok(Self { source, parsed })
+    }
+
+    /// Parses as pi does for `models.json`, where `//` comments and trailing commas are valid.
+    pub fn parse_lenient(source: Arc<Source>) -> Result<Self, LimitError> {
+        let parsed = Parser::new(&source).lenient().parse()?;
         Ok(Self { source, parsed })
     }
 
@@ -44,7 +52,7 @@ impl Document {
         &self.source
     }
 
-    /// The syntax errors. There are none exactly when `JSON.parse` accepts the file.
+    /// The syntax errors. There are none exactly when pi can parse the file.
     pub fn errors(&self) -> &[SyntaxError] {
         &self.parsed.errors
     }
@@ -57,6 +65,13 @@ impl Document {
     /// The root as pi gets it: only if the file has no syntax error and holds an object.
     pub fn object(&self) -> Option<Value<'_>> {
         self.root().filter(|root| self.errors().is_empty() && root.is_object())
+    }
+
+    /// Whether a valid comment starts inside `span`.
+    pub(super) fn has_comment_in(&self, span: Span) -> bool {
+        let comments = &self.parsed.comments;
+        let next = comments.partition_point(|comment| comment.start < span.start);
+        comments.get(next).is_some_and(|comment| comment.start < span.end)
     }
 
     pub fn value(&self, id: NodeId) -> Value<'_> {

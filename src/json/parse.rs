@@ -19,6 +19,8 @@ pub(super) enum Abort {
 pub(super) struct Parser<'a> {
     pub bytes: &'a [u8],
     pub is_utf8: bool,
+    /// Whether `//` comments and trailing commas are valid.
+    pub is_lenient: bool,
     /// The offset of the next byte to read.
     pub at: usize,
     pub parsed: Parsed,
@@ -32,11 +34,16 @@ impl<'a> Parser<'a> {
         Self {
             bytes: source.bytes(),
             is_utf8: source.as_str().is_some(),
+            is_lenient: false,
             at: if source.has_bom() { BOM.len() } else { 0 },
             parsed: Parsed::default(),
             depth: 0,
             key_path_bytes: 0,
         }
+    }
+
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
     }
 
     pub fn parse(mut self) -> Result<Parsed, LimitError> {
@@ -131,7 +138,8 @@ impl<'a> Parser<'a> {
                 None => return Err(self.abort(SyntaxErrorKind::Unclosed(close.into()), Span::new(start, start + 1))),
                 Some(byte) if byte == close => break,
                 Some(b',') => {
-                    if count == 0 || comma.is_some() {
+                    // pi removes the comma of `[,]` like any other before a closing bracket.
+                    if (count == 0 && !self.is_lenient) || comma.is_some() {
                         self.unwanted_comma(SyntaxErrorKind::ExtraComma, self.at);
                     } else {
                         comma = Some(self.at);
@@ -139,8 +147,10 @@ impl<'a> Parser<'a> {
                     self.at += 1;
                 }
                 Some(_) => {
-                    if count > 0 && comma.is_none() {
-                        self.missing_comma(last_end, kind)?;
+                    match (count, comma) {
+                        (0, Some(comma)) => self.unwanted_comma(SyntaxErrorKind::ExtraComma, comma),
+                        (1.., None) => self.missing_comma(last_end, kind)?,
+                        _ => {}
                     }
                     let key = if kind == Kind::Object { self.key()? } else { Slice::new(count, count) };
                     self.value(container, key)?;
@@ -148,7 +158,9 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        if let Some(comma) = comma {
+        if let Some(comma) = comma
+            && !self.is_lenient
+        {
             self.unwanted_comma(SyntaxErrorKind::TrailingComma, comma);
         }
         self.at += 1;

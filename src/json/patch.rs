@@ -79,6 +79,25 @@ impl Patch {
         let patch = Self::set(object, path, new);
         matches!(patch, Self::Append(..)).then_some(patch)
     }
+
+    /// Whether the patch could delete a valid comment, or part it from the value that it is about.
+    pub fn disturbs_comment(&self, document: &Document) -> bool {
+        let (start, end) = match self {
+            Self::Rename(..) | Self::Bytes(_) => return false,
+            Self::Replace(id, _) => (document.value(*id).span().start, document.value(*id).span().end),
+            Self::Append(id, ..) => {
+                let container = document.value(*id);
+                (container.last_child().map_or(container.span().start, |last| last.span().end), container.span().end)
+            }
+            Self::Remove(id) => {
+                let value = document.value(*id);
+                let around = value.parent().unwrap_or(value).span();
+                let start = value.previous_sibling().map_or(around.start, |previous| previous.span().end);
+                (start, value.next_sibling().map_or(around.end, |next| next.member_span().start))
+            }
+        };
+        document.has_comment_in(Span::new(start, end))
+    }
 }
 
 /// The fixes of one pass over one document.

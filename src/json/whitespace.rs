@@ -17,11 +17,16 @@ impl Parser<'_> {
         }
     }
 
-    /// Skips and reports a comment, or a space that JSON does not allow. Returns false if there is neither.
+    /// Skips a comment or an unusual space, and reports it unless it is valid. Returns false if there is neither.
     #[cold]
     fn skip_comment_or_odd_space(&mut self) -> bool {
         let (start, rest) = (self.at, &self.bytes[self.at..]);
         let length = match rest {
+            [b'/', b'/', ..] if self.is_lenient => {
+                self.at += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+                self.parsed.comments.push(Span::new(start, self.at));
+                return true;
+            }
             [b'/', b'/', ..] | [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
             [b'/', b'*', body @ ..] if let Some(end) = memchr::memmem::find(body, b"*/") => end + 4,
             _ => {

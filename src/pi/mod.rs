@@ -1,5 +1,7 @@
 //! What pi does with its files: the layered settings, and the resources that they load.
 
+pub mod config_value;
 pub mod dirs;
+pub mod models_file;
 pub mod resources;
 pub mod settings;

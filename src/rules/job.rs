@@ -69,4 +69,6 @@ pub struct UserLayer {
     pub stack_settings: Option<Document>,
     /// `models.json`, which adds providers and models.
     pub models: Option<Document>,
+    /// `mcp.json`, whose servers a project may change.
+    pub mcp: Option<Document>,
 }

@@ -2,10 +2,13 @@
 
 use super::keywords::*;
 use super::{Generation, Version, ViolationKind};
-use crate::json::Kind;
+use crate::json::{Kind, Value};
 
 /// The root of `settings.json`: pi's keys, and `piStack`.
 pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
+
+/// The root of a user's `models.json`.
+pub static MODELS_ROOT: Key = include!(concat!(env!("OUT_DIR"), "/models_file.rs"));
 
 #[derive(Debug)]
 pub struct Key {
@@ -20,6 +23,8 @@ pub struct Key {
     /// Values that pi itself provides, where others may be installed.
     pub examples: &'static [&'static str],
     pub pattern: Option<&'static str>,
+    /// The string may not be `""`.
+    pub rejects_empty: bool,
     pub minimum: Option<f64>,
     pub minimum_excluded: bool,
     pub maximum: Option<f64>,
@@ -31,7 +36,12 @@ pub struct Key {
 
     pub children: &'static [Key],
     pub required: &'static [&'static str],
+    /// The shapes that an object has instead, each named after the value of the object's `type`.
+    pub by_type: &'static [Key],
     pub items: Option<&'static Key>,
+    pub max_items: Option<usize>,
+    /// A string that the list must include.
+    pub contains: Option<&'static str>,
     /// The schema of each member, in a map whose keys the user chooses.
     pub entries: Option<&'static Key>,
     pub holds: Option<TextKind>,
@@ -93,6 +103,7 @@ impl Key {
         choices: &[],
         examples: &[],
         pattern: None,
+        rejects_empty: false,
         minimum: None,
         minimum_excluded: false,
         maximum: None,
@@ -102,7 +113,10 @@ impl Key {
         default_for_0_7: &[],
         children: &[],
         required: &[],
+        by_type: &[],
         items: None,
+        max_items: None,
+        contains: None,
         entries: None,
         holds: None,
         names: None,
@@ -164,6 +178,19 @@ impl Key {
     /// The key that says what is inside this one: itself, unless it is an alias.
     pub fn shape(&'static self) -> &'static Self {
         if let Some(path) = self.alias_of { Self::find(path).unwrap_or(self) } else { self }
+    }
+
+    /// The key that says what is inside `written`, which may depend on its `type`.
+    pub fn shape_of(&'static self, written: Value) -> &'static Self {
+        let is_chosen = |shape: &&Self| written.get("type").and_then(Value::as_str) == Some(shape.name);
+        self.by_type.iter().find(is_chosen).unwrap_or_else(|| self.shape())
+    }
+
+    /// The key that describes a value of a document whose root this key describes.
+    pub fn describing(&'static self, value: Value) -> Option<&'static Self> {
+        let Some(parent) = value.parent() else { return Some(self) };
+        let shape = self.describing(parent)?.shape_of(parent);
+        value.key().map_or(shape.items, |name| shape.member(name))
     }
 
     /// Every key below this one, each before those inside it.
@@ -237,7 +264,11 @@ impl Key {
             (Type::String, _) if !self.choices.is_empty() => {
                 format!("text that matches {}", self.pattern.unwrap_or(""))
             }
+            (Type::String, _) if self.rejects_empty => "a string that is not empty".into(),
             (Type::String, _) => "a string".into(),
+            (Type::Null, _) => "null".into(),
+            (Type::Array, _) if let Some(most) = self.max_items => format!("a list of at most {most} items"),
+            (Type::Array, _) if let Some(item) = self.contains => format!("a list that includes \"{item}\""),
             (Type::Array, Some(item)) if item.types == [Type::String] => "a list of strings".into(),
             (Type::Array, Some(item)) if item.types.is_empty() => format!("a list of {}", item.expectation()),
             (Type::Array, _) => "a list".into(),

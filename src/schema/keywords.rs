@@ -12,6 +12,7 @@ pub enum Type {
     String,
     Array,
     Object,
+    Null,
 }
 
 impl Type {
@@ -22,6 +23,7 @@ impl Type {
             Self::String => kind == Kind::String,
             Self::Array => kind == Kind::List,
             Self::Object => kind == Kind::Object,
+            Self::Null => kind == Kind::Null,
         }
     }
 }

@@ -43,14 +43,29 @@ impl Key {
             return Reading { value: scalar, violation: None };
         }
         match scalar {
+            Some(Scalar::Text("")) if self.rejects_empty => {
+                Reading { value: None, violation: Some(ViolationKind::Blank) }
+            }
             Some(Scalar::Text(_)) if self.pattern.is_none() && self.takes(Kind::String) => {
                 Reading { value: scalar, violation: None }
             }
             Some(Scalar::Text(text)) => self.read_text(text),
             Some(Scalar::Number(number)) if self.takes(Kind::Number) => self.read_number(number, None),
+            _ if written.is_list() && self.takes(Kind::List) => self.read_list(written),
             _ if self.takes(written.kind()) => Reading { value: scalar, violation: None },
             _ => self.read_other_type(written),
         }
+    }
+
+    fn read_list(&self, list: Value) -> Reading<'static> {
+        let violation = if self.max_items.is_some_and(|most| list.items().count() > most) {
+            Some(ViolationKind::High)
+        } else if self.contains.is_some_and(|needed| list.strings().all(|(item, _)| item != needed)) {
+            Some(ViolationKind::Choice)
+        } else {
+            None
+        };
+        Reading { value: None, violation }
     }
 
     fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {

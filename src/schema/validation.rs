@@ -81,7 +81,7 @@ impl<'a> Validation<'a> {
     }
 
     fn visit_inside(&mut self, key: &'static Key, written: Value<'a>) {
-        match (written.kind(), key.shape()) {
+        match (written.kind(), key.shape_of(written)) {
             (Kind::List, Key { items: Some(item_key), .. }) => {
                 for item in written.items() {
                     self.visit(item_key, item);

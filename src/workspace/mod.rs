@@ -34,7 +34,7 @@ pub use report::Report;
 
 use crate::config::Date;
 use crate::json::Document;
-use crate::kind::SETTINGS_FILE;
+use crate::kind::{FileKind, MCP_FILE, MODELS_FILE, SETTINGS_FILE};
 use crate::rules::{Options, UserLayer};
 use crate::schema::{Generation, Version};
 use crate::secrets::Mask;
@@ -119,7 +119,8 @@ impl Workspace {
 
     /// The files that `--with-user` read. Their values may be printed, so their secrets must be known.
     pub(crate) fn user_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
-        let user = self.options.user.iter().flat_map(|user| [&user.settings, &user.stack_settings, &user.models]);
+        let user =
+            self.options.user.iter().flat_map(|user| [&user.settings, &user.stack_settings, &user.models, &user.mcp]);
         user.flatten().map(Document::source)
     }
 
@@ -150,14 +151,16 @@ impl Workspace {
         Ok(UserLayer {
             settings: self.read_if_present(file)?,
             stack_settings: stack_file.map(|file| self.read_if_present(&file)).transpose()?.flatten(),
-            models: self.read_if_present(&file.with_file_name("models.json"))?,
+            models: self.read_if_present(&file.with_file_name(MODELS_FILE))?,
+            mcp: self.read_if_present(&file.with_file_name(MCP_FILE))?,
         })
     }
 
     fn read_if_present(&self, absolute: &Path) -> Result<Option<Document>> {
+        let kind = FileKind::from_path(absolute).filter(|kind| kind.is_searched()).unwrap_or(FileKind::Settings);
         let document = match self.read_named(absolute) {
             Err(ReadError::Missing) => return Ok(None),
-            read => read.map_err(anyhow::Error::from).and_then(|source| Ok(Document::parse(source)?)),
+            read => read.map_err(anyhow::Error::from).and_then(|source| Ok(kind.parse(source)?)),
         };
         document.map(Some).with_context(|| format!("cannot read {}", absolute.display()))
     }

@@ -130,7 +130,7 @@ impl Target {
             Some(chosen) if self.origin != TargetOrigin::UserLayer => chosen.into(),
             _ if kind == FileKind::Markdown => PiDir::Project,
             _ if let Some(dir) = self.pi_dir(workspace) => dir,
-            _ if parent.ends_with("agent") => PiDir::Agent,
+            _ if parent.ends_with("agent") || kind == FileKind::Models => PiDir::Agent,
             _ => PiDir::Project,
         };
         let is_in_place = match dir {

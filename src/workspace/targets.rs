@@ -160,10 +160,11 @@ impl Targets {
         });
     }
 
-    /// The user file is fixed only when it is named, so this origin wins over that of a search.
+    /// The user's files are fixed only when they are named, so this origin wins over that of a search.
     pub fn add_user_layer(&mut self, workspace: &Workspace) {
-        if let Some(settings) = workspace.options.user.as_ref().and_then(|user| user.settings.as_ref()) {
-            self.list.push(Target::on_disk(workspace, &settings.source().absolute_path(), TargetOrigin::UserLayer));
+        let Some(user) = &workspace.options.user else { return };
+        for file in [&user.settings, &user.models, &user.mcp].into_iter().flatten() {
+            self.list.push(Target::on_disk(workspace, &file.source().absolute_path(), TargetOrigin::UserLayer));
         }
     }
 

@@ -101,6 +101,7 @@ pub fn value(rng: &mut Rng, key: &'static Key) -> Value {
         };
     }
     match pick(rng, key.types) {
+        Type::Null => serde_json::Value::Null,
         Type::Boolean => rng.bool().into(),
         Type::Integer | Type::Number => {
             let near = pick(rng, &[key.minimum, key.maximum.filter(|high| *high < 1e15), Some(10.0)]).unwrap_or(3.0);

@@ -7,6 +7,7 @@ use super::{MaskedFile, Report};
 use crate::finding::{Finding, Fix, Location, Safety, Severity};
 use crate::id::Id;
 use crate::json::{Batch, Document};
+use crate::kind::FileKind;
 use crate::line_index::LineIndex;
 use crate::masked::Masked;
 use crate::text::{Edit, Position, Source, Span, Unit};
@@ -178,7 +179,8 @@ impl EditResolver {
     pub fn unmasked_edits(&mut self, fix: DiagnosticFix) -> Option<Vec<Edit>> {
         let source = &fix.diagnostic.finding.location.source;
         if self.0.as_ref().is_none_or(|last| last.source().id != source.id) {
-            self.0 = Document::parse(source.clone()).ok();
+            let kind = FileKind::from_path(&source.path).filter(|kind| kind.is_searched());
+            self.0 = kind.unwrap_or(FileKind::Settings).parse(source.clone()).ok();
         }
         Some(Batch::edits_of(self.0.as_ref()?, &fix.fix.patches))
     }
