@@ -7,8 +7,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::finding::{Finding, Location, Severity};
 use crate::json::{Document, LimitError, SyntaxError, SyntaxErrorKind, Value};
-use crate::rules::Job;
 use crate::rules::syntax::invalid_json;
+use crate::rules::{Job, MAX_FINDING_BYTES, MAX_FINDINGS};
 use crate::schema::{Key, ROOT};
 use crate::text::{Source, Span};
 
@@ -29,8 +29,12 @@ struct TextPiece {
 }
 
 pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, LimitError> {
-    let mut findings = Vec::new();
+    let (mut findings, mut bytes) = (Vec::new(), 0);
     for block in code_blocks(file) {
+        // The findings of each block are capped, but a file may hold any number of blocks.
+        if findings.len() > MAX_FINDINGS || bytes > MAX_FINDING_BYTES {
+            return Err(LimitError::Examples);
+        }
         let document = Document::parse(file.with_bytes(block.text.as_str()))?;
         if !block.is_settings(&document) {
             continue;
@@ -55,6 +59,7 @@ pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, LimitError> {
                     block.map_to_file(file, location);
                 }
             }
+            bytes += finding.text_bytes();
             findings.push(finding);
         }
     }

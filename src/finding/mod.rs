@@ -2,6 +2,7 @@
 
 mod identity;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use identity::SeenFindings;
@@ -102,6 +103,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// A file or directory as a whole. It has no text, so no report can quote it.
+    pub fn from_path(root: &Path, path: &Path) -> Self {
+        Self::in_text(&Source::new(root, path, ""), Span::default())
+    }
+
     pub fn in_text(source: &Arc<Source>, span: Span) -> Self {
         Self { source: source.clone(), pointer: String::new(), span }
     }

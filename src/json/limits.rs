@@ -21,4 +21,6 @@ pub enum LimitError {
     Values,
     #[error("the keys that lead to one object or list are longer than {MAX_KEY_PATH_BYTES} bytes, which is the limit")]
     KeyPath,
+    #[error("its examples have more findings than can be listed; split the document")]
+    Examples,
 }

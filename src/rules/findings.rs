@@ -7,8 +7,8 @@ use crate::text::Span;
 use crate::words::{counted, quoted};
 
 /// Past either of these limits for one file, further findings are only counted.
-const MAX_FINDINGS: usize = 20_000;
-const MAX_BYTES: usize = 16 << 20;
+pub const MAX_FINDINGS: usize = 20_000;
+pub const MAX_FINDING_BYTES: usize = 16 << 20;
 
 /// Each rule may keep this many all the same, so that a flood from one rule does not hide the others.
 const MIN_PER_RULE: usize = 10;
@@ -73,7 +73,7 @@ impl Findings {
 
     fn is_full(&self) -> bool {
         let is_over_count = self.kept.len() >= MAX_FINDINGS && self.kept_for_rule >= MIN_PER_RULE;
-        is_over_count || self.bytes >= MAX_BYTES
+        is_over_count || self.bytes >= MAX_FINDING_BYTES
     }
 
     fn omit(&mut self, file: Location) -> &mut Finding {

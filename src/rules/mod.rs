@@ -19,7 +19,7 @@ pub mod team;
 pub mod values;
 
 pub use context::Context;
-pub use findings::Findings;
+pub use findings::{Findings, MAX_FINDING_BYTES, MAX_FINDINGS};
 pub use job::{Job, Options, UserLayer};
 pub use rule::{Change, Check, ConfigContext, Rule};
 pub use versions::{STACK_PACKAGE, StackVersion};
@@ -49,6 +49,7 @@ pub static ALL: &[&Rule] = &[
     &paths::escape_in_path::RULE,
     &team::expired_ignore::RULE,
     &policy::extension_filtered_out::RULE,
+    &repository::file_not_read::RULE,
     &packages::filter_matches_nothing::RULE,
     &policy::gate_not_released::RULE,
     &policy::gate_without_models::RULE,

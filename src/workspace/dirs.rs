@@ -86,6 +86,6 @@ fn has_user_settings(tree: &dyn Tree, dir: &Path) -> bool {
     let Some(settings) = tree.read(&settings_in(tree, dir)).ok().and_then(|source| Document::parse(source).ok()) else {
         return false;
     };
-    let has_sign = || AGENT_DIR_SIGNS.iter().any(|name| tree.list(dir).iter().any(|found| found == name));
+    let has_sign = || tree.list_unsorted(dir).iter().any(|name| AGENT_DIR_SIGNS.iter().any(|sign| name == sign));
     dirs::has_pi_keys(&settings) && (has_usual_name || dirs::has_user_keys(&settings) || has_sign())
 }

@@ -228,3 +228,20 @@ fn a_file_made_of_findings_gets_a_verdict() {
     let sandbox = Sandbox::with_settings(format!("{{{duplicates}}}"));
     assert_ends(&run_capped(&sandbox, "--format sarif"), 1, "more findings");
 }
+
+#[test]
+fn an_error_past_the_cap_on_findings_still_fails_the_run() {
+    let same = joined(25_000, ",", |_| r#""theme":"dark""#.into());
+    let sandbox = Sandbox::with_settings(format!("{{{same}}}"));
+    assert_ends(&run_capped(&sandbox, ""), 0, "duplicate-key");
+    sandbox.write(SETTINGS, format!(r#"{{{same}, "retry": {{"enabled": false}}, "retry": {{}}}}"#));
+    assert_ends(&run_capped(&sandbox, "--format concise"), 1, "error[duplicate-key]: the list is cut");
+}
+
+#[test]
+fn a_document_made_of_faulty_examples_is_refused() {
+    let sandbox = Sandbox::repository();
+    let block = format!("```json\n{{\"piStack\": {{}}, \"prompts\": [{}]}}\n```\n", joined(1000, ",", |_| "1".into()));
+    sandbox.write("doc.md", block.repeat(3000));
+    assert_ends(&run_capped(&sandbox, "doc.md"), 2, "more findings than can be listed");
+}

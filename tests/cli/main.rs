@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod agent_dirs;
 mod check;
 mod config;
 mod credentials;
@@ -16,9 +17,11 @@ mod limits;
 mod lsp;
 mod manual;
 mod masking;
+mod named;
 #[cfg(unix)]
 mod pages;
 mod profile;
+mod released;
 mod review;
 mod saved_forms;
 mod schemas;

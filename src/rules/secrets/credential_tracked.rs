@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use crate::pi::dirs::{PiDir, installed_name};
 use crate::rules::prelude::*;
 use crate::secrets::{self, Confidence, Secret};
-use crate::text::{Source, Span};
 use crate::tree::{Entry, PathKind, ReadError, Tree};
 
 pub const RULE: Rule = Rule {
@@ -79,8 +78,7 @@ fn tracked_transcripts(tree: &dyn Tree, sessions: PathBuf) -> Vec<PathBuf> {
 
 fn check_file(tree: &dyn Tree, path: &Path, kind: StateFile, out: &mut Findings) {
     if let Some(Leak { value, message }) = find_leak(tree, path, kind) {
-        // The location has no text, so that no report can quote the file.
-        let location = Location::in_text(&Source::new(tree.root(), path, ""), Span::default());
+        let location = Location::from_path(tree.root(), path);
         out.at_location(location, quoted(&value), message).help(HELP);
     }
 }

@@ -1,0 +1,51 @@
+//! Files that are named on the command line, and what `--verbose` says about a run.
+
+use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
+
+#[test]
+fn force_exclude_applies_exclude_to_named_files() {
+    let (sandbox, fixture) = (Sandbox::with_settings(BAD), "tests/a/.pi/settings.json");
+    sandbox.write(fixture, BAD);
+    sandbox.write("pilot-lint.toml", "exclude = [\"tests/**\"]\n");
+    assert_eq!(sandbox.run(&[fixture]).status, 1);
+    assert_eq!(sandbox.run(&["--fix", "--force-exclude", fixture, SETTINGS]).status, 0);
+    assert_eq!([sandbox.read(fixture), sandbox.read(SETTINGS)], [BAD, GOOD]);
+
+    sandbox.git(&["add", "-A"]);
+    assert_eq!(sandbox.run(&["--staged", "--force-exclude", fixture]).status, 0);
+    let filtered = sandbox.run_with_input(&["--fix", "--force-exclude", "--stdin-filename", fixture], BAD);
+    assert_eq!((filtered.status, filtered.stdout.as_str()), (0, BAD), "an editor gets its text back");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_behind_a_link_is_checked_under_the_config_beside_it() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("../elsewhere/.pi/settings.json", BAD);
+    sandbox.write("../elsewhere/pilot-lint.toml", "[rules]\ninvalid-json = \"note\"\n");
+    sandbox.prepare("ln -s ../elsewhere link");
+    assert_eq!(sandbox.findings(&["link/.pi/settings.json"]), ["note invalid-json"]);
+    assert_eq!(sandbox.places(&["link/.pi"]), ["link/.pi/settings.json invalid-json"]);
+}
+
+#[test]
+fn verbose_says_which_files_config_versions_and_base_are_used() {
+    let sandbox = Sandbox::with_settings(GOOD);
+    sandbox.write("old/.pi/settings.json", GOOD);
+    sandbox.write("pilot-lint.toml", "pi-version = \"1.2.0\"\nexclude = [\"old\"]\n");
+    sandbox.commit_all();
+    let head = sandbox.git(&["rev-parse", "HEAD"]).stdout;
+    let output = sandbox.run(&["--verbose", "--since", "main", "--format", "json"]);
+    let expected = [
+        &format!("base: commit {}", head.trim()),
+        ".pi/settings.json: checked, because the search found it",
+        "old/.pi/settings.json: skipped, because the config excludes it",
+        "config: pilot-lint.toml, because it is the nearest",
+        "pi: 1.2.0, because the config says so",
+        "pi-stack: 0.8, because nothing names a version",
+    ];
+    for line in expected {
+        assert!(output.stderr.contains(line), "{line}: {output:#?}");
+    }
+    assert_eq!(output.stdout, sandbox.run(&["--since", "main", "--format", "json"]).stdout);
+}
