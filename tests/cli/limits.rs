@@ -234,7 +234,8 @@ fn an_error_past_the_cap_on_findings_still_fails_the_run() {
     let same = joined(25_000, ",", |_| r#""theme":"dark""#.into());
     let sandbox = Sandbox::with_settings(format!("{{{same}}}"));
     assert_ends(&run_capped(&sandbox, ""), 0, "duplicate-key");
-    sandbox.write(SETTINGS, format!(r#"{{{same}, "transport": "sse", "transport": "auto"}}"#));
+    // This rule reports from the end of the file to its start.
+    sandbox.write(SETTINGS, format!(r#"{{"retry": {{"enabled": false, "enabled": true}}, {same}}}"#));
     assert_ends(&run_capped(&sandbox, "--format concise"), 1, "error[duplicate-key]: the list is cut");
 }
 
