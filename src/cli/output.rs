@@ -51,6 +51,7 @@ impl OutputArgs {
         }
         if !self.quiet {
             console.eprint_lines(report::fix_log(report));
+            console.eprint_lines(report::assumed_versions(report));
             // The GitHub format ends with its own total.
             if format != Format::Github || report.is_preview() {
                 console.eprintln(report::total(report));

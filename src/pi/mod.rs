@@ -3,5 +3,6 @@
 pub mod config_value;
 pub mod dirs;
 pub mod models_file;
+pub mod pins;
 pub mod resources;
 pub mod settings;

@@ -17,7 +17,7 @@ use anstyle::Style;
 pub use diff::diff;
 pub use github::job_summary;
 pub use human::concise;
-pub use summary::{fix_log, total};
+pub use summary::{assumed_versions, fix_log, total};
 
 use crate::escape;
 use crate::masked::Masked;

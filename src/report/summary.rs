@@ -6,6 +6,7 @@ use crate::words::{all_of, counted};
 use crate::workspace::report::{Diagnostic, Report};
 
 const MAX_FIXES_LISTED: usize = 20;
+const MAX_VERSIONS_LISTED: usize = 3;
 
 /// The closing line, such as "pilot-lint: 2 errors in 1 file; 1 can be fixed with `--fix`".
 pub fn total(report: &Report) -> String {
@@ -17,6 +18,16 @@ pub fn total(report: &Report) -> String {
         (safe, others) => format!("; {safe} can be fixed with `--fix`, and {others} more with `--unsafe-fixes`"),
     };
     format!("pilot-lint: {}{offer}", counts(report))
+}
+
+/// Names the versions of pi that the results depend on, unless that is simply the newest.
+pub fn assumed_versions(report: &Report) -> Vec<String> {
+    let shown = report.assumed_pi().take(MAX_VERSIONS_LISTED);
+    let mut lines: Vec<_> = shown.map(|version| format!("note: checked for pi {}", line(&version))).collect();
+    if report.assumed_pi().len() > MAX_VERSIONS_LISTED {
+        lines.push("note: more projects name their own pi; `--verbose` gives the version for each file".into());
+    }
+    lines
 }
 
 /// Says how much was found, as in "2 errors and 1 note in 3 files".

@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::models::mentions::{self, Mention};
-use super::{Job, StackVersion};
+use super::monitors::MonitorFiles;
+use super::{Job, PiVersion, StackVersion};
 use crate::json::{Document, Value};
 use crate::pi::resources::{LocalPackage, Packages, PathEntry, PathResolver, PathStatus, Pattern, Resource};
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::ModelRef;
-use crate::schema::{Generation, Key, Validation, Version};
+use crate::schema::{Generation, Key, Validation};
 use crate::stack::{Policy, StackFilter};
 use crate::tree::{self, Tree};
 
@@ -28,7 +29,8 @@ pub struct Context<'a> {
     policy: OnceCell<Option<Box<Policy<'a>>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
-    pub(super) pi_version: OnceCell<Version>,
+    pub(super) monitors: OnceCell<MonitorFiles>,
+    pub(super) pi_version: OnceCell<PiVersion>,
     pub(super) stack_version: OnceCell<Option<StackVersion<'a>>>,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Context<'a> {
             policy: OnceCell::new(),
             doubtful_models: OnceCell::new(),
             session_model: OnceCell::new(),
+            monitors: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
         })

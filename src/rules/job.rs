@@ -1,5 +1,6 @@
 //! How one file is to be checked: its repository, its config, its kind, and the options of the run.
 
+use super::PiVersions;
 use crate::config::{Config, Date};
 use crate::json::Document;
 use crate::kind::FileKind;
@@ -48,7 +49,7 @@ impl Job<'_> {
     }
 }
 
-/// What the command line says, for every file of a run.
+/// What every file of a run shares, which is mostly what the command line says.
 #[derive(Debug, Default)]
 pub struct Options {
     pub pi_version: Option<Version>,
@@ -59,6 +60,8 @@ pub struct Options {
     pub profiles: Vec<Profile>,
     /// Without it, no ignore expires.
     pub today: Option<Date>,
+    /// What the run has found out about the versions of pi that its projects use.
+    pub pi_versions: PiVersions,
 }
 
 /// This machine's own configuration.

@@ -3,6 +3,8 @@
 mod context;
 mod findings;
 mod job;
+mod monitors;
+mod pi_version;
 mod rule;
 mod versions;
 
@@ -21,6 +23,7 @@ pub mod values;
 pub use context::Context;
 pub use findings::{Findings, MAX_FINDING_BYTES, MAX_FINDINGS};
 pub use job::{Job, Options, UserLayer};
+pub use pi_version::{PiVersion, PiVersions};
 pub use rule::{Change, Check, ConfigContext, Rule};
 pub use versions::{STACK_PACKAGE, StackVersion};
 
@@ -63,6 +66,7 @@ pub static ALL: &[&Rule] = &[
     &keys::legacy_skills::RULE,
     &repository::link_not_followed::RULE,
     &reserved::list_expected::RULE,
+    &models::lost_on_upgrade::RULE,
     &paths::machine_specific_path::RULE,
     &paths::missing_path::RULE,
     &reserved::model_not_full::RULE,

@@ -1,12 +1,10 @@
-//! Which pi and which pi-stack a file is checked for.
+//! Which pi-stack a file is checked for, and the reasons for both versions.
 
 use super::Context;
 use crate::json::Value;
-use crate::pi::resources::{Manifest, Package, PackageSource, Resource};
-use crate::pi::settings::Scope;
+use crate::pi::resources::{Package, PackageSource, Resource};
 use crate::schema::{Generation, Version};
 
-const PI_PACKAGES: [&str; 2] = ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"];
 pub const STACK_PACKAGE: &str = "@aretw0/pi-stack";
 
 #[derive(Clone, Copy, Debug)]
@@ -48,13 +46,8 @@ impl<'a> Context<'a> {
         })
     }
 
-    pub fn pi_version(&self) -> Version {
-        *self.pi_version.get_or_init(|| self.find_pi_version().0)
-    }
-
     /// One line for each of pi and pi-stack: the version that is used, and why.
     pub fn describe_versions(&self) -> [String; 2] {
-        let (pi, pi_reason) = self.find_pi_version();
         let stack_reason = match self.stack_version() {
             _ if self.job.options.pi_stack_version.is_some() => "--pi-stack-version says so",
             _ if self.job.config.pi_stack_version.is_some() => "the config says so",
@@ -62,32 +55,6 @@ impl<'a> Context<'a> {
             None => "nothing names a version",
         };
         let stack = self.settings().generation;
-        [format!("pi: {pi}, because {pi_reason}"), format!("pi-stack: {stack}, because {stack_reason}")]
-    }
-
-    fn find_pi_version(&self) -> (Version, &'static str) {
-        if let Some(version) = self.job.stated_pi() {
-            (version, if self.job.options.pi_version.is_some() { "--pi-version says so" } else { "the config says so" })
-        } else if let Some(version) = self.pi_dependency() {
-            (version, "package.json names it")
-        } else if let Some(version) = self.pi_last_run() {
-            (version, "the user's `lastChangelogVersion` names it")
-        } else {
-            (Version::newest_pi(), "nothing names a version")
-        }
-    }
-
-    fn pi_dependency(&self) -> Option<Version> {
-        let tree = self.tree().filter(|_| self.job.scope == Scope::Project)?;
-        self.project_dir().ancestors().filter_map(|dir| Manifest::read(tree, dir)).find_map(|manifest| {
-            let places =
-                ["dependencies", "devDependencies"].into_iter().flat_map(|list| PI_PACKAGES.map(|name| [list, name]));
-            places.filter_map(|location| manifest.text(&location)).find_map(Version::from_npm_range)
-        })
-    }
-
-    fn pi_last_run(&self) -> Option<Version> {
-        let user = if self.job.scope == Scope::User { self.root } else { self.user_root()? };
-        Version::from_npm_range(user.get("lastChangelogVersion")?.as_str()?)
+        [format!("pi: {}", self.find_pi_version()), format!("pi-stack: {stack}, because {stack_reason}")]
     }
 }

@@ -5,6 +5,7 @@ mod keywords;
 pub mod models;
 mod reading;
 pub mod spelling;
+mod successor;
 pub mod thinking;
 mod validation;
 mod version;

@@ -1,5 +1,6 @@
 //! The model that the monitors' classifiers should use, and the model in each classifier's file.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,6 +70,25 @@ impl Monitor {
         let source = tree.read(&self.path)?;
         let model = model_token(source.bytes());
         Ok((source, model))
+    }
+}
+
+/// The model in a monitor's file.
+pub struct MonitorModel {
+    /// The name of the monitor.
+    pub name: &'static str,
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+impl MonitorModel {
+    /// The exact text, which pi-stack compares with the model that it expects.
+    pub fn text(&self) -> Cow<'_, str> {
+        self.source.text(self.span)
+    }
+
+    pub fn unquoted(&self) -> String {
+        self.text().trim_matches(['"', '\'']).into()
     }
 }
 

@@ -71,6 +71,11 @@ pub trait Tree: Sync {
     /// The disk, the index and a revision have the same root and paths, so caches tell them apart by this.
     fn id(&self) -> Id;
 
+    /// The id of the tree without any fixes laid over it, for caches of files that no fix changes.
+    fn base_id(&self) -> Id {
+        self.id()
+    }
+
     /// The absolute path by which the repository is named in reports.
     fn root(&self) -> &Path;
 

@@ -29,6 +29,10 @@ impl Tree for Overlay<'_> {
         self.id
     }
 
+    fn base_id(&self) -> Id {
+        self.base.base_id()
+    }
+
     fn root(&self) -> &Path {
         self.base.root()
     }

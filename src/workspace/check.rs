@@ -86,6 +86,7 @@ impl Workspace {
                 all.remaining.extend(self.configs.findings(self.options.today, searched));
             }
         }
+        all.assumed_pi = self.options.pi_versions.take_assumed(targets.list.iter().map(|target| &*target.tree as _));
         all.is_preview = options.fix.is_some_and(|fix| fix.mode == FixMode::Preview);
         all.is_staged = matches!(options.base, Some(Base::Staged));
         Ok(Report::new(self, all))

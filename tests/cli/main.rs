@@ -33,4 +33,5 @@ mod show;
 mod staged;
 mod support;
 #[cfg(unix)]
+mod versions;
 mod writing;

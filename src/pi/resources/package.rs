@@ -78,6 +78,12 @@ impl Manifest {
         path.iter().try_fold(self.0.root()?, |value, name| value.get(name))?.as_str()
     }
 
+    /// The patterns for the members of its workspace. yarn and bun also take them inside an object.
+    pub fn workspaces(&self) -> Vec<&str> {
+        let Some(list) = self.0.root().and_then(|root| root.get("workspaces")) else { return Vec::new() };
+        list.get("packages").unwrap_or(list).strings().map(|(text, _)| text).collect()
+    }
+
     /// What its `pi` block lists, if it has a list of this kind.
     pub fn entries(&self, resource: Resource) -> Option<Vec<&str>> {
         let list = self.0.root()?.get("pi")?.get(resource.name()).filter(|list| list.is_list())?;

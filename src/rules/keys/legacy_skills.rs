@@ -21,7 +21,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some(skills) = cx.root.get("skills").filter(|skills| skills.is_object()) else { return };
     let Some(removed) = Key::find("skills.customDirectories").and_then(|key| key.removed) else { return };
     let holds_stack_config = skills.members().any(|(name, _)| Key::first_party(name).is_some());
-    if holds_stack_config || cx.pi_version() < removed {
+    if holds_stack_config || cx.pi_version().oldest() < removed {
         return;
     }
     if let Some(item) = skills.get(DIRECTORIES).and_then(|list| list.items().find(|item| item.as_str().is_none())) {
@@ -46,7 +46,9 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     }
     finding.help("write a list of directories; an entry such as \"!draft-*\" turns skills off");
-    finding.fix(Fix::new(Safety::safe_if(ignored.is_empty()), "write it as a list", patches));
+    if !cx.pi_version().is_unreadable() {
+        finding.fix(Fix::new(Safety::safe_if(ignored.is_empty()), "write it as a list", patches));
+    }
 }
 
 /// Whether this member of `skills` is still in force after pi has converted the object.

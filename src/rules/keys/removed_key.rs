@@ -1,11 +1,12 @@
 use crate::rules::prelude::*;
+use crate::schema::Version;
 
 pub const RULE: Rule = Rule {
     id: "removed-key",
     severity: Severity::Warning,
     summary: "pi no longer reads this key",
     why: "The key stays in the file and has no effect. If it only turned a removed feature on or off, this is a \
-          note. The key is not reported if `--pi-version` is older than its removal.",
+          note. The key is not reported if the project's pi is older than its removal.",
     evidence: "pi: its changelog",
     bad: r#"{"customTools": ["./tools/lint.ts"]}"#,
     good: r#"{"extensions": ["./tools/lint.ts"]}"#,
@@ -14,11 +15,16 @@ pub const RULE: Rule = Rule {
     check: Check::Settings(check),
 };
 
+/// The keys of this file that the newest pi neither reads nor converts, each with the release that removed it.
+pub fn removed_keys<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'static Key, Value<'a>, Version)> {
+    let is_renamed = |key: &Key| key.migrated && key.replaced_by.is_some();
+    let read = cx.validation().notable.iter().filter(move |(key, _)| cx.reads(key) && !is_renamed(key));
+    read.filter_map(|&(key, written)| Some((key, written, key.removed?)))
+}
+
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, written) in &cx.validation().notable {
-        let Some(removed) = key.removed else { continue };
-        let is_renamed = key.migrated && key.replaced_by.is_some();
-        if is_renamed || cx.pi_version() < removed || !cx.reads(key) {
+    for (key, written, removed) in removed_keys(cx) {
+        if cx.pi_version().oldest() < removed {
             continue;
         }
         let name = key.name;
@@ -26,6 +32,9 @@ fn check(cx: &Context, out: &mut Findings) {
         match key.replaced_by {
             Some(new_key) => finding.help(format!("rewrite them as extensions, and list those in `{new_key}`")),
             None if key.migrated => finding.help("log in with pi's `/login`, which keeps keys in auth.json"),
+            None if cx.pi_version().is_unreadable() => {
+                finding.help(format!("remove it if you use pi {removed} or later"))
+            }
             None => {
                 finding.help("remove it").fix(Fix::new_unsafe(format!("remove `{name}`"), [Patch::remove(written)]))
             }

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Note,
     summary: "one of pi's keys has a new name",
     why: "pi converts the old key each time that it loads the file. If the new key is set too, pi ignores the old \
-          value, and this is a warning. The key is not reported if `--pi-version` is older than the rename.",
+          value, and this is a warning. The key is not reported if the project's pi is older than the rename.",
     evidence: "pi: SettingsManager.migrateSettings",
     bad: r#"{"queueMode": "all"}"#,
     good: r#"{"steeringMode": "all"}"#,
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     for &(key, old) in cx.validation().notable.iter().filter(|(key, _)| key.migrated) {
         let (Some(new_key), Some(removed)) = (key.replaced_by.and_then(Key::find), key.removed) else { continue };
-        if key.read(old).violation.is_some() || cx.pi_version() < removed {
+        if key.read(old).violation.is_some() || cx.pi_version().oldest() < removed {
             continue;
         }
         let migration = Migration::new(cx.root, old, new_key);
@@ -40,8 +40,20 @@ fn check(cx: &Context, out: &mut Findings) {
         let title =
             if migration.unset.is_empty() { format!("remove `{name}`") } else { format!("write it as `{new_name}`") };
         let safety = Safety::safe_if(!is_ignored && migration.null_to_replace.is_none());
-        finding.help(title.as_str()).fix(migration.patches(cx.root).map(|patches| Fix::new(safety, title, patches)));
+        match often_meant(key) {
+            Some(other) => finding.help(format!("{title}; if you meant `{}`, use that key instead", other.path)),
+            None => finding.help(title.as_str()),
+        };
+        if !cx.pi_version().is_unreadable() {
+            finding.fix(migration.patches(cx.root).map(|patches| Fix::new(safety, title, patches)));
+        }
     }
+}
+
+/// A key of the same block that people mean when they write this old name, although pi converts it to another.
+fn often_meant(old: &Key) -> Option<&'static Key> {
+    let (block, name) = old.path.rsplit_once('.')?;
+    Key::find(block)?.children.iter().find(|key| key.mistaken_as.contains(&name))
 }
 
 /// What pi does with one old key when it loads the file.

@@ -41,7 +41,7 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
     {
         return Some(Suggestion::Misspelled(key, misspelling));
     }
-    if let Some((_, location)) = block.elsewhere.iter().find(|(known, _)| *known == name) {
+    if let Some((_, location)) = block.elsewhere.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         return Some(Suggestion::NotASetting(location));
     }
     if name.contains('.')
@@ -50,12 +50,14 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
         return has_fixed_path(key).then(|| Suggestion::Misplaced(vec![key]));
     }
 
-    let candidates: Vec<_> =
-        KEYS_BY_NAME.get(name).into_iter().flatten().copied().filter(|key| accepts_value(key)).collect();
-    if let Some(key) = candidates.iter().find(|key| is_synonym(name, key, block)) {
+    let candidates = KEYS_BY_NAME.get(name).into_iter().flatten().copied();
+    // A name of several words is clear enough even if its text is not one of the key's choices.
+    let is_other_choice = |key: &Key| has_several_words(name) && !key.choices.is_empty() && member.as_str().is_some();
+    let mut synonyms = candidates.clone().filter(|key| is_synonym(name, key, block));
+    if let Some(key) = synonyms.find(|key| accepts_value(key) || is_other_choice(key)) {
         return Some(Suggestion::Synonym(key, member));
     }
-    let places = closest_places(block, member, candidates);
+    let places = closest_places(block, member, candidates.filter(|key| accepts_value(key)).collect());
     if !places.is_empty() {
         return Some(Suggestion::Misplaced(places));
     }
@@ -141,7 +143,7 @@ fn is_one_level_away(key: &Key, block: &Key) -> bool {
 }
 
 /// Whether `value` looks as if it was written for `key`.
-fn is_plausible(key: &'static Key, value: Value) -> bool {
+pub fn is_plausible(key: &'static Key, value: Value) -> bool {
     let validation = Validation::as_if(key, value);
     let has_known_member = value.members().any(|(name, _)| key.member(name).is_some());
     if !key.children.is_empty() && !allows_other_keys(key) && !has_known_member && !validation.unknown.is_empty() {

@@ -48,17 +48,21 @@ fn check(cx: &Context, out: &mut Findings) {
             Some(Suggestion::Misspelled(key, misspelling)) => suggest_spelling(cx, finding, member, key, misspelling),
             Some(Suggestion::Synonym(key, value)) => suggest_synonym(cx, finding, block, member, key, value),
             Some(Suggestion::Misplaced(keys)) => suggest_move(cx, finding, block, member, &keys),
-            Some(Suggestion::NotASetting(location)) => _ = finding.help(format!("this belongs {location}")),
-            None => list_known_keys(cx, finding, block),
+            Some(Suggestion::NotASetting(location)) => explain(cx, finding, block, format!("this belongs {location}")),
+            None => {
+                let names = all_of(suggestion::current_keys(block).map(|key| code(key.name)));
+                explain(cx, finding, block, format!("the known keys here are {names}"));
+            }
         }
     }
 }
 
-fn list_known_keys(cx: &Context, finding: &mut Finding, block: &Key) {
-    let names = all_of(suggestion::current_keys(block).map(|key| code(key.name)));
-    finding.help(format!("the known keys here are {names}"));
+/// Gives the help for a key that is not a mistake for a known one.
+fn explain(cx: &Context, finding: &mut Finding, block: &Key, help: String) {
+    finding.help(help);
     // Some extensions add keys of their own to pi's blocks.
-    if !block.is_stack() && !block.path.ends_with("[]") && cx.loads_extensions() {
+    let is_block_of_pi = !block.is_stack() && !block.path.is_empty() && !block.path.ends_with("[]");
+    if is_block_of_pi && cx.loads_extensions() {
         finding.severity(Severity::Note);
     }
 }
@@ -88,6 +92,10 @@ fn suggest_synonym(
         Some(parent) if block.member(key.name).is_some_and(|own| own.path == key.path) => (parent, vec![key.name]),
         _ => (cx.root, key.steps()),
     };
+    if !key.choices.is_empty() && !suggestion::is_plausible(key, value) {
+        finding.help(format!("did you mean `{}`? It takes {}", path.join("."), key.expectation()));
+        return;
+    }
     finding.help(format!("did you mean `{}`?", path.join(".")));
     moves::offer(finding, value, Destination { base, path: &path, key }, Safety::Unsafe);
     if value != member {

@@ -1,9 +1,10 @@
 //! The places that name exactly one model, and what we know about that model.
 
+use super::older_pi;
 use crate::rules::prelude::*;
 use crate::rules::values::guards;
 use crate::schema::models::{ModelRef, Provider};
-use crate::schema::{Matching, Named, ROOT, Scalar, TextKind, Version};
+use crate::schema::{Matching, Named, ROOT, Scalar, TextKind};
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -17,6 +18,8 @@ pub enum ModelStatus {
     /// The model is in the catalog, the config's `models`, or this machine's `models.json`.
     Known,
     Retired,
+    /// The newest pi lacks it, but an older pi is in use, which has it or may have it.
+    OnlyInOlderPi,
     /// A built-in provider does not list it.
     Unknown,
     /// We cannot tell, because the provider is a custom one, or lists its models only at run time.
@@ -26,7 +29,7 @@ pub enum ModelStatus {
 impl ModelStatus {
     /// Whether the provider has a model with this id, or once had one.
     pub fn is_listed(self) -> bool {
-        matches!(self, Self::Known | Self::Retired)
+        matches!(self, Self::Known | Self::Retired | Self::OnlyInOlderPi)
     }
 }
 
@@ -97,16 +100,17 @@ pub fn status(cx: &Context, model: ModelRef) -> ModelStatus {
     match Provider::named(model.provider) {
         Some(provider) if provider.has(model.id) => ModelStatus::Known,
         _ if is_declared(cx, model) => ModelStatus::Known,
+        Some(provider) if provider.is_open_ended => ModelStatus::Unseen,
         // We do not know when each model was retired, so an older pi may have any of them.
-        Some(provider) if provider.had(model.id) && is_older_pi(cx) => ModelStatus::Known,
-        Some(provider) if provider.had(model.id) && !provider.is_open_ended => ModelStatus::Retired,
-        Some(provider) if !provider.is_open_ended && !provider.is_retired => ModelStatus::Unknown,
+        Some(provider) if older_pi::may_have_had(provider, model.id) && is_older_pi(cx) => ModelStatus::OnlyInOlderPi,
+        Some(provider) if provider.had(model.id) => ModelStatus::Retired,
+        Some(provider) if !provider.is_retired => ModelStatus::Unknown,
         _ => ModelStatus::Unseen,
     }
 }
 
 pub fn is_older_pi(cx: &Context) -> bool {
-    cx.pi_version() < Version::newest_pi()
+    cx.pi_version().is_older()
 }
 
 fn is_declared(cx: &Context, model: ModelRef) -> bool {
@@ -147,7 +151,10 @@ pub fn respell(named: &Named, text: &str, safety: Safety) -> Option<Fix> {
     let patch =
         if named.is_map_name() { Patch::rename(named.written, text) } else { Patch::replace(named.written, text) };
     let fix = Fix::new(safety, format!("write {}", quoted(text)), [patch]);
-    // A corrected role model or provider only allows more. A corrected gate entry or budget begins to block.
-    let begins_to_block = named.key.gate || named.holds == TextKind::Budget || named.holds == TextKind::BareModel;
-    Some(if begins_to_block { guards::with_launch_notice(fix, named.key, named.written) } else { fix })
+    Some(if blocks_once_corrected(named) { guards::with_launch_notice(fix, named.key, named.written) } else { fix })
+}
+
+/// A corrected role model or provider only allows more. A corrected gate entry or budget begins to block.
+pub fn blocks_once_corrected(named: &Named) -> bool {
+    named.key.gate || named.holds == TextKind::Budget || (named.holds == TextKind::BareModel && named.key.is_stack())
 }

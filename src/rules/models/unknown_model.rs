@@ -1,8 +1,9 @@
 use super::mentions::{self, Mention, ModelStatus, is_thinking_level, location_of, respell};
+use super::older_pi::misspelled;
 use crate::finding::Finding;
 use crate::rules::prelude::*;
 use crate::schema::models::Provider;
-use crate::schema::{KNOWN_PI, TextKind, spelling};
+use crate::schema::{KNOWN_PI, TextKind};
 
 pub const RULE: Rule = Rule {
     id: "unknown-model",
@@ -54,9 +55,7 @@ fn add_advice(finding: &mut Finding, mention: &Mention, provider: &Provider) {
         finding.help(format!("write {name}; a thinking level goes in `defaultThinkingLevel` or `modelThinkingLevels`"));
         return;
     }
-    // An id with another version number is another model, and not a misspelling.
-    let same_version = provider.models().filter(|other| digits(other).eq(digits(id)));
-    if let Some((nearest, _)) = spelling::nearest(id, same_version) {
+    if let Some(nearest) = misspelled(id, provider.models()) {
         let name = mention.with_id(nearest);
         finding.help(format!("did you mean {}?", quoted(&name))).fix(respell(&mention.named, &name, Safety::Unsafe));
         return;
@@ -70,8 +69,4 @@ fn add_advice(finding: &mut Finding, mention: &Mention, provider: &Provider) {
     } else {
         finding.help(format!("this id is offered by {}", all_of(other_providers)));
     }
-}
-
-fn digits(id: &str) -> impl Iterator<Item = char> {
-    id.chars().filter(char::is_ascii_digit)
 }

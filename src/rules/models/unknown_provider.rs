@@ -89,12 +89,21 @@ pub fn intended_provider(name: &str, id: Option<&str>) -> Option<&'static str> {
     if let Some(provider) = current_providers().find(|provider| provider.name.eq_ignore_ascii_case(cleaned)) {
         return Some(provider.name);
     }
+    if is_second_account(name) {
+        return None;
+    }
     let provider = match spelling::nearest(name, current_providers().map(|provider| provider.name)) {
         Some((nearest, _)) => Provider::named(nearest)?,
         None => provider_ending_with(name)?,
     };
     let has_model = id.is_none_or(|id| provider.knows(id));
     (provider.name.len() >= MIN_GUESSED_LENGTH && !provider.is_open_ended && has_model).then_some(provider.name)
+}
+
+/// Extensions offer a second account at a provider under its name and a number, such as `openai-codex-2`.
+fn is_second_account(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    stem != name && Provider::named(stem.trim_end_matches(['-', '_'])).is_some()
 }
 
 /// Finds `github-copilot` for `copilot`.

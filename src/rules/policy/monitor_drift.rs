@@ -1,11 +1,11 @@
 use std::path::Path;
-use std::sync::Arc;
 
+use crate::rules::models::mentions::{ModelStatus, status};
 use crate::rules::prelude::*;
 use crate::schema::models::ModelRef;
-use crate::stack::monitors::{Expected, Monitor};
-use crate::text::{Edit, Source, Span};
-use crate::tree::{self, PathKind, ReadError, Tree};
+use crate::stack::monitors::{Expected, MonitorModel};
+use crate::text::Edit;
+use crate::tree::{self, ReadError};
 
 pub const RULE: Rule = Rule {
     id: "monitor-drift",
@@ -27,62 +27,52 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    if cx.job.scope != Scope::Project {
+    let monitors = cx.monitors();
+    if monitors.models.is_empty() && monitors.unreadable.is_empty() {
         return;
     }
-    let Some(tree) = cx.tree() else { return };
-    // Another rule reports a model that has no provider.
-    let Some(expected) = Expected::new(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some()) else { return };
-    let Some(setting) = expected.setting.written() else { return };
-
-    let dir = Monitor::dir(cx.dir());
-    match tree.kind(&dir) {
-        PathKind::Dir => {}
-        PathKind::Outside if !is_skipped(cx, tree, &dir) => {
-            return report_unreadable(&dir, ReadError::Outside, setting, out);
-        }
-        _ => return,
+    let Some((expected, setting)) = expected_model(cx) else { return };
+    for (path, error) in &monitors.unreadable {
+        report_unreadable(path, error, setting, out);
     }
-    let monitors = Monitor::all(tree, cx.dir());
-    for monitor in &monitors {
-        match monitor.read(tree) {
-            Ok((source, Some(token)))
-                if source.text(token) != expected.model && !is_skipped(cx, tree, &monitor.path) =>
-            {
-                report_drift(monitor, &source, token, &expected, setting, out);
-            }
-            Ok(_) | Err(ReadError::Missing) => {}
-            Err(_) if is_skipped(cx, tree, &monitor.path) => {}
-            Err(error) => report_unreadable(&monitor.path, error, setting, out),
-        }
+    for monitor in monitors.models.iter().filter(|monitor| monitor.text() != expected.model) {
+        report_drift(cx, monitor, &expected, setting, out);
     }
 }
 
-/// Files that git ignores differ between machines, so they are skipped unless the settings are ignored too.
-fn is_skipped(cx: &Context, tree: &dyn Tree, path: &Path) -> bool {
-    cx.job.options.user.is_none() && tree.is_ignored(path) && !tree.is_ignored(&cx.document.source().path)
+/// The model that the settings ask for, and the value that does so. Another rule reports one that has no provider.
+fn expected_model<'a>(cx: &Context<'a>) -> Option<(Expected<'a>, Value<'a>)> {
+    let expected = Expected::new(cx.settings()).filter(|it| ModelRef::parse(it.model).is_some())?;
+    let setting = expected.setting.written()?;
+    Some((expected, setting))
 }
 
-fn report_unreadable(path: &Path, error: ReadError, setting: Value, out: &mut Findings) {
+/// Whether this rule asks for another model in the monitor's file, so that nothing else need be said about its model.
+pub fn will_replace(cx: &Context, monitor: &MonitorModel) -> bool {
+    expected_model(cx).is_some_and(|(it, _)| monitor.unquoted() != it.model && !is_retired(cx, it.model))
+}
+
+fn is_retired(cx: &Context, model: &str) -> bool {
+    ModelRef::parse(model).is_some_and(|model| status(cx, model) == ModelStatus::Retired)
+}
+
+fn report_unreadable(path: &Path, error: &ReadError, setting: Value, out: &mut Findings) {
     let path = tree::to_slash(path);
     out.at_location(setting.into(), quoted(&path), format!("cannot check {path}: {error}"))
         .help("keep the monitors' files in the repository, as regular files");
 }
 
-fn report_drift(
-    monitor: &Monitor,
-    source: &Arc<Source>,
-    token: Span,
-    expected: &Expected,
-    setting: Value,
-    out: &mut Findings,
-) {
-    let (name, model, wanted) = (monitor.name, source.text(token), expected.model);
-    let (message, help) = if model.trim_matches(['"', '\'']) == wanted {
+fn report_drift(cx: &Context, monitor: &MonitorModel, expected: &Expected, setting: Value, out: &mut Findings) {
+    let (name, model, wanted) = (monitor.name, monitor.text(), expected.model);
+    let is_wanted_retired = is_retired(cx, wanted);
+    let differs = format!("the {name} monitor does not use the expected model");
+    let (message, help) = if monitor.unquoted() == wanted {
         (format!("pi-stack reads the quotes as part of the {name} monitor's model"), "remove the quotes".into())
+    } else if is_wanted_retired {
+        let key = "piStack.monitorProviderPatch.classifierModel";
+        (differs, format!("{wanted} is retired; set `{key}` to a current model, and use that one here"))
     } else {
-        let help = format!("write {wanted} instead of {model}, or add an ignore to pilot-lint.toml");
-        (format!("the {name} monitor does not use the expected model"), help)
+        (differs, format!("write {wanted} instead of {model}, or add an ignore to pilot-lint.toml"))
     };
     let label = if expected.is_built_in {
         format!("pi-stack 0.7 expects {wanted} with this provider")
@@ -90,10 +80,10 @@ fn report_drift(
         "the expected model".into()
     };
     // After an empty `model:`, the token may be the next key.
-    let is_replaceable = !model.ends_with(':') && is_plain_yaml(wanted);
+    let is_replaceable = !model.ends_with(':') && is_plain_yaml(wanted) && !is_wanted_retired;
     let fix = is_replaceable
-        .then(|| Fix::new_unsafe(format!("set `model:` to {wanted}"), [Patch::Bytes(Edit::new(token, wanted))]));
-    out.at_location(Location::in_text(source, token), quoted(&model), message)
+        .then(|| Fix::new_unsafe(format!("set `model:` to {wanted}"), [Patch::Bytes(Edit::new(monitor.span, wanted))]));
+    out.at_location(Location::in_text(&monitor.source, monitor.span), quoted(&model), message)
         .related(setting, label)
         .help(help)
         .fix(fix);

@@ -27,7 +27,7 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     let stack = cx.root.get("piStack").filter(|stack| stack.members().next().is_some());
-    let version = cx.pi_version();
+    let version = cx.pi_version().oldest();
     let (message, safety) = if version < SKIPPED_SINCE {
         let message = format!("pi ignores this whole file: pi {version} cannot read a byte-order mark");
         (message, startup::safety_of_repair(cx.root, &cx.job))
@@ -38,6 +38,10 @@ fn check(cx: &Context, out: &mut Findings) {
     };
     let fix = Fix::new(safety, "remove the byte-order mark", [Patch::Bytes(Edit::new(0..BOM.len(), ""))]);
     let finding = out.at_location(Location::in_text(source, Span::new(BOM.len(), BOM.len())), quoted("BOM"), message);
+    // Of several releases that may be in use, the newer ones read the file.
+    if stack.is_none() && cx.pi_version().newest() >= SKIPPED_SINCE {
+        finding.severity(Severity::Warning);
+    }
     finding.help("save the file as UTF-8 without a byte-order mark");
     finding.fix(guards::with_launch_notice(fix, &ROOT, cx.root));
     if let Some(stack) = stack {

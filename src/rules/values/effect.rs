@@ -62,6 +62,9 @@ fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String
         }
         OnBad::Throws | OnBad::Spread => format!("pi throws an error when it needs this: {problem}"),
         OnBad::Misread => format!("{problem}, so pi {}", key.effect.unwrap_or("misreads it")),
+        OnBad::Unchecked if let (ViolationKind::Low, Some(effect)) = (violation.kind, key.effect) => {
+            return Some((Severity::Warning, format!("{problem}, so {reader} {effect}")));
+        }
         OnBad::Unchecked => {
             return Some((Severity::Warning, format!("{problem}, which {reader} uses without checking it")));
         }

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod file;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use super::Workspace;
 use crate::engine::FileChange;
 use crate::finding::{self, Finding, Severity};
 use crate::masked::Masked;
+use crate::rules::PiVersion;
 use crate::secrets::Mask;
 use crate::text::Source;
 use crate::tree::{self, Tree};
@@ -33,6 +35,8 @@ pub(super) struct RunResults {
     pub quoted: Vec<Arc<Source>>,
     pub notices: Vec<String>,
     pub errors: Vec<String>,
+    /// The older or unreadable versions of pi that some result depends on.
+    pub assumed_pi: BTreeSet<PiVersion>,
     /// The text that the caller gave, after any fix.
     pub input: Option<Arc<Source>>,
 }
@@ -104,6 +108,11 @@ impl Report {
     /// The [`Input`](super::Input) after any fix. It is the caller's own text, so it is not masked.
     pub fn fixed_input(&self) -> Option<&[u8]> {
         self.results.input.as_ref().map(|source| source.bytes())
+    }
+
+    /// The older or unreadable versions of pi that some result depends on, each with its reason.
+    pub(crate) fn assumed_pi(&self) -> impl ExactSizeIterator<Item = Masked> {
+        self.results.assumed_pi.iter().map(|version| self.masked(&version.to_string()))
     }
 
     /// Whether the changes were only worked out, and not written.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::kind::{CONFIG_FILE, PROJECT_SETTINGS};
 use crate::parallel;
 use crate::pi::dirs::PiDir;
+use crate::pi::pins;
 use crate::source::git::{ChangeKind, Changes, Snapshot};
 use crate::tree::{Entry, Tree};
 use crate::workspace::{Workspace, dirs};
@@ -48,10 +49,12 @@ fn has_config(workspace: &Workspace, tracked: &[(PathBuf, bool)], changes: &Chan
     workspace.configs.chosen().is_some() || paths.any(|path| path.ends_with(CONFIG_FILE))
 }
 
-/// Rules ask whether any path exists, but outside pi's directories they read only manifests and ignore files.
+/// Rules ask whether any path exists, but outside pi's directories they read only manifests, lockfiles and ignore files.
 fn may_affect_others(path: &Path, kind: ChangeKind) -> bool {
     let name = path.file_name().unwrap_or_default();
-    kind == ChangeKind::Replaced || name == "package.json" || name.as_encoded_bytes().ends_with(b"ignore")
+    kind == ChangeKind::Replaced
+        || name.to_str().is_some_and(pins::may_name_version)
+        || name.as_encoded_bytes().ends_with(b"ignore")
 }
 
 fn files_for(
