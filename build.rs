@@ -137,10 +137,13 @@ fn providers(catalog: &Schema) -> String {
         "/// All providers, including retired ones, sorted by name.
         pub static PROVIDERS: &[Provider] = {};
         const CATALOG_ORDER: &[usize] = {};
-        const FALLBACK_ORDER: &[usize] = {};",
+        const FALLBACK_ORDER: &[usize] = {};
+        /// When pi's catalog was made, in milliseconds since 1970.
+        pub const CATALOG_DATE: f64 = {}_f64;",
         slice(names.iter().map(|name| provider(name, catalog))),
         slice(current.keys().map(|name| position(name))),
         slice(list(&catalog["fallback_order"]).iter().map(|name| position(text(name)))),
+        catalog["generated_at"],
     )
 }
 
@@ -149,6 +152,8 @@ fn provider(name: &str, catalog: &Schema) -> String {
     let provider = &catalog["providers"][name];
     let rows = provider.get("models").map_or(&[][..], list);
     let ids: Vec<_> = rows.iter().map(|row| text(&row[0])).collect();
+    let names: Vec<_> = rows.iter().map(|row| text(&row[1])).collect();
+    let folded = [&ids[..], &names].concat().join("\n").to_lowercase().replace(['-', '_', '.', ' '], "");
     let credentials = provider.get("credentials").map_or(&[][..], list);
     let retired = catalog["retired"].get(name).map_or(&[][..], list);
     let is_retired = provider.is_null();
@@ -157,13 +162,13 @@ fn provider(name: &str, catalog: &Schema) -> String {
         format!("name: {name:?}, is_retired: {is_retired}"),
         format!("is_open_ended: {}", !is_retired && (rows.is_empty() || asks_a_server)),
         format!("renamed_to: {:?}", catalog["renamed_providers"][name].as_str()),
-        format!("default_model: {:?}", provider["default_model"].as_str()),
+        format!("default_id: {:?}", provider["default_model"].as_str()),
         format!("takes_oauth: {}, takes_api_key: {}", provider["oauth"] == true, provider["api_key"] == true),
         format!("credentials: {}", lines(credentials.iter().map(text))),
-        format!("ids: {}, names: {}", lines(ids.iter().copied()), lines(rows.iter().map(|row| text(&row[1])))),
+        format!("ids: {}, names: {}", lines(ids.into_iter()), lines(names.into_iter())),
         format!("facts: {}", slice(rows.iter().map(model_facts))),
         format!("retired: {}", lines(retired.iter().map(text))),
-        format!("folded: {:?}", ids.join("\n").to_lowercase().replace(['-', '_', '.', ' '], "")),
+        format!("folded: {folded:?}"),
     ];
     format!("Provider {{ {} }}\n", fields.join(", "))
 }

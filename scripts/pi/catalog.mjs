@@ -43,6 +43,7 @@ export async function readCatalog(modules, home) {
   const { ModelRuntime } = await load("pi-coding-agent/dist/index.js");
   const { defaultModelPerProvider } = await load("pi-coding-agent/dist/core/model-resolver.js");
   const { getSupportedThinkingLevels } = await load("pi-ai/dist/models.js");
+  const { getBuiltinModelDataGeneratedAt } = await load("pi-ai/dist/providers/all.js");
   const files = { authPath: join(home, "auth.json"), modelsPath: null };
   const runtime = await ModelRuntime.create({ ...files, refreshOnCreate: false });
 
@@ -63,7 +64,8 @@ export async function readCatalog(modules, home) {
       models: runtime.getModels(id).map(row),
     };
   }
-  return { fallback_order: Object.keys(defaultModelPerProvider), providers };
+  const fallback_order = Object.keys(defaultModelPerProvider);
+  return { generated_at: getBuiltinModelDataGeneratedAt(), fallback_order, providers };
 }
 
 /**

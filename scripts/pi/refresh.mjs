@@ -47,14 +47,14 @@ function list(heading, names) {
 async function refreshModels() {
   const path = schemaPath("models.json");
   const known = readJson(path);
-  const { fallback_order, providers } = await readCatalog(modules, scratchDirectory());
+  const { providers, ...facts } = await readCatalog(modules, scratchDirectory());
   // A provider that one of pi's own extensions registers, such as llama.cpp, is not in pi's list.
   for (const [name, provider] of Object.entries(known.providers)) {
     if (provider.models.length === 0) providers[name] ??= provider;
   }
   const [before, after] = [idsOf(known.providers), idsOf(providers)];
   const retired = without([known.retired, before], after);
-  writeFileSync(path, formatCatalog({ ...known, pi: version, fallback_order, providers, retired }));
+  writeFileSync(path, formatCatalog({ ...known, pi: version, ...facts, providers, retired }));
   const added = count(without([after], before));
   const gone = count(without([before], after));
   console.log(`schemas/models.json: ${count(after)} models of pi ${version}; ${added} new, ${gone} newly retired`);

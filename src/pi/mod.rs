@@ -2,7 +2,9 @@
 
 pub mod config_value;
 pub mod dirs;
+pub mod models;
 pub mod models_file;
 pub mod pins;
 pub mod resources;
 pub mod settings;
+pub mod trust;

@@ -7,6 +7,7 @@ use super::models::mentions::{self, Mention};
 use super::monitors::MonitorFiles;
 use super::{Job, PiVersion, StackVersion};
 use crate::json::{Document, Value};
+use crate::pi::models::Catalog;
 use crate::pi::resources::{LocalPackage, Packages, PathEntry, PathResolver, PathStatus, Pattern, Resource};
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::ModelRef;
@@ -30,6 +31,7 @@ pub struct Context<'a> {
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
     pub(super) monitors: OnceCell<MonitorFiles>,
+    pub(super) catalog: OnceCell<Catalog<'a>>,
     pub(super) pi_version: OnceCell<PiVersion>,
     pub(super) stack_version: OnceCell<Option<StackVersion<'a>>>,
 }
@@ -53,6 +55,7 @@ impl<'a> Context<'a> {
             doubtful_models: OnceCell::new(),
             session_model: OnceCell::new(),
             monitors: OnceCell::new(),
+            catalog: OnceCell::new(),
             pi_version: OnceCell::new(),
             stack_version: OnceCell::new(),
         })

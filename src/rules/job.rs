@@ -4,6 +4,7 @@ use super::PiVersions;
 use crate::config::{Config, Date};
 use crate::json::Document;
 use crate::kind::FileKind;
+use crate::pi::models::CredentialStore;
 use crate::pi::settings::Scope;
 use crate::schema::{Generation, KeyScope, Version};
 use crate::stack::profile::Profile;
@@ -72,6 +73,11 @@ pub struct UserLayer {
     pub stack_settings: Option<Document>,
     /// `models.json`, which adds providers and models.
     pub models: Option<Document>,
+    /// `models-store.json`, in which pi saves the newer catalogs that it downloads.
+    pub downloaded_models: Option<Document>,
+    /// `trust.json`, in which pi saves whether the user trusts each project.
+    pub trust: Option<Document>,
+    pub credentials: CredentialStore,
     /// `mcp.json`, whose servers a project may change.
     pub mcp: Option<Document>,
 }

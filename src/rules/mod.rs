@@ -6,6 +6,7 @@ mod job;
 mod monitors;
 mod pi_version;
 mod rule;
+mod startup;
 mod versions;
 
 pub mod keys;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::SplitWhitespace;
 
+use super::spelling::letters;
 use super::thinking::ThinkingLevels;
 
 include!(concat!(env!("OUT_DIR"), "/providers.rs"));
@@ -15,7 +16,7 @@ pub struct Provider {
     pub is_open_ended: bool,
     pub renamed_to: Option<&'static str>,
     /// The id that pi starts when it falls back to this provider.
-    pub default_model: Option<&'static str>,
+    default_id: Option<&'static str>,
     /// A user can sign in with `/login`, which stores a token in `auth.json`.
     pub takes_oauth: bool,
     pub takes_api_key: bool,
@@ -25,7 +26,7 @@ pub struct Provider {
     names: Lines,
     facts: &'static [ModelFacts],
     retired: Lines,
-    /// The current ids in the form that [`super::spelling::letters`] gives.
+    /// The current ids and display names, in the form that [`super::spelling::letters`] gives.
     folded: &'static str,
 }
 
@@ -33,6 +34,11 @@ impl Provider {
     pub fn named(name: &str) -> Option<&'static Self> {
         let index = PROVIDERS.binary_search_by_key(&name, |provider| provider.name).ok()?;
         Some(&PROVIDERS[index])
+    }
+
+    /// The provider with this name, unless it is retired.
+    pub fn current(name: &str) -> Option<&'static Self> {
+        Self::named(name).filter(|provider| !provider.is_retired)
     }
 
     /// The current providers, in the order in which pi lists their models.
@@ -58,6 +64,10 @@ impl Provider {
     /// The current ids, in pi's order.
     pub fn models(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.ids.iter()
+    }
+
+    pub fn default_model(&self) -> Option<ModelRef<'static>> {
+        self.default_id.map(|id| ModelRef { provider: self.name, id })
     }
 
     /// The current models, in pi's order.
@@ -98,9 +108,14 @@ impl Provider {
         self.has(id) || self.had(id)
     }
 
-    /// Whether an id holds these [`super::spelling::letters`], as a display name such as "GPT 5.5" would.
+    /// Whether an id or a display name holds these [`letters`].
     pub fn has_part(&self, letters: &str) -> bool {
         self.folded.contains(letters)
+    }
+
+    /// As [`Provider::has_part`], but the provider's own name counts too.
+    pub fn mentions(&self, part: &str) -> bool {
+        self.has_part(part) || letters(self.name).contains(part)
     }
 }
 
@@ -128,6 +143,10 @@ pub struct Price {
     pub output: f64,
     pub cache_read: f64,
     pub cache_write: f64,
+}
+
+impl Price {
+    pub const FREE: Self = Self { input: 0.0, output: 0.0, cache_read: 0.0, cache_write: 0.0 };
 }
 
 /// Texts with a line break before and after each. One string needs one relocation at start-up, where a list would
@@ -176,7 +195,7 @@ mod tests {
             assert!(provider.bundled_models().all(|model| model.facts.context_window > 0), "{}", provider.name);
         }
         for provider in Provider::in_fallback_order() {
-            assert!(provider.default_model.is_some_and(|id| provider.has(id)), "{}", provider.name);
+            assert!(provider.default_model().is_some_and(|model| provider.has(model.id)), "{}", provider.name);
         }
     }
 

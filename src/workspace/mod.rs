@@ -21,6 +21,7 @@ mod search;
 mod shared;
 mod target;
 mod targets;
+mod user_layer;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -34,8 +35,8 @@ pub use report::Report;
 
 use crate::config::Date;
 use crate::json::Document;
-use crate::kind::{FileKind, MCP_FILE, MODELS_FILE, SETTINGS_FILE};
-use crate::rules::{Options, UserLayer};
+use crate::kind::SETTINGS_FILE;
+use crate::rules::Options;
 use crate::schema::{Generation, Version};
 use crate::secrets::Mask;
 use crate::source::{Repositories, read_file};
@@ -80,7 +81,8 @@ impl Workspace {
         let cwd = options.dir.as_ref().map_or_else(env::current_dir, std::path::absolute);
         let repositories = Repositories::new(cwd.context("cannot find the current directory")?);
         let mut workspace = Self {
-            user_file: live_agent_dir().and_then(|dir| repositories.absolute(&dir.join(SETTINGS_FILE)).ok()),
+            user_file: user_layer::live_agent_dir()
+                .and_then(|dir| repositories.absolute(&dir.join(SETTINGS_FILE)).ok()),
             configs: Configs::new(&repositories.cwd),
             repositories,
             options: Options {
@@ -144,40 +146,10 @@ impl Workspace {
         let (tree, path) = self.repositories.locate(absolute);
         Ok(Source::new(tree.root(), path, bytes))
     }
-
-    fn read_user_layer(&self) -> Result<UserLayer> {
-        let file = self.user_file.as_ref().context("--with-user needs a home directory; set HOME")?;
-        let stack_file = env::home_dir().map(|home| home.join(".pi/agent").join(SETTINGS_FILE));
-        Ok(UserLayer {
-            settings: self.read_if_present(file)?,
-            stack_settings: stack_file.map(|file| self.read_if_present(&file)).transpose()?.flatten(),
-            models: self.read_if_present(&file.with_file_name(MODELS_FILE))?,
-            mcp: self.read_if_present(&file.with_file_name(MCP_FILE))?,
-        })
-    }
-
-    fn read_if_present(&self, absolute: &Path) -> Result<Option<Document>> {
-        let kind = FileKind::from_path(absolute).filter(|kind| kind.is_searched()).unwrap_or(FileKind::Settings);
-        let document = match self.read_named(absolute) {
-            Err(ReadError::Missing) => return Ok(None),
-            read => read.map_err(anyhow::Error::from).and_then(|source| Ok(kind.parse(source)?)),
-        };
-        document.map(Some).with_context(|| format!("cannot read {}", absolute.display()))
-    }
 }
 
 /// The date is taken in UTC, so that a laptop and CI agree on when an ignore ends.
 fn today() -> Option<Date> {
     let date = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
     Some(Date { year: date.year().try_into().ok()?, month: date.month() as u8, day: date.day() as u8 })
-}
-
-/// The agent directory that pi would use on this machine.
-fn live_agent_dir() -> Option<PathBuf> {
-    let chosen = env::var_os("PI_CODING_AGENT_DIR").filter(|dir| !dir.is_empty());
-    let dir = PathBuf::from(chosen.unwrap_or_else(|| "~/.pi/agent".into()));
-    match dir.strip_prefix("~") {
-        Ok(rest) => Some(env::home_dir()?.join(rest)),
-        Err(_) => Some(dir),
-    }
 }

@@ -1,0 +1,107 @@
+//! The models that pi can choose from: those whose provider has a credential, or is assumed to have one.
+
+use rustc_hash::FxHashSet;
+
+use super::catalog::Catalog;
+use super::credentials::Credentials;
+use super::patterns::{Candidate, ModelPattern, Selection};
+use crate::schema::models::{ModelRef, Provider};
+
+/// Many gateways sell these makers' models. A pattern that names no provider most likely means the maker.
+const LIKELY_PROVIDERS: [&str; 3] = ["anthropic", "openai", "google"];
+
+/// What pi has to choose from.
+#[derive(Clone, Copy)]
+pub struct ModelSupply<'a, 'f> {
+    pub catalog: &'a Catalog<'a>,
+    pub credentials: Credentials<'a>,
+    /// Whether pi may have a model that the catalog lacks, such as one that an extension registers.
+    pub may_exist: &'f dyn Fn(ModelRef) -> bool,
+}
+
+impl ModelSupply<'_, '_> {
+    /// A provider that the catalog lacks comes from an extension, whose credential we cannot see.
+    pub(super) fn has_credential(&self, provider: &str) -> bool {
+        match self.credentials {
+            Credentials::Assumed => true,
+            Credentials::Known(store) => {
+                !self.catalog.has_provider(provider) || store.source(provider, self.catalog).is_some()
+            }
+        }
+    }
+}
+
+pub(super) struct Available<'a, 'f> {
+    supply: ModelSupply<'a, 'f>,
+    /// In pi's order.
+    models: Vec<Candidate<'a>>,
+}
+
+impl<'a, 'f> Available<'a, 'f> {
+    /// `named` are the providers that the settings name. `default` is the default model, if pi can start it.
+    pub fn new(supply: ModelSupply<'a, 'f>, named: &[&str], default: Option<ModelRef<'a>>) -> Self {
+        let catalog = supply.catalog;
+        let named: FxHashSet<_> = named.iter().map(|name| name.to_lowercase()).collect();
+        let mut models = Vec::new();
+        for provider in catalog.providers() {
+            let has_credential = match supply.credentials {
+                Credentials::Assumed => named.contains(&provider.to_lowercase()),
+                Credentials::Known(store) => store.source(provider, catalog).is_some(),
+            };
+            if has_credential {
+                models.extend(catalog.models(provider).into_iter().map(Candidate::from));
+            }
+        }
+        if let Credentials::Known(store) = supply.credentials {
+            models.retain(|candidate| store.allows(candidate.model));
+        }
+        if let Some(unseen) = default.filter(|model| !catalog.contains(*model)) {
+            models.push(Candidate::new(unseen, unseen.id));
+        }
+        Self { supply, models }
+    }
+
+    pub fn select(&self, pattern: ModelPattern<'a>) -> Selection<'a> {
+        let selection = pattern.select(&self.models);
+        if !selection.models.is_empty() {
+            return selection;
+        }
+        let elsewhere = match self.supply.credentials {
+            Credentials::Assumed => self.select_at_likely_provider(pattern),
+            Credentials::Known(_) => None,
+        };
+        elsewhere.or_else(|| self.select_unseen(pattern)).unwrap_or(selection)
+    }
+
+    /// Whoever wrote the pattern has a credential for some provider at which it matches.
+    fn select_at_likely_provider(&self, pattern: ModelPattern) -> Option<Selection<'a>> {
+        let catalog = self.supply.catalog;
+        let mut providers: Vec<_> = catalog.providers_for(pattern).collect();
+        // The user's own providers come first, then the makers, and then the gateways.
+        providers.sort_by_key(|name| (Provider::current(name).is_some(), !LIKELY_PROVIDERS.contains(name)));
+        let candidates = |provider| catalog.models(provider).into_iter().map(Candidate::from).collect::<Vec<_>>();
+        providers.into_iter().map(|provider| pattern.select(&candidates(provider))).find(|it| !it.models.is_empty())
+    }
+
+    fn select_unseen(&self, pattern: ModelPattern<'a>) -> Option<Selection<'a>> {
+        let ModelSupply { catalog, may_exist, .. } = self.supply;
+        let is_unseen = |model| !catalog.contains(model) && may_exist(model);
+        let written = ModelRef::parse(pattern.split_level().0)?;
+        if !is_unseen(written) || !self.supply.has_credential(written.provider) {
+            return None;
+        }
+        let thinking = pattern.split_level().1;
+        match pattern.exact() {
+            Some(model) => Some(Selection { models: vec![model], thinking, ..Selection::default() }),
+            None if written.provider.contains(['*', '?', '[', '!', '{']) => None,
+            None => Some(Selection { is_uncertain: true, ..Selection::default() }),
+        }
+    }
+
+    /// The default model of the first provider in pi's fixed list that has one available, or else the first model.
+    pub fn fallback(&self) -> Option<ModelRef<'a>> {
+        let models = || self.models.iter().map(|candidate| candidate.model);
+        let mut defaults = Provider::in_fallback_order().filter_map(Provider::default_model);
+        defaults.find(|default| models().any(|model| model == *default)).or_else(|| models().next())
+    }
+}

@@ -1,0 +1,170 @@
+//! The models that pi has: those that it bundles, joined with a user's files. A file is read when a lookup needs it.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use super::custom::{CustomModel, CustomProviders};
+use super::patterns::{Candidate, ModelPattern, Selection};
+use crate::json::{Document, Value};
+use crate::pi::dirs::installed_name;
+use crate::schema::models::{BundledModel, ModelFacts, ModelRef, Provider};
+use crate::tree::Tree;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Model<'a> {
+    pub reference: ModelRef<'a>,
+    /// The display name, such as "GPT-6 Sol".
+    pub name: &'a str,
+    pub facts: ModelFacts,
+    pub source: ModelSource<'a>,
+    /// The member of `modelOverrides` that has changed the name or the facts.
+    pub overridden_by: Option<Value<'a>>,
+}
+
+/// Where a model is defined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ModelSource<'a> {
+    Bundled,
+    /// In the newer catalog that pi has saved in `models-store.json`.
+    Downloaded,
+    /// In this item of `models.json`. It may replace a bundled model.
+    Defined(Value<'a>),
+}
+
+/// Where the files of a catalog are. By default there are none.
+#[derive(Default)]
+pub struct CatalogFiles<'a> {
+    /// An agent directory of a repository. Its `models.json` is preferred to `models`.
+    pub agent_dir: Option<AgentDir<'a>>,
+    /// This machine's `models.json`.
+    pub models: Option<&'a Document>,
+    /// This machine's `models-store.json`.
+    pub downloaded: Option<&'a Document>,
+}
+
+#[derive(Default)]
+pub struct Catalog<'a> {
+    files: CatalogFiles<'a>,
+    from_tree: OnceCell<Option<Document>>,
+    custom: OnceCell<CustomProviders>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(files: CatalogFiles<'a>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    /// The `models.json`, even if pi drops it.
+    pub fn file(&self) -> Option<&Document> {
+        let read = || self.files.agent_dir.as_ref().and_then(AgentDir::read_models_file);
+        self.from_tree.get_or_init(read).as_ref().or(self.files.models)
+    }
+
+    /// Whether there is a `models.json` that pi ignores completely, because it is invalid.
+    pub fn is_file_dropped(&self) -> bool {
+        self.custom().is_file_dropped
+    }
+
+    fn custom(&self) -> &CustomProviders {
+        self.custom.get_or_init(|| CustomProviders::new(self.file(), self.files.downloaded))
+    }
+
+    /// The member of `providers` that pi uses for this provider.
+    pub fn entry(&self, provider: &str) -> Option<Value<'_>> {
+        Some(self.file()?.value(self.custom().get(provider)?.entry?))
+    }
+
+    /// For a bundled model no file is read, because a file cannot remove one.
+    pub fn contains(&self, model: ModelRef) -> bool {
+        Provider::named(model.provider).is_some_and(|provider| provider.has(model.id)) || self.get(model).is_some()
+    }
+
+    pub fn has_provider(&self, name: &str) -> bool {
+        Provider::current(name).is_some() || self.custom().get(name).is_some()
+    }
+
+    pub fn get(&self, model: ModelRef) -> Option<Model<'_>> {
+        if let Some(provider) = self.custom().get(model.provider) {
+            return Some(self.custom_model(&provider.name, provider.get(model.id)?));
+        }
+        let provider = Provider::named(model.provider)?;
+        Some(bundled_model(provider, provider.bundled_model(model.id)?))
+    }
+
+    /// The names of the providers, in pi's order.
+    pub fn providers(&self) -> impl Iterator<Item = &str> {
+        let added = self.custom().iter().map(|provider| provider.name.as_str());
+        let built_in = Provider::in_catalog_order().map(|provider| provider.name);
+        built_in.chain(added.filter(|name| Provider::current(name).is_none()))
+    }
+
+    /// The models of a provider, in pi's order.
+    pub fn models(&self, provider: &str) -> Vec<Model<'_>> {
+        match (self.custom().get(provider), Provider::named(provider)) {
+            (Some(custom), _) => custom.models.iter().map(|model| self.custom_model(&custom.name, model)).collect(),
+            (None, Some(built_in)) => built_in.bundled_models().map(|model| bundled_model(built_in, model)).collect(),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// What a pattern selects if every provider has a credential.
+    pub fn select(&self, pattern: ModelPattern) -> Selection<'_> {
+        let models = self.providers_for(pattern).flat_map(|provider| self.models(provider));
+        pattern.select(&models.map(Candidate::from).collect::<Vec<_>>())
+    }
+
+    /// The providers, without most of those in which the pattern cannot match.
+    pub(super) fn providers_for(&self, pattern: ModelPattern) -> impl Iterator<Item = &str> {
+        let parts = pattern.required_parts();
+        self.providers().filter(move |name| match Provider::named(name) {
+            Some(bundled) if self.custom().get(name).is_none() => parts.iter().all(|part| bundled.mentions(part)),
+            _ => true,
+        })
+    }
+
+    fn custom_model<'c>(&'c self, provider: &'c str, model: &'c CustomModel) -> Model<'c> {
+        let value = |id| self.file().map(|file| file.value(id));
+        let source = match model.definition.and_then(value) {
+            Some(definition) => ModelSource::Defined(definition),
+            None if model.is_downloaded => ModelSource::Downloaded,
+            None => ModelSource::Bundled,
+        };
+        Model {
+            reference: ModelRef { provider, id: &model.id },
+            name: &model.name,
+            facts: model.facts,
+            source,
+            overridden_by: model.overridden_by.and_then(value),
+        }
+    }
+}
+
+fn bundled_model<'a>(provider: &Provider, model: BundledModel) -> Model<'a> {
+    Model {
+        reference: ModelRef { provider: provider.name, id: model.id },
+        name: model.name,
+        facts: *model.facts,
+        source: ModelSource::Bundled,
+        overridden_by: None,
+    }
+}
+
+/// The agent directory that belongs to a settings file.
+pub struct AgentDir<'a> {
+    pub tree: &'a dyn Tree,
+    pub path: PathBuf,
+    pub settings: &'a Path,
+}
+
+impl AgentDir<'_> {
+    fn read_models_file(&self) -> Option<Document> {
+        let names = self.tree.list(&self.path);
+        let file = self.path.join(names.iter().find(|name| installed_name(name) == "models.json")?);
+        // A clone that has the settings would lack this file, and a laptop and CI must agree.
+        let is_local = |path| self.tree.is_ignored(path) && !self.tree.is_tracked(path);
+        if is_local(&file) && !is_local(self.settings) {
+            return None;
+        }
+        Document::parse_lenient(self.tree.read(&file).ok()?).ok()
+    }
+}

@@ -1,0 +1,153 @@
+//! The model and the thinking level that a new session starts with, and why.
+
+use super::available::{Available, ModelSupply};
+use super::catalog::Catalog;
+use super::credentials::Credentials;
+use super::patterns::{Candidate, ModelPattern};
+use super::thinking::Thinking;
+use crate::json::Value;
+use crate::pi::settings::Setting;
+use crate::schema::models::{ModelRef, Provider};
+use crate::schema::thinking::ThinkingLevel;
+
+#[derive(Clone, Copy)]
+pub struct Startup<'a> {
+    /// None if no model is available, or if the files do not tell which one starts.
+    pub model: Option<ModelRef<'a>>,
+    pub reason: Reason<'a>,
+    settings: Setting<'a>,
+    catalog: &'a Catalog<'a>,
+    /// The level that ends the entry of `enabledModels` which selects the model.
+    pattern_level: Option<(ThinkingLevel, Value<'a>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Reason<'a> {
+    /// `defaultProvider` and this `defaultModel` name it.
+    DefaultPair(Value<'a>),
+    /// It is the first model of this `entry`, which is the first entry of `enabledModels` that matches.
+    FirstEnabled { entry: Value<'a>, default: UnusedDefault<'a> },
+    /// The settings give no model, so pi takes the default of the first provider that has a credential.
+    Fallback(UnusedDefault<'a>),
+    /// No provider has both a credential and a model.
+    NoModel(UnusedDefault<'a>),
+}
+
+/// Why pi does not start the default model. The value is `defaultModel`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum UnusedDefault<'a> {
+    NotSet,
+    /// Only this one of `defaultProvider` and `defaultModel` is set.
+    Unpaired(Value<'a>),
+    Unknown(Value<'a>),
+    Retired(Value<'a>),
+    NoCredential(Value<'a>),
+    /// `enabledModels` matches other models only.
+    LeftOut(Value<'a>),
+}
+
+impl<'a> Reason<'a> {
+    /// None if the default model starts.
+    pub fn unused_default(self) -> Option<UnusedDefault<'a>> {
+        match self {
+            Self::DefaultPair(_) => None,
+            Self::FirstEnabled { default, .. } | Self::Fallback(default) | Self::NoModel(default) => Some(default),
+        }
+    }
+}
+
+impl<'a> UnusedDefault<'a> {
+    pub fn written(self) -> Option<Value<'a>> {
+        match self {
+            Self::NotSet => None,
+            Self::Unpaired(it) | Self::Unknown(it) | Self::Retired(it) | Self::NoCredential(it) | Self::LeftOut(it) => {
+                Some(it)
+            }
+        }
+    }
+}
+
+/// The default model, with the `defaultModel` that names it.
+type DefaultModel<'a> = (ModelRef<'a>, Value<'a>);
+
+impl<'a> Startup<'a> {
+    /// Decides as pi does for a new session that is started without flags. `settings` is the root.
+    pub fn new(settings: Setting<'a>, supply: ModelSupply<'a, '_>) -> Self {
+        let start =
+            |model, reason, pattern_level| Self { model, reason, settings, catalog: supply.catalog, pattern_level };
+        let default = default_model(settings, supply);
+        let patterns = enabled_models(settings);
+        if let (Ok((model, written)), []) = (default, patterns.as_slice()) {
+            return start(Some(model), Reason::DefaultPair(written), None);
+        }
+
+        let mut named: Vec<_> = patterns.iter().filter_map(|(pattern, _)| pattern.prefix()).collect();
+        named.extend(settings.at("defaultProvider").text());
+        let available = Available::new(supply, &named, default.ok().map(|(model, _)| model));
+        let unused = default.map_or_else(|unused| unused, |(_, written)| UnusedDefault::LeftOut(written));
+
+        if let Ok((model, written)) = default {
+            let alone = [supply.catalog.get(model).map_or_else(|| Candidate::new(model, model.id), Candidate::from)];
+            for &(pattern, entry) in &patterns {
+                // A pattern that misses the model when it stands alone needs no search among the others.
+                let quick = pattern.select(&alone);
+                if quick.is_uncertain || (!quick.models.is_empty() && available.select(pattern).models.contains(&model))
+                {
+                    let level = available.select(pattern).thinking.map(|level| (level, entry));
+                    return start(Some(model), Reason::DefaultPair(written), level);
+                }
+            }
+        }
+        for &(pattern, entry) in &patterns {
+            let selection = available.select(pattern);
+            if selection.is_uncertain || !selection.models.is_empty() {
+                let reason = Reason::FirstEnabled { entry, default: unused };
+                return start(
+                    selection.models.first().copied(),
+                    reason,
+                    selection.thinking.map(|level| (level, entry)),
+                );
+            }
+        }
+        // If nothing matches, `enabledModels` does not limit the choice.
+        match (default, available.fallback(), supply.credentials) {
+            (Ok((model, written)), _, _) => start(Some(model), Reason::DefaultPair(written), None),
+            (Err(_), None, Credentials::Known(_)) => start(None, Reason::NoModel(unused), None),
+            (Err(_), model, _) => start(model, Reason::Fallback(unused), None),
+        }
+    }
+
+    /// This reads `models.json`, which can change the levels of any model.
+    pub fn thinking(&self) -> Option<Thinking<'a>> {
+        let model = self.model?;
+        let supported = self.catalog.get(model).map(|model| model.facts.thinking);
+        Some(Thinking::new(self.settings, model, supported, self.pattern_level))
+    }
+}
+
+fn default_model<'a>(settings: Setting<'a>, supply: ModelSupply) -> Result<DefaultModel<'a>, UnusedDefault<'a>> {
+    let written = |key| settings.at(key).written().filter(|value| value.is_truthy());
+    let written = match (written("defaultProvider"), written("defaultModel")) {
+        (Some(_), Some(model)) => model,
+        (Some(alone), None) | (None, Some(alone)) => return Err(UnusedDefault::Unpaired(alone)),
+        (None, None) => return Err(UnusedDefault::NotSet),
+    };
+    let model = settings.session_model().ok_or(UnusedDefault::Unknown(written))?;
+    if !supply.catalog.contains(model) && !(supply.may_exist)(model) {
+        let is_retired = Provider::named(model.provider).is_some_and(|provider| provider.had(model.id));
+        return Err(if is_retired { UnusedDefault::Retired(written) } else { UnusedDefault::Unknown(written) });
+    }
+    if !supply.has_credential(model.provider) {
+        return Err(UnusedDefault::NoCredential(written));
+    }
+    Ok((model, written))
+}
+
+/// Each pattern, with the value that holds it. Given a string for the list, pi takes each character for a pattern.
+fn enabled_models(settings: Setting<'_>) -> Vec<(ModelPattern<'_>, Value<'_>)> {
+    let Some(list) = settings.at("enabledModels").written() else { return Vec::new() };
+    match list.as_str() {
+        Some(text) => text.split_inclusive(|_| true).map(|character| (ModelPattern::new(character), list)).collect(),
+        None => list.strings().map(|(text, entry)| (ModelPattern::new(text), entry)).collect(),
+    }
+}

@@ -1,0 +1,58 @@
+//! The thinking level that a session starts with.
+
+use crate::json::Value;
+use crate::pi::settings::Setting;
+use crate::schema::models::ModelRef;
+use crate::schema::thinking::{ThinkingLevel, ThinkingLevels};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Thinking<'a> {
+    /// The level that pi uses.
+    pub level: ThinkingLevel,
+    /// The level that was asked for, which the model may not support. None if the value is no level.
+    pub wanted: Option<ThinkingLevel>,
+    pub source: ThinkingSource<'a>,
+}
+
+/// pi takes the first of these that is set.
+#[derive(Clone, Copy, Debug)]
+pub enum ThinkingSource<'a> {
+    /// An entry of `enabledModels` ends in `:level`.
+    Pattern(Value<'a>),
+    /// A member of `modelThinkingLevels`.
+    PerModel(Value<'a>),
+    /// `defaultThinkingLevel`.
+    Setting(Value<'a>),
+    BuiltIn,
+}
+
+impl<'a> ThinkingSource<'a> {
+    pub fn written(self) -> Option<Value<'a>> {
+        match self {
+            Self::Pattern(written) | Self::PerModel(written) | Self::Setting(written) => Some(written),
+            Self::BuiltIn => None,
+        }
+    }
+}
+
+impl<'a> Thinking<'a> {
+    /// `supported` is None for a model that we cannot see. It is taken to support what is asked for.
+    pub(super) fn new(
+        settings: Setting<'a>,
+        model: ModelRef,
+        supported: Option<ThinkingLevels>,
+        from_pattern: Option<(ThinkingLevel, Value<'a>)>,
+    ) -> Self {
+        let level_in = |written: Value| written.as_str().and_then(ThinkingLevel::from_name);
+        let per_model = settings.at("modelThinkingLevels").member(&model.to_string()).and_then(Setting::written);
+        let (wanted, source) = match (from_pattern, per_model, settings.at("defaultThinkingLevel").written()) {
+            (Some((level, entry)), _, _) => (Some(level), ThinkingSource::Pattern(entry)),
+            (_, Some(written), _) if written.is_truthy() => (level_in(written), ThinkingSource::PerModel(written)),
+            (_, _, Some(written)) if !written.is_null() => (level_in(written), ThinkingSource::Setting(written)),
+            _ => (Some(ThinkingLevel::Medium), ThinkingSource::BuiltIn),
+        };
+        // A value that is no level gives the model's lowest.
+        let asked = wanted.unwrap_or(ThinkingLevel::Off);
+        Self { level: supported.map_or(asked, |supported| supported.fit(asked)), wanted, source }
+    }
+}

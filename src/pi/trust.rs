@@ -1,0 +1,41 @@
+//! Whether pi trusts a project. It reads nothing from the `.pi` of a project that it does not trust.
+
+use std::path::Path;
+
+use crate::json::{Document, Value};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Trust<'a> {
+    /// The value that decides is a member of `trust.json`, or else `defaultProjectTrust`.
+    Trusted(Value<'a>),
+    Refused(Value<'a>),
+    /// pi asks in a terminal. Without one it does not trust the project.
+    Undecided,
+    /// pi does not start, because its `trust.json` is invalid.
+    Invalid,
+}
+
+impl<'a> Trust<'a> {
+    /// `dir` is the real, absolute path in which pi is started. A saved decision also covers the directories below it.
+    pub fn new(dir: &Path, saved: Option<&'a Document>, user_settings: Option<Value<'a>>) -> Self {
+        if let Some(saved) = saved {
+            let is_decision = |(_, value): (&str, Value)| value.is_null() || value.as_bool().is_some();
+            let Some(decisions) = saved.object().filter(|root| root.members().all(is_decision)) else {
+                return Self::Invalid;
+            };
+            let mut nearest = dir.ancestors().filter_map(|dir| decisions.get(dir.to_str()?));
+            if let Some(decision) = nearest.find(|decision| !decision.is_null()) {
+                return if decision.is_truthy() { Self::Trusted(decision) } else { Self::Refused(decision) };
+            }
+        }
+        match user_settings.and_then(|root| root.get("defaultProjectTrust")) {
+            Some(default) if default.as_str() == Some("always") => Self::Trusted(default),
+            Some(default) if default.as_str() == Some("never") => Self::Refused(default),
+            _ => Self::Undecided,
+        }
+    }
+
+    pub fn is_trusted(self) -> bool {
+        matches!(self, Self::Trusted(_))
+    }
+}
