@@ -14,6 +14,9 @@ inputs:
   review:
     description: On a pull request, compare with its base and report only what is new
     default: "true"
+  allow-loosened:
+    description: Approve the pull request's looser guards and higher costs. They are still shown, but do not fail.
+    default: "false"
   config:
     description: A pilot-lint.toml to use instead of the repository's own
     default: ""
@@ -31,6 +34,7 @@ runs:
         LINT_PATHS: ${{ inputs.paths }}
         LINT_STRICT: ${{ inputs.strict }}
         LINT_REVIEW: ${{ inputs.review }}
+        LINT_ALLOW_LOOSENED: ${{ inputs.allow-loosened }}
         LINT_CONFIG: ${{ inputs.config }}
         LINT_SARIF_FILE: ${{ inputs.sarif-file }}
         PULL_BASE: ${{ github.event.pull_request.base.sha }}

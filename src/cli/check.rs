@@ -1,5 +1,6 @@
 //! `pilot-lint check`: lint, and fix if asked.
 
+use std::env;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -38,6 +39,10 @@ pub struct CheckArgs {
     /// Report only what is new since the merge base with REV
     #[arg(long, value_name = "REV", help_heading = "Git")]
     since: Option<String>,
+
+    /// Approve the change: looser guards and higher costs are shown, but do not fail [env: PILOT_LINT_ALLOW_LOOSENED=1]
+    #[arg(long, help_heading = "Git")]
+    allow_loosened: bool,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -115,6 +120,7 @@ impl CheckArgs {
                 ScopeArg::User => Scope::User,
             }),
             force_exclude: self.force_exclude,
+            allow_loosened: self.allow_loosened || env::var_os("PILOT_LINT_ALLOW_LOOSENED").is_some_and(|it| it == "1"),
         })
     }
 

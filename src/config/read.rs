@@ -231,7 +231,7 @@ impl<'a> TomlEntry<'a> {
     fn file(self, files: &NamedFiles, noun: &str) -> Result<Arc<Source>> {
         let (written, dir) = (self.text()?, tree::dir_of(&self.source.path));
         let path = tree::join(dir, written).ok_or(tree::ReadError::Outside);
-        let source = path.and_then(|path| files.tree.read(&path));
+        let source = path.and_then(|path| files.tree.read_or_installed(&path));
         let source = source.map_err(|error| self.error(format!("cannot read the {noun} {written}: {error}")))?;
         files.bytes_read.set(files.bytes_read.get() + source.bytes().len());
         if files.bytes_read.get() > MAX_NAMED_BYTES {

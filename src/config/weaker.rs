@@ -23,6 +23,10 @@ pub struct Weakening {
 pub fn weakenings(before: &Config, after: &Config) -> Vec<Weakening> {
     let mut comparison = ConfigComparison { before, after, found: Vec::new() };
     comparison.versions();
+    // A first config takes nothing away from a policy, because there was none.
+    if before.source.is_none() {
+        return comparison.found;
+    }
     comparison.profiles();
     comparison.providers();
     comparison.globs();

@@ -1,13 +1,13 @@
 //! One file at one revision. What the rules work out about it is kept for the comparison with another revision.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::finding::Finding;
 use crate::json::{Document, LimitError};
 use crate::kind::Syntax;
 use crate::rules::{self, Check, Context, Findings, Job};
 use crate::text::Source;
-use crate::tree::PathKind;
+use crate::tree::{self, PathKind};
 
 pub struct Analysis<'a> {
     pub job: Job<'a>,
@@ -49,6 +49,11 @@ impl<'a> Analysis<'a> {
             findings.extend(all.into_iter().filter(|finding| finding.location.source.path != self.path));
         }
         findings
+    }
+
+    /// Names a file with findings by its place beside this one, so that the name is the same after a move.
+    pub(super) fn name_of(&self, file: &Path) -> PathBuf {
+        if file == self.path { PathBuf::new() } else { tree::path_in(tree::dir_of(self.path), file).into() }
     }
 
     /// Why the runtime gets no settings from the file, if it gets none.

@@ -19,10 +19,9 @@ pub fn compare(
     let (mut kept, mut others): (Vec<_>, Vec<_>) =
         findings.into_iter().partition(|finding| reported_in_full(&finding.location.source.path));
     if !others.is_empty() {
-        let file = |finding: &Finding| finding.location.source.path.clone();
         let mut seen = SeenFindings::new();
-        seen.retain_new(&mut base.findings().unwrap_or_default(), file);
-        seen.retain_new(&mut others, file);
+        seen.retain_new(&mut base.findings().unwrap_or_default(), |old| base.name_of(&old.location.source.path));
+        seen.retain_new(&mut others, |new| head.name_of(&new.location.source.path));
         kept.append(&mut others);
     }
     let about_change = base.with_effective_settings(|old| {

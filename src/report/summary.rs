@@ -43,9 +43,13 @@ pub(super) fn counts(report: &Report) -> String {
         _ if report.is_preview() => " would be left",
         _ => " left",
     };
-    let checked = format!("{found}{left} in {}", counted(report.files(), "file"));
+    let approved = match report.approved() {
+        0 => String::new(),
+        count => format!(" ({count} approved)"),
+    };
+    let checked = format!("{found}{approved}{left} in {}", counted(report.files(), "file"));
     match (report.files(), report.unchecked_files()) {
-        (0, 0) if !levels.is_empty() => levels,
+        (0, 0) if !levels.is_empty() => levels + &approved,
         (0, 0) if report.is_staged() => "no settings file is staged".into(),
         (0, 0) => "no settings files found; a search looks for .pi/settings.json".into(),
         (_, 0) => checked,

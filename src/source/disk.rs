@@ -6,13 +6,13 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::git::{Repository, Snapshot};
+use super::git::{Repository, Snapshot, may_be_sparse};
 use super::lock::read_settled;
 use crate::cache::Cache;
 use crate::id::Id;
 use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree};
 
-/// It remembers what it saw, so it serves one run.
+/// It remembers what it saw, so it serves one run. What a sparse checkout leaves off the disk comes from the index.
 pub struct Disk {
     id: Id,
     root: PathBuf,
@@ -21,6 +21,9 @@ pub struct Disk {
     entries: Cache<OsString, Entry>,
     repository: OnceLock<Option<Arc<Repository>>>,
     index: OnceLock<Option<Snapshot>>,
+    may_be_sparse: OnceLock<bool>,
+    /// The index of a review that compares these files with a revision.
+    reviewed: OnceLock<Arc<Snapshot>>,
 }
 
 impl Disk {
@@ -34,6 +37,8 @@ impl Disk {
             entries: Cache::default(),
             repository: OnceLock::new(),
             index: OnceLock::new(),
+            may_be_sparse: OnceLock::new(),
+            reviewed: OnceLock::new(),
         }
     }
 
@@ -48,7 +53,39 @@ impl Disk {
 
     /// None if git cannot be read. The files on the disk can still be checked.
     pub fn index(&self) -> Option<&Snapshot> {
-        self.index.get_or_init(|| Snapshot::index(self.repository()?).ok()).as_ref()
+        match self.reviewed.get() {
+            Some(index) => Some(index),
+            None => self.index.get_or_init(|| Snapshot::index(self.repository()?).ok()).as_ref(),
+        }
+    }
+
+    /// From now on, files are read through git's filters and encodings, as `git diff` reads them.
+    pub fn start_review(&self, index: &Arc<Snapshot>) {
+        if index.root() == self.root {
+            self.reviewed.get_or_init(|| index.clone());
+        }
+    }
+
+    fn sparse_index(&self) -> Option<&Snapshot> {
+        if *self.may_be_sparse.get_or_init(|| self.is_repository && may_be_sparse(&self.root)) {
+            self.index()
+        } else {
+            None
+        }
+    }
+
+    /// The index, if it stands in for a path that is not on the disk.
+    fn stand_in(&self, path: &Path) -> Option<&Snapshot> {
+        self.sparse_index().filter(|index| index.is_outside_checkout(path))
+    }
+
+    /// Turns the result of reading the disk at `path` into what git takes for that file.
+    fn as_git_sees(&self, path: &Path, saved: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
+        match (saved, self.reviewed.get()) {
+            (Err(ReadError::Missing), _) => self.stand_in(path).ok_or(ReadError::Missing)?.content(path),
+            (Ok(bytes), Some(index)) => index.as_committed(self, path, bytes),
+            (saved, _) => saved,
+        }
     }
 
     fn look_up(&self, path: &Path) -> Entry {
@@ -63,7 +100,7 @@ impl Disk {
             Ok(kind) if kind.is_symlink() => fs::read_link(&absolute).map_or(Entry::Opaque, Entry::Link),
             Ok(_) => Entry::Special,
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
-            Err(_) => Entry::Missing,
+            Err(_) => self.stand_in(path).map_or(Entry::Missing, |index| index.entry(path)),
         }
     }
 }
@@ -82,16 +119,23 @@ impl Tree for Disk {
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        read_file(&self.root.join(path))
+        self.as_git_sees(path, read_file(&self.root.join(path)))
     }
 
     fn resolved_content(&self, path: &Path, real: &Path) -> Result<Vec<u8>, ReadError> {
-        read_settled(&self.root.join(path), || read_once(&self.root.join(real)))
+        self.as_git_sees(real, read_settled(&self.root.join(path), || read_once(&self.root.join(real))))
     }
 
     fn names(&self, dir: &Path) -> Vec<OsString> {
         // A directory that cannot be read offers nothing to pi either.
-        fs::read_dir(self.root.join(dir)).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
+        let entries = fs::read_dir(self.root.join(dir)).into_iter().flatten().flatten();
+        let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+        if let Some(index) = self.sparse_index() {
+            names.extend(index.names(dir).into_iter().filter(|name| index.is_outside_checkout(&dir.join(name))));
+            names.sort();
+            names.dedup();
+        }
+        names
     }
 
     fn ignore_files(&self) -> Option<&IgnoreFiles> {

@@ -90,6 +90,11 @@ pub trait Tree: Sync {
         self.content(real)
     }
 
+    /// The content of a file that a revision does not hold, because it is in a submodule or an installed package.
+    fn installed_content(&self, _path: &Path) -> Option<Vec<u8>> {
+        None
+    }
+
     /// The names in an [`Entry::Dir`], in any order.
     fn names(&self, dir: &Path) -> Vec<OsString>;
 
@@ -160,6 +165,11 @@ impl dyn Tree + '_ {
             (_, PathKind::Outside) => Err(ReadError::Outside),
             (_, PathKind::Loop) => Err(ReadError::Loop),
         }
+    }
+
+    /// Like `read`, for a file that may come from a submodule or an installed package.
+    pub fn read_or_installed(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
+        self.read(path).or_else(|error| Ok(Source::new(self.root(), path, self.installed_content(path).ok_or(error)?)))
     }
 
     /// The sorted names in a directory; none if it is no directory.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::fixer::Fixer;
 use super::report::{Report, RunResults};
-use super::review::Review;
+use super::review::{self, Review};
 use super::runner::{FileResult, Runner};
 use super::targets::Targets;
 use super::{Error, Workspace};
@@ -29,6 +29,8 @@ pub struct CheckOptions {
     pub scope: Option<Scope>,
     /// Leave out the named files that a search would leave out.
     pub force_exclude: bool,
+    /// Approve what the change loosens or makes more costly: those findings become notes.
+    pub allow_loosened: bool,
 }
 
 /// Text that is checked as if it were saved at a path. A fix never writes it; see [`Report::fixed_input`].
@@ -78,7 +80,7 @@ impl Workspace {
 
         let is_complete = all.errors.is_empty();
         match review.map(|review| review.verify()) {
-            Some(Ok(notice)) => all.notices.extend(notice),
+            Some(Ok(notices)) => all.notices.extend(notices),
             Some(Err(error)) if is_complete => all.errors.push(format!("{error:#}")),
             Some(Err(_)) => {}
             None => {
@@ -87,6 +89,9 @@ impl Workspace {
             }
         }
         all.assumed_pi = self.options.pi_versions.take_assumed(targets.list.iter().map(|target| &*target.tree as _));
+        if options.allow_loosened {
+            all.approved = review::approve(&mut all.remaining);
+        }
         all.is_preview = options.fix.is_some_and(|fix| fix.mode == FixMode::Preview);
         all.is_staged = matches!(options.base, Some(Base::Staged));
         Ok(Report::new(self, all))

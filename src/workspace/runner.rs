@@ -87,9 +87,10 @@ impl Runner<'_> {
     pub fn check(&self, target: &Target, source: Option<Arc<Source>>, may_fix: bool) -> Result<FileResult> {
         let config = self.workspace.configs.for_file(&*target.tree, &target.path)?;
         let job = target.job(self.workspace, &config, self.scope);
-        let is_excluded = || self.review.is_some_and(|review| review.is_excluded(self.workspace, target));
+        let allows_fix =
+            |source: &Source| self.review.is_none_or(|review| review.allows_fix(self.workspace, target, source));
         let (mut result, is_linted) = match (source, self.fixer) {
-            (Some(source), Some(fixer)) if may_fix && !is_excluded() => {
+            (Some(source), Some(fixer)) if may_fix && allows_fix(&source) => {
                 let fixed = fixer.fix(self.workspace, &job, source, target.origin == TargetOrigin::Input);
                 (fixed.with_context(|| self.cannot("fix", target))?, true)
             }

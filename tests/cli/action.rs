@@ -64,6 +64,13 @@ fn a_pull_request_is_reviewed_against_its_base() {
 }
 
 #[test]
+fn an_approved_pull_request_passes() {
+    let inputs = [("inputs.strict", "true"), ("inputs.allow-loosened", "true")];
+    let output = run_step(&pull_request("merge"), true, &inputs, "");
+    assert_eq!((output.status, annotations(&output)), (0, vec!["::notice file=preflight/.pi/settings.json"]));
+}
+
+#[test]
 fn a_push_reports_everything_and_so_does_sarif() {
     let sandbox = pull_request("merge");
     for output in [run_step(&sandbox, false, &[], ""), run_step(&sandbox, true, &[("inputs.review", "false")], "")] {

@@ -3,7 +3,9 @@
 #[cfg(unix)]
 mod action;
 mod agent_dirs;
+mod approval;
 mod check;
+mod checkouts;
 mod config;
 mod credentials;
 mod examples;
@@ -17,6 +19,7 @@ mod limits;
 mod lsp;
 mod manual;
 mod masking;
+mod moves;
 mod named;
 #[cfg(unix)]
 mod pages;

@@ -197,10 +197,7 @@ fn samples_that_arrive_excluded_are_not_judged() {
     sandbox.write("samples/c/pilot-lint.toml", "faulty");
     sandbox.git(&["add", "."]);
     for args in [&["--staged"][..], &["--since", "HEAD", "--fix"]] {
-        assert_eq!(
-            (sandbox.places(args), sandbox.run(args).status),
-            (vec!["pilot-lint.toml guard-loosened".into()], 0)
-        );
+        assert_eq!((sandbox.places(args), sandbox.run(args).status), (vec![], 0));
     }
     assert_eq!(sandbox.read("samples/a/.pi/settings.json"), BAD);
 }

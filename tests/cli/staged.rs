@@ -174,7 +174,8 @@ fn deletions_renames_and_modes() {
     repo.refuses("mkdir -p .pi; git mv old.json $S; commit");
     repo.does("commit --no-verify; chmod +x $S; git add $S");
     assert_eq!(repo.files_staged(), 0);
-    repo.refuses("commit; mkdir app; git mv .pi app/; commit");
+    repo.does("commit; mkdir app; git mv .pi other app/; commit");
+    repo.refuses("git mv app web; echo >> web/$S; commit -a");
 }
 
 #[test]
@@ -276,11 +277,13 @@ fn the_disk_may_have_other_line_ends_or_another_encoding() {
 }
 
 #[test]
-fn what_a_clean_filter_made_is_skipped_with_a_notice() {
+fn a_filter_lets_no_broken_file_through() {
     let repo = Hooked::new();
     repo.refuses("echo '*.json filter=vault' > .gitattributes; bad; git add .; commit");
-    let output = repo.does("git config filter.vault.clean 'tr {} XY'; put '{}' $S; commit -a");
-    assert!(output.stderr.contains("through the filter `vault`"), "{output:?}");
+    repo.refuses("git config filter.vault.clean cat; bad; commit -a");
+    repo.fails("git config filter.vault.clean 'tr {} XY'; put '{}' $S; commit -a", 1, "through the filter `vault`");
+    repo.does("git config filter.vault.smudge 'tr XY {}'; commit -a");
+    repo.refuses("bad; commit -a");
 }
 
 #[test]

@@ -12,6 +12,12 @@ pub const SETTINGS: &str = ".pi/settings.json";
 pub const GOOD: &str = "{\"theme\": \"dark\"}\n";
 pub const BAD: &str = "{\"theme\": \"dark\",}\n";
 
+/// Settings with no finding, in which a colony may cost this much.
+pub fn with_cap(dollars: u32) -> String {
+    let policy = serde_json::json!({"enabled": true, "hardCapUsd": dollars});
+    serde_json::json!({"piStack": {"colonyPilot": {"budgetPolicy": policy}}}).to_string()
+}
+
 pub struct Sandbox {
     pub root: PathBuf,
     pub home: PathBuf,

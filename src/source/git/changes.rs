@@ -13,7 +13,7 @@ use crate::parallel;
 pub enum ChangeKind {
     /// A file on both sides, with other content.
     Edited,
-    /// Added, removed, in conflict, or a link that leads elsewhere.
+    /// Added, removed, in conflict, a link that leads elsewhere, or a submodule at another commit.
     Replaced,
 }
 
@@ -51,7 +51,7 @@ fn are_same(new: Option<&GitNode>, old: Option<&GitNode>) -> bool {
     match new.zip(old) {
         Some((GitNode::File(a), GitNode::File(b)) | (GitNode::Link(a), GitNode::Link(b))) => a == b,
         Some((GitNode::Dir(a), GitNode::Dir(b))) => a.id.is_some() && a.id == b.id,
-        Some((GitNode::Submodule, GitNode::Submodule)) => true,
+        Some((GitNode::Submodule(a), GitNode::Submodule(b))) => a == b,
         _ => false,
     }
 }

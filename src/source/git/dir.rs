@@ -16,7 +16,8 @@ pub enum GitNode {
     File(ObjectId),
     Link(ObjectId),
     Dir(Box<Dir>),
-    Submodule,
+    /// The commit that it is set to.
+    Submodule(ObjectId),
     /// A path in conflict, which has no one content.
     Unmerged,
 }
@@ -55,7 +56,7 @@ pub fn children_in_tree(bytes: &[u8], hash: gix::hash::Kind) -> Result<Children>
             EntryKind::Blob | EntryKind::BlobExecutable => GitNode::File(id),
             EntryKind::Link => GitNode::Link(id),
             EntryKind::Tree => GitNode::Dir(Dir::from_tree(Some(id)).into()),
-            EntryKind::Commit => GitNode::Submodule,
+            EntryKind::Commit => GitNode::Submodule(id),
         };
         children.insert(entry.filename.into(), node);
     }
@@ -92,7 +93,7 @@ fn leaf(entry: &Entry) -> Option<GitNode> {
         _ if entry.flags.contains(Flags::INTENT_TO_ADD) => return None,
         _ if entry.stage_raw() != 0 => GitNode::Unmerged,
         Mode::SYMLINK => GitNode::Link(entry.id),
-        Mode::COMMIT => GitNode::Submodule,
+        Mode::COMMIT => GitNode::Submodule(entry.id),
         Mode::DIR => GitNode::Dir(Dir::from_tree(Some(entry.id)).into()),
         _ => GitNode::File(entry.id),
     })

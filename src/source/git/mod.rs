@@ -1,13 +1,17 @@
 //! Git, read-only: the index and revisions as trees. gix does the reading, and the `git` program what gix cannot.
 
+mod attributes;
 mod changes;
 mod dir;
+mod filters;
+mod installed;
 mod program;
 mod repository;
 mod snapshot;
+mod sparse;
 
 pub use changes::{ChangeKind, Changes};
 use program::ask_git;
-pub use program::clean_filter;
 pub use repository::Repository;
 pub use snapshot::Snapshot;
+pub use sparse::may_be_sparse;

@@ -1,18 +1,19 @@
 //! An open repository: where its index is, which tree a revision has, and the bytes of an object.
 
-use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stage};
 use gix::index::{File, State};
-use gix::objs::Kind;
+use gix::objs::{CommitRefIter, Kind};
 use gix::{ObjectId, ThreadSafeRepository};
 use thread_local::ThreadLocal;
 
 use super::ask_git;
+use super::filters::FilterCommands;
 use crate::tree::{MAX_FILE_BYTES, ReadError};
 
 pub struct Repository {
@@ -23,6 +24,8 @@ pub struct Repository {
     handles: ThreadLocal<gix::Repository>,
     /// The directory in which the `git` program would work on this repository, if that is known.
     cwd: Option<PathBuf>,
+    attributes_outside: OnceLock<[Vec<u8>; 2]>,
+    pub(super) filter_commands: OnceLock<FilterCommands>,
 }
 
 /// Another owner's repository gets few slots for packs by default, and cannot be read once it has more.
@@ -31,6 +34,17 @@ fn adjusted(options: gix::open::Options) -> gix::open::Options {
 }
 
 impl Repository {
+    fn new(root: &Path, shared: ThreadSafeRepository, cwd: Option<&Path>) -> Arc<Self> {
+        Arc::new(Self {
+            root: root.into(),
+            shared,
+            handles: ThreadLocal::new(),
+            cwd: cwd.map(Into::into),
+            attributes_outside: OnceLock::new(),
+            filter_commands: OnceLock::new(),
+        })
+    }
+
     /// The repository that git would use in `cwd`, under the variables that it sets for a hook.
     pub fn current(cwd: &Path) -> Result<Arc<Self>> {
         let options = |options, _trust| adjusted(options);
@@ -39,13 +53,13 @@ impl Repository {
         let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
         // The current directory's own spelling, which on Windows is not the canonical one.
         let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
-        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), cwd: Some(cwd.into()) }))
+        Ok(Self::new(root, shared, Some(cwd)))
     }
 
     /// The repository whose work tree starts at `root`, whatever the environment says.
     pub fn at(root: &Path) -> Result<Arc<Self>> {
         let shared = ThreadSafeRepository::open_opts(root, adjusted(Default::default()))?;
-        Ok(Arc::new(Self { root: root.into(), shared, handles: ThreadLocal::new(), cwd: None }))
+        Ok(Self::new(root, shared, None))
     }
 
     fn local(&self) -> &gix::Repository {
@@ -66,10 +80,25 @@ impl Repository {
 
     /// The files of ignore rules that are kept outside the work tree, weakest first.
     pub fn exclude_files(&self) -> Vec<PathBuf> {
-        let local = self.local();
-        let chosen = local.config_snapshot().trusted_path("core.excludesFile").ok().flatten();
-        let global = chosen.or_else(|| gix::path::env::xdg_config("ignore", &mut |name| env::var_os(name)));
-        global.into_iter().chain([local.common_dir().join("info/exclude")]).collect()
+        self.user_file("core.excludesFile", "ignore")
+            .into_iter()
+            .chain([self.common_dir().join("info/exclude")])
+            .collect()
+    }
+
+    /// The text of the user's attributes, and of those of this clone.
+    pub(super) fn attributes_outside(&self) -> &[Vec<u8>; 2] {
+        self.attributes_outside.get_or_init(|| {
+            let of_clone = self.common_dir().join("info/attributes");
+            let files = [self.user_file("core.attributesFile", "attributes"), Some(of_clone)];
+            files.map(|file| file.and_then(|file| fs::read(file).ok()).unwrap_or_default())
+        })
+    }
+
+    /// The file that a `key` of git's config names, or else the one with the `usual_name` beside the user's config.
+    fn user_file(&self, key: &'static str, usual_name: &str) -> Option<PathBuf> {
+        let chosen = self.local().config_snapshot().trusted_path(key).ok().flatten();
+        chosen.or_else(|| gix::path::env::xdg_config(usual_name, &mut |name| env::var_os(name)))
     }
 
     pub(super) fn index(&self) -> Result<State> {
@@ -111,6 +140,10 @@ impl Repository {
             Ok(head) if head.is_unborn() => Ok(None),
             _ => local.head_tree_id().map(|id| Some(id.detach())).or_else(|_| self.parse_with_git("HEAD^{tree}")),
         }
+    }
+
+    pub(super) fn commit_tree(&self, commit: ObjectId) -> Result<ObjectId> {
+        Ok(CommitRefIter::from_bytes(&self.object(Kind::Commit, commit)?, commit.kind()).tree_id()?)
     }
 
     /// The tree of the commit at which `HEAD` left `revision`.

@@ -12,14 +12,16 @@ use gix::index::entry::Mode;
 use gix::objs::Kind;
 
 use super::Repository;
+use super::attributes::Attributes;
 use super::dir::{Children, Dir, GitNode, children_in_index, children_in_tree};
+use super::filters::Filter;
 use crate::id::Id;
-use crate::tree::{Entry, IgnoreFiles, ReadError, Tree};
+use crate::tree::{self, Entry, IgnoreFiles, ReadError, Tree};
 
 pub struct Snapshot {
     id: Id,
-    repository: Arc<Repository>,
-    index: Option<State>,
+    pub(super) repository: Arc<Repository>,
+    pub(super) index: Option<State>,
     pub(super) top: GitNode,
     ignore_files: IgnoreFiles,
     /// Why part of it could not be read. That part looks empty, so no verdict stands without [`Snapshot::verify`].
@@ -55,21 +57,47 @@ impl Snapshot {
         Ok(Self::new(repository, Dir::from_tree(Some(repository.merge_base_tree(revision)?)), None))
     }
 
+    pub fn commit(repository: &Arc<Repository>, commit: ObjectId) -> Result<Self> {
+        Ok(Self::new(repository, Dir::from_tree(Some(repository.commit_tree(commit)?)), None))
+    }
+
     /// Whether all that was looked at so far could be read.
     pub fn verify(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |failure| Err(anyhow!("{failure}")))
     }
 
-    fn noting<T>(&self, result: Result<T>) -> Option<T> {
+    pub(super) fn noting<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.failure.set(format!("{error:#}"))).ok()
     }
 
-    /// The entries of the index that are wanted, each by its path and whether it is a link.
-    /// What a sparse index has collapsed is left out.
+    /// The files in the index that are wanted, each by its path and whether it is a link.
     pub fn staged_paths(&self, is_wanted: impl Fn(&[u8], bool) -> bool) -> Vec<(PathBuf, bool)> {
         let Some(index) = &self.index else { return Vec::new() };
-        let all = index.entries().iter().map(|entry| (entry.path(index), entry.mode == Mode::SYMLINK));
-        all.filter(|(path, is_link)| is_wanted(path, *is_link)).map(|(path, is_link)| (native(path), is_link)).collect()
+        let mut paths = Vec::new();
+        for entry in index.entries() {
+            let (path, is_link) = (entry.path(index), entry.mode == Mode::SYMLINK);
+            if entry.mode == Mode::DIR {
+                paths.extend(self.paths_below(&native(path), &is_wanted));
+            } else if is_wanted(path, is_link) {
+                paths.push((native(path), is_link));
+            }
+        }
+        paths
+    }
+
+    /// The same for the files below `dir`. It reads each tree, so it also serves what a sparse index has collapsed.
+    pub fn paths_below(&self, dir: &Path, is_wanted: &impl Fn(&[u8], bool) -> bool) -> Vec<(PathBuf, bool)> {
+        let mut paths = Vec::new();
+        let mut pending = Vec::from_iter(self.node(dir).map(|node| (dir.to_path_buf(), node)));
+        while let Some((path, node)) = pending.pop() {
+            let is_link = matches!(node, GitNode::Link(_));
+            if let GitNode::Dir(dir) = node {
+                pending.extend(self.children(dir).iter().map(|(name, node)| (path.join(native(name)), node)));
+            } else if is_wanted(path.as_os_str().as_encoded_bytes(), is_link) {
+                paths.push((path, is_link));
+            }
+        }
+        paths
     }
 
     pub(super) fn children<'a>(&self, dir: &'a Dir) -> &'a Children {
@@ -83,11 +111,31 @@ impl Snapshot {
         })
     }
 
-    fn node(&self, path: &Path) -> Option<&GitNode> {
+    pub(super) fn node(&self, path: &Path) -> Option<&GitNode> {
         path.iter().try_fold(&self.top, |node, name| match node {
             GitNode::Dir(dir) => self.children(dir).get(name.as_encoded_bytes().as_bstr()),
             _ => None,
         })
+    }
+
+    /// The bytes that git stores for a file with a filter. LFS is left out, since its server gets the real text.
+    pub fn filtered_blob(&self, path: &Path) -> Option<Vec<u8>> {
+        let GitNode::File(id) = self.node(path)? else { return None };
+        let filter = Attributes::new(&self.repository, self, path).filter?;
+        if filter == "lfs" { None } else { self.blob(*id).ok() }
+    }
+
+    fn decoded(&self, path: &Path, id: ObjectId) -> Result<Vec<u8>, ReadError> {
+        let stored = self.blob(id)?;
+        let Some(name) = Attributes::new(&self.repository, self, path).filter else { return Ok(stored) };
+        let filter = Filter { repository: &self.repository, name: &name, path };
+        match &self.top {
+            // A file that a revision seems to lack would hide what a change does to it.
+            GitNode::Dir(top) if self.index.is_none() => filter.decode(id, stored, top.id).inspect_err(|error| {
+                _ = self.failure.set(format!("{}: {error}", tree::to_slash(path)));
+            }),
+            _ => filter.decode(id, stored, None),
+        }
     }
 
     fn blob(&self, id: ObjectId) -> Result<Vec<u8>, ReadError> {
@@ -118,18 +166,22 @@ impl Tree for Snapshot {
             Some(GitNode::File(_) | GitNode::Unmerged) => Entry::File,
             Some(GitNode::Dir(_)) => Entry::Dir,
             Some(GitNode::Link(id)) => self.blob(*id).map_or(Entry::Opaque, |target| Entry::Link(native(&target))),
-            Some(GitNode::Submodule) => Entry::Opaque,
+            Some(GitNode::Submodule(_)) => Entry::Opaque,
         }
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         match self.node(path) {
-            Some(GitNode::File(id)) => self.blob(*id),
+            Some(GitNode::File(id)) => self.decoded(path, *id),
             Some(GitNode::Unmerged) => {
                 Err(ReadError::Failed("it is unmerged; resolve the conflict and `git add` it".into()))
             }
             _ => Err(ReadError::Missing),
         }
+    }
+
+    fn installed_content(&self, path: &Path) -> Option<Vec<u8>> {
+        self.read_installed(path)
     }
 
     fn names(&self, dir: &Path) -> Vec<OsString> {

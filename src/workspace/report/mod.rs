@@ -26,6 +26,7 @@ use crate::tree::{self, Tree};
 pub(super) struct RunResults {
     pub files: usize,
     pub unchecked_files: usize,
+    pub approved: usize,
     pub is_preview: bool,
     pub is_staged: bool,
     pub remaining: Vec<Finding>,
@@ -78,6 +79,11 @@ impl Report {
     /// How many files could not be checked. [`Report::errors`] says why.
     pub fn unchecked_files(&self) -> usize {
         self.results.unchecked_files
+    }
+
+    /// How many findings are notes only because the change was approved.
+    pub fn approved(&self) -> usize {
+        self.results.approved
     }
 
     /// The findings that are left, by path and then by position.

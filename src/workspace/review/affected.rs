@@ -8,7 +8,7 @@ use crate::parallel;
 use crate::pi::dirs::PiDir;
 use crate::pi::pins;
 use crate::source::git::{ChangeKind, Changes, Snapshot};
-use crate::tree::{Entry, Tree};
+use crate::tree::{Entry, Tree, dir_of};
 use crate::workspace::{Workspace, dirs};
 
 /// Files to check, each with what pi uses its directory for. A file that only the config includes has no such use.
@@ -35,8 +35,22 @@ pub fn changed_files(
 
 /// Every file that the index or the base has, whether or not it changed.
 pub fn all_files(workspace: &Workspace, trees: [&dyn Tree; 2], index: &Snapshot, changes: &Changes) -> AffectedFiles {
+    let [base, _] = trees;
     let tracked = tracked_paths(index);
-    files_for(workspace, trees, &tracked, changes, has_config(workspace, &tracked, changes))
+    let mut files = files_for(workspace, trees, &tracked, changes, has_config(workspace, &tracked, changes));
+    // An included file that was deleted only on the disk is among neither the changes nor the results of a search.
+    let paths = tracked.iter().map(|(path, _)| path).chain(changes.keys());
+    let mut config_dirs =
+        paths.filter(|path| path.ends_with(CONFIG_FILE)).map(|path| dir_of(path)).chain([Path::new("")]);
+    if config_dirs.any(|dir| workspace.configs.has_includes(base, dir)) {
+        for (file, _) in index.staged_paths(|_, is_link| !is_link) {
+            let was_included = workspace.configs.includes(base, &file);
+            if was_included && is_included(workspace, trees, &file) && !is_left_out(workspace, trees, &file) {
+                files.entry(file).or_insert(None);
+            }
+        }
+    }
+    files
 }
 
 /// The paths in the index that may lead to pi's files, each with whether it is a link.

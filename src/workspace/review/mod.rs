@@ -1,6 +1,9 @@
 //! `--staged` and `--since`: which files a change affects, and how each compares with the base revision.
 
 mod affected;
+mod approval;
+mod moves;
+mod since;
 mod staged;
 
 use std::collections::BTreeSet;
@@ -14,23 +17,31 @@ use super::runner::FileResult;
 use super::target::{Target, TargetOrigin};
 use super::targets::Targets;
 use super::{Input, Workspace};
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::engine::{self, Analysis};
 use crate::id::Id;
 use crate::json::{Document, LimitError};
+use crate::kind::{CONFIG_FILE, PROJECT_SETTINGS};
 use crate::rules::Job;
 use crate::source::git::{Repository, Snapshot};
+use crate::source::read_file;
 use crate::stack::profile::Profile;
-use crate::tree::{ReadError, Tree};
+use crate::text::Source;
+use crate::tree::{self, ReadError, Tree};
+pub use approval::approve;
+use moves::Moves;
 use staged::Staged;
 
 pub struct Review {
     base: Snapshot,
     staged: Option<Staged>,
+    moves: Moves,
     /// The base's version of the `--config` file, if the repository holds that file.
     chosen_config: Option<Arc<Config>>,
     /// The pairs of config files that have been compared. Many projects may share one config.
     compared: Mutex<FxHashSet<[Option<Id>; 2]>>,
+    /// Why some files that the commit leaves alone could not be checked.
+    excused: Mutex<BTreeSet<String>>,
 }
 
 impl Review {
@@ -38,7 +49,14 @@ impl Review {
         let tree: &dyn Tree = &base;
         let chosen = workspace.configs.chosen().filter(|chosen| chosen.root == *tree.root());
         let chosen_config = chosen.and_then(|chosen| Config::read(tree, tree.read(&chosen.path).ok()?).ok());
-        Self { base, staged: None, chosen_config: chosen_config.map(Arc::new), compared: Mutex::default() }
+        Self {
+            base,
+            staged: None,
+            moves: Moves::default(),
+            chosen_config: chosen_config.map(Arc::new),
+            compared: Mutex::default(),
+            excused: Mutex::default(),
+        }
     }
 
     pub fn staged(workspace: &Workspace, paths: &[PathBuf]) -> Result<(Targets, Self)> {
@@ -47,7 +65,9 @@ impl Review {
         let review = Self::new(workspace, Snapshot::head(&repository));
         let staged = Staged::new(Snapshot::index(&repository)?, &review.base);
         let paths: Vec<_> = paths.iter().map(|path| review.path_from_root(workspace, path)).collect();
-        Ok((staged.targets(workspace, &review.base, &paths), Self { staged: Some(staged), ..review }))
+        let affected = staged.affected_files(workspace, &review.base);
+        let moves = Moves::new(workspace, [&review.base, &*staged.index], affected.keys().map(PathBuf::as_path));
+        Ok((staged.targets(workspace, &affected, &paths), Self { staged: Some(staged), moves, ..review }))
     }
 
     pub fn since(
@@ -60,37 +80,9 @@ impl Review {
         let review = Self::new(workspace, Snapshot::merge_base(&repository, revision)?);
         let paths: Vec<_> = paths.iter().map(|path| review.path_from_root(workspace, path)).collect();
         let input = input.map(|input| Input { path: review.path_from_root(workspace, &input.path), ..input.clone() });
-        let mut targets = Targets::on_disk(workspace, &paths, input.as_ref());
-        review.skip_nested_repositories(workspace, &mut targets);
-        if !targets.searched.is_empty() {
-            review.add_missed_by_search(workspace, &Snapshot::index(&repository)?, &mut targets);
-        }
-        Ok((targets, review))
-    }
-
-    /// A repository that a search came upon has a history of its own, so the base says nothing about it.
-    fn skip_nested_repositories(&self, workspace: &Workspace, targets: &mut Targets) {
-        let was_named = |root: &Path| targets.searched.iter().any(|dir| dir.starts_with(root));
-        let is_nested =
-            |target: &mut Target| target.was_found() && !self.covers(target) && !was_named(target.tree.root());
-        let nested = targets.list.extract_if(.., is_nested);
-        let roots: BTreeSet<_> = nested.map(|target| workspace.display_path(target.tree.root())).collect();
-        for root in roots {
-            targets.notices.push(format!("skipped {root}/: it is a repository with a history of its own"));
-        }
-    }
-
-    /// A search does not find a project that was deleted or excluded since the base.
-    /// The index leads to those without a walk through the whole base.
-    fn add_missed_by_search(&self, workspace: &Workspace, index: &Snapshot, targets: &mut Targets) {
-        let disk = workspace.repositories.tree_of_dir(self.base.root());
-        for (file, dir) in affected::all_files(workspace, [&self.base, &*disk], index, &index.changes_since(&self.base))
-        {
-            let target = Target::in_tree(disk.clone(), &file, TargetOrigin::Expected).with_dir(dir);
-            if targets.searched.iter().any(|dir| target.absolute_path().starts_with(dir)) {
-                targets.list.push(target);
-            }
-        }
+        let index = Arc::new(Snapshot::index(&repository)?);
+        let (targets, moves) = since::targets(workspace, &review.base, &index, &paths, input.as_ref());
+        Ok((targets, Self { moves, ..review }))
     }
 
     /// A path may enter the repository through a link, as `$PWD` can. The result starts at the real root instead.
@@ -114,11 +106,38 @@ impl Review {
         target.origin == TargetOrigin::Expected && workspace.configs.excludes(&*target.tree, &target.path)
     }
 
-    /// A file beyond our limits does not stop a commit that leaves it alone, or that excludes it.
+    /// A file is not fixed if it is excluded, or if its text comes from the index or from one of git's filters.
+    pub fn allows_fix(&self, workspace: &Workspace, target: &Target, source: &Source) -> bool {
+        let is_as_saved = || read_file(&target.absolute_path()).is_ok_and(|saved| saved == source.bytes());
+        !self.is_excluded(workspace, target)
+            && (self.staged.is_some() || target.origin == TargetOrigin::Input || is_as_saved())
+    }
+
+    /// A file that cannot be checked does not stop a change that excludes it. Nor does it stop a commit that leaves it
+    /// alone, unless that commit is the one that breaks its config.
     pub fn excuses(&self, workspace: &Workspace, target: &Target, error: &anyhow::Error) -> bool {
-        let is_about_the_file = error.is::<ReadError>() || error.is::<LimitError>();
-        let is_untouched = self.staged.as_ref().is_some_and(|staged| !staged.changes_file(&target.path));
-        self.covers(target) && (self.is_excluded(workspace, target) || (is_about_the_file && is_untouched))
+        if !self.covers(target) {
+            return false;
+        }
+        if self.is_excluded(workspace, target) {
+            return true;
+        }
+        let Some(staged) = self.staged.as_ref().filter(|staged| !staged.changes_file(&target.path)) else {
+            return false;
+        };
+        if error.is::<ReadError>() || error.is::<LimitError>() {
+            return true;
+        }
+        let mut configs = config::nearest_dir(&target.path).ancestors().map(|dir| dir.join(CONFIG_FILE));
+        let was_broken = workspace.configs.for_file(&self.base, &target.path).is_err();
+        let is_excused = was_broken
+            && !configs.any(|config| staged.changes_file(&config))
+            && !staged.changes_anything_in(tree::dir_of(&target.path));
+        if is_excused {
+            let notice = format!("skipped the settings that this commit leaves alone: {error:#}");
+            self.excused.lock().expect("no holder panics").insert(notice);
+        }
+        is_excused
     }
 
     /// Keeps the findings that are to be reported, and adds those about the change itself.
@@ -126,34 +145,63 @@ impl Review {
         if !self.covers(target) {
             return;
         }
-        let is_staged = |path: &Path| self.staged.as_ref().is_some_and(|staged| staged.changes_file(path));
+        let old_path = self.moves.old_path(&target.path);
+        let before = old_path.and_then(|path| (&self.base as &dyn Tree).read(path).ok());
+        let old_path = old_path.unwrap_or(&target.path);
+        let is_staged = |path: &Path| self.is_staged(target, old_path, path);
         let is_changed = result.source.is_some() && is_staged(&target.path);
-        if is_changed && let Some(notice) = staged::filter_notice(workspace, result) {
-            *result = FileResult { notice: Some(notice), ..FileResult::default() };
-            return;
-        }
-        let config = self.base_config(workspace, &target.path);
+        let (existed, exists) = (before.is_some(), result.source.is_some());
+        let config = self.base_config(workspace, old_path);
         let base_job = Job { tree: &self.base, config: &config, ..head.job };
-        let before = base_job.tree.read(&target.path).ok();
         // The change that excludes a file is still reviewed for the guards that it loosens there.
         let is_excluded = self.is_excluded(workspace, target);
         if is_excluded {
             *result = FileResult { source: before.as_ref().and(result.source.take()), ..FileResult::default() };
         }
-        if !is_excluded || before.is_some() {
+        if !is_excluded || existed {
             let document = before.and_then(|source| engine::parse(&base_job, source).ok());
-            let base = Analysis::new(base_job, &target.path, document.as_ref());
+            let base = Analysis::new(base_job, old_path, document.as_ref());
             let findings = std::mem::take(&mut result.findings);
             result.findings = engine::compare(&base, head, findings, |path| is_changed || is_staged(path));
             if !result.findings.is_empty() {
                 result.quoted.extend(document.iter().map(Document::source).cloned());
             }
         }
-        if self.staged.is_some() {
-            result.is_checked &= is_changed || !result.findings.is_empty();
+        if let Some(staged) = &self.staged {
+            result.findings.retain(|finding| !staged.keeps_secret(finding));
+            result.is_checked &= staged.changes_file(&target.path) || !result.findings.is_empty();
             result.notice = staged::unstaged_edit_notice(workspace, result).or(result.notice.take());
         }
-        self.compare_configs(&config, &head.job, result);
+        let config = if existed || exists { Some(config) } else { self.base_config_of_absent(workspace, &target.path) };
+        // Without a config or settings at the base, there was nothing to loosen.
+        if let Some(config) = config.filter(|config| existed || config.source.is_some()) {
+            self.compare_configs(&config, &head.job, result);
+        }
+    }
+
+    /// Whether the commit changes a `file` that is checked with the target. To move both of them is no change.
+    fn is_staged(&self, target: &Target, old_path: &Path, file: &Path) -> bool {
+        if !self.staged.as_ref().is_some_and(|staged| staged.changes_file(file)) {
+            return false;
+        }
+        let old_file = match file.strip_prefix(tree::dir_of(&target.path)) {
+            _ if old_path == target.path => return true,
+            _ if file == target.path => old_path.into(),
+            Ok(inside) => tree::dir_of(old_path).join(inside),
+            Err(_) => return true,
+        };
+        let bytes = |tree: &dyn Tree, path: &Path| tree.read(path).ok().map(|source| source.bytes().to_vec());
+        bytes(&self.base, &old_file) != bytes(&*target.tree, file)
+    }
+
+    /// A target with no file stands for its config. None if that config has moved, and is compared at its new path.
+    fn base_config_of_absent(&self, workspace: &Workspace, file: &Path) -> Option<Arc<Config>> {
+        let beside = config::nearest_dir(file).join(CONFIG_FILE);
+        let old_path = self.moves.old_path(&beside)?;
+        let config = self.base_config(workspace, &old_path.with_file_name(PROJECT_SETTINGS));
+        let has_moved_away =
+            |source: &Arc<Source>| source.path != old_path && self.moves.old_path(&source.path).is_none();
+        if config.source.as_ref().is_some_and(has_moved_away) { None } else { Some(config) }
     }
 
     fn compare_configs(&self, base: &Config, head: &Job, result: &mut FileResult) {
@@ -172,13 +220,14 @@ impl Review {
     }
 
     /// Fails if git could not be read, so that an error is never taken for "nothing changed".
-    /// A commit may go on without `HEAD`, since it is then checked more strictly; the result is a notice of that.
-    pub fn verify(&self) -> Result<Option<String>> {
+    /// A commit may go on without `HEAD`, since it is then checked more strictly; a notice says so.
+    pub fn verify(self) -> Result<Vec<String>> {
         let Some(staged) = &self.staged else {
-            return self.base.verify().map(|()| None).context("cannot read the base revision");
+            return self.base.verify().map(|()| Vec::new()).context("cannot read the base revision");
         };
         staged.index.verify().context("cannot read what is staged")?;
         let notice = |error| format!("cannot read all of HEAD, so guards were not compared with it: {error:#}");
-        Ok(self.base.verify().err().map(notice))
+        let excused = self.excused.into_inner().expect("no holder panics");
+        Ok(self.base.verify().err().map(notice).into_iter().chain(excused).collect())
     }
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::affected::{self, AffectedFiles};
-use crate::rules::syntax::invalid_json;
-use crate::source::git::{Changes, Snapshot, clean_filter};
+use crate::finding::Finding;
+use crate::rules::secrets::{credential_tracked, secret};
+use crate::secrets;
+use crate::source::git::{Changes, Snapshot};
 use crate::tree::{self, PathKind, ReadError, Tree};
 use crate::workspace::Workspace;
 use crate::workspace::runner::FileResult;
@@ -34,18 +36,32 @@ impl Staged {
         path.ancestors().any(is_changed) || is_changed(&self.tree().resolve(path).0)
     }
 
-    /// Without `paths`, these are all the files that the commit affects.
-    pub fn targets(&self, workspace: &Workspace, head: &dyn Tree, paths: &[PathBuf]) -> Targets {
-        let affected = affected::changed_files(workspace, [head, self.tree()], &self.index, &self.changes);
+    pub fn changes_anything_in(&self, dir: &Path) -> bool {
+        self.changes.keys().any(|path| path.starts_with(dir))
+    }
+
+    /// Whether the finding is about a secret that a filter keeps out of the commit, as git-crypt does.
+    pub fn keeps_secret(&self, finding: &Finding) -> bool {
+        let stored = || self.index.filtered_blob(&self.tree().resolve(&finding.location.source.path).0);
+        [secret::RULE.id, credential_tracked::RULE.id].contains(&finding.rule)
+            && stored().is_some_and(|stored| secrets::credentials(&stored).is_empty())
+    }
+
+    pub fn affected_files(&self, workspace: &Workspace, head: &dyn Tree) -> AffectedFiles {
+        affected::changed_files(workspace, [head, self.tree()], &self.index, &self.changes)
+    }
+
+    /// Without `paths`, these are all the `affected` files.
+    pub fn targets(&self, workspace: &Workspace, affected: &AffectedFiles, paths: &[PathBuf]) -> Targets {
         let mut targets = Targets::default();
         for path in paths {
-            match self.named(workspace, path, &affected).with_context(|| format!("cannot read {}", path.display())) {
+            match self.named(workspace, path, affected).with_context(|| format!("cannot read {}", path.display())) {
                 Ok(named) => targets.list.extend(named),
                 Err(error) => targets.errors.push(error),
             }
         }
         if paths.is_empty() {
-            targets.list = self.below(Path::new(""), &affected);
+            targets.list = self.below(Path::new(""), affected);
         }
         targets
     }
@@ -73,16 +89,6 @@ impl Staged {
             PathArg::Dir(dir) => self.below(&dir, affected),
         })
     }
-}
-
-/// A file that does not parse may be what one of git's filters made of it. It is then skipped, with this notice.
-pub fn filter_notice(workspace: &Workspace, result: &FileResult) -> Option<String> {
-    if !result.findings.iter().any(|finding| finding.rule == invalid_json::RULE.id) {
-        return None;
-    }
-    let file = result.source.as_ref()?.absolute_path();
-    let filter = clean_filter(&workspace.repositories.cwd, &file)?;
-    Some(format!("skipped {}: git stores it through the filter `{filter}`", workspace.display_path(&file)))
 }
 
 /// Without this notice, someone who has fixed the file but not staged it would look for a fault that is gone.

@@ -1,0 +1,21 @@
+//! `--allow-loosened`: someone outside the change says that what it loosens is intended.
+
+use crate::finding::{Finding, Severity};
+use crate::rules::{self, Check};
+
+/// Turns the findings of the rules that compare two revisions into notes, which never fail a run.
+/// Returns how many there were.
+pub fn approve(findings: &mut [Finding]) -> usize {
+    let mut approved = 0;
+    for finding in findings.iter_mut().filter(|finding| needs_approval(finding)) {
+        finding.severity = Severity::Note;
+        finding.message.insert_str(0, "approved: ");
+        approved += 1;
+    }
+    approved
+}
+
+fn needs_approval(finding: &Finding) -> bool {
+    let compares_revisions = || rules::find(finding.rule).is_some_and(|rule| matches!(rule.check, Check::Change(_)));
+    finding.severity > Severity::Note && compares_revisions()
+}
