@@ -10,6 +10,7 @@ mod input;
 mod launch;
 mod lsp;
 mod manual;
+mod model;
 mod output;
 mod profile;
 mod project;
@@ -73,6 +74,9 @@ enum Command {
     /// Compare the settings with a baseline, or adopt it
     #[command(subcommand)]
     Profile(profile::ProfileCommand),
+    /// Replace a model wherever it is named
+    #[command(subcommand)]
+    Model(model::ModelCommand),
     /// Install or remove the git hook
     #[command(subcommand)]
     Hook(hook::HookCommand),
@@ -116,6 +120,7 @@ pub fn run() -> ExitCode {
         Command::Show(args) => show::run(&args, console),
         Command::Launch(args) => launch::run(&args, console),
         Command::Profile(command) => profile::run(command, console),
+        Command::Model(command) => model::run(&command, console),
         Command::Hook(action) => hook::run(action, console),
         Command::Init(args) => init::run(&args, console),
         Command::Explain(args) => manual::explain(args, console),

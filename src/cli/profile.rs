@@ -5,6 +5,8 @@ mod apply;
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
+pub use apply::full_model;
+
 use super::project::{OutputFormat, ProjectArgs};
 use super::{Console, Outcome};
 use crate::pi::settings::Scope;

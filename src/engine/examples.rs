@@ -28,17 +28,36 @@ struct TextPiece {
     start_in_file: usize,
 }
 
+/// A code block that holds settings.
+pub struct SettingsExample {
+    pub document: Document,
+    block: CodeBlock,
+}
+
+impl SettingsExample {
+    /// Where a token of the example, such as a string, is in the Markdown file.
+    pub fn span_in_file(&self, token: Span) -> Span {
+        let start = self.block.offset_in_file(token.start);
+        Span::new(start, start + token.range().len())
+    }
+}
+
+/// Each block is parsed when its turn comes, so that memory holds one at a time.
+pub fn settings_examples(file: &Arc<Source>) -> impl Iterator<Item = Result<SettingsExample, LimitError>> {
+    code_blocks(file).into_iter().filter_map(|block| match Document::parse(file.with_bytes(block.text.as_str())) {
+        Ok(document) => block.is_settings(&document).then_some(Ok(SettingsExample { document, block })),
+        Err(error) => Some(Err(error)),
+    })
+}
+
 pub fn lint(job: &Job, file: &Arc<Source>) -> Result<Vec<Finding>, LimitError> {
     let (mut findings, mut bytes) = (Vec::new(), 0);
-    for block in code_blocks(file) {
+    for example in settings_examples(file) {
         // The findings of each block are capped, but a file may hold any number of blocks.
         if findings.len() > MAX_FINDINGS || bytes > MAX_FINDING_BYTES {
             return Err(LimitError::Examples);
         }
-        let document = Document::parse(file.with_bytes(block.text.as_str()))?;
-        if !block.is_settings(&document) {
-            continue;
-        }
+        let SettingsExample { document, block } = example?;
         let syntax_errors: HashMap<_, _> = document.errors().iter().map(|error| (error.span, error)).collect();
         for mut finding in super::lint_document(job, &document) {
             if finding.rule == invalid_json::RULE.id

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 pub use analysis::Analysis;
 pub use compare::{compare, compare_configs};
+pub use examples::settings_examples;
 pub use fix::{FileChange, fix};
 
 use crate::finding::{self, Finding, Precision};

@@ -14,6 +14,7 @@ pub mod overview;
 pub mod payload;
 pub mod profile;
 pub mod project;
+pub mod replace;
 pub mod report;
 mod review;
 mod runner;

@@ -19,6 +19,7 @@ mod limits;
 mod lsp;
 mod manual;
 mod masking;
+mod model_replace;
 mod moves;
 mod named;
 #[cfg(unix)]

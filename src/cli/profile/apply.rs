@@ -47,7 +47,7 @@ impl ApplyArgs {
     }
 }
 
-fn full_model(text: &str) -> Result<ModelRef<'_>> {
+pub fn full_model(text: &str) -> Result<ModelRef<'_>> {
     // This reference is written into the file, so it is checked more strictly than that of `launch`.
     let model = ModelRef::parse(text).filter(|_| !text.contains(|c: char| c == '*' || c.is_whitespace()));
     model.with_context(|| format!("`{text}` does not name a model in full; write `provider/model`"))

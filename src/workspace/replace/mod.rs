@@ -1,0 +1,205 @@
+//! `model replace`: finds each reference to a model in the files of a search, and writes another model there.
+
+mod settings;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::Workspace;
+use super::target::Target;
+use super::targets::Targets;
+use crate::engine;
+use crate::kind::FileKind;
+use crate::pi::settings::Scope;
+use crate::rules::models::mentions::{self, ModelStatus};
+use crate::rules::{Context, Job};
+use crate::schema::models::{ModelRef, Provider};
+use crate::source::write_back;
+use crate::stack::monitors::Monitor;
+use crate::stack::profile::Profile;
+use crate::text::{Edit, Source, Span};
+use crate::tree::{self, Tree};
+
+#[derive(Clone, Copy)]
+pub struct Replacement<'a> {
+    pub old: ModelRef<'a>,
+    pub new: ModelRef<'a>,
+}
+
+/// A place that names the old model, or may name it.
+pub struct Reference {
+    pub span: Span,
+    /// The dotted name of its key. It is empty in plain text.
+    pub key: String,
+    pub action: Action,
+}
+
+pub enum Action {
+    /// This text takes the place of the span.
+    Write(String),
+    /// The place stays as it is, for this reason.
+    Leave(&'static str),
+}
+
+pub struct FileReferences {
+    pub source: Arc<Source>,
+    /// In the order of the file.
+    pub references: Vec<Reference>,
+}
+
+#[derive(Default)]
+pub struct Replaced {
+    pub files: Vec<FileReferences>,
+    /// Why pi may not have the new model.
+    pub doubt: Option<&'static str>,
+    pub errors: Vec<anyhow::Error>,
+    /// Links can give one file to several projects.
+    real_paths: BTreeSet<PathBuf>,
+}
+
+impl Workspace {
+    /// A file that cannot be read or written does not stop the others: see [`Replaced::errors`].
+    pub fn replace_model(&self, replacement: Replacement, paths: &[PathBuf], is_dry_run: bool) -> Replaced {
+        let mut targets = Targets::on_disk(self, paths, None);
+        targets.sort_and_dedup();
+        let mut replaced = Replaced { errors: targets.errors, ..Replaced::default() };
+        for target in targets.list.iter().filter(|target| target.kind().holds_settings()) {
+            if let Err(error) = replaced.search(self, target, replacement) {
+                let name = self.display_path(&target.absolute_path());
+                replaced.errors.push(error.context(format!("cannot read {name}")));
+            }
+        }
+        if !is_dry_run {
+            replaced.files.retain(|file| {
+                let name = self.display_path(&file.source.absolute_path());
+                let written = file.write().with_context(|| format!("cannot write {name}"));
+                written.map_err(|error| replaced.errors.push(error)).is_ok()
+            });
+        }
+        replaced
+    }
+}
+
+impl Replaced {
+    /// Adds the references in the target, and in the files that belong to it.
+    fn search(&mut self, workspace: &Workspace, target: &Target, replacement: Replacement) -> Result<()> {
+        let config = workspace.configs.for_file(&*target.tree, &target.path)?;
+        let job = target.job(workspace, &config, None);
+        if let Some(source) = target.read()? {
+            let references = self.in_file(&job, &source, replacement)?;
+            self.add(source, references);
+        }
+        if job.kind == FileKind::Settings && job.scope == Scope::Project {
+            self.search_agents(job.tree, tree::dir_of(&target.path), replacement)?;
+        }
+        for policy in config.source.iter().chain(config.profiles.iter().filter_map(Profile::source)) {
+            let reason = "this is the team's policy; change it by hand";
+            self.add(policy.clone(), in_text(policy, replacement.old, &[], reason));
+        }
+        Ok(())
+    }
+
+    fn in_file(&mut self, job: &Job, source: &Arc<Source>, replacement: Replacement) -> Result<Vec<Reference>> {
+        if job.kind == FileKind::Markdown {
+            let mut references = Vec::new();
+            for example in engine::settings_examples(source) {
+                let example = example?;
+                let Some(cx) = Context::new(*job, &example.document) else { continue };
+                let found = self.in_settings(&cx, replacement).into_iter();
+                references.extend(found.map(|it| Reference { span: example.span_in_file(it.span), ..it }));
+            }
+            references.extend(in_text(source, replacement.old, &references, "it is not in an example of settings"));
+            return Ok(references);
+        }
+        let document = engine::parse(job, source.clone())?;
+        Ok(match Context::new(*job, &document) {
+            Some(cx) => self.in_settings(&cx, replacement),
+            None => in_text(source, replacement.old, &[], "the file is not valid JSON; fix that first"),
+        })
+    }
+
+    fn in_settings(&mut self, cx: &Context, replacement: Replacement) -> Vec<Reference> {
+        self.doubt = self.doubt.or_else(|| doubt_about(cx, replacement.new));
+        settings::references(cx, replacement)
+    }
+
+    /// Only the monitors' files have a known form. The other files beside them are searched as text.
+    fn search_agents(&mut self, tree: &dyn Tree, dir: &Path, Replacement { old, new }: Replacement) -> Result<()> {
+        const REASON: &str = "it is not the `model:` line of one of pi-stack's monitors";
+        for monitor in Monitor::all(tree, dir) {
+            let (source, token) = monitor.read(tree).with_context(|| tree::to_slash(&monitor.path))?;
+            let mut references = in_text(&source, old, &[], REASON);
+            for reference in references.iter_mut().filter(|it| token.is_some_and(|token| covers(token, it.span))) {
+                (reference.key, reference.action) = ("model".into(), Action::Write(new.to_string()));
+            }
+            self.add(source, references);
+        }
+        let agents = Monitor::dir(dir);
+        for source in tree.list(&agents).iter().filter_map(|name| tree.read(&agents.join(name)).ok()) {
+            let references = in_text(&source, old, &[], REASON);
+            self.add(source, references);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, source: Arc<Source>, mut references: Vec<Reference>) {
+        let path = source.absolute_path();
+        if !references.is_empty() && self.real_paths.insert(path.canonicalize().unwrap_or(path)) {
+            references.sort_by_key(|reference| reference.span);
+            self.files.push(FileReferences { source, references });
+        }
+    }
+}
+
+impl FileReferences {
+    fn write(&self) -> Result<()> {
+        let edit = |reference: &Reference| match &reference.action {
+            Action::Write(text) => Some(Edit::new(reference.span, text.as_str())),
+            Action::Leave(_) => None,
+        };
+        let edits: Vec<_> = self.references.iter().filter_map(edit).collect();
+        if !edits.is_empty() {
+            write_back(&self.source.absolute_path(), Some(self.source.bytes()), self.source.edited(&edits).bytes())?;
+        }
+        Ok(())
+    }
+}
+
+/// The places outside those already `found` at which the text has the model's complete name. All are left.
+fn in_text(source: &Source, model: ModelRef, found: &[Reference], reason: &'static str) -> Vec<Reference> {
+    let (text, name) = (source.bytes(), model.to_string());
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_/@".contains(byte);
+    let is_complete = |span: &Span| {
+        // A dot or a colon continues the name only if more follows it.
+        let after = &text[span.end..];
+        let next = after.strip_prefix(b".").or(after.strip_prefix(b":")).unwrap_or(after).first();
+        !text[..span.start].last().is_some_and(is_in_name) && !next.is_some_and(is_in_name)
+    };
+    let known: BTreeSet<_> = found.iter().map(|reference| reference.span).collect();
+    let is_new = |span: &Span| {
+        let nearest = known.range(..=Span::new(span.start, text.len())).next_back();
+        !nearest.is_some_and(|outer| covers(*outer, *span))
+    };
+    let spans = memchr::memmem::find_iter(text, &name).map(|start| Span::new(start, start + name.len()));
+    let leave = |span| Reference { span, key: String::new(), action: Action::Leave(reason) };
+    spans.filter(is_complete).filter(is_new).map(leave).collect()
+}
+
+fn covers(outer: Span, inner: Span) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+fn doubt_about(cx: &Context, model: ModelRef) -> Option<&'static str> {
+    let has_provider = Provider::named(model.provider).is_some_and(|provider| !provider.is_retired)
+        || mentions::is_declared_provider(cx, model.provider);
+    match mentions::status(cx, model) {
+        ModelStatus::Retired => Some("is retired, so pi cannot use it"),
+        ModelStatus::OnlyInOlderPi => Some("is retired in the newest pi"),
+        ModelStatus::Unknown => Some("is unknown: pi's catalog does not list it"),
+        ModelStatus::Unseen if !has_provider => Some("is unknown: pi has no built-in provider with that name"),
+        ModelStatus::Known | ModelStatus::Unseen => None,
+    }
+}
