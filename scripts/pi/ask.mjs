@@ -5,6 +5,7 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchDirectory, writeFiles } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
+import { compareSetups } from "./compare-setups.mjs";
 import { damage, samples } from "./generate.mjs";
 import { isUnreadable, loadPi } from "./oracle.mjs";
 
@@ -26,11 +27,13 @@ const { values: options } = parseArgs({
     modules: { type: "string", default: "" },
     binary: { type: "string", default: "" },
     files: { type: "string", default: "5000" },
+    setups: { type: "string", default: "2000" },
+    record: { type: "string" },
     seed: { type: "string", default: "1" },
   },
 });
-if (!/^[1-9]\d*$/.test(options.files) || !/^\d+$/.test(options.seed)) {
-  console.error("usage: scripts/ask-pi [--binary FILE] [--files COUNT] [--seed NUMBER]");
+if (![options.files, options.setups, options.seed].every((number) => /^\d+$/.test(number))) {
+  console.error("usage: scripts/ask-pi [--binary FILE] [--files COUNT] [--setups COUNT] [--record FILE] [--seed NUMBER]");
   process.exit(2);
 }
 
@@ -178,5 +181,11 @@ await compareWithProgram(forProgram.map((sample, index) => place(`program/${inde
 compareReaders(
   generated.flatMap(({ bytes }) => Array.from({ length: DAMAGED_TEXTS_PER_FILE }, () => damage(random, bytes))),
 );
+const count = Number(options.setups);
+// The set-ups have their own random numbers, so `--files` does not change them.
+const setups = { count, random: new Random(Number(options.seed)), record: options.record };
+const disagreements = await compareSetups({ modules: options.modules, binary, scratch, ...setups });
+tally.passed += count - disagreements;
+tally.failed += disagreements;
 console.log(`${tally.passed} passed, ${tally.failed} failed`);
 process.exit(tally.failed ? 1 : 0);

@@ -16,6 +16,7 @@ use crate::words::all_of;
 use crate::workspace::Workspace;
 use crate::workspace::in_force::{InForce, caveats};
 use crate::workspace::launch::{self, missing_tools};
+use crate::workspace::overview::skipped_default;
 use crate::workspace::payload::Payload;
 use crate::workspace::project::IfMissing;
 use crate::{escape, json};
@@ -60,6 +61,7 @@ pub fn run(args: &LaunchArgs, console: &Console) -> Result<Outcome> {
     let cx = project.context();
     let policy = Policy::new(cx.settings());
     console.eprint_lines(caveats(&cx, &policy));
+    console.eprint_lines(skipped_default(&cx, &cx.startup()).map(|text| format!("warning: {text}")));
 
     let session_model = args.session_model.as_deref().or(policy.session_model.as_deref());
     let launch = payload.launch(session_model.filter(|_| !args.no_session_model));

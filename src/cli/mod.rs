@@ -67,7 +67,7 @@ struct Cli {
 enum Command {
     /// Lint settings files; this is also what runs without a command
     Check(check::CheckArgs),
-    /// Show the models, budgets and other values in force, and where each comes from
+    /// Show what pi will do here: the model that starts and why, and the values in force
     Show(show::ShowArgs),
     /// Say whether pi-stack would allow a colony launch, and what to change if not
     Launch(launch::LaunchArgs),

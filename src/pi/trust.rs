@@ -3,6 +3,17 @@
 use std::path::Path;
 
 use crate::json::{Document, Value};
+use crate::tree::{PathKind, Tree, dir_of};
+
+const NEEDS_TRUST: [&str; 8] =
+    ["settings.json", "mcp.json", "extensions", "skills", "prompts", "themes", "SYSTEM.md", "APPEND_SYSTEM.md"];
+
+/// Whether the project with this `.pi` has anything that pi reads only if it trusts the project.
+pub fn is_needed(tree: &dyn Tree, pi_dir: &Path) -> bool {
+    let exists = |path: &Path| tree.kind(path) != PathKind::Missing;
+    NEEDS_TRUST.iter().any(|name| exists(&pi_dir.join(name)))
+        || dir_of(pi_dir).ancestors().any(|dir| exists(&dir.join(".agents/skills")))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Trust<'a> {

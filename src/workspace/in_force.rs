@@ -6,11 +6,8 @@ use super::Workspace;
 use crate::json::{self, Value};
 use crate::pi::settings::{Origin, Setting};
 use crate::rules::Context;
-use crate::rules::models::default_model_not_enabled;
 use crate::schema::Generation;
-use crate::schema::models::Provider;
 use crate::stack::{Gate, Policy};
-use crate::words::quoted;
 
 #[derive(serde::Serialize)]
 pub struct InForce {
@@ -63,7 +60,7 @@ fn in_words(value: &Json) -> String {
     }
 }
 
-/// Says where a live session may not do what the answer does.
+/// Says where a live session may not apply the colony policy as it is shown.
 pub fn caveats(cx: &Context, policy: &Policy) -> Vec<String> {
     let mut caveats = Vec::new();
     if let Some(file) = cx.stack_filter().and_then(|filter| filter.dropped_reader("colonyPilot")) {
@@ -85,21 +82,6 @@ pub fn caveats(cx: &Context, policy: &Policy) -> Vec<String> {
             }
             _ => {}
         }
-    }
-    if let Some((model, first)) = default_model_not_enabled::displaced(cx) {
-        caveats.push(format!(
-            "warning: `enabledModels` leaves out {model}, so pi will start on {} instead",
-            quoted(first.pattern)
-        ));
-    }
-    if let Some(model) = policy.settings.session_model()
-        && model.id.split_once('/').is_some_and(|(prefix, _)| prefix == model.provider)
-        && Provider::named(model.provider).is_some_and(|provider| !provider.has(model.id))
-    {
-        caveats.push(
-            "warning: `defaultModel` repeats its provider, so pi will start another model; run `pilot-lint --fix`"
-                .into(),
-        );
     }
     caveats
 }

@@ -7,18 +7,26 @@ use anyhow::{Context as _, Result, bail, ensure};
 use rustc_hash::FxHashSet;
 
 use super::report::{Report, RunResults};
+use super::search::Search;
 use super::target::{Target, TargetOrigin};
 use super::{Input, Workspace};
 use crate::config::Config;
 use crate::engine::{self, FileChange};
 use crate::finding::Severity;
 use crate::json::Document;
-use crate::kind::PROJECT_SETTINGS;
+use crate::kind::{FileKind, PROJECT_SETTINGS};
+use crate::pi::dirs::PiDir;
+use crate::pi::settings::Scope;
+use crate::pi::trust::{self, Trust};
 use crate::rules::{Context, Job};
 use crate::schema::Generation;
 use crate::secrets::Mask;
 use crate::text::Source;
-use crate::tree::{ReadError, Tree};
+use crate::tree::{PathKind, ReadError, Tree, dir_of, path_in};
+use crate::words::either;
+
+const HOW_TO_GET_SETTINGS: &str =
+    "name a file with `--settings FILE`, or make one with `pilot-lint profile apply NAME`";
 
 /// What to do where the current directory has no settings file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +36,8 @@ pub enum IfMissing {
     StartEmpty,
     /// Go on with empty settings in any case.
     Ignore,
+    /// Go on with a user's settings: this machine's under `--with-user`, or else the only ones below this directory.
+    UseUserFile,
 }
 
 pub struct Project {
@@ -54,16 +64,37 @@ impl Project {
             None => (&*target.tree as &dyn Tree).read(&target.path),
         };
         let exists = !matches!(read, Err(ReadError::Missing));
-        if !exists && named.is_none() && if_missing != IfMissing::Ignore {
+        let is_required = match if_missing {
+            IfMissing::UseUserFile => named.is_some() || workspace.options.user.is_none(),
+            _ => if_missing == IfMissing::Fail,
+        };
+        if !exists && named.is_none() && (is_required || if_missing == IfMissing::StartEmpty) {
             refuse_parent_file(&workspace)?;
-            ensure!(
-                if_missing != IfMissing::Fail,
-                "there is no {PROJECT_SETTINGS} here; name a file with `--settings FILE`, \
-                 or make one with `pilot-lint profile apply NAME`"
-            );
+            if if_missing == IfMissing::UseUserFile {
+                return Self::from_only_user_file(workspace);
+            }
+            ensure!(!is_required, "there is no {PROJECT_SETTINGS} here; {HOW_TO_GET_SETTINGS}");
         }
-        let source = if exists || if_missing == IfMissing::Fail { read } else { Ok(target.source_with("")) };
+        let source = if exists || is_required { read } else { Ok(target.source_with("")) };
         Self::new(workspace, target, source.with_context(cannot_read)?, exists)
+    }
+
+    /// A dotfiles repository has a user's settings and no project's.
+    fn from_only_user_file(workspace: Workspace) -> Result<Self> {
+        let mut found = user_files(&workspace);
+        if found.len() > 1 {
+            let paths = found.iter().map(|target| workspace.display_path(&target.absolute_path()));
+            bail!("there are several user files here; choose {} with `--settings FILE`", either(paths));
+        }
+        let Some(target) = found.pop() else {
+            bail!(
+                "there is no {PROJECT_SETTINGS} here; pass `--with-user` to see your own settings, {HOW_TO_GET_SETTINGS}"
+            );
+        };
+        let source = (&*target.tree as &dyn Tree).read(&target.path);
+        let source =
+            source.with_context(|| format!("cannot read {}", workspace.display_path(&target.absolute_path())))?;
+        Self::new(workspace, target, source, true)
     }
 
     /// Takes an editor's text in the place of its file.
@@ -105,6 +136,22 @@ impl Project {
         self.try_context().expect("a file that holds no object is fatal")
     }
 
+    /// Whether pi trusts the project on this machine. None without `--with-user`, and where nothing needs trust.
+    pub fn trust(&self) -> Option<Trust<'_>> {
+        let user = self.workspace.options.user.as_ref()?;
+        let (tree, pi_dir) = (&*self.target.tree as &dyn Tree, dir_of(&self.target.path));
+        let project_dir = tree.root().join(dir_of(pi_dir));
+        let real_dir = project_dir.canonicalize().unwrap_or(project_dir);
+        let trust = Trust::new(&real_dir, user.trust.as_ref(), user.settings.as_ref().and_then(Document::object));
+        let is_needed = self.job().scope == Scope::Project && trust::is_needed(tree, pi_dir);
+        (is_needed || matches!(trust, Trust::Invalid)).then_some(trust)
+    }
+
+    /// Whether pi on this machine leaves out the project's settings, extensions, skills and prompts.
+    pub fn is_untrusted(&self) -> bool {
+        self.trust().is_some_and(|trust| !trust.is_trusted())
+    }
+
     /// A mask that knows the secrets of this file and of the user's files.
     pub fn mask(&self) -> Mask {
         self.workspace.mask([&self.source])
@@ -140,6 +187,21 @@ impl Project {
         let quoted = Vec::from_iter(quoted.cloned());
         Report::new(&self.workspace, RunResults { changes: vec![change], quoted, ..RunResults::default() })
     }
+}
+
+/// The settings of each agent directory below the current directory.
+fn user_files(workspace: &Workspace) -> Vec<Target> {
+    let disk = workspace.repositories.current();
+    let mut found = Search::run(workspace, &disk, path_in(disk.root(), &workspace.repositories.cwd)).targets;
+    found.retain(|target| {
+        FileKind::from_path(&target.path) == Some(FileKind::Settings)
+            && target.pi_dir(workspace) == Some(PiDir::Agent)
+            && (&*target.tree as &dyn Tree).kind(&target.path) == PathKind::File
+            && !workspace.configs.excludes(&*target.tree, &target.path)
+    });
+    found.sort_by_key(Target::absolute_path);
+    found.dedup_by_key(|target| target.absolute_path().canonicalize().ok());
+    found
 }
 
 /// pi does not search upwards, so a file in a parent directory is not the one in force here.

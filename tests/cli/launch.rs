@@ -151,5 +151,5 @@ fn a_file_that_the_runtime_would_not_use_is_reported_as_that() {
 fn a_default_model_that_pi_will_not_start_on_is_told() {
     let settings = r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "enabledModels": ["anthropic/*"]}"#;
     let output = Sandbox::with_settings(settings).run(&["launch", "--goal", "tidy"]);
-    assert!(output.stderr.contains(r#"leaves out openai/gpt-5.5, so pi will start on "anthropic/*""#));
+    assert!(output.stderr.contains("pi skips the default model openai/gpt-5.5, because `enabledModels` leaves it out"));
 }

@@ -16,19 +16,19 @@ pub struct Model<'a> {
     /// The display name, such as "GPT-6 Sol".
     pub name: &'a str,
     pub facts: ModelFacts,
-    pub source: ModelSource<'a>,
+    pub defined_in: DefinedIn<'a>,
     /// The member of `modelOverrides` that has changed the name or the facts.
     pub overridden_by: Option<Value<'a>>,
 }
 
 /// Where a model is defined.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ModelSource<'a> {
-    Bundled,
+pub enum DefinedIn<'a> {
+    Bundle,
     /// In the newer catalog that pi has saved in `models-store.json`.
-    Downloaded,
+    Download,
     /// In this item of `models.json`. It may replace a bundled model.
-    Defined(Value<'a>),
+    ModelsFile(Value<'a>),
 }
 
 /// Where the files of a catalog are. By default there are none.
@@ -124,16 +124,16 @@ impl<'a> Catalog<'a> {
 
     fn custom_model<'c>(&'c self, provider: &'c str, model: &'c CustomModel) -> Model<'c> {
         let value = |id| self.file().map(|file| file.value(id));
-        let source = match model.definition.and_then(value) {
-            Some(definition) => ModelSource::Defined(definition),
-            None if model.is_downloaded => ModelSource::Downloaded,
-            None => ModelSource::Bundled,
+        let defined_in = match model.definition.and_then(value) {
+            Some(definition) => DefinedIn::ModelsFile(definition),
+            None if model.is_downloaded => DefinedIn::Download,
+            None => DefinedIn::Bundle,
         };
         Model {
             reference: ModelRef { provider, id: &model.id },
             name: &model.name,
             facts: model.facts,
-            source,
+            defined_in,
             overridden_by: model.overridden_by.and_then(value),
         }
     }
@@ -144,7 +144,7 @@ fn bundled_model<'a>(provider: &Provider, model: BundledModel) -> Model<'a> {
         reference: ModelRef { provider: provider.name, id: model.id },
         name: model.name,
         facts: *model.facts,
-        source: ModelSource::Bundled,
+        defined_in: DefinedIn::Bundle,
         overridden_by: None,
     }
 }

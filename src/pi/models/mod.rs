@@ -9,7 +9,7 @@ mod startup;
 mod thinking;
 
 pub use available::ModelSupply;
-pub use catalog::{AgentDir, Catalog, CatalogFiles, Model, ModelSource};
+pub use catalog::{AgentDir, Catalog, CatalogFiles, DefinedIn, Model};
 pub use credentials::{CredentialSource, CredentialStore, Credentials};
 pub use patterns::{Candidate, ModelPattern, Selection};
 pub use startup::{Reason, Startup, UnusedDefault};

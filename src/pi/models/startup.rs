@@ -117,6 +117,11 @@ impl<'a> Startup<'a> {
         }
     }
 
+    /// The model that `defaultProvider` and `defaultModel` name, whether it starts or not.
+    pub fn default_pair(&self) -> Option<ModelRef<'a>> {
+        self.settings.session_model()
+    }
+
     /// This reads `models.json`, which can change the levels of any model.
     pub fn thinking(&self) -> Option<Thinking<'a>> {
         let model = self.model?;

@@ -1,21 +1,22 @@
-//! Gathers what `show` prints.
+//! The colony policy of pi-stack: the model of each role, the guards, and the monitors.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::Workspace;
-use super::in_force::InForce;
-use super::project::Project;
-use crate::pi::settings::{Origin, Setting};
-use crate::rules::Context;
+use crate::pi::resources::Packages;
+use crate::pi::settings::{Origin, Scope, Setting};
+use crate::rules::models::mentions::{self, ModelStatus};
+use crate::rules::{Context, STACK_PACKAGE};
 use crate::schema::Key;
+use crate::schema::models::ModelRef;
 use crate::stack::monitors::{Expected, Monitor};
-use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels, overrides};
+use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels};
 use crate::text::Source;
+use crate::workspace::Workspace;
+use crate::workspace::in_force::InForce;
 
-pub struct Overview {
-    pub path: String,
+pub struct Colony {
+    /// Whether anything shows that pi-stack is installed or configured.
+    pub is_in_use: bool,
     pub stack_version: String,
     pub is_version_known: bool,
     pub roles: Vec<RoleRow>,
@@ -24,8 +25,6 @@ pub struct Overview {
     pub monitors: Vec<MonitorRow>,
     /// Why a call with only an ordinary goal would be refused.
     pub reasons: Vec<String>,
-    /// Each key by its dotted name, with `--all`.
-    pub all: Option<Vec<(String, InForce)>>,
 }
 
 /// The model that a role gets when the call names none.
@@ -38,6 +37,7 @@ pub struct RoleRow {
     pub from: Option<&'static str>,
     pub active: bool,
     pub gated: bool,
+    pub retired: bool,
     pub must_be_named: bool,
     pub providers: Vec<String>,
 }
@@ -53,6 +53,8 @@ pub struct Section {
 pub struct Classifier {
     pub value: Option<String>,
     pub origin: Origin,
+    #[serde(skip)]
+    pub is_retired: bool,
 }
 
 #[derive(serde::Serialize)]
@@ -61,34 +63,50 @@ pub struct MonitorRow {
     pub path: String,
     pub model: Option<String>,
     pub drift: bool,
+    pub retired: bool,
     pub error: Option<String>,
     #[serde(skip)]
     pub source: Option<Arc<Source>>,
 }
 
-impl Overview {
-    pub fn new(project: &Project, cx: &Context, policy: &Policy, with_all: bool) -> Self {
-        let workspace = &project.workspace;
+impl Colony {
+    pub fn new(cx: &Context, policy: &Policy, workspace: &Workspace) -> Self {
         let expected = Expected::new(policy.settings);
         let verdict = policy.check(&policy.goal_only(), &MissingTools::default());
+        let monitors = monitors(cx, expected.as_ref(), workspace);
         Self {
-            path: workspace.display_path(&project.source.absolute_path()),
+            is_in_use: uses_stack(cx) || !monitors.is_empty(),
             stack_version: policy.settings.generation.to_string(),
             is_version_known: cx.stack_version().is_some(),
-            roles: roles(policy),
+            roles: roles(cx, policy),
             sections: sections(policy, workspace),
-            monitors: monitors(cx, expected.as_ref(), workspace),
+            monitors,
             classifier: Classifier {
                 value: expected.as_ref().map(|expected| expected.model.into()),
+                is_retired: expected.as_ref().is_some_and(|expected| is_retired(cx, expected.model)),
                 origin: expected.filter(|it| !it.is_built_in).map_or(Origin::Default, |it| it.setting.origin()),
             },
             reasons: verdict.refusals.iter().map(Refusal::to_string).collect(),
-            all: with_all.then(|| every_key(policy.settings, workspace)),
         }
     }
 }
 
-fn roles(policy: &Policy) -> Vec<RoleRow> {
+fn uses_stack(cx: &Context) -> bool {
+    let is_installed_for_user = cx.user_root().is_some_and(|root| {
+        let packages = Packages::new(root, cx.dir(), Scope::User);
+        packages.npm(STACK_PACKAGE).is_some() || packages.local.iter().any(|it| it.source.is_checkout_of("pi-stack"))
+    });
+    cx.settings().at("piStack").written().is_some()
+        || cx.stack_package().is_some()
+        || cx.job.stated_stack().is_some()
+        || is_installed_for_user
+}
+
+fn is_retired(cx: &Context, model: &str) -> bool {
+    ModelRef::parse(model).is_some_and(|model| mentions::status(cx, model) == ModelStatus::Retired)
+}
+
+fn roles(cx: &Context, policy: &Policy) -> Vec<RoleRow> {
     let (models, launch) = (&policy.models, policy.goal_only());
     let role_models = models.check(&launch).0.unwrap_or_else(|| RoleModels::from_session(launch.models[0]));
     let gated = if models.is_on { models.gate.gated_roles(&role_models) } else { Vec::new() };
@@ -102,6 +120,7 @@ fn roles(policy: &Policy) -> Vec<RoleRow> {
             from: assigned.map(|assigned| assigned.source.name()),
             active: models.is_active(role),
             gated: gated.contains(&role),
+            retired: assigned.is_some_and(|assigned| is_retired(cx, assigned.model)),
             must_be_named: models.is_on && models.must_be_named(role),
             providers: models
                 .providers(Some(role))
@@ -165,44 +184,11 @@ fn monitors(cx: &Context, expected: Option<&Expected>, workspace: &Workspace) ->
             name: monitor.name,
             path: workspace.display_path(&cx.job.tree.root().join(&monitor.path)),
             drift: model.as_ref().zip(expected).is_some_and(|(model, expected)| model != expected.model),
+            retired: model.as_ref().is_some_and(|model| is_retired(cx, model)),
             model,
             source: read.as_ref().ok().map(|(source, _)| source.clone()),
             error: read.err().map(|error| error.to_string()),
         }
     };
     Monitor::all(cx.job.tree, cx.dir()).into_iter().map(row).collect()
-}
-
-/// Old names, second spellings, pi's own state and the optional keys of a map's entries are listed only if written.
-fn every_key(settings: Setting, workspace: &Workspace) -> Vec<(String, InForce)> {
-    let moved =
-        overrides(settings).into_iter().map(|it| (InForce::new(it.setting, workspace).pointer, it.in_force.to_json()));
-    let mut moved: FxHashMap<_, _> = moved.collect();
-    let mut keys = Vec::new();
-    let mut pending = vec![(String::new(), String::new(), settings)];
-    while let Some((name, pointer, setting)) = pending.pop() {
-        let shape = setting.key.shape();
-        let children = shape.children.iter().filter_map(|key| Some((key.name, setting.member(key.name)?)));
-        let is_listed = |(_, child): &(&str, Setting)| {
-            let is_current =
-                child.key.removed.is_none() && child.key.alias_of.is_none() && !child.key.migrated && !child.key.state;
-            let is_spare = child.key.path.contains('*') && child.key.default.is_none();
-            child.key.is_known_to(settings.generation) && ((is_current && !is_spare) || child.written().is_some())
-        };
-        let inside: Vec<_> = children.filter(is_listed).chain(setting.entries()).collect();
-        if inside.is_empty() {
-            let shown = match moved.remove(&pointer) {
-                Some(value) => InForce::with_value(setting, value, workspace),
-                None => InForce::new(setting, workspace),
-            };
-            keys.push((name, InForce { pointer, ..shown }));
-            continue;
-        }
-        let dot = if name.is_empty() { "" } else { "." };
-        let step = |(step, child)| {
-            (format!("{name}{dot}{step}"), format!("{pointer}/{}", crate::json::pointer_step(step)), child)
-        };
-        pending.extend(inside.into_iter().rev().map(step));
-    }
-    keys
 }

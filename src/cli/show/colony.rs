@@ -1,73 +1,40 @@
-//! `pilot-lint show`: what is in force, and where each value comes from.
+//! The tables of pi-stack's colony policy.
 
-use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use super::project::{OutputFormat, ProjectArgs};
-use super::{Console, Outcome};
-use crate::escape;
+use crate::cli::Console;
 use crate::pi::settings::Origin;
 use crate::schema::OutOfRange;
-use crate::stack::{ColonyRole, Policy};
-use crate::workspace::in_force::{InForce, caveats};
-use crate::workspace::overview::{Classifier, MonitorRow, Overview, RoleRow, Section};
-use crate::workspace::project::IfMissing;
+use crate::stack::ColonyRole;
+use crate::workspace::overview::{Classifier, Colony, MonitorRow, RoleRow, Section};
 
-#[derive(clap::Args)]
-pub struct ShowArgs {
-    /// Also list every key of pi and pi-stack
-    #[arg(long)]
-    all: bool,
+const RETIRED: &str = "retired: pi no longer has this model";
 
-    #[command(flatten)]
-    project: ProjectArgs,
-}
-
-pub fn run(args: &ShowArgs, console: &Console) -> Result<Outcome> {
-    let Some(project) = args.project.open(IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
-    let cx = project.context();
-    let policy = Policy::new(cx.settings());
-    console.eprint_lines(caveats(&cx, &policy));
-    let overview = Overview::new(&project, &cx, &policy, args.all);
-    console.hide_secrets_of(overview.monitors.iter().flat_map(|monitor| &monitor.source));
-    match args.project.format {
-        OutputFormat::Json => console.print_json(overview.json())?,
-        OutputFormat::Human => console.print(overview.human(console))?,
-    }
-    Ok(Outcome::Passed)
-}
-
-impl Overview {
-    fn json(&self) -> Json {
-        let mut all = json!({
-            "version": 1,
-            "path": self.path,
-            "pi_stack_version": self.is_version_known.then_some(&self.stack_version),
-            "session_model": {"value": self.roles[0].model, "origin": self.roles[0].origin},
-            "roles": self.roles.iter().map(|row| (row.role.name(), json!(row))).collect::<Json>(),
-        });
+impl Colony {
+    pub(super) fn add_json(&self, all: &mut Json) {
+        all["pi_stack_version"] = json!(self.is_version_known.then_some(&self.stack_version));
+        all["session_model"] = json!({"value": self.roles[0].model, "origin": self.roles[0].origin});
+        all["roles"] = self.roles.iter().map(|row| (row.role.name(), json!(row))).collect();
         for section in &self.sections {
             all[section.name] = section.keys.iter().map(|(key, shown)| (key.name, json!(shown))).collect();
         }
         all["monitors"] = json!({"expected": self.classifier, "files": self.monitors});
         all["goal_only_launch"] = json!({"allowed": self.reasons.is_empty(), "reasons": self.reasons});
-        if let Some(keys) = &self.all {
-            all["settings"] = keys.iter().map(|(_, shown)| json!(shown)).collect();
-        }
-        all
     }
 
-    fn human(&self, console: &Console) -> String {
+    pub(super) fn paragraphs(&self, console: &Console) -> Vec<String> {
         let assumed = if self.is_version_known { "" } else { " (assumed)" };
-        let title = format!("{} under pi-stack {}{assumed}\n", escape::line(&self.path), self.stack_version);
+        let title = format!("Colonies under pi-stack {}{assumed}\n", self.stack_version);
         let heading = ["role", "model", "origin", ""].map(String::from);
         let roles =
             console.table([heading].into_iter().chain(self.roles.iter().filter(|row| row.active).map(RoleRow::cells)));
 
         let mut rows: Vec<_> = self.sections.iter().flat_map(Section::rows).collect();
-        let Classifier { value, origin } = &self.classifier;
+        let Classifier { value, origin, is_retired } = &self.classifier;
+        let remark = if *is_retired { RETIRED } else { "" };
         rows.push(
-            ["monitors", "expected model", value.as_deref().unwrap_or("not set"), origin.name(), ""].map(String::from),
+            ["monitors", "expected model", value.as_deref().unwrap_or("not set"), origin.name(), remark]
+                .map(String::from),
         );
         rows.extend(self.monitors.iter().map(MonitorRow::cells));
 
@@ -80,12 +47,7 @@ impl Overview {
                 format!("A launch with only a goal is blocked: {}. `pilot-lint launch` says why.\n", reasons.join(", "))
             }
         };
-        let row = |(name, shown): &(String, InForce)| {
-            let remark = shown.written.as_ref().map(|_| format!(" ({})", shown.remark())).unwrap_or_default();
-            [shown.origin.name().into(), format!("{name} = {}{remark}", shown.value)]
-        };
-        let all = self.all.iter().map(|keys| console.table(keys.iter().map(row)));
-        [title, roles, console.table(rows), launch].into_iter().chain(all).collect::<Vec<_>>().join("\n")
+        vec![title, roles, console.table(rows), launch]
     }
 }
 
@@ -98,6 +60,7 @@ impl RoleRow {
                 Some("session") => Some("as the queen".into()),
                 _ => None,
             },
+            self.retired.then(|| RETIRED.into()),
             self.gated.then(|| "gated".into()),
             (!self.providers.is_empty()).then(|| format!("only {}", self.providers.join(", "))),
         ];
@@ -138,7 +101,12 @@ impl Section {
 
 impl MonitorRow {
     fn cells(&self) -> [String; 5] {
-        let remark = self.error.as_deref().unwrap_or(if self.drift { "drifts" } else { "" });
+        let remark = match &self.error {
+            Some(error) => error,
+            None if self.retired => RETIRED,
+            None if self.drift => "drifts",
+            None => "",
+        };
         ["", self.name, self.model.as_deref().unwrap_or("not set"), "file", remark].map(String::from)
     }
 }
