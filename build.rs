@@ -77,7 +77,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "pattern" => {
                 (field_name(keyword), some(literal(value)))
             }
-            "x-since" | "x-removed" => {
+            "x-since" | "x-removed" | "x-read-since" => {
                 (field_name(keyword), some(format!("Version({})", text(value).replace('.', ", "))))
             }
             "x-on-bad" | "x-on-null" => (field_name(keyword), variant("OnBad", value)),

@@ -93,7 +93,11 @@ fn diff(args: &ProfileArgs, console: &Console) -> Result<Outcome> {
     let cx = project.context();
     let profile = load_profile(args, &project, cx.settings().generation, console)?;
     let name = profile.name();
-    let drift = profile::drift([&profile], cx.settings());
+    let mut drift = profile::unenforced([&profile], cx.settings().generation, cx.stack_extensions());
+    for unloaded in drift.iter().filter_map(|drift| drift.unloaded) {
+        console.eprintln(format!("warning: {unloaded}, so nothing enforces that part of the profile"));
+    }
+    drift.extend(profile::drift([&profile], cx.settings()));
     if args.project.format == OutputFormat::Json {
         console.print_json(json!({"version": 1, "profile": name, "differences": differences(&drift)}))?;
     } else if drift.is_empty() {

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Config, PathGlob, PathGlobs};
-use crate::finding::{Location, Severity};
+use crate::finding::Location;
+use crate::pi::settings::compare::in_words;
 use crate::rules;
 use crate::schema::{Generation, Version};
 use crate::stack::profile;
 use crate::text::Span;
-use crate::words::quoted;
+use crate::words::{all_of, code, quoted};
 
 #[derive(Clone, Debug)]
 pub struct Weakening {
@@ -16,8 +17,8 @@ pub struct Weakening {
     pub location: Option<Location>,
     /// What was weakened, such as `rules.monitor-drift`.
     pub subject: String,
-    pub before: String,
-    pub after: String,
+    /// A plain sentence that says what changed.
+    pub headline: String,
 }
 
 pub fn weakenings(before: &Config, after: &Config) -> Vec<Weakening> {
@@ -44,24 +45,29 @@ struct ConfigComparison<'a> {
 
 impl ConfigComparison<'_> {
     /// `key` is where it is written in the config.
-    fn add(&mut self, key: &str, subject: &str, before: impl ToString, after: impl ToString) -> &mut Weakening {
+    fn add(&mut self, key: &str, subject: &str, headline: String) -> &mut Weakening {
         let top = self.after.source.as_ref().map(|source| Location::in_text(source, Span::default()));
         let location = self.after.location_of(key).or(top).or_else(|| self.before.location_of(key));
-        let (before, after) = (before.to_string(), after.to_string());
-        self.found.push_mut(Weakening { location, subject: subject.into(), before, after })
+        self.found.push_mut(Weakening { location, subject: subject.into(), headline })
     }
 
     /// With an older version, keys and models that were retired since then are no longer reported.
     fn versions(&mut self) {
-        let [old, new] = [self.before, self.after].map(|config| config.pi_version);
-        if let Some((old, new)) = old.zip(new).filter(|(old, new): &(Version, Version)| new < old) {
-            self.add("pi-version", "pi-version", old, new);
+        let old = self.before.pi_version;
+        if let Some(new) = self.after.pi_version.filter(|new| *new < old.unwrap_or_else(Version::newest_pi)) {
+            let headline = match old {
+                Some(old) => format!("`pi-version` was lowered from {old} to {new}"),
+                None => format!("`pi-version` was set to the older release {new}"),
+            };
+            self.add("pi-version", "pi-version", headline);
         }
-        let new = self.after.pi_stack_version;
-        if self.before.pi_stack_version == Some(Generation::ModelGate) && new != self.before.pi_stack_version {
-            let new = new.map_or("unset".into(), |new| new.to_string());
-            self.add("pi-stack-version", "pi-stack-version", Generation::ModelGate, new);
-        }
+        let change = match (self.before.pi_stack_version, self.after.pi_stack_version) {
+            (Some(Generation::ModelGate), Some(Generation::SparkGate)) => "was lowered from 0.8 to 0.7",
+            (Some(Generation::ModelGate), None) => "was removed; it was 0.8",
+            (None, Some(Generation::SparkGate)) => "was set to the older release 0.7",
+            _ => return,
+        };
+        self.add("pi-stack-version", "pi-stack-version", format!("`pi-stack-version` {change}"));
     }
 
     fn profiles(&mut self) {
@@ -76,11 +82,19 @@ impl ConfigComparison<'_> {
             }
             let name = old.profile.name();
             if self.after.profiles.iter().any(|profile| profile.name() == name) {
-                let value = new.map_or("not pinned".into(), |new| new.expected().to_string());
-                let weakening = self.add("profiles", &format!("{} in {name}", old.name()), old.expected(), value);
+                let (key, was) = (code(old.path.last().unwrap_or(&"")), in_words(&old.expected()));
+                let headline = match new {
+                    Some(new) => format!("{key} in {name} changed from {was} to {}", in_words(&new.expected())),
+                    None => format!("{name} no longer pins {key} to {was}"),
+                };
+                let weakening = self.add("profiles", &format!("{} in {name}", old.name()), headline);
                 weakening.location = new.and_then(|new| new.location()).or(weakening.location.take());
             } else if dropped.insert(name) {
-                self.add("profiles", &format!("profile {name}"), "pinned", "dropped");
+                self.add(
+                    "profiles",
+                    &format!("profile {name}"),
+                    format!("the profile {} is no longer pinned", code(name)),
+                );
             }
         }
     }
@@ -88,27 +102,35 @@ impl ConfigComparison<'_> {
     fn providers(&mut self) {
         let (old, new) = (&self.before.allowed_providers, &self.after.allowed_providers);
         let known: HashSet<_> = old.iter().collect();
-        if !old.is_empty() && (new.is_empty() || new.iter().any(|provider| !known.contains(provider))) {
-            let shown =
-                |list: &[String]| if list.is_empty() { "any".into() } else { serde_json::json!(list).to_string() };
-            self.add("allowed-providers", "allowed-providers", shown(old), shown(new));
+        let added: Vec<_> = new.iter().filter(|provider| !known.contains(provider)).map(|name| quoted(name)).collect();
+        if old.is_empty() || (added.is_empty() && !new.is_empty()) {
+            return;
         }
+        let change = if new.is_empty() {
+            "no longer limits anything".into()
+        } else {
+            format!("now also allows {}", all_of(added))
+        };
+        self.add("allowed-providers", "allowed-providers", format!("`allowed-providers` {change}"));
     }
 
     fn globs(&mut self) {
         let (before, after) = (self.before, self.after);
         for glob in wider_than(&after.exclude, &before.exclude) {
-            self.add("exclude", &format!("exclude {}", quoted(glob.as_str())), "linted", "left out");
+            let glob = quoted(glob.as_str());
+            self.add("exclude", &format!("exclude {glob}"), format!("`exclude` now leaves out {glob}"));
         }
-        for glob in wider_than(&before.include, &after.include) {
-            self.add("include", &format!("include {}", quoted(glob.as_str())), "linted", "left out");
-        }
-        for glob in wider_than(&before.agent_dirs, &after.agent_dirs) {
-            self.add("agent-dirs", &format!("agent-dirs {}", quoted(glob.as_str())), "linted", "left out");
+        let lists =
+            [("include", &before.include, &after.include), ("agent-dirs", &before.agent_dirs, &after.agent_dirs)];
+        for (key, old, new) in lists {
+            for glob in wider_than(old, new).map(|glob| quoted(glob.as_str())) {
+                self.add(key, &format!("{key} {glob}"), format!("`{key}` no longer covers {glob}"));
+            }
         }
         let known: HashSet<_> = before.models.iter().collect();
         for glob in after.models.iter().filter(|glob| !known.contains(glob)) {
-            self.add("models", &format!("models {}", quoted(glob)), "checked", "taken on trust");
+            let glob = quoted(glob);
+            self.add("models", &format!("models {glob}"), format!("models that match {glob} are no longer checked"));
         }
     }
 
@@ -116,8 +138,11 @@ impl ConfigComparison<'_> {
         for rule in rules::ALL {
             let [old, new] = [self.before, self.after].map(|config| config.level(rule));
             if new < old {
-                let [old, new] = [old, new].map(|level| level.map_or("off", Severity::name));
-                self.add(rule.id, &format!("rules.{}", rule.id), old, new);
+                let headline = match old.zip(new) {
+                    Some((old, new)) => format!("`{}` was lowered from {} to {}", rule.id, old.name(), new.name()),
+                    None => format!("the rule `{}` was turned off", rule.id),
+                };
+                self.add(rule.id, &format!("rules.{}", rule.id), headline);
             }
         }
     }
@@ -129,9 +154,10 @@ impl ConfigComparison<'_> {
             let change = match kept.get(&old.pointer) {
                 Some(new) if **new == old.json => continue,
                 Some(_) => "changed",
-                None => "dropped",
+                None => "removed",
             };
-            self.add("schemas", &format!("schemas.{}", quoted(&old.pointer)), &old.name, change);
+            let pointer = quoted(&old.pointer);
+            self.add("schemas", &format!("schemas.{pointer}"), format!("the schema for {pointer} was {change}"));
         }
     }
 
@@ -139,7 +165,8 @@ impl ConfigComparison<'_> {
         let before = self.before;
         for ignore in self.after.ignores.all.iter().filter(|ignore| !before.ignores.any_as_wide_as(ignore)) {
             let ignored = ignore.until.map_or("ignored".into(), |until| format!("ignored until {until}"));
-            self.add("ignore", &ignore.scope(), "reported", ignored).location = Some(ignore.location.clone());
+            let scope = ignore.scope();
+            self.add("ignore", &scope, format!("{scope} is now {ignored}")).location = Some(ignore.location.clone());
         }
     }
 }

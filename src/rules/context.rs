@@ -12,7 +12,7 @@ use crate::pi::resources::{LocalPackage, Packages, PathEntry, PathResolver, Path
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::ModelRef;
 use crate::schema::{Generation, Key, Validation};
-use crate::stack::{Policy, StackFilter};
+use crate::stack::{Policy, StackExtensions};
 use crate::tree::{self, Tree};
 
 pub struct Context<'a> {
@@ -26,7 +26,7 @@ pub struct Context<'a> {
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
     patterns: [OnceCell<Vec<(Pattern<'a>, Value<'a>)>>; Resource::ALL.len()],
-    stack_filter: OnceCell<Option<StackFilter<'a>>>,
+    stack_extensions: OnceCell<StackExtensions<'a>>,
     policy: OnceCell<Option<Box<Policy<'a>>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
             local_packages: OnceCell::new(),
             path_entries: OnceCell::new(),
             patterns: Default::default(),
-            stack_filter: OnceCell::new(),
+            stack_extensions: OnceCell::new(),
             policy: OnceCell::new(),
             doubtful_models: OnceCell::new(),
             session_model: OnceCell::new(),
@@ -119,15 +119,17 @@ impl<'a> Context<'a> {
     pub fn policy(&self) -> Option<&Policy<'a>> {
         let policy = self.policy.get_or_init(|| {
             self.root.at("piStack.colonyPilot").filter(|_| self.job.scope == Scope::Project)?;
-            let is_dropped = self.stack_filter().is_some_and(|filter| filter.dropped_reader("colonyPilot").is_some());
-            (!is_dropped).then(|| Box::new(Policy::new(self.settings())))
+            self.stack_extensions().may_load("colonyPilot").then(|| Box::new(Policy::new(self.settings())))
         });
         policy.as_deref()
     }
 
-    pub fn stack_filter(&self) -> Option<&StackFilter<'a>> {
-        let has_filters = || !self.packages().with_filters.is_empty();
-        self.stack_filter.get_or_init(|| has_filters().then(|| StackFilter::new(&self.stack_package()?.0))?).as_ref()
+    /// Which extensions of pi-stack load.
+    pub fn stack_extensions(&self) -> &StackExtensions<'a> {
+        self.stack_extensions.get_or_init(|| {
+            let checkouts = if self.packages().local.is_empty() { &[] } else { self.local_packages() };
+            StackExtensions::new(self.root, self.packages(), checkouts, self.job.tree)
+        })
     }
 
     /// Whether a value is in this file, and not in the user file beneath it.

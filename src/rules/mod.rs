@@ -6,9 +6,10 @@ mod job;
 mod monitors;
 mod pi_version;
 mod rule;
+mod stack_version;
 mod startup;
-mod versions;
 
+pub mod changes;
 pub mod keys;
 pub mod models;
 pub mod packages;
@@ -26,14 +27,16 @@ pub use findings::{Findings, MAX_FINDING_BYTES, MAX_FINDINGS};
 pub use job::{Job, Options, UserLayer};
 pub use pi_version::{PiVersion, PiVersions};
 pub use rule::{Change, Check, ConfigContext, Rule};
-pub use versions::{STACK_PACKAGE, StackVersion};
+pub use stack_version::StackVersion;
 
 use crate::kind::FileKind;
 
 /// Every rule, sorted by id. A test fails if a rule file is missing from this list.
 pub static ALL: &[&Rule] = &[
     &team::allowed_providers::RULE,
+    &policy::budget_bypassed::RULE,
     &models::budget_model_prefixed::RULE,
+    &policy::budget_never_counts::RULE,
     &policy::budget_rounds_to_zero::RULE,
     &policy::budget_without_quota::RULE,
     &syntax::byte_order_mark::RULE,
@@ -82,8 +85,10 @@ pub static ALL: &[&Rule] = &[
     &paths::path_leaves_repository::RULE,
     &paths::pattern_matches_nothing::RULE,
     &team::profile_drift::RULE,
+    &team::profile_without_settings::RULE,
     &keys::prototype_key::RULE,
     &policy::provider_block_without_budgets::RULE,
+    &policy::provider_without_budget::RULE,
     &policy::refuses_every_launch::RULE,
     &keys::removed_key::RULE,
     &keys::renamed_key::RULE,

@@ -73,4 +73,6 @@ pub struct ConfigContext<'a> {
     pub today: Option<Date>,
     /// Whether the run checked every file that the config applies to.
     pub is_all_checked: bool,
+    /// Whether one of the checked files holds a project's settings. This is recorded only if profiles are pinned.
+    pub has_project_settings: bool,
 }

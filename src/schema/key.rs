@@ -77,6 +77,8 @@ pub struct Key {
     pub runs_code: Option<Code>,
     /// For a block of `piStack` with one reader, its file in the package.
     pub read_by: Option<&'static str>,
+    /// The first release of pi-stack that has that file.
+    pub read_since: Option<Version>,
     /// The quota that this key is a percentage of.
     pub share_of: Option<&'static str>,
     /// The direction in which a guard gets stricter. Other keys have none.
@@ -142,6 +144,7 @@ impl Key {
         personal: false,
         runs_code: None,
         read_by: None,
+        read_since: None,
         share_of: None,
         stricter: None,
         review: None,

@@ -11,7 +11,9 @@ mod validation;
 mod version;
 
 pub use key::{Key, MODELS_ROOT, ROOT};
-pub use keywords::{Code, Converts, KeyScope, Matching, OnBad, OutOfRange, Scalar, Stack, Stricter, TextKind, Type};
+pub use keywords::{
+    Code, Converts, KeyScope, Matching, OnBad, OutOfRange, Review, Scalar, Stack, Stricter, TextKind, Type,
+};
 pub use reading::{FALSE_WORDS, TRUE_WORDS, ViolationKind, javascript_number};
 pub use validation::{Named, SchemaViolation, Validation};
 pub use version::{Generation, KNOWN_PI, Version};

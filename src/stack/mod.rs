@@ -2,6 +2,7 @@
 //! and `profile` all use it.
 
 mod advice;
+pub mod blocking;
 mod budget;
 mod delivery;
 mod extensions;
@@ -21,7 +22,7 @@ mod role;
 pub use advice::{Advice, name_of};
 pub use budget::{Budget, dollars};
 pub use delivery::Delivery;
-pub use extensions::StackFilter;
+pub use extensions::{ENFORCERS, Loading, STACK_PACKAGE, StackExtensions, UnloadReason, Unloaded};
 pub use gate::{Gate, SPARK_MODEL};
 pub use launch::{Launch, Refusal, Verdict};
 pub use models::{ModelPolicy, ModelSource, RoleModels};

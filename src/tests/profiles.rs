@@ -68,29 +68,32 @@ fn weakenings(sides: [(&str, &str); 2]) -> Vec<String> {
         Config::read(&tree, Source::new(tree.root(), CONFIG_FILE, config)).unwrap()
     });
     let found = config::weakenings(&before, &after);
-    found.iter().map(|found| format!("{}: {} > {}", found.subject, found.before, found.after)).collect()
+    found.into_iter().map(|found| found.headline).collect()
 }
 
 #[test]
 fn a_config_that_asks_less_is_weaker_and_the_reverse_is_not() {
     let ignore = |keys: &str| format!("[[ignore]]\nrule = 'secret'\nreason = 'test'\n{keys}");
     let cases = [
-        ("", "rules.secret = 'note'", "rules.secret: error > note"),
-        ("rules.package-unpinned = 'note'", "", "rules.package-unpinned: note > off"),
-        ("allowed-providers = ['a']", "allowed-providers = ['a', 'b']", r#"allowed-providers: ["a"] > ["a","b"]"#),
-        ("allowed-providers = ['a']", "", r#"allowed-providers: ["a"] > any"#),
-        ("exclude = ['a/b/**']", "exclude = ['a/**']", r#"exclude "a/**": linted > left out"#),
-        ("include = ['*.md']", "", r#"include "*.md": linted > left out"#),
-        ("", "models = ['a/*']", r#"models "a/*": checked > taken on trust"#),
-        ("pi-version = '1.2.0'", "pi-version = '1.1.0'", "pi-version: 1.2.0 > 1.1.0"),
-        ("profiles = ['codex']", "", "profile codex: pinned > dropped"),
-        ("profiles = ['factory-strict']", "profiles = ['codex']", "profile factory-strict: pinned > dropped"),
-        ("schemas.'/a' = 'team.json'", "", r#"schemas."/a": team.json > dropped"#),
-        ("", &ignore(""), "`secret`: reported > ignored"),
-        (&ignore("pointer = '/a/b'"), &ignore("pointer = '/a'"), "`secret` at /a: reported > ignored"),
-        (&ignore("path = 'a/b'"), &ignore("path = 'a/*'"), "`secret` in a/*: reported > ignored"),
-        (&ignore("value = 1"), &ignore(""), "`secret`: reported > ignored"),
-        (&ignore("until = 2030-01-01"), &ignore("until = 2031-01-01"), "`secret`: reported > ignored until 2031-01-01"),
+        ("", "rules.secret = 'note'", "`secret` was lowered from error to note"),
+        ("rules.package-unpinned = 'note'", "", "the rule `package-unpinned` was turned off"),
+        ("allowed-providers = ['a']", "allowed-providers = ['a', 'b']", r#"`allowed-providers` now also allows "b""#),
+        ("allowed-providers = ['a']", "", "`allowed-providers` no longer limits anything"),
+        ("exclude = ['a/b/**']", "exclude = ['a/**']", r#"`exclude` now leaves out "a/**""#),
+        ("include = ['*.md']", "", r#"`include` no longer covers "*.md""#),
+        ("", "models = ['a/*']", r#"models that match "a/*" are no longer checked"#),
+        ("pi-version = '1.2.0'", "pi-version = '1.1.0'", "`pi-version` was lowered from 1.2.0 to 1.1.0"),
+        ("pi-stack-version = '0.8'", "pi-stack-version = '0.7'", "`pi-stack-version` was lowered from 0.8 to 0.7"),
+        ("", "pi-stack-version = '0.7'", "`pi-stack-version` was set to the older release 0.7"),
+        ("", "pi-version = '1.1.0'", "`pi-version` was set to the older release 1.1.0"),
+        ("profiles = ['codex']", "", "the profile `codex` is no longer pinned"),
+        ("profiles = ['factory-strict']", "profiles = ['codex']", "the profile `factory-strict` is no longer pinned"),
+        ("schemas.'/a' = 'team.json'", "", r#"the schema for "/a" was removed"#),
+        ("", &ignore(""), "`secret` is now ignored"),
+        (&ignore("pointer = '/a/b'"), &ignore("pointer = '/a'"), "`secret` at /a is now ignored"),
+        (&ignore("path = 'a/b'"), &ignore("path = 'a/*'"), "`secret` in a/* is now ignored"),
+        (&ignore("value = 1"), &ignore(""), "`secret` is now ignored"),
+        (&ignore("until = 2030-01-01"), &ignore("until = 2031-01-01"), "`secret` is now ignored until 2031-01-01"),
     ];
     for (strict, lax, expected) in cases {
         assert_eq!(weakenings([(strict, "{}"), (lax, "{}")]), [expected]);
@@ -106,8 +109,7 @@ fn a_team_profile_is_weaker_where_it_loosens_or_drops_a_key() {
         let config = "profiles = ['team.json']";
         weakenings([(config, &budget(json!({"hardCapUsd": 5}))), (config, &budget(keys))])
     };
-    let cap = "colonyPilot.budgetPolicy.hardCapUsd in team.json";
-    assert_eq!(changed(json!({"hardCapUsd": 9})), [format!("{cap}: 5 > 9")]);
-    assert_eq!(changed(json!({})), [format!("{cap}: 5 > not pinned")]);
+    assert_eq!(changed(json!({"hardCapUsd": 9})), ["`hardCapUsd` in team.json changed from 5 to 9"]);
+    assert_eq!(changed(json!({})), ["team.json no longer pins `hardCapUsd` to 5"]);
     assert!(changed(json!({"hardCapUsd": 4, "enabled": true})).is_empty());
 }

@@ -81,5 +81,11 @@ fn findings_in_config(rule: &Rule, config: &'static str) -> Vec<Finding> {
     let repository = TestRepository::for_kind(FileKind::Settings, Scope::Project, files);
     repository.lint(repository.tree.content(&repository.path()).unwrap());
     let today = Some(Date { year: 2027, month: 1, day: 1 });
-    engine::lint_config(&ConfigContext { config: &repository.config, today, is_all_checked: true })
+    let has_project_settings = rule.files.iter().any(|(path, _)| *path == crate::kind::PROJECT_SETTINGS);
+    engine::lint_config(&ConfigContext {
+        config: &repository.config,
+        today,
+        is_all_checked: true,
+        has_project_settings,
+    })
 }

@@ -21,6 +21,8 @@ struct ConfigFile {
     config: Result<Arc<Config>, String>,
     /// It is the nearest config of some file of the run.
     is_in_use: AtomicBool,
+    /// One of those files holds a project's settings.
+    has_project_settings: AtomicBool,
 }
 
 pub struct Configs {
@@ -39,7 +41,11 @@ impl Configs {
 
     pub fn choose(&mut self, tree: &dyn Tree, source: Arc<Source>) -> Result<Arc<Config>> {
         let config = self.read(tree, source).map_err(anyhow::Error::msg)?;
-        self.chosen = Some(Arc::new(ConfigFile { config: Ok(config.clone()), is_in_use: false.into() }));
+        self.chosen = Some(Arc::new(ConfigFile {
+            config: Ok(config.clone()),
+            is_in_use: false.into(),
+            has_project_settings: false.into(),
+        }));
         Ok(config)
     }
 
@@ -54,6 +60,13 @@ impl Configs {
         };
         nearest.is_in_use.store(true, Ordering::Relaxed);
         nearest.config.clone().map_err(|message| anyhow!(message))
+    }
+
+    /// Records that the config of this file applies to a project's settings.
+    pub fn mark_project_settings(&self, tree: &dyn Tree, file: &Path) {
+        if let Some(nearest) = self.nearest_first(tree, config::nearest_dir(file)).next() {
+            nearest.has_project_settings.store(true, Ordering::Relaxed);
+        }
     }
 
     /// Any config above can exclude a path, since a directory of samples may hold a config of its own.
@@ -85,7 +98,13 @@ impl Configs {
             let is_searched = |source: &Arc<Source>| searched.iter().any(|dir| source.absolute_path().starts_with(dir));
             // A config that is passed in may apply to other repositories too.
             let is_all_checked = self.chosen.is_none() && config.source.as_ref().is_some_and(is_searched);
-            findings.extend(engine::lint_config(&ConfigContext { config, today, is_all_checked }));
+            let has_project_settings = file.has_project_settings.load(Ordering::Relaxed);
+            findings.extend(engine::lint_config(&ConfigContext {
+                config,
+                today,
+                is_all_checked,
+                has_project_settings,
+            }));
         }
         findings
     }
@@ -107,7 +126,11 @@ impl Configs {
         Some(self.files.get_or_insert_with(&(tree.id(), path.clone()), || {
             let name = tree::relative_string(&self.cwd, &tree.root().join(&path));
             let source = tree.read(&path).map_err(|error| format!("cannot read {name}: {error}"));
-            Arc::new(ConfigFile { config: source.and_then(|source| self.read(tree, source)), is_in_use: false.into() })
+            Arc::new(ConfigFile {
+                config: source.and_then(|source| self.read(tree, source)),
+                is_in_use: false.into(),
+                has_project_settings: false.into(),
+            })
         }))
     }
 

@@ -63,9 +63,8 @@ fn in_words(value: &Json) -> String {
 /// Says where a live session may not apply the colony policy as it is shown.
 pub fn caveats(cx: &Context, policy: &Policy) -> Vec<String> {
     let mut caveats = Vec::new();
-    if let Some(file) = cx.stack_filter().and_then(|filter| filter.dropped_reader("colonyPilot")) {
-        caveats
-            .push(format!("warning: `packages` filters out {file}, so a session applies none of this colony policy"));
+    if let Some(unloaded) = cx.stack_extensions().unloaded("colonyPilot") {
+        caveats.push(format!("warning: {unloaded}, so a session applies none of this colony policy"));
     }
     if Gate::new(policy.models.block, Generation::SparkGate).is_on {
         match cx.stack_version() {

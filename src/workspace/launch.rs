@@ -33,7 +33,7 @@ pub fn missing_tools<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> 
         return MissingTools::default();
     }
     let required = policy.preflight.capabilities().texts();
-    let capabilities = cx.stack_filter().and_then(|filter| filter.dropped_capability(&required)).into_iter().collect();
+    let capabilities = cx.stack_extensions().missing_capability(&required).into_iter().map(|(name, _)| name).collect();
     let mut executables = policy.preflight.executables().texts();
     executables.retain(|name| which::which(name).is_err());
     MissingTools { capabilities, executables }

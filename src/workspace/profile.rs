@@ -3,8 +3,9 @@
 use anyhow::{Context as _, Result, ensure};
 
 use super::project::Project;
-use crate::pi::settings::{Scope, compare};
+use crate::pi::settings::Scope;
 use crate::rules::Context;
+use crate::rules::changes::{self, SettingChange};
 use crate::rules::team::allowed_providers::{self, Excluded};
 use crate::schema::Generation;
 use crate::source::write_back;
@@ -19,8 +20,8 @@ pub struct ProfileEdit {
 }
 
 /// What a reader of the diff could miss.
-pub struct ProfileEffects<'a> {
-    pub loosened: Vec<compare::Difference<'a>>,
+pub struct ProfileEffects {
+    pub loosened: Vec<SettingChange>,
     /// The places that name a provider which the new policy does not allow.
     pub excluded: Vec<Excluded>,
 }
@@ -55,9 +56,10 @@ impl Project {
     }
 }
 
-impl<'a> ProfileEffects<'a> {
-    pub fn new(before: &'a Context<'a>, after: &'a Context<'a>) -> Self {
-        let loosened = compare::loosened(before.settings(), after.settings(), before.stack_version().is_some());
+impl ProfileEffects {
+    pub fn new(before: &Context, after: &Context) -> Self {
+        let mut loosened = changes::between(before, after);
+        loosened.retain(|change| change.is_looser() && !change.is_minor);
         let models = Policy::new(after.settings()).models;
         let allowed = models.providers(None);
         let excluded = if allowed.is_empty() { Vec::new() } else { allowed_providers::outside(after, allowed) };

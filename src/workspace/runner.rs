@@ -10,6 +10,7 @@ use super::target::{Target, TargetOrigin};
 use super::{Workspace, shared};
 use crate::engine::{self, Analysis, FileChange};
 use crate::finding::Finding;
+use crate::kind::FileKind;
 use crate::pi::settings::Scope;
 use crate::text::Source;
 
@@ -89,6 +90,12 @@ impl Runner<'_> {
         let job = target.job(self.workspace, &config, self.scope);
         let allows_fix =
             |source: &Source| self.review.is_none_or(|review| review.allows_fix(self.workspace, target, source));
+        if !config.profiles.is_empty()
+            && source.is_some()
+            && (job.kind, job.scope) == (FileKind::Settings, Scope::Project)
+        {
+            self.workspace.configs.mark_project_settings(&*target.tree, &target.path);
+        }
         let (mut result, is_linted) = match (source, self.fixer) {
             (Some(source), Some(fixer)) if may_fix && allows_fix(&source) => {
                 let fixed = fixer.fix(self.workspace, &job, source, target.origin == TargetOrigin::Input);

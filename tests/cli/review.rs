@@ -153,9 +153,9 @@ fn the_bases_config_judges_so_a_change_cannot_silence_its_review() {
 fn a_weaker_config_or_team_profile_is_reported_once_for_all_projects() {
     let providers = "allowed-providers = ['openai']";
     for (file, weaker, expected) in [
-        ("pilot-lint.toml", "profiles = ['team.json']".into(), r#"allowed-providers changed from ["openai"] to any"#),
-        ("team.json", cap(60).to_string(), "hardCapUsd in team.json changed from 20 to 60"),
-        ("app/pilot-lint.toml", providers.into(), "profile team.json changed from pinned to dropped"),
+        ("pilot-lint.toml", "profiles = ['team.json']".into(), "`allowed-providers` no longer limits anything"),
+        ("team.json", cap(60).to_string(), "`hardCapUsd` in team.json changed from 20 to 60"),
+        ("app/pilot-lint.toml", providers.into(), "the profile `team.json` is no longer pinned"),
     ] {
         let sandbox = committed(cap(20));
         sandbox.write("app/.pi/settings.json", cap(20).to_string());
@@ -260,9 +260,9 @@ fn a_budget_that_covers_less_is_looser() {
         json!({"piStack": {"quotaVisibility": {"providerBudgets": {"openai": rule}}}})
     };
     let changed = |before, after| loosenings(budget(before), budget(after));
-    assert!(changed(json!({}), json!({"model": "gpt-5.5"}))[0].contains("openai.model` was set to"));
-    assert!(changed(json!({}), json!({"period": "monthly"}))[0].contains("weeklyQuotaTokens` is now ignored"));
-    assert_eq!(changed(json!({}), json!({"monthlyQuotaTokens": 9})).len(), 1, "that makes the period monthly");
+    assert!(changed(json!({}), json!({"model": "gpt-5.5"}))[0].contains("now counts only openai/gpt-5.5"));
+    assert!(changed(json!({}), json!({"period": "monthly"}))[0].contains("lost its limit of 5 tokens a week"));
+    assert_eq!(changed(json!({}), json!({"monthlyQuotaTokens": 90})).len(), 1, "that makes the period monthly");
     assert_eq!(changed(json!({"model": "gpt-5.5"}), json!({"period": "weekly"})), [""; 0]);
 }
 

@@ -96,14 +96,14 @@ struct ApplyReport<'a> {
     applied: &'a Applied,
     before: &'a Context<'a>,
     after: &'a Context<'a>,
-    effects: ProfileEffects<'a>,
+    effects: ProfileEffects,
 }
 
 impl ApplyReport<'_> {
     fn text(&self, project: &Project) -> String {
         let removed = self.applied.removed.iter().map(|removed| format!("{}: {}", removed.name(), removed.value));
         let loosened =
-            self.effects.loosened.iter().map(|found| format!("{}: {}", found.name(), found.values().join(" -> ")));
+            self.effects.loosened.iter().map(|found| format!("{}: {}", found.name(), found.values.join(" -> ")));
         let excluded = self.effects.excluded.iter().map(|Excluded { location, text, .. }| {
             let path = project.workspace.display_path(&location.source.absolute_path());
             let key = if location.pointer.is_empty() { "model".into() } else { compare::name(&location.pointer) };
@@ -122,9 +122,11 @@ impl ApplyReport<'_> {
     }
 
     fn json(&self, project: &Project, is_written: bool) -> serde_json::Value {
-        let loosened = self.effects.loosened.iter().map(
-            |found| json!({"pointer": found.pointer, "before": found.before.to_json(), "after": found.after.to_json()}),
-        );
+        let loosened = self
+            .effects
+            .loosened
+            .iter()
+            .map(|found| json!({"pointer": found.pointer, "before": found.before, "after": found.after}));
         let excluded = self.effects.excluded.iter().map(|Excluded { location, text, provider }| {
             let path = project.workspace.display_path(&location.source.absolute_path());
             json!({"path": path, "pointer": location.pointer, "value": text, "provider": provider})

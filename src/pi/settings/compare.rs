@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value as Json;
 
 use super::Setting;
-use crate::json::{self, Kind};
-use crate::schema::{Generation, Key, Matching, Stricter};
+use crate::json;
+use crate::schema::{Generation, Key, Matching, Scalar, Stricter};
+use crate::words::{all_of, counted};
 
 /// How the second value compares with the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -14,7 +15,7 @@ use crate::schema::{Generation, Key, Matching, Stricter};
 pub enum Direction {
     Looser,
     Stricter,
-    /// The key is not a guard, or it became looser and stricter at once.
+    /// Neither: the key is not a guard, or the change cannot be given one direction.
     Different,
 }
 
@@ -37,6 +38,8 @@ pub struct Difference<'a> {
     /// The change allows something that was blocked. A list that replaces an item both loosens and tightens.
     pub loosens: bool,
     pub tightens: bool,
+    /// Whether the switches that the key depends on are on, before and after the change.
+    pub is_in_force: [bool; 2],
 }
 
 impl<'a> Difference<'a> {
@@ -49,7 +52,7 @@ impl<'a> Difference<'a> {
             _ => old == new,
         };
         let (loosens, tightens) = (permits_more(after, before), permits_more(before, after));
-        (!is_same).then(|| Self { pointer: pointer.into(), before, after, loosens, tightens })
+        (!is_same).then(|| Self { pointer: pointer.into(), before, after, loosens, tightens, is_in_force: [true; 2] })
     }
 
     pub fn direction(&self) -> Direction {
@@ -74,24 +77,30 @@ impl<'a> Difference<'a> {
     }
 }
 
-/// Each guard that allows more in `after` than in `before`. Both must be root settings.
+/// Each key whose value differs. Both settings must be the block at `pointer`.
 ///
-/// Turning a policy off is one difference. Its other keys are not compared if it is off on either side.
 /// Unless `is_version_known`, a renamed key is compared under the name that is written.
-pub fn loosened<'a>(before: Setting<'a>, after: Setting<'a>, is_version_known: bool) -> Vec<Difference<'a>> {
+pub fn differences<'a>(
+    pointer: &str,
+    before: Setting<'a>,
+    after: Setting<'a>,
+    is_version_known: bool,
+) -> Vec<Difference<'a>> {
     let mut comparison = Comparison { is_version_known, found: Vec::new() };
-    comparison.visit("", before, after);
-    comparison.found.retain(|difference| !is_covered_by_allowed_providers(difference, after));
+    comparison.visit(pointer, before, after, [true; 2]);
     comparison.found
 }
 
-/// A role's provider must be in its own list and in `allowedProviders`, so a looser role list may change nothing.
-fn is_covered_by_allowed_providers(Difference { before, after, .. }: &Difference, root: Setting) -> bool {
-    if !after.key.path.contains(".allowedProvidersByRole.") {
-        return false;
+/// A value for a sentence, with no brackets or braces.
+pub fn in_words(value: &Json) -> String {
+    match value {
+        Json::Null => "unset".into(),
+        Json::Array(items) if items.is_empty() => "empty".into(),
+        Json::Array(items) if items.iter().any(Json::is_object) => counted(items.len(), "item"),
+        Json::Array(items) => all_of(items.iter().map(in_words)),
+        Json::Object(members) => counted(members.len(), "key"),
+        scalar => scalar.to_string(),
     }
-    let (all, own, old) = (set(root.at("piStack.colonyPilot.modelPolicy.allowedProviders")), set(*after), set(*before));
-    !all.is_empty() && all.iter().filter(|name| own.is_empty() || own.contains(*name)).all(|name| old.contains(name))
 }
 
 /// A key as people name it: `colonyPilot.budgetPolicy.hardCapUsd`.
@@ -112,61 +121,54 @@ struct Comparison<'a> {
     found: Vec<Difference<'a>>,
 }
 
+/// A key of a block, with its setting before and after.
+type Pair<'a> = (&'static Key, Setting<'a>, Setting<'a>);
+
 impl<'a> Comparison<'a> {
-    fn visit(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
+    fn visit(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>, is_in_force: [bool; 2]) {
         let shape = after.key.shape();
         if shape.entries.is_some() {
-            self.visit_map(pointer, before, after);
-        } else if !shape.children.is_empty() {
-            self.visit_block(pointer, before, after);
-        } else if shape.stricter.is_some() {
-            self.found.extend(Difference::new(pointer, before, after).filter(|difference| difference.loosens));
+            self.visit_map(pointer, before, after, is_in_force);
+        } else if !shape.children.is_empty() && shape.items.is_none() {
+            self.visit_block(pointer, before, after, is_in_force);
+        } else if let Some(difference) = Difference::new(pointer, before, after) {
+            self.found.push(Difference { is_in_force, ..difference });
         }
     }
 
-    fn visit_block(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
+    fn visit_block(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>, is_in_force: [bool; 2]) {
         let keys = after.key.shape().children;
         let successor = |old: &'static Key| Some((old, keys.iter().find(|new| Some(new.path) == old.replaced_by)?));
-        let renames: Vec<_> = keys.iter().filter(|key| key.replaced_by.is_some()).filter_map(successor).collect();
+        let renames: Vec<_> = keys.iter().filter(|key| key.is_stack()).filter_map(successor).collect();
         let pair = |key: &'static Key| {
             let mut both_ways = renames.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
             let renamed = both_ways.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
             Some((key, self.side(before, key, renamed)?, self.side(after, key, renamed)?))
         };
-        let may_guard =
-            |key: &&Key| (key.stricter.is_some() || key.takes(Kind::Object)) && key.is_known_to(after.generation);
-        let pairs: Vec<_> = keys.iter().filter(may_guard).filter_map(pair).collect();
-        let switch = |is_it: fn(&Key) -> bool| {
-            let switch = pairs.iter().find(|(key, ..)| key.stricter == Some(Stricter::On) && is_it(key));
-            switch.filter(|(_, old, new)| !(old.flag() && new.flag())).map(|(key, ..)| key.name)
-        };
-        let (policy_off, gate_off) = (switch(|key| key.name == "enabled"), switch(|key| key.gate));
-        for &(key, old, new) in pairs.iter().filter(|(_, old, new)| old.written().is_some() || new.written().is_some())
-        {
-            let needed_off =
-                key.needs.iter().copied().find(|needed| !(before.at(needed).flag() && after.at(needed).flag()));
-            if policy_off.or(gate_off.filter(|_| key.gate)).or(needed_off).is_none_or(|switch| switch == key.name) {
-                let name = if new.written().is_some() { new.key.name } else { old.key.name };
-                self.visit(&format!("{pointer}/{name}"), old, new);
+        let pairs: Vec<_> = keys.iter().filter(|key| key.is_known_to(after.generation)).filter_map(pair).collect();
+        for &(key, old, new) in &pairs {
+            if old.written().is_none() && new.written().is_none() {
+                continue;
             }
+            let [mut was_on, mut is_on] = is_in_force;
+            for (_, old_switch, new_switch) in switches(key, &pairs) {
+                was_on &= old_switch.flag();
+                is_on &= new_switch.flag();
+            }
+            let name = if new.written().is_some() { new.key.name } else { old.key.name };
+            self.visit(&format!("{pointer}/{name}"), old, new, [was_on, is_on]);
         }
     }
 
-    /// A new entry can only add a guard. A removed entry is one difference, however many keys it had.
-    fn visit_map(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>) {
-        let kept = entries_by_name(after);
+    fn visit_map(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>, is_in_force: [bool; 2]) {
+        let step = |name| format!("{pointer}/{}", json::pointer_step(name));
+        let mut later = entries_by_name(after);
         for (folded, (name, old)) in entries_by_name(before) {
-            let step = |name| format!("{pointer}/{}", json::pointer_step(name));
-            if let Some(&(name, new)) = kept.get(&folded) {
-                self.visit(&step(name), old, new);
-                continue;
-            }
-            let (gone, so_far) = (after.inner(old.key, None, None), self.found.len());
-            self.visit(&step(name), old, gone);
-            if self.found.drain(so_far..).next().is_some() {
-                let pointer = step(name);
-                self.found.push(Difference { pointer, before: old, after: gone, loosens: true, tightens: false });
-            }
+            let (name, new) = later.remove(&folded).unwrap_or((name, after.inner(old.key, None, None)));
+            self.visit(&step(name), old, new, is_in_force);
+        }
+        for (name, new) in later.into_values() {
+            self.visit(&step(name), before.inner(new.key, None, None), new, is_in_force);
         }
     }
 
@@ -182,10 +184,43 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// The items of a list as a set. The model gate compares its models and triggers in lower case.
+/// The switches of a block that must be on for `key` to have an effect.
+fn switches<'p, 'a>(key: &'static Key, block: &'p [Pair<'a>]) -> impl Iterator<Item = &'p Pair<'a>> {
+    block.iter().filter(move |(switch, ..)| match switch.name {
+        _ if key.needs.contains(&switch.name) => true,
+        name if name == key.name || key.name == "enabled" => false,
+        "enabled" | "enforceOnAntColonyTool" => switch.stricter.is_some(),
+        _ => key.gate && switch.gate && switch.stricter == Some(Stricter::On),
+    })
+}
+
+/// The items of a list as a set, in the way that the runtime reads them.
 pub fn set(list: Setting) -> BTreeSet<String> {
-    let folds = list.key.gate;
-    list.texts().into_iter().map(|text| if folds { text.to_lowercase() } else { text.into() }).collect()
+    let texts = list.texts();
+    if list.key.path == "defaultTools" {
+        return active_tools(list.key, &texts);
+    }
+    let folds = list.key.gate || list.key.name == "recoveryCommands";
+    texts.into_iter().map(|text| if folds { text.to_lowercase() } else { text.into() }).collect()
+}
+
+/// Plain names replace the default tools. `+name` and `-name` then add and remove one.
+fn active_tools(key: &Key, entries: &[&str]) -> BTreeSet<String> {
+    let (edits, mut names): (Vec<&str>, Vec<&str>) = entries.iter().partition(|entry| entry.starts_with(['+', '-']));
+    if let Some(Scalar::Texts(default)) = key.default
+        && names.is_empty()
+        && !edits.is_empty()
+    {
+        names = default.to_vec();
+    }
+    let mut tools: BTreeSet<_> = names.into_iter().map(String::from).collect();
+    for edit in edits {
+        match edit.split_at(1) {
+            ("+", name) => tools.insert(name.into()),
+            (_, name) => tools.remove(name),
+        };
+    }
+    tools
 }
 
 /// Whether `ours` allows something that `theirs` blocks.
@@ -232,7 +267,8 @@ mod tests {
         let line = |found: &Difference| {
             format!("{} {} {}", found.name(), found.values().join(" > "), found.direction().name())
         };
-        loosened(before, after, generations.is_some()).iter().map(line).collect()
+        let found = differences("", before, after, generations.is_some());
+        found.iter().filter(|found| found.loosens && found.is_in_force == [true; 2]).map(line).collect()
     }
 
     fn policy(name: &str, before: Json, after: Json) -> Vec<String> {
@@ -273,22 +309,6 @@ mod tests {
         assert!(changed(&["a", "b"], &["a"]).is_empty());
         assert_eq!(changed(&["a"], &[]), [r#"allowedProviders ["a"] > any looser"#]);
         assert_eq!(changed(&["a"], &["b"]), [r#"allowedProviders ["a"] > ["b"] different"#]);
-    }
-
-    #[test]
-    fn a_quota_or_a_budget_that_is_dropped_is_looser() {
-        let budgets = |map| json!({"quotaVisibility": {"providerBudgets": map}});
-        let one = || budgets(json!({"a/b": {"weeklyQuotaTokens": 5, "hardPct": 90}}));
-        let changed = |after| changes(one(), budgets(after), None);
-        assert_eq!(
-            changed(json!({"A/B": {"hardPct": 90}})),
-            ["quotaVisibility.providerBudgets.A/B.weeklyQuotaTokens 5 > unset looser"]
-        );
-        assert_eq!(
-            changed(json!({})),
-            [r#"quotaVisibility.providerBudgets.a/b {"weeklyQuotaTokens":5,"hardPct":90} > unset looser"#]
-        );
-        assert!(changes(json!({}), one(), None).is_empty());
     }
 
     #[test]

@@ -2,7 +2,7 @@ use super::reporting::{describe, has_invalid_value, report};
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::stack::name_of;
-use crate::stack::quotas::{limits, period};
+use crate::stack::quotas::{ProviderBudget, Quota};
 
 pub const RULE: Rule = Rule {
     id: "budget-without-quota",
@@ -22,17 +22,20 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context, out: &mut Findings) {
     if cx.root.at("piStack.quotaVisibility.providerBudgets").is_some() {
         let visibility = cx.settings().at("piStack.quotaVisibility");
-        for (_, rule) in visibility.at("providerBudgets").entries() {
-            check_rule(cx, rule, visibility, out);
+        for (name, rule) in visibility.at("providerBudgets").entries() {
+            if let Some(budget) = ProviderBudget::new(name, rule, visibility) {
+                check_budget(cx, &budget, visibility, out);
+            }
         }
     }
 }
 
-fn check_rule(cx: &Context, rule: Setting, visibility: Setting, out: &mut Findings) {
+fn check_budget(cx: &Context, budget: &ProviderBudget, visibility: Setting, out: &mut Findings) {
+    let (rule, period) = (budget.rule, budget.period);
     let Some(written) = rule.written().filter(|written| written.is_object()) else { return };
-    let limits = limits(rule, visibility);
-    let period = period(rule, &limits);
-    let mut ignored: Vec<_> = limits.iter().filter(|limit| !limit.counts_in(period)).collect();
+    let limits = Quota::all(rule, visibility);
+    let mut ignored: Vec<_> =
+        limits.iter().filter(|limit| limit.period != period || limit.amount().is_none()).collect();
     let never_blocks = ignored.len() == limits.len();
     if ignored.is_empty() && !never_blocks {
         return;
@@ -54,7 +57,7 @@ fn check_rule(cx: &Context, rule: Setting, visibility: Setting, out: &mut Findin
     }
     let effect = if never_blocks { "this budget never blocks" } else { "this limit is ignored" };
     for limit in ignored {
-        if limit.is_for_period(period)
+        if limit.period == period
             && let Some(total) = limit.total
         {
             let message = format!("{effect}, because {} is not set", name_of(total));

@@ -1,11 +1,13 @@
 use crate::rules::prelude::*;
+use crate::stack::{UnloadReason, Unloaded};
 
 pub const RULE: Rule = Rule {
     id: "extension-filtered-out",
     severity: Severity::Warning,
-    summary: "a block of `piStack` configures an extension that `packages` filters out",
-    why: "Each block of `piStack` is read by one extension of pi-stack. If the filter in `packages` stops that \
-          extension from loading, the block has no effect, and its guards are off.",
+    summary: "a block of `piStack` configures an extension that does not load",
+    why: "Each block of `piStack` is read by one extension of pi-stack. If that extension does not load, the block \
+          has no effect, and its guards are off. The cause may be a filter in `packages`, a release that is too old, \
+          or a local copy of pi-stack that lacks the file or does not list it in its `package.json`.",
     evidence: "pi-stack: the extension files of the package",
     bad: r#"{"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/colony-pilot.ts"]}], "piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true}}}}"#,
     good: r#"{"packages": [{"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/quota-panel.ts"]}], "piStack": {"colonyPilot": {"budgetPolicy": {"enabled": true}}}}"#,
@@ -16,32 +18,28 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(stack) = cx.root.get("piStack") else { return };
-    let Some(filter) = cx.stack_filter() else { return };
     let is_read_here = |name: &str| Key::first_party(name).is_some_and(|key| cx.reads(key));
     let has_content =
         |block: Value| block.children().next().is_some() && block.get("enabled").is_none_or(Value::is_truthy);
-    let unread: Vec<_> = stack
+    let (filtered, missing): (Vec<_>, Vec<_>) = stack
         .members()
-        .filter_map(|(name, block)| Some((name, block, filter.dropped_reader(name)?)))
-        .filter(|(name, block, _)| has_content(*block) && is_read_here(name))
-        .collect();
-    if unread.is_empty() {
-        return;
-    }
+        .filter(|(name, block)| has_content(*block) && is_read_here(name))
+        .filter_map(|(name, block)| Some((name, block, cx.stack_extensions().unloaded(name)?)))
+        .partition(|(.., unloaded)| unloaded.reason == UnloadReason::Filtered);
+    report(&filtered, "filtered out", out);
+    report(&missing, "not in this pi-stack", out);
+}
+
+fn report(unread: &[(&str, Value, Unloaded)], state: &str, out: &mut Findings) {
+    let Some((.., first)) = unread.first() else { return };
     let names = all_of(unread.iter().map(|(name, ..)| code(name)));
-    let (message, help) = if unread.len() == 1 {
-        (
-            format!("{names} has no effect: its extension is filtered out"),
-            format!("let the extension load, or remove {names}"),
-        )
-    } else {
-        (
-            format!("{} blocks have no effect: their extensions are filtered out", unread.len()),
-            format!("let the extensions load, or remove {names}"),
-        )
+    let (message, extensions) = match unread.len() {
+        1 => (format!("{names} has no effect: its extension is {state}"), "extension"),
+        count => (format!("{count} blocks have no effect: their extensions are {state}"), "extensions"),
     };
-    let finding = out.at(filter.written, message).help(help);
-    for (_, block, file) in unread {
-        finding.related(block, format!("read by {file}"));
+    let cause = if first.reason == UnloadReason::Filtered { String::new() } else { format!("{first}; ") };
+    let finding = out.at(first.written, message).help(format!("{cause}let the {extensions} load, or remove {names}"));
+    for (_, block, unloaded) in unread {
+        finding.related(*block, format!("read by {}", unloaded.file));
     }
 }

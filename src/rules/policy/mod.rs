@@ -2,6 +2,8 @@
 
 mod reporting;
 
+pub mod budget_bypassed;
+pub mod budget_never_counts;
 pub mod budget_rounds_to_zero;
 pub mod budget_without_quota;
 pub mod cap_optional;
@@ -15,6 +17,7 @@ pub mod guard_not_enabled;
 pub mod monitor_drift;
 pub mod not_a_provider;
 pub mod provider_block_without_budgets;
+pub mod provider_without_budget;
 pub mod refuses_every_launch;
 pub mod required_roles_inactive;
 pub mod role_models_not_enough;

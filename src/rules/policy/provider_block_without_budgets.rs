@@ -1,5 +1,6 @@
 use super::reporting::report;
 use crate::rules::prelude::*;
+use crate::stack::blocking::Blocker;
 
 pub const RULE: Rule = Rule {
     id: "provider-block-without-budgets",
@@ -20,13 +21,10 @@ fn check(cx: &Context, out: &mut Findings) {
     if stack.at("quotaVisibility.providerBudgets").is_some_and(|rules| rules.children().next().is_some()) {
         return;
     }
-    let stack = cx.settings().at("piStack");
-    let budget = cx.policy().map(|policy| &policy.budget).filter(|budget| budget.is_on);
-    let colony = budget.map(|budget| budget.block.at("enforceProviderBudgetBlock"));
-    let switches = colony.into_iter().chain([stack.at("guardrailsCore.providerBudgetGovernor.enabled")]);
-    let mut settings: Vec<_> = switches.filter(|switch| switch.flag()).collect();
+    let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
+    let mut settings: Vec<_> = blockers.iter().map(|blocker| blocker.switch).collect();
     if !settings.is_empty() {
-        settings.push(stack.at("quotaVisibility.providerBudgets"));
+        settings.push(cx.settings().at("piStack.quotaVisibility.providerBudgets"));
         let message = "no provider has a budget, so this setting blocks nothing";
         report(cx, out, &settings, message, "give each provider a quota in `piStack.quotaVisibility.providerBudgets`");
     }

@@ -60,10 +60,8 @@ fn check_capabilities(cx: &Context, policy: &Policy, out: &mut Findings) {
 
 /// The first required capability that a package filter removes, with the filter and the severity to report.
 fn filtered_capability<'a>(cx: &'a Context, required: &[&str]) -> Option<(&'static str, Value<'a>, Severity)> {
-    if let Some(filter) = cx.stack_filter()
-        && let Some(name) = filter.dropped_capability(required)
-    {
-        return Some((name, filter.written, Severity::Error));
+    if let Some((name, unloaded)) = cx.stack_extensions().missing_capability(required) {
+        return Some((name, unloaded.written, Severity::Error));
     }
     for (name, package) in PROVIDED_BY {
         if required.contains(&name)

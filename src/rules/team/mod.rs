@@ -4,5 +4,6 @@ pub mod allowed_providers;
 pub mod expired_ignore;
 pub mod package_unpinned;
 pub mod profile_drift;
+pub mod profile_without_settings;
 pub mod schema_violation;
 pub mod unused_ignore;

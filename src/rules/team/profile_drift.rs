@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule {
     summary: "a value in force differs from a pinned profile",
     why: "`profiles` in `pilot-lint.toml`, and `--profile`, hold a project to a baseline. The values in force are \
           compared, so a default that equals the profile is no drift, and a key that is missing can be. Where the file \
-          is stricter than the profile, this is only a note. Of several profiles, the later wins on each key.",
+          is stricter than the profile, this is only a note. Of several profiles, the later wins on each key. A guard \
+          whose extension does not load is drift too.",
     evidence: "pilot-lint.toml: profiles",
     bad: r#"{"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"]}}}}"#,
     good: r#"{"piStack": {"colonyPilot": {"modelPolicy": {
@@ -23,6 +24,13 @@ fn check(cx: &Context, out: &mut Findings) {
     let (pinned, chosen) = (&cx.job.config.profiles, &cx.job.options.profiles);
     if (pinned.is_empty() && chosen.is_empty()) || cx.job.scope == Scope::User {
         return;
+    }
+    for drift in profile::unenforced(pinned.iter().chain(chosen), cx.settings().generation, cx.stack_extensions()) {
+        let Some(unloaded) = drift.unloaded else { continue };
+        let (profile, block) = (drift.pin.profile.name(), code(drift.pin.name()));
+        let location = Location { pointer: drift.pin.pointer, ..unloaded.written.into() };
+        let message = format!("nothing enforces the profile `{profile}` for {block}");
+        out.at_location(location, quoted(unloaded.file), message).help(format!("{unloaded}; let that extension load"));
     }
     for drift in profile::drift(pinned.iter().chain(chosen), cx.settings()) {
         let (profile, [expected, actual]) = (drift.pin.profile.name(), &drift.values);

@@ -21,7 +21,7 @@ pub const RULE: Rule = Rule {
     check: Check::Config(check),
 };
 
-fn check(&ConfigContext { config, today, is_all_checked }: &ConfigContext, out: &mut Findings) {
+fn check(&ConfigContext { config, today, is_all_checked, .. }: &ConfigContext, out: &mut Findings) {
     if !is_all_checked {
         return;
     }

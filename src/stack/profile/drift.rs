@@ -11,6 +11,7 @@ use crate::pi::settings::compare::{self, Difference, Direction};
 use crate::pi::settings::{Origin, Setting};
 use crate::schema::{Generation, Key, Matching};
 use crate::secrets::mask_at;
+use crate::stack::{ENFORCERS, StackExtensions, Unloaded};
 
 /// One key that a profile owns.
 #[derive(Clone, Debug)]
@@ -35,6 +36,8 @@ pub struct Drift<'a> {
     pub values: [String; 2],
     /// The value as written, or else the block in which it would be.
     pub anchor: Option<Value<'a>>,
+    /// Set if the pin is a whole block, whose extension does not load.
+    pub unloaded: Option<Unloaded<'a>>,
 }
 
 impl Pin<'_> {
@@ -108,9 +111,40 @@ pub fn drift<'a>(profiles: impl IntoIterator<Item = &'a Profile>, settings: Sett
             direction,
             values,
             anchor: actual.written_or_parent(),
+            unloaded: None,
         })
     };
     pins(profiles, settings.generation).into_iter().filter_map(differing).collect()
+}
+
+/// The blocks in which the profiles pin a guard, and whose extension does not load. No value there is in force.
+pub fn unenforced<'a>(
+    profiles: impl IntoIterator<Item = &'a Profile>,
+    generation: Generation,
+    extensions: &StackExtensions<'a>,
+) -> Vec<Drift<'a>> {
+    let unloaded =
+        Vec::from_iter(ENFORCERS.iter().filter_map(|(block, _)| Some((*block, extensions.unloaded(block)?))));
+    if unloaded.is_empty() {
+        return Vec::new();
+    }
+    let mut guards = pins(profiles, generation);
+    guards.retain(|pin| pin.setting.is_some_and(|setting| setting.key.stricter.is_some()));
+    let drift = |(block, unloaded): (&'a str, Unloaded<'a>)| {
+        let path = vec!["piStack", block];
+        let profile = guards.iter().find(|pin| pin.path.starts_with(&path))?.profile;
+        let written = profile.settings(generation).at(&path.join("."));
+        Some(Drift {
+            pin: Pin { profile, path, pointer: format!("/piStack/{block}"), written, setting: None },
+            actual: Json::Null,
+            origin: Origin::Written,
+            direction: Direction::Looser,
+            values: ["enforced".into(), "not loaded".into()],
+            anchor: Some(unloaded.written),
+            unloaded: Some(unloaded),
+        })
+    };
+    unloaded.into_iter().filter_map(drift).collect()
 }
 
 /// `block` is the last key that the schemas know, and the pin lies `depth` steps below the root.
@@ -127,7 +161,7 @@ fn foreign<'a>(pin: Pin<'a>, block: Setting<'a>, depth: usize) -> Option<Drift<'
     let shown = |value: Json| mask_at(&pin.pointer, value).to_string();
     let values = [shown(pin.expected()), written.map_or("unset".into(), |_| shown(actual.clone()))];
     let origin = if written.is_some() { Origin::Written } else { Origin::Default };
-    Some(Drift { pin, actual, origin, direction: Direction::Different, values, anchor })
+    Some(Drift { pin, actual, origin, direction: Direction::Different, values, anchor, unloaded: None })
 }
 
 /// The entries of each map whose names pi-stack reads in lower case.

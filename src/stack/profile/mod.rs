@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json};
 
 pub use apply::{Applied, Choices, Obstacle, apply};
-pub use drift::{Drift, drift, pins};
+pub use drift::{Drift, drift, pins, unenforced};
 
 use crate::config_error::ConfigError;
 use crate::json::{Document, Value};

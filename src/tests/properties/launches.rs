@@ -176,7 +176,8 @@ fn a_safe_fix_weakens_no_guard_and_blocks_no_launch_without_saying_so() {
         let [before, after] = documents.each_ref().map(|it| Policy::new(Setting::root(it.object(), None, generation)));
 
         // A list that the author wrote may replace a longer default list. A switch or a limit may not get weaker.
-        for difference in compare::loosened(before.settings, after.settings, true) {
+        let differences = compare::differences("", before.settings, after.settings, true);
+        for difference in differences.iter().filter(|found| found.loosens && found.is_in_force == [true; 2]) {
             let is_list = matches!(difference.after.key.stricter, Some(Stricter::More | Stricter::Fewer));
             assert!(is_list, "{} is weaker {context}", difference.pointer);
         }

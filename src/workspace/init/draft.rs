@@ -8,7 +8,6 @@ use crate::config::is_provider_id;
 use crate::pi::settings::{Scope, Setting};
 use crate::rules::Context;
 use crate::rules::team::allowed_providers;
-use crate::schema::Generation;
 use crate::secrets;
 use crate::stack::Policy;
 use crate::stack::profile::{self, Profile};
@@ -16,13 +15,9 @@ use crate::stack::profile::{self, Profile};
 /// A config that adds no finding to these settings files.
 pub fn policy(files: &[Context]) -> String {
     let projects: Vec<_> = files.iter().filter(|cx| cx.job.scope == Scope::Project).collect();
-    let is_new = |cx: &&Context| cx.stack_version().is_some_and(|version| version.generation == Generation::ModelGate);
-    // 0.7 is left to `packages`, since a line here would outlive the upgrade.
-    let version =
-        (!projects.is_empty() && projects.iter().all(is_new)).then(|| Generation::ModelGate.to_string().into());
     let list = |names: Vec<String>| (!names.is_empty()).then(|| Toml::from(names));
     let keys = [
-        ("Unless it is set here, the version comes from `packages`.", "pi-stack-version", version, r#""0.8""#),
+        ("This counts only where `packages` names no version.", "pi-stack-version", None, r#""0.8""#),
         (
             "Drift from these is an error. See `pilot-lint profile list`.",
             "profiles",

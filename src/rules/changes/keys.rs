@@ -1,0 +1,59 @@
+//! The changes to single keys. The schemas give each its direction, which counts only where the key has an effect.
+
+use super::launch_policy::Policies;
+use super::{Revisions, SettingChange, budgets};
+use crate::pi::settings::compare::{self, Difference, Direction};
+
+pub fn changes(revisions: &Revisions) -> Vec<SettingChange> {
+    let Revisions { base, head, before, after } = *revisions;
+    let mut changes = Vec::new();
+    for difference in compare::differences("", base.pi_settings(), head.pi_settings(), true) {
+        if !difference.after.key.is_stack() {
+            changes.push(pi_change(revisions, &difference));
+        }
+    }
+    if !revisions.has_stack_settings() {
+        return changes;
+    }
+    let is_version_known = base.stack_version().is_some() && head.stack_version().is_some();
+    let policies = Policies::new(before, after);
+    for difference in compare::differences("/piStack", before.at("piStack"), after.at("piStack"), is_version_known) {
+        let mut change = SettingChange::from_difference(&difference);
+        policies.refine(&difference, &mut change);
+        budgets::refine(revisions, &difference, &mut change);
+        weigh(revisions, &difference, &mut change);
+        changes.push(change);
+    }
+    changes
+}
+
+/// Without pi-stack's settings nothing shows that a team guards this project, so pi's keys are a matter of taste.
+fn pi_change(revisions: &Revisions, difference: &Difference) -> SettingChange {
+    let mut change = SettingChange::from_difference(difference);
+    if revisions.has_stack_settings() {
+        budgets::refine(revisions, difference, &mut change);
+    } else {
+        change.direction = Direction::Different;
+    }
+    change
+}
+
+/// Takes account of the switches that a key depends on, and of whether its extension loads.
+fn weigh(revisions: &Revisions, difference: &Difference, change: &mut SettingChange) {
+    if change.direction == Direction::Different {
+        return;
+    }
+    let block = difference.after.key.steps()[1];
+    let [was_on, is_on] = difference.is_in_force;
+    let had_effect = was_on && revisions.base.stack_extensions().may_load(block);
+    let has_effect = is_on && revisions.head.stack_extensions().may_load(block);
+    if had_effect && has_effect {
+        return;
+    }
+    if has_effect && change.is_looser() && difference.before.written().is_some() {
+        change.is_minor = true;
+        change.detail = Some("the old value had no effect; the same change puts this setting in force".into());
+    } else {
+        change.direction = Direction::Different;
+    }
+}

@@ -1,0 +1,54 @@
+use std::collections::HashSet;
+
+use super::reporting::report;
+use crate::pi::settings::Setting;
+use crate::rules::prelude::*;
+use crate::stack::ModelSource;
+use crate::stack::blocking::Blocker;
+
+pub const RULE: Rule = Rule {
+    id: "provider-without-budget",
+    severity: Severity::Warning,
+    summary: "blocking of providers is on, but a provider in use has no budget",
+    why: "pi-stack blocks a provider only when a budget for it is used up. A provider that has no entry in \
+          `quotaVisibility.providerBudgets` can be used without limit, so moving the session or a role to it gets \
+          around the budgets of the others.",
+    evidence: "pi-stack: the provider budget stage of colony-pilot, and guardrails-core",
+    bad: r#"{"defaultProvider": "github-copilot", "defaultModel": "gpt-6-luna", "piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}, "quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25}}}}}"#,
+    good: r#"{"defaultProvider": "openai-codex", "defaultModel": "gpt-6-luna", "piStack": {"guardrailsCore": {"providerBudgetGovernor": {"enabled": true}}, "quotaVisibility": {"providerBudgets": {"openai-codex": {"weeklyQuotaCostUsd": 25}}}}}"#,
+    files: &[],
+    kinds: &[FileKind::Settings],
+    check: Check::Settings(check),
+};
+
+fn check(cx: &Context, out: &mut Findings) {
+    let Some(budgets) = cx.root.at("piStack.quotaVisibility.providerBudgets") else { return };
+    // Other rules report a budget that cannot block, and a file with no budget at all.
+    let provider_of = |name: &str| name.split('/').next().unwrap_or_default().trim().to_lowercase();
+    let mut covered: HashSet<_> = budgets.members().map(|(name, _)| provider_of(name)).collect();
+    let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
+    let Some(blocker) = blockers.first().filter(|_| !covered.is_empty()) else { return };
+    for (provider, setting) in providers_in_use(cx, blocker) {
+        if covered.insert(provider_of(provider)) {
+            let message = format!("{provider} has no budget, so it is never blocked");
+            let help = format!("add a quota for {} to `piStack.quotaVisibility.providerBudgets`", quoted(provider));
+            report(cx, out, &[setting, blocker.switch], message, help);
+        }
+    }
+}
+
+/// The provider of the session and those in `roleModels`, each with the setting that names it.
+fn providers_in_use<'c>(cx: &'c Context, blocker: &Blocker) -> Vec<(&'c str, Setting<'c>)> {
+    let settings = cx.settings();
+    let mut providers =
+        Vec::from_iter(cx.session_model().map(|model| (model.provider, settings.at("defaultProvider"))));
+    if blocker.checks_roles
+        && let Some(policy) = cx.policy()
+        && let (Some(role_models), _) = policy.models.check(&policy.goal_only())
+    {
+        for (role, assigned) in role_models.iter().filter(|(_, assigned)| assigned.source == ModelSource::RoleModels) {
+            providers.extend(assigned.provider().zip(policy.models.origin_of(role, assigned.source, settings)));
+        }
+    }
+    providers
+}
