@@ -10,6 +10,7 @@ mod config;
 mod credentials;
 mod examples;
 mod formats;
+mod guards;
 mod guidance;
 #[cfg(unix)]
 mod hook;

@@ -4,6 +4,7 @@ mod fixes;
 mod generate;
 mod launches;
 mod reader;
+mod review;
 mod tables;
 
 use fastrand::Rng;
