@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use crate::pi::resources::Packages;
 use crate::pi::settings::{Origin, Scope, Setting};
+use crate::rules::Context;
 use crate::rules::models::mentions::{self, ModelStatus};
-use crate::rules::{Context, STACK_PACKAGE};
 use crate::schema::Key;
 use crate::schema::models::ModelRef;
 use crate::stack::monitors::{Expected, Monitor};
-use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels};
+use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels, STACK_PACKAGE};
 use crate::text::Source;
 use crate::workspace::Workspace;
 use crate::workspace::in_force::InForce;
@@ -97,7 +97,7 @@ fn uses_stack(cx: &Context) -> bool {
         packages.npm(STACK_PACKAGE).is_some() || packages.local.iter().any(|it| it.source.is_checkout_of("pi-stack"))
     });
     cx.settings().at("piStack").written().is_some()
-        || cx.stack_package().is_some()
+        || cx.stack_extensions().package().is_some()
         || cx.job.stated_stack().is_some()
         || is_installed_for_user
 }
