@@ -32,14 +32,19 @@ fn load(name: &str) -> Schema {
 
 /// The root schema of each kind of file. `src/schema/key.rs` includes each as a static, from `NAME.rs`.
 fn roots() -> Vec<(&'static str, Schema)> {
-    vec![("settings", settings_schema()), ("models_file", load("pi-models.schema.json"))]
+    vec![
+        ("settings", settings_schema()),
+        ("models_file", load("pi-models.schema.json")),
+        ("mcp_file", load("pi-mcp.schema.json")),
+    ]
 }
 
 /// A block that gives the root `Key`. Each of `$defs` is a static, so that the keys which refer to it share one table.
 fn root(schema: &Schema) -> String {
     let mut code = String::from("{\n");
+    let file = Schema::from_iter(schema.get("x-file").map(|file| ("x-file".into(), file.clone())));
     for (name, definition) in schema.get("$defs").map(object).into_iter().flatten() {
-        let definition = key(name, name, object(definition), &Schema::new());
+        let definition = key(name, name, object(definition), &file);
         writeln!(code, "static {}: Key = {definition};", name.to_uppercase()).expect("a String takes any text");
     }
     code + &key("", "", schema, &Schema::new()) + "}"
@@ -52,7 +57,7 @@ fn settings_schema() -> Schema {
     schema
 }
 
-/// A `Key` expression. `x-scope`, `x-stack`, `x-gate` and `x-review` are inherited by the keys inside.
+/// A `Key` expression. `x-file`, `x-scope`, `x-stack`, `x-gate` and `x-review` are inherited by the keys inside.
 fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     let mut schema = inherited.clone();
     schema.extend(written.clone());
@@ -60,8 +65,9 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
     for branch in written.get("anyOf").map_or(&[][..], list) {
         schema.extend(object(branch).clone());
     }
-    let for_children =
-        schema.iter().filter(|(keyword, _)| ["x-scope", "x-stack", "x-gate", "x-review"].contains(&keyword.as_str()));
+    let for_children = schema
+        .iter()
+        .filter(|(keyword, _)| ["x-file", "x-scope", "x-stack", "x-gate", "x-review"].contains(&keyword.as_str()));
     let for_children: Schema = for_children.map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
     let inner =
         |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &for_children);
@@ -87,6 +93,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "x-review" => (field_name(keyword), some(variant("Review", value))),
             "x-runs-code" => (field_name(keyword), some(variant("Code", value))),
             "x-strings" => (field_name(keyword), variant("Converts", value)),
+            "x-file" => (field_name(keyword), variant("KeyFile", value)),
             "x-scope" => (field_name(keyword), variant("KeyScope", value)),
             "x-match" => ("matching".into(), variant("Matching", value)),
             "x-stack" => ("stack".into(), format!("Stack::{}", stack(text(value)))),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::json::{Document, LimitError};
 use crate::pi::dirs::installed_name;
-use crate::schema::{Key, MODELS_ROOT, ROOT};
+use crate::schema::{Key, MCP_ROOT, MODELS_ROOT, ROOT};
 use crate::text::Source;
 
 pub const SETTINGS_FILE: &str = "settings.json";
@@ -117,7 +117,8 @@ impl FileKind {
         match self {
             Self::Settings | Self::Markdown => Some(&ROOT),
             Self::Models => Some(&MODELS_ROOT),
-            Self::Mcp | Self::Monitor | Self::State | Self::Config => None,
+            Self::Mcp => Some(&MCP_ROOT),
+            Self::Monitor | Self::State | Self::Config => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::finding::Finding;
-use crate::json::{Document, LimitError};
+use crate::json::{Document, LimitError, Value};
 use crate::kind::Syntax;
 use crate::rules::{self, Check, Context, Findings, Job};
 use crate::text::Source;
@@ -54,6 +54,11 @@ impl<'a> Analysis<'a> {
     /// Names a file with findings by its place beside this one, so that the name is the same after a move.
     pub(super) fn name_of(&self, file: &Path) -> PathBuf {
         if file == self.path { PathBuf::new() } else { tree::path_in(tree::dir_of(self.path), file).into() }
+    }
+
+    /// The file's object, if pi can parse it.
+    pub(super) fn object(&self) -> Option<Value<'a>> {
+        self.document?.object()
     }
 
     /// Why the runtime gets no settings from the file, if it gets none.

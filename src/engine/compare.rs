@@ -24,6 +24,13 @@ pub fn compare(
         seen.retain_new(&mut others, |new| head.name_of(&new.location.source.path));
         kept.append(&mut others);
     }
+    if !head.job.kind.holds_settings() {
+        if let Some(root) = head.object().filter(|_| head.job.is_read_by_pi()) {
+            let change = Change::Json { kind: head.job.kind, base: base.object(), head: root };
+            kept.extend(review(&change, head.job.kind, base.job.config, base.job.options.today));
+        }
+        return kept;
+    }
     let about_change = base.with_effective_settings(|old| {
         head.with_effective_settings(|new| {
             let change = Change::Settings { base: old, head: new, loss: head.loss() };

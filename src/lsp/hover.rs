@@ -7,7 +7,7 @@ use crate::escape;
 use crate::json::Value;
 use crate::manual::keys;
 use crate::pi::settings::{Origin, Scope, Setting};
-use crate::schema::{Key, Type};
+use crate::schema::Type;
 use crate::text::Span;
 use crate::workspace::project::Project;
 
@@ -20,10 +20,7 @@ pub fn at(buffer: Buffer, position: Position) -> Option<Hover> {
     let mut steps: Vec<_> = value.ancestry().collect();
     steps.pop();
     steps.reverse();
-    let key = steps.iter().try_fold(project.job().kind.schema()?, |key: &'static Key, step| match step.key() {
-        Some(name) => key.member(name),
-        None => key.shape().items,
-    })?;
+    let key = project.job().kind.schema()?.describing(value)?;
 
     let mut text = format!("`{}`\n\n{}\n\n", key.path, key.description);
     if let Some(context) = project.try_context()

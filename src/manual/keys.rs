@@ -1,25 +1,40 @@
 //! A key's page, for `explain` and for an editor's hover.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use crate::json::number;
 use crate::schema::{
-    Converts, Key, KeyScope, OnBad, OutOfRange, ROOT, Scalar, Stack, Stricter, TextKind, Type, spelling,
+    Converts, Key, KeyFile, KeyScope, MCP_ROOT, MODELS_ROOT, OnBad, OutOfRange, ROOT, Scalar, Stack, Stricter,
+    TextKind, Type, spelling,
 };
 use crate::table::table;
 use crate::words::{all_of, code};
 
-/// The keys that a dotted path, a pointer or the end of a path may mean.
+/// The keys that a dotted path, a pointer or the end of a path may mean. The settings come before the other files.
 pub fn find(name: &str) -> Vec<&'static Key> {
+    let in_settings = find_below(&ROOT, name);
+    if !in_settings.is_empty() {
+        return in_settings;
+    }
+    let mut keys = [find_below(&MODELS_ROOT, name), find_below(&MCP_ROOT, name)].concat();
+    // A model and its override have the same fields, and one page serves both.
+    let mut seen = HashSet::new();
+    keys.retain(|key| seen.insert(key.description));
+    keys
+}
+
+fn find_below(root: &'static Key, name: &str) -> Vec<&'static Key> {
     let steps: Vec<String> = match name.strip_prefix('/') {
         Some(pointer) => pointer.split('/').map(String::from).collect(),
         None => name.replace('[', ".[").split('.').map(String::from).collect(),
     };
-    if let Some(key) = steps.iter().try_fold(&ROOT, |key, step| step_into(key, step)) {
+    if let Some(key) = steps.iter().try_fold(root, |key, step| step_into(key, step)) {
         return vec![key];
     }
     let ending = format!(".{}", steps.join(".").replace(".[", "["));
-    ROOT.descendants().into_iter().filter(|key| key.path.ends_with(&ending)).collect()
+    root.descendants().into_iter().filter(|key| key.path.ends_with(&ending) || key.path == &ending[1..]).collect()
 }
 
 fn step_into(key: &'static Key, step: &str) -> Option<&'static Key> {
@@ -44,7 +59,7 @@ pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
     let facts = [
         ("takes", Some(key.expectation() + holds(key) + conversions(key))),
         ("default", default(key)),
-        ("read from", Some(scope(key.scope).into())),
+        ("read from", Some(scope(key).into())),
         ("versions", Some(versions(key))),
         ("replaced by", key.replaced_by.map(replacement)),
         ("same as", key.alias_of.map(code)),
@@ -87,7 +102,7 @@ pub fn to_json(key: &'static Key) -> Value {
         "minimum": key.minimum.map(number),
         "minimum_excluded": key.minimum_excluded,
         "maximum": key.maximum.map(number),
-        "scope": scope(key.scope),
+        "scope": scope(key),
         "versions": versions(key),
         "replaced_by": key.replaced_by,
         "bad_value": bad_value(key),
@@ -119,8 +134,10 @@ fn conversions(key: &Key) -> &'static str {
     if key.strings == Converts::Nothing { "" } else { "; it also works in quotes" }
 }
 
-fn scope(scope: KeyScope) -> &'static str {
-    match scope {
+fn scope(key: &Key) -> &'static str {
+    match key.scope {
+        _ if key.file == KeyFile::Models => "models.json in the agent directory",
+        _ if key.file == KeyFile::Mcp => "mcp.json in the project and in the agent directory",
         KeyScope::Both => "the project file, and the user file for anything that it does not set",
         KeyScope::User => "the user file only",
         KeyScope::Project => "the project file only",
@@ -145,6 +162,8 @@ fn versions(key: &Key) -> String {
 
 fn bad_value(key: &Key) -> String {
     match key.on_bad {
+        _ if key.file == KeyFile::Models || key.path == "mcpServers" => "makes pi ignore the whole file".into(),
+        _ if key.path.starts_with("mcpServers.") => "makes pi drop the server".into(),
         OnBad::Default if key.default.is_some() => "is ignored , with no warning, and the default is used".into(),
         OnBad::Default => "is ignored, with no warning".into(),
         OnBad::Crash => "keeps pi from starting".into(),

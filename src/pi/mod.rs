@@ -2,6 +2,7 @@
 
 pub mod config_value;
 pub mod dirs;
+pub mod mcp;
 pub mod models;
 pub mod models_file;
 pub mod pins;

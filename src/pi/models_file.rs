@@ -6,6 +6,8 @@ use crate::json::{Document, Value};
 use crate::schema::models::Provider;
 use crate::schema::{MODELS_ROOT, Validation};
 
+const OVERRIDE_MAPS: [&str; 3] = ["modelOverrides", "imageModelOverrides", "classifierModelOverrides"];
+
 /// A file that pi accepts.
 #[derive(Debug)]
 pub struct ModelsFile<'a> {
@@ -16,9 +18,7 @@ impl<'a> ModelsFile<'a> {
     /// None if pi drops the whole file, as it does for any one invalid field.
     pub fn new(document: &'a Document) -> Option<Self> {
         let root = document.object()?;
-        let validation = Validation::new(&MODELS_ROOT, root, None);
-        let is_valid = validation.violations.is_empty() && validation.incomplete.is_empty();
-        is_valid.then(|| Self { providers: ProviderEntry::all(root) })
+        Validation::as_if(&MODELS_ROOT, root).is_valid().then(|| Self { providers: ProviderEntry::all(root) })
     }
 }
 
@@ -72,6 +72,33 @@ impl<'a> ProviderEntry<'a> {
         entry
     }
 
+    /// The overrides of every type of model.
+    fn all_overrides(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        let written = self.written;
+        OVERRIDE_MAPS.into_iter().filter_map(move |name| written.get(name)).flat_map(Value::members).map(|(_, it)| it)
+    }
+
+    /// Each `baseUrl` of the provider and of its models.
+    pub fn base_urls(&self) -> impl Iterator<Item = Value<'a>> {
+        self.with_definitions().filter_map(|holder| holder.get("baseUrl"))
+    }
+
+    /// Each `api` that is written, with the type of model that it is for.
+    pub fn apis(&self) -> impl Iterator<Item = (Value<'a>, ModelType)> {
+        let own = self.definitions.iter().filter_map(|model| Some((model.written.get("api")?, model.model_type)));
+        self.written.get("api").map(|api| (api, ModelType::Chat)).into_iter().chain(own)
+    }
+
+    /// The key and the headers, which pi reads as [`super::config_value`] says.
+    pub fn config_values(&self) -> impl Iterator<Item = Value<'a>> {
+        let headers = self.with_definitions().chain(self.all_overrides()).filter_map(|holder| holder.get("headers"));
+        self.api_key.into_iter().chain(headers.flat_map(Value::members).map(|(_, header)| header))
+    }
+
+    fn with_definitions(&self) -> impl Iterator<Item = Value<'a>> {
+        std::iter::once(self.written).chain(self.definitions.iter().map(|model| model.written))
+    }
+
     /// The provider of pi's own that this entry changes.
     pub fn built_in(&self) -> Option<&'static Provider> {
         Provider::named(self.name).filter(|provider| !provider.is_retired)
@@ -107,10 +134,7 @@ impl<'a> ProviderEntry<'a> {
     fn changes_something(&self) -> bool {
         self.written.members().any(|(name, value)| match name {
             "baseUrl" | "headers" | "compat" | "apiKey" | "oauth" | "authHeader" => true,
-            "models" | "modelOverrides" | "imageModelOverrides" | "classifierModelOverrides" => {
-                value.children().next().is_some()
-            }
-            _ => false,
+            _ => (name == "models" || OVERRIDE_MAPS.contains(&name)) && value.children().next().is_some(),
         })
     }
 

@@ -30,6 +30,11 @@ impl Job<'_> {
         self.kind == FileKind::Markdown
     }
 
+    /// pi reads `models.json` only from an agent directory.
+    pub fn is_read_by_pi(&self) -> bool {
+        self.kind != FileKind::Models || self.is_agent_dir
+    }
+
     /// The keys that pi does not read from this file.
     pub fn unread_keys(&self) -> Option<KeyScope> {
         match self.scope {

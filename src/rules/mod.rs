@@ -4,17 +4,21 @@ mod context;
 mod findings;
 mod job;
 mod monitors;
+mod neighbors;
 mod pi_version;
 mod rule;
 mod stack_version;
 mod startup;
 
 pub mod changes;
+pub mod fields;
 pub mod keys;
+pub mod mcp;
 pub mod models;
 pub mod packages;
 pub mod paths;
 pub mod policy;
+pub mod providers;
 pub mod repository;
 pub mod reserved;
 pub mod secrets;
@@ -34,11 +38,13 @@ use crate::kind::FileKind;
 /// Every rule, sorted by id. A test fails if a rule file is missing from this list.
 pub static ALL: &[&Rule] = &[
     &team::allowed_providers::RULE,
+    &fields::bare_variable_name::RULE,
     &policy::budget_bypassed::RULE,
     &models::budget_model_prefixed::RULE,
     &policy::budget_never_counts::RULE,
     &policy::budget_rounds_to_zero::RULE,
     &policy::budget_without_quota::RULE,
+    &providers::built_in_model_replaced::RULE,
     &syntax::byte_order_mark::RULE,
     &paths::cannot_load::RULE,
     &policy::cap_optional::RULE,
@@ -51,6 +57,7 @@ pub static ALL: &[&Rule] = &[
     &policy::default_model_refused::RULE,
     &models::default_model_unpaired::RULE,
     &syntax::duplicate_key::RULE,
+    &providers::duplicate_model::RULE,
     &packages::duplicate_package::RULE,
     &models::enabled_model_unmatched::RULE,
     &paths::escape_in_path::RULE,
@@ -62,7 +69,9 @@ pub static ALL: &[&Rule] = &[
     &policy::gate_without_models::RULE,
     &repository::guard_loosened::RULE,
     &policy::guard_not_enabled::RULE,
+    &fields::ignored_field::RULE,
     &values::invalid_choice::RULE,
+    &fields::invalid_field::RULE,
     &packages::invalid_filter::RULE,
     &syntax::invalid_json::RULE,
     &packages::invalid_source::RULE,
@@ -73,12 +82,15 @@ pub static ALL: &[&Rule] = &[
     &models::lost_on_upgrade::RULE,
     &paths::machine_specific_path::RULE,
     &paths::missing_path::RULE,
+    &providers::misspelled_provider::RULE,
     &reserved::model_not_full::RULE,
+    &providers::models_file_unread::RULE,
     &policy::monitor_drift::RULE,
     &keys::name_not_lower_case::RULE,
     &repository::new_remote_code::RULE,
     &policy::not_a_provider::RULE,
     &values::out_of_range::RULE,
+    &providers::override_unmatched::RULE,
     &packages::package_loaded_twice::RULE,
     &team::package_unpinned::RULE,
     &paths::path_from_root::RULE,
@@ -88,6 +100,7 @@ pub static ALL: &[&Rule] = &[
     &team::profile_without_settings::RULE,
     &keys::prototype_key::RULE,
     &policy::provider_block_without_budgets::RULE,
+    &providers::provider_dropped::RULE,
     &policy::provider_without_budget::RULE,
     &policy::refuses_every_launch::RULE,
     &keys::removed_key::RULE,
@@ -100,18 +113,22 @@ pub static ALL: &[&Rule] = &[
     &team::schema_violation::RULE,
     &policy::scout_trigger_idle::RULE,
     &secrets::secret::RULE,
+    &mcp::server_dropped::RULE,
+    &mcp::server_left_on::RULE,
     &packages::source_taken_for_path::RULE,
     &policy::stack_key_renamed::RULE,
     &policy::stack_key_too_new::RULE,
     &policy::stack_key_unread::RULE,
     &keys::state_in_project::RULE,
     &paths::unexpanded_variable::RULE,
+    &providers::unknown_api::RULE,
     &keys::unknown_key::RULE,
     &models::unknown_model::RULE,
     &values::unknown_name::RULE,
     &models::unknown_provider::RULE,
     &team::unused_ignore::RULE,
     &policy::value_overridden::RULE,
+    &fields::variable_kept_as_text::RULE,
     &keys::wrong_scope::RULE,
     &values::wrong_type::RULE,
 ];

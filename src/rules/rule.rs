@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Context, Findings, Job};
 use crate::config::{Config, Date};
 use crate::finding::Severity;
-use crate::json::Document;
+use crate::json::{Document, Value};
 use crate::kind::FileKind;
 
 /// A check and its manual page. `explain`, the rule reference and SARIF all take their text from here.
@@ -61,6 +61,12 @@ pub enum Change<'a, 'base, 'head> {
         head: &'a Context<'head>,
         /// Why `head` is an empty stand-in for the real file, if it is one.
         loss: Option<&'static str>,
+    },
+    /// A `models.json` or an `mcp.json`. There is no `base` if the file is new, or could not be read.
+    Json {
+        kind: FileKind,
+        base: Option<Value<'base>>,
+        head: Value<'head>,
     },
     Config {
         base: &'a Config,

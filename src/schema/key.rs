@@ -10,6 +10,9 @@ pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
 /// The root of a user's `models.json`.
 pub static MODELS_ROOT: Key = include!(concat!(env!("OUT_DIR"), "/models_file.rs"));
 
+/// The root of `mcp.json`.
+pub static MCP_ROOT: Key = include!(concat!(env!("OUT_DIR"), "/mcp_file.rs"));
+
 #[derive(Debug)]
 pub struct Key {
     pub name: &'static str,
@@ -63,6 +66,7 @@ pub struct Key {
     is_stack: bool,
     /// The key was added, removed or replaced in some version, or is `state`.
     pub has_caveat: bool,
+    pub file: KeyFile,
     pub scope: KeyScope,
     pub stack: Stack,
     pub since: Option<Version>,
@@ -133,6 +137,7 @@ impl Key {
         empty_is_default: false,
         is_stack: false,
         has_caveat: false,
+        file: KeyFile::Settings,
         scope: KeyScope::Both,
         stack: Stack::Any,
         since: None,

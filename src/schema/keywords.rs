@@ -93,6 +93,14 @@ pub enum Matching {
     Lower,
 }
 
+/// The file that a key belongs in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyFile {
+    Settings,
+    Models,
+    Mcp,
+}
+
 /// Which of the project file and the user file is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyScope {

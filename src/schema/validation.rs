@@ -67,6 +67,11 @@ impl<'a> Validation<'a> {
         validation
     }
 
+    /// Whether each known key has a valid value, and no required key is missing.
+    pub fn is_valid(&self) -> bool {
+        self.violations.is_empty() && self.incomplete.is_empty()
+    }
+
     fn visit(&mut self, key: &'static Key, written: Value<'a>) {
         let reading = key.read(written);
         if let Some(kind) = reading.violation {

@@ -4,12 +4,14 @@
 //! `CASE.unsafe.json` where `--fix` and `--unsafe-fixes` change it. `BLESS=1 cargo test --lib` rewrites those.
 //! The rest of the repository is the rule's own `files`, and then `CASE.files`: a JSON object of paths and contents.
 //! A case whose name starts with `user-` is a user file; one that starts with `ok-` must not be reported by its rule.
+//! A case is of the rule's first kind, unless its name ends with `-models_file` or `-mcp_file`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::rule_examples::repository;
+use super::rule_examples::repository_of_kind;
 use crate::finding::{Finding, Safety};
+use crate::kind::FileKind;
 use crate::pi::settings::Scope;
 use crate::rules::{self, Check, Rule};
 
@@ -65,7 +67,12 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
         fs::read(case.with_extension("files")).map(|bytes| serde_json::from_slice(&bytes).unwrap()).unwrap_or_default();
     let files = files.iter().map(|(path, content)| (path.as_str(), content.as_str().unwrap()));
     let scope = if name.starts_with("user-") { Scope::User } else { Scope::Project };
-    let repository = repository(rule, scope, files);
+    let kind = match name.rsplit_once('-') {
+        Some((_, "models_file")) => FileKind::Models,
+        Some((_, "mcp_file")) => FileKind::Mcp,
+        _ => rule.kinds[0].checked_with(),
+    };
+    let repository = repository_of_kind(rule, kind, scope, files);
 
     let findings = repository.lint(&text);
     assert_eq!(

@@ -9,6 +9,7 @@ use crate::engine::{self, Analysis};
 use crate::finding::{Finding, Safety};
 use crate::kind::{CONFIG_FILE, FileKind};
 use crate::pi::settings::Scope;
+use crate::rules::providers::models_file_unread;
 use crate::rules::{self, Check, ConfigContext, Rule};
 use crate::tree::Tree;
 
@@ -39,8 +40,19 @@ pub fn repository<'a>(
     scope: Scope,
     files: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> TestRepository {
+    repository_of_kind(rule, rule.kinds[0].checked_with(), scope, files)
+}
+
+pub fn repository_of_kind<'a>(
+    rule: &Rule,
+    kind: FileKind,
+    scope: Scope,
+    files: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> TestRepository {
     let own_files = rule.files.iter().map(|&(path, content)| (path, content));
-    TestRepository::for_kind(rule.kinds[0].checked_with(), scope, own_files.chain(files))
+    // pi reads a `models.json` only in an agent directory, and one rule is about just that.
+    let needs_agent_dir = kind == FileKind::Models && rule.id != models_file_unread::RULE.id;
+    TestRepository::for_kind(kind, if needs_agent_dir { Scope::User } else { scope }, own_files.chain(files))
 }
 
 fn findings(rule: &Rule, example: &'static str) -> Vec<Finding> {

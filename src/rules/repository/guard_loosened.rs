@@ -27,6 +27,7 @@ const HELP: &str = "if this is intended, approve it with `--allow-loosened`, PIL
 
 fn check(change: &Change, out: &mut Findings) {
     match change {
+        Change::Json { .. } => {}
         Change::Settings { base, head, loss } => check_settings(base, head, *loss, out),
         Change::Config { base, head } => check_config(base, head, out),
     }

@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     bad: ".pi/settings.json -> ../../team/settings.json",
     good: ".pi/settings.json -> ../team/settings.json\nteam/settings.json",
     files: &[],
-    kinds: &[FileKind::Settings],
+    kinds: &[FileKind::Settings, FileKind::Models, FileKind::Mcp],
     check: Check::Absent(check),
 };
 

@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     bad: r#"{"httpProxy": "http://build:h0rse-battery@proxy.internal:3128"}"#,
     good: r#"{"httpProxy": "http://proxy.internal:3128"}"#,
     files: &[],
-    kinds: &[FileKind::Settings, FileKind::Markdown],
+    kinds: &[FileKind::Settings, FileKind::Markdown, FileKind::Models, FileKind::Mcp],
     check: Check::Text(check),
 };
 
@@ -33,6 +33,10 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
         let pointer = holder.map(|value| value.pointer()).unwrap_or_default();
         let (severity, verb) = match secret.confidence {
             Confidence::Certain => (Severity::Error, "is"),
+            // pi sends the text of this field as the credential, so no doubt is left.
+            _ if job.kind == FileKind::Models && holder.and_then(|value| value.key()) == Some("apiKey") => {
+                (Severity::Error, "is")
+            }
             _ => (Severity::Warning, "looks like"),
         };
         let location = Location { source: source.clone(), pointer, span: secret.span };

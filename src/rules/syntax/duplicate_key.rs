@@ -15,12 +15,15 @@ pub const RULE: Rule = Rule {
     bad: r#"{"theme": "dark", "theme": "light"}"#,
     good: r#"{"theme": "light"}"#,
     files: &[],
-    kinds: &[FileKind::Settings, FileKind::Markdown],
-    check: Check::Settings(check),
+    kinds: &[FileKind::Settings, FileKind::Markdown, FileKind::Models, FileKind::Mcp],
+    check: Check::Text(check),
 };
 
-fn check(cx: &Context, out: &mut Findings) {
-    let mut duplicates: Vec<_> = cx.document.duplicates().collect();
+fn check(job: &Job, document: &Document, out: &mut Findings) {
+    if !document.root().is_some_and(Value::is_object) || !job.is_read_by_pi() {
+        return;
+    }
+    let mut duplicates: Vec<_> = document.duplicates().collect();
     duplicates.sort_by_key(|(earlier, _)| earlier.id());
     // Each object merges into the next object of its name, so that a later value always wins over an earlier one.
     let mut next_objects = HashMap::new();
@@ -37,7 +40,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let (severity, message) = if earlier.same_as(last) {
             (Severity::Note, format!("`{name}` is written again below, with the same value"))
         } else {
-            let severity = if is_known_key(earlier) { Severity::Error } else { Severity::Warning };
+            let severity = if is_known_key(job, earlier) { Severity::Error } else { Severity::Warning };
             (severity, format!("this `{name}` is ignored, because the key is written again below"))
         };
         let needs_merge = merge_target.is_some() && !earlier.same_as(last);
@@ -62,7 +65,10 @@ fn fix(earlier: Value, last: Value, merge_target: Option<Value>) -> Fix {
 }
 
 /// Whether pi or pi-stack reads this member. We cannot know how another extension uses its own block.
-fn is_known_key(member: Value) -> bool {
+fn is_known_key(job: &Job, member: Value) -> bool {
+    if !job.kind.holds_settings() {
+        return job.kind.schema().is_some_and(|root| root.describing(member).is_some());
+    }
     let mut names: Vec<_> = member.ancestry().filter_map(Value::key).collect();
     match names.pop() {
         Some("piStack") => names.pop().is_none_or(|name| Key::first_party(name).is_some()),

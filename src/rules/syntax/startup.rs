@@ -7,6 +7,9 @@ use crate::schema::{ROOT, SchemaViolation, Validation};
 
 /// A repair is unsafe if the settings in `root` stop pi from starting, and no safe fix would correct that.
 pub fn safety_of_repair(root: Value, job: &Job) -> Safety {
+    if !job.kind.holds_settings() {
+        return Safety::Safe;
+    }
     let validation = Validation::new(&ROOT, root, job.unread_keys());
     let lacks_required_key = validation.incomplete.iter().any(|(key, _)| !key.is_stack());
     let stays_fatal = |violation: &SchemaViolation| {

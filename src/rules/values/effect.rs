@@ -28,7 +28,7 @@ pub fn report(cx: &Context, out: &mut Findings, kinds: &[ViolationKind]) {
 }
 
 /// Says what is written, as in: `enabled` is the string "false".
-fn describe(violation: &SchemaViolation) -> String {
+pub fn describe(violation: &SchemaViolation) -> String {
     let SchemaViolation { key, written, kind, .. } = *violation;
     let length = written.as_str().map_or(written.bytes().len(), str::len);
     let value = match written.as_str() {
