@@ -172,3 +172,17 @@ fn secrets_are_masked_in_diagnostics_and_hover() {
     let shown = editor.diagnostics().to_string() + &editor.hover(0, 3) + &editor.hover(0, 49);
     assert!(shown.contains("secret") && shown.contains("*****") && !shown.contains("h0rse"), "{shown}");
 }
+
+#[test]
+fn models_and_mcp_files_get_diagnostics_fixes_and_hovers() {
+    let text = "// mine\n{\"providers\": {\"openai\": {\"models\": [{\"id\": \"next\",\n\"maxTokens\": \"100\"}]}}}";
+    let mut editor = Editor::open(".pi/agent/models.json", text);
+    assert_eq!(editor.diagnostics()[0]["code"], "invalid-field");
+    assert!(editor.hover(2, 3).contains("makes pi ignore the whole file"));
+    let actions = editor.actions("quickfix");
+    assert_eq!(editor.applied(&actions[0], text), text.replace("\"100\"", "100"));
+
+    let mut editor = Editor::open(".pi/mcp.json", "{\"mcpServers\": {\"docs\": {\n\"command\": [\"docs\"]}}}");
+    assert_eq!(editor.diagnostics()[0]["code"], "server-dropped");
+    assert!(editor.hover(1, 3).contains("The program to start"));
+}

@@ -21,6 +21,7 @@ mod lsp;
 mod manual;
 mod masking;
 mod model_replace;
+mod models_and_mcp;
 mod moves;
 mod named;
 #[cfg(unix)]

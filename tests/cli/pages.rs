@@ -22,6 +22,12 @@ fn launch_and_show() {
 }
 
 #[test]
+fn models_and_mcp() {
+    check_page("docs/models-json.md");
+    check_page("docs/mcp-json.md");
+}
+
+#[test]
 fn readme() {
     check_page("README.md");
 }

@@ -1,4 +1,5 @@
 use super::misnamed::Misnamed;
+use crate::pi::mcp::{Server, Transport};
 use crate::rules::prelude::*;
 use crate::rules::providers::looks_like_provider;
 use crate::schema::{MODELS_ROOT, ROOT, Validation};
@@ -39,6 +40,17 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
         } else if let Some(place) = right_place(job, block, member) {
             out.at_key(member, format!("pi ignores `{name}` here")).help(format!("it belongs {place}")).general();
         }
+    }
+    if job.kind == FileKind::Mcp {
+        Server::all(root).for_each(|server| check_both_transports(server, out));
+    }
+}
+
+fn check_both_transports(server: Server, out: &mut Findings) {
+    if let (Some(Transport::Url(url)), Some(command)) = (server.transport(), server.written.get("command")) {
+        out.at_key(command, "pi ignores `command`, because the server also has a `url`")
+            .related(url, "pi connects to this")
+            .help("keep one of them");
     }
 }
 

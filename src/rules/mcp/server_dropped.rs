@@ -31,6 +31,22 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
             report(job, server, &fault, out);
         }
     }
+    if is_project && let Some(user) = &job.options.user {
+        check_overrides(root, user.mcp.as_ref().and_then(Document::object), out);
+    }
+}
+
+/// Only `--with-user` shows whether there is a server for an override to change.
+fn check_overrides(root: Value, user_root: Option<Value>, out: &mut Findings) {
+    let user_servers = user_root.and_then(|user_root| user_root.get("mcpServers"));
+    for server in Server::all(root).filter(|server| server.is_override()) {
+        if user_servers.and_then(|servers| servers.get(server.name)).is_none() {
+            out.at_key(server.written, format!("your own mcp.json has no server `{}` for this to change", server.name))
+                .severity(Severity::Note)
+                .help("correct the name, or add `command` or `url`; other people may have such a server")
+                .general();
+        }
+    }
 }
 
 fn report(job: &Job, server: Server, fault: &ServerFault, out: &mut Findings) {

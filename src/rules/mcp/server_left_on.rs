@@ -39,7 +39,8 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
         let filters = TOOL_FILTERS.iter().filter_map(|name| Some((name, server.written.get(name)?)));
         for (name, filter) in filters.filter(|(_, filter)| filter.items().next().is_some()) {
             out.at_key(filter, format!("pi ignores `{name}`, so the model can use every tool"))
-                .help(r#"give each unwanted tool the value "hidden" in `toolExposure`"#);
+                .help(r#"give each unwanted tool the value "hidden" in `toolExposure`"#)
+                .general();
         }
     }
 }

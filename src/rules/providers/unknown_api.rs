@@ -28,7 +28,7 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
                 continue;
             }
             let known = model_type.apis();
-            let finding = out.at(api, format!("pi has no API called {}, so every request fails", quoted(name)));
+            let finding = out.at(api, format!("pi has no API called {}, so requests with it fail", quoted(name)));
             if let Some((meant, misspelling)) = spelling::nearest(name, known.iter().copied()) {
                 finding.suggest(
                     Safety::safe_if(misspelling <= Misspelling::Separators && !*has_extensions),

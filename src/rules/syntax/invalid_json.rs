@@ -39,7 +39,7 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
     for SyntaxError { kind, span, repair } in document.errors() {
         let (cause, help) = match kind {
             SyntaxErrorKind::Comment if job.kind == FileKind::Models => {
-                ("it allows only `//` comments".into(), "delete the comment, or start each line of it with `//`".into())
+                ("only `//` comments are valid here".into(), "delete the comment".into())
             }
             SyntaxErrorKind::Blank => (kind.explain().0, help_for_blank(job).into()),
             _ => kind.explain(),
