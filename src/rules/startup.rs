@@ -1,7 +1,7 @@
 //! The models that pi has for one settings file, and the one that it starts.
 
 use super::Context;
-use super::models::mentions::is_older_pi;
+use super::models::mentions::{ModelStatus, status};
 use crate::pi::models::{AgentDir, Catalog, CatalogFiles, Credentials, ModelSupply, Startup};
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::{ModelRef, Provider};
@@ -58,7 +58,7 @@ impl<'a> Context<'a> {
             return true;
         }
         if let Some(provider) = Provider::named(model.provider) {
-            return provider.is_open_ended || (provider.had(model.id) && is_older_pi(self));
+            return provider.is_open_ended || status(self, model) == ModelStatus::OnlyInOlderPi;
         }
         // Any other provider may come from a user's own files, unless we see those files or its definition.
         let entry = self.catalog().file().and_then(|file| file.root()?.get("providers")?.get(model.provider));

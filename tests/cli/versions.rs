@@ -1,4 +1,4 @@
-//! Which pi a project is checked for, and how the run says so.
+//! Which pi and which models a project is checked for, and how the run says so.
 
 use crate::support::{SETTINGS, Sandbox};
 
@@ -116,5 +116,25 @@ fn an_upgrade_in_the_lockfile_alone_is_reviewed() {
     for args in [&["--staged"][..], &["--since", "HEAD"]] {
         assert_eq!(sandbox.findings(args), REMOVED, "{args:?}");
         assert!(!sandbox.run(args).stderr.contains("0.79.4"), "{args:?}");
+    }
+}
+
+#[test]
+fn a_model_that_leaves_models_json_is_reported_in_the_settings_beside_it() {
+    let models = |id: &str| {
+        let provider = r#""baseUrl": "http://localhost:8080/v1", "api": "openai-completions", "apiKey": "none""#;
+        format!(r#"{{"providers": {{"lab": {{{provider}, "models": [{{"id": "{id}"}}]}}}}}}"#)
+    };
+    for settings in [".pi/agent/settings.json", SETTINGS] {
+        let sandbox = Sandbox::repository();
+        sandbox.write(settings, r#"{"defaultProvider": "lab", "defaultModel": "small"}"#);
+        sandbox.write(".pi/agent/models.json", models("small"));
+        sandbox.commit_all();
+        assert_eq!(sandbox.places(&[]), [""; 0]);
+        sandbox.write(".pi/agent/models.json", models("large"));
+        sandbox.git(&["add", "-A"]);
+        for args in [&["--staged"][..], &["--since", "HEAD"]] {
+            assert_eq!(sandbox.places(args), [format!("{settings} unknown-model")], "{args:?}");
+        }
     }
 }

@@ -31,7 +31,7 @@ fn check(cx: &Context, out: &mut Findings) {
         if !split.provider.eq_ignore_ascii_case(provider) || status.is_listed() {
             continue;
         }
-        let (severity, safety) = repeated_prefix::assess(status, ModelRef { provider, id: split.id });
+        let (severity, safety) = repeated_prefix::assess(cx, status, ModelRef { provider, id: split.id });
         out.at(named.written, "`model` repeats the provider, so this budget never blocks a launch")
             .severity(severity)
             .help(format!("write {}; pi-stack now counts the usage of {provider}/{}", quoted(split.id), named.text))

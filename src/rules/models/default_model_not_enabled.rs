@@ -1,5 +1,5 @@
-use super::enabled::ModelPattern;
-use super::mentions::{ModelStatus, status};
+use super::{enabled, mentions};
+use crate::pi::models::{Candidate, Reason, UnusedDefault};
 use crate::rules::prelude::*;
 use crate::schema::models::ModelRef;
 
@@ -18,26 +18,17 @@ pub const RULE: Rule = Rule {
 };
 
 /// The default model, and the entry of `enabledModels` that pi starts with instead.
-pub fn displaced<'a>(cx: &Context<'a>) -> Option<(ModelRef<'a>, ModelPattern<'a>)> {
-    let settings = cx.pi_settings();
-    let root = settings.at("enabledModels").written()?.parent()?;
-    let model = settings.session_model()?;
-    if ModelPattern::all(root).any(|entry| may_enable(entry, model))
-        || matches!(status(cx, model), ModelStatus::Unknown | ModelStatus::Retired)
-    {
-        return None;
-    }
-    let names_custom_provider = |entry: ModelPattern| entry.provider().is_none() && entry.pattern.contains('/');
-    let first = ModelPattern::all(root).find(|entry| entry.selects_any() || names_custom_provider(*entry))?;
-    Some((model, first))
-}
-
-/// A negated pattern adds nearly every model, and pi keeps a model whose thinking level is invalid.
-fn may_enable(entry: ModelPattern, model: ModelRef) -> bool {
-    entry.selects(model)
-        || entry.is_written_as(model)
-        || entry.pattern.starts_with('!')
-        || entry.split_suffix().is_some_and(|(without_suffix, _)| without_suffix.selects(model))
+fn displaced<'c>(cx: &'c Context) -> Option<(ModelRef<'c>, Value<'c>)> {
+    let list = cx.pi_settings().at("enabledModels").written().filter(|list| list.is_list())?;
+    let model = cx.session_model()?;
+    let Reason::FirstEnabled { entry, default: UnusedDefault::LeftOut(_) } = cx.startup().reason else { return None };
+    // Of the models that a part of a name matches, pi takes the newest. In an older pi, that may be the default.
+    let alone = [Candidate::new(model, model.id)];
+    let is_partly_named = enabled::entries(list.parent()?).any(|(pattern, _)| {
+        let is_other_model = pattern.exact().is_some_and(|other| cx.catalog().contains(other));
+        !is_other_model && !pattern.select(&alone).models.is_empty()
+    });
+    if is_partly_named && mentions::is_older_pi(cx) { None } else { Some((model, entry)) }
 }
 
 fn check(cx: &Context, out: &mut Findings) {
@@ -45,8 +36,8 @@ fn check(cx: &Context, out: &mut Findings) {
     // With `--with-user`, either key may be in the user file, which is checked separately.
     let Some(written) = cx.root.get("defaultModel").or(cx.root.get("enabledModels")) else { return };
     let finding = out.at(written, "pi skips the default model, as it is not in `enabledModels`");
-    finding.related(first.item, "pi starts with this instead").help(format!("add \"{model}\" to `enabledModels`"));
-    if let Some(list) = first.item.parent().filter(|list| cx.holds(*list)) {
+    finding.related(first, "pi starts with this instead").help(format!("add \"{model}\" to `enabledModels`"));
+    if let Some(list) = first.parent().filter(|list| cx.holds(*list)) {
         let patch = Patch::push(list, NewValue::json(model.to_string()));
         finding.fix(Fix::new_unsafe("add it to `enabledModels`", [patch]));
     }

@@ -30,7 +30,7 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     if split.provider == session.provider {
-        let (severity, safety) = repeated_prefix::assess(status, split);
+        let (severity, safety) = repeated_prefix::assess(cx, status, split);
         out.at(written, "`defaultModel` repeats the provider, so pi starts another model")
             .severity(severity)
             .fix_with_help(Fix::write(safety, written, split.id))
@@ -71,7 +71,7 @@ pub fn is_id_with_slash(split: ModelRef) -> bool {
     Provider::named(split.provider).is_none() && Provider::any_knows(&split.to_string())
 }
 
-/// At a gateway, a prefix names the vendor of the model and not a second provider.
+/// At a gateway, which any custom provider may be, a prefix names the vendor of the model and not a second provider.
 fn names_second_provider(session: ModelRef, split: ModelRef) -> bool {
-    Provider::named(split.provider).is_some() && !Provider::named(session.provider).is_some_and(is_gateway)
+    Provider::named(split.provider).is_some() && Provider::named(session.provider).is_some_and(|it| !is_gateway(it))
 }

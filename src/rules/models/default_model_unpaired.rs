@@ -1,6 +1,7 @@
 use super::default_model_prefixed::is_id_with_slash;
+use super::mentions::providers_offering;
 use crate::rules::prelude::*;
-use crate::schema::models::{ModelRef, Provider};
+use crate::schema::models::ModelRef;
 
 pub const RULE: Rule = Rule {
     id: "default-model-unpaired",
@@ -43,7 +44,7 @@ fn check(cx: &Context, out: &mut Findings) {
         Some(file) => format!("pi ignores `{name}` unless {file} sets `{missing}`"),
         None => format!("pi ignores `{name}`, because `{missing}` is not set"),
     };
-    let providers: Vec<_> = id.into_iter().flat_map(Provider::offering).map(|provider| quoted(provider.name)).collect();
+    let providers: Vec<_> = id.into_iter().flat_map(|id| providers_offering(cx, id)).map(quoted).collect();
     let help = if providers.is_empty() {
         format!("set `{missing}` too, or pi chooses a model itself")
     } else {

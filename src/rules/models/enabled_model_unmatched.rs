@@ -1,11 +1,16 @@
 use std::cell::LazyCell;
 
-use super::enabled::ModelPattern;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::mentions::{self, ModelStatus, status};
-use super::unknown_provider::intended_provider;
+use super::unknown_provider::{self, intended_provider};
+use super::{enabled, unknown_model};
+use crate::pi::models::{Candidate, ModelPattern};
 use crate::rules::prelude::*;
 use crate::schema::models::{ModelRef, PROVIDERS, Provider};
-use crate::schema::spelling;
+use crate::schema::thinking::ThinkingLevel;
+use crate::schema::{KNOWN_PI, spelling};
+use crate::words::counted;
 
 pub const RULE: Rule = Rule {
     id: "enabled-model-unmatched",
@@ -13,7 +18,7 @@ pub const RULE: Rule = Rule {
     summary: "an entry of `enabledModels` does not select the models that it seems to",
     why: "An entry is `provider/id`, a part of a name, or a glob in which `*` does not match a slash. It may end \
           with a colon and a thinking level. `!` does not exclude models. If no entry matches anything, every model \
-          is allowed. If you seem to have custom providers, only entries that name a built-in provider are checked.",
+          is allowed. If an extension may add models, only entries that name a known provider are checked.",
     evidence: "pi: resolveModelScope",
     bad: r#"{"enabledModels": ["groq/*"]}"#,
     good: r#"{"enabledModels": ["groq/**"]}"#,
@@ -23,110 +28,163 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    let may_have_custom_models = LazyCell::new(|| may_have_custom_models(cx));
-    let custom_default = LazyCell::new(|| cx.session_model().filter(|model| status(cx, *model) == ModelStatus::Unseen));
-    for entry in ModelPattern::all(cx.root) {
-        let is_listed = entry.exact().is_some_and(|model| status(cx, model).is_listed());
-        // The rules on the default model report whatever is wrong with that one.
+    let may_have_unseen_models = LazyCell::new(|| may_have_unseen_models(cx));
+    let reported_elsewhere = LazyCell::new(|| models_of_other_rules(cx));
+    let mut missed_by_star = FxHashMap::default();
+    for (pattern, item) in enabled::entries(cx.root) {
+        let is_listed = pattern.exact().is_some_and(|model| status(cx, model).is_listed());
+        // The id of a custom model may look like a glob, or end like a thinking level.
+        let mut names = pattern.exact().into_iter().chain(ModelRef::parse(pattern.text));
         if is_listed
-            || mentions::is_placeholder(cx, entry.pattern)
-            || custom_default.is_some_and(|model| entry.is_written_as(model))
+            || names.any(|model| reported_elsewhere.contains(&model))
+            || mentions::is_placeholder(cx, pattern.text)
         {
             continue;
         }
-        if entry.pattern.starts_with('!') {
-            let effect = if entry.is_glob() { "adds all other models" } else { "matches no model" };
-            out.at(entry.item, format!("`!` does not exclude models, so this entry {effect}"))
+        if pattern.text.trim_start().starts_with('!') {
+            let effect = if pattern.is_glob() { "adds all other models" } else { "matches no model" };
+            out.at(item, format!("`!` does not exclude models, so this entry {effect}"))
                 .help("list the models that you want instead");
-        } else if needs_double_star(entry) {
-            let message = format!("{} matches no model, because `*` stops at a slash", quoted(entry.text()));
-            out.at(entry.item, message).suggest(Safety::Unsafe, entry.item, &entry.text().replacen("/*", "/**", 1));
-        } else if entry.selects_any() {
-            check_ambiguity(cx, entry, out);
-        } else {
-            let is_about_catalog = match (entry.provider(), entry.pattern.split_once('/')) {
-                (Some(provider), _) => !provider.is_open_ended && !mentions::is_declared_provider(cx, provider.name),
-                (None, Some((name, _))) => intended_provider(name, entry.exact().map(|model| model.id)).is_some(),
-                (None, None) => !*may_have_custom_models,
-            };
-            if is_about_catalog && !(mentions::is_older_pi(cx) && selects_retired(entry)) {
-                report_no_match(entry, out);
-            }
+        } else if let Some(provider) = provider_with_star(pattern)
+            && let Some(effect) = missed_by_star.entry(provider).or_insert_with(|| star_effect(cx, provider))
+        {
+            let message = format!("{} {effect}: `*` stops at a slash", quoted(pattern.text));
+            out.at(item, message).suggest(Safety::Unsafe, item, &pattern.text.replacen("/*", "/**", 1));
+        } else if enabled::selects_any(cx, pattern) {
+            check_ambiguity(cx, pattern, item, out);
+        } else if pattern.prefix().map_or_else(|| !*may_have_unseen_models, |name| is_checked(cx, name, pattern)) {
+            report_no_match(cx, pattern, item, out);
         }
     }
 }
 
-fn report_no_match(entry: ModelPattern, out: &mut Findings) {
-    if let Some((without_level, level)) = entry.split_suffix()
-        && without_level.selects_any()
-    {
-        return report_invalid_level(without_level, level, out);
+/// The unknown models that are named in other places too, and a default model that we cannot see.
+fn models_of_other_rules<'a>(cx: &Context<'a>) -> FxHashSet<ModelRef<'a>> {
+    let unseen_default = cx.session_model().filter(|model| status(cx, *model) == ModelStatus::Unseen);
+    unknown_model::models_with_entries(cx).chain(unseen_default).collect()
+}
+
+/// Whether we know all the models of the provider that `pattern` starts with, or that its name is a mistake.
+fn is_checked(cx: &Context, name: &str, pattern: ModelPattern) -> bool {
+    if mentions::is_provider_in_config(cx, name) || mentions::is_dropped_provider(cx, name) {
+        return false;
     }
-    let finding = out.at(entry.item, format!("{} matches none of pi's models", quoted(entry.text())));
-    match correction(entry) {
-        Some((wrong, right)) => finding.suggest(Safety::Unsafe, entry.item, &entry.text().replacen(wrong, right, 1)),
-        None => finding.help("correct it; if it is a custom model, list it under `models` in pilot-lint.toml"),
-    };
+    match pattern.provider() {
+        Some(provider) => !provider.is_open_ended,
+        None if unknown_provider::is_declared(cx, name) => mentions::has_own_list(cx, name),
+        None => intended_provider(cx, name, pattern.exact().map(|model| model.id)).is_some(),
+    }
+}
+
+fn report_no_match(cx: &Context, pattern: ModelPattern, item: Value, out: &mut Findings) {
+    if let Some((before, level)) = pattern.text.rsplit_once(':')
+        && enabled::selects_any(cx, ModelPattern::new(before))
+    {
+        return report_invalid_level(ModelPattern::new(before), level, item, out);
+    }
+    if mentions::is_older_pi(cx) && selects_retired(pattern) {
+        return;
+    }
+    let text = quoted(pattern.text);
+    let message = format!("{text} matches none of pi's models");
+    let is_custom = pattern.provider().is_none() && pattern.prefix().is_some();
+    if let Some((wrong, right)) = correction(cx, pattern) {
+        out.at(item, message).suggest(Safety::Unsafe, item, &pattern.text.replacen(wrong, right, 1));
+    } else if is_custom {
+        out.at(item, message).help("correct it, or add the model to models.json");
+    } else if mentions::is_older_pi(cx) {
+        out.at(item, format!("{text} matches no model of pi {KNOWN_PI}"))
+            .severity(Severity::Note)
+            .help(format!("pi {} may have such a model; otherwise correct the entry", cx.pi_version().oldest()));
+    } else {
+        out.at(item, message).help("correct it; if it is a custom model, list it under `models` in pilot-lint.toml");
+    }
 }
 
 /// The part of the entry that is probably wrong, and the text to put in its place.
-fn correction(entry: ModelPattern<'_>) -> Option<(&str, &'static str)> {
-    let (name, id) = entry.pattern.split_once('/')?;
-    match entry.provider() {
-        Some(provider) if provider.is_retired => Some((name, provider.renamed_to?)),
-        Some(provider) => spelling::nearest(id, provider.models()).map(|(nearest, _)| (id, nearest)),
-        None => intended_provider(name, None).map(|provider| (name, provider)),
-    }
+fn correction<'p, 'c>(cx: &'c Context, pattern: ModelPattern<'p>) -> Option<(&'p str, &'c str)> {
+    let (name, id) = pattern.split_level().0.trim().split_once('/')?;
+    let provider = match pattern.provider() {
+        Some(provider) if provider.is_retired => return Some((name, provider.renamed_to?)),
+        Some(provider) => provider.name,
+        None if cx.catalog().has_provider(name) => name,
+        None => return Some((name, intended_provider(cx, name, pattern.exact().map(|model| model.id))?)),
+    };
+    let ids = cx.catalog().models(provider).into_iter().map(|model| model.reference.id);
+    spelling::nearest(id, ids).map(|(nearest, _)| (id, nearest))
 }
 
-fn report_invalid_level(entry: ModelPattern, level: &str, out: &mut Findings) {
-    let effect = if entry.is_glob() { "this entry matches no model" } else { "pi uses the default level" };
-    let finding = out.at(entry.item, format!("{} is not a thinking level, so {effect}", quoted(level)));
-    let lower = level.to_lowercase();
-    if mentions::is_thinking_level(&lower) {
+/// `pattern` is the entry without its level.
+fn report_invalid_level(pattern: ModelPattern, level: &str, item: Value, out: &mut Findings) {
+    let effect = if pattern.is_glob() { "this entry matches no model" } else { "pi uses the default level" };
+    let finding = out.at(item, format!("{} is not a thinking level, so {effect}", quoted(level)));
+    if let Some(intended) = ThinkingLevel::from_name(&level.to_lowercase()) {
         // A glob that begins to match can change the model that pi starts with.
-        let safety = Safety::safe_if(!entry.is_glob());
-        finding.fix_with_help(Fix::write(safety, entry.item, &format!("{}:{lower}", entry.pattern)));
-    } else if let Some(key) = Key::find("defaultThinkingLevel") {
-        finding.help(format!("write {}", key.expectation()));
+        let safety = Safety::safe_if(!pattern.is_glob());
+        finding.fix_with_help(Fix::write(safety, item, &format!("{}:{intended}", pattern.text)));
+    } else {
+        finding.help(format!("write {}", either(ThinkingLevel::ALL.map(|level| quoted(level.name())))));
     }
 }
 
 /// A vendor's subscription and its pay-per-use API share model ids, and people often have credentials for both.
-fn check_ambiguity(cx: &Context, entry: ModelPattern, out: &mut Findings) {
-    let id = entry.pattern;
-    if id.contains('/') || entry.is_glob() || cx.root.get("defaultProvider").is_some() {
+fn check_ambiguity(cx: &Context, pattern: ModelPattern, item: Value, out: &mut Findings) {
+    let id = pattern.split_level().0.trim();
+    if id.contains('/') || pattern.is_glob() || cx.root.get("defaultProvider").is_some() {
         return;
     }
-    let providers: Vec<_> = Provider::offering(id).map(|provider| provider.name).collect();
+    let providers = mentions::providers_offering(cx, id);
     for subscription in &providers {
         if let Some(api) = subscription.strip_suffix("-codex").filter(|api| providers.contains(api)) {
-            out.at(entry.item, format!("pi may start {} from {api} or from {subscription}", quoted(id)))
+            out.at(item, format!("pi may start {} from {api} or from {subscription}", quoted(id)))
                 .help(format!("write \"{api}/{id}\" or \"{subscription}/{id}\""));
         }
     }
 }
 
-/// Whether the entry is `provider/*`, for a provider whose ids all contain a slash.
-fn needs_double_star(entry: ModelPattern) -> bool {
-    let (Some(provider), Some((_, "*"))) = (entry.provider(), entry.pattern.split_once('/')) else { return false };
-    provider.models().next().is_some() && provider.models().all(|id| id.contains('/'))
+/// The provider, if the pattern is `provider/*`.
+fn provider_with_star(pattern: ModelPattern<'_>) -> Option<&str> {
+    let name = pattern.split_level().0.strip_suffix("/*").filter(|name| !name.contains('/'))?;
+    Some(pattern.provider().map_or(name, |provider| provider.name))
 }
 
-fn selects_retired(entry: ModelPattern) -> bool {
-    let mut providers = entry.provider().into_iter().chain(PROVIDERS);
-    providers
-        .any(|provider| provider.retired_models().any(|id| entry.selects(ModelRef { provider: provider.name, id })))
+/// Says how many models `provider/*` leaves out. None if it leaves out none, or if other entries add them all.
+fn star_effect(cx: &Context, provider: &str) -> Option<String> {
+    let mut missed = enabled::candidates(cx, provider);
+    let total = missed.len();
+    missed.retain(|candidate| candidate.model.id.contains('/'));
+    if total > 0 && missed.len() == total {
+        return Some("matches no model".into());
+    }
+    for (pattern, _) in enabled::entries(cx.root).filter(|(pattern, _)| !pattern.text.starts_with('!')) {
+        if missed.is_empty() {
+            break;
+        }
+        let selected = pattern.select(&missed).models;
+        if pattern.is_glob() || pattern.exact().is_some_and(|model| selected.contains(&model)) {
+            missed.retain(|candidate| !selected.contains(&candidate.model));
+        }
+    }
+    (!missed.is_empty()).then(|| format!("leaves {} out", counted(missed.len(), "model")))
 }
 
-/// Looks for signs of a `models.json`, or of an extension that may register models.
-fn may_have_custom_models(cx: &Context) -> bool {
-    let has_models_file = cx.job.options.user.as_ref().is_some_and(|user| user.models.is_some());
-    if cx.loads_extensions() || has_models_file || !cx.job.config.models.is_empty() {
+fn selects_retired(pattern: ModelPattern) -> bool {
+    let mut providers = pattern.provider().into_iter().chain(PROVIDERS);
+    providers.any(|provider| {
+        let models = provider.retired_models().map(|id| Candidate::new(ModelRef { provider: provider.name, id }, id));
+        !pattern.select(&models.collect::<Vec<_>>()).models.is_empty()
+    })
+}
+
+/// Looks for signs of models that the catalog lacks: those of an extension, or of a `models.json` that we do not have.
+fn may_have_unseen_models(cx: &Context) -> bool {
+    if cx.loads_extensions() || cx.catalog().is_file_dropped() || !cx.job.config.models.is_empty() {
         return true;
     }
-    ModelPattern::all(cx.root)
-        .filter_map(|entry| Some(entry.pattern.split_once('/')?.0))
-        .chain(cx.pi_settings().at("defaultProvider").text())
-        .any(|name| Provider::named(&name.to_ascii_lowercase()).is_none_or(|provider| provider.is_open_ended))
+    let is_unseen = |name: &str| match Provider::named(&name.to_ascii_lowercase()) {
+        Some(provider) => provider.is_open_ended,
+        None => !mentions::has_own_list(cx, name),
+    };
+    let prefixes = enabled::entries(cx.root).filter_map(|(pattern, _)| pattern.prefix());
+    prefixes.chain(cx.pi_settings().at("defaultProvider").text()).any(is_unseen)
 }

@@ -4,7 +4,7 @@ use super::older_pi;
 use crate::rules::prelude::*;
 use crate::rules::values::guards;
 use crate::schema::models::{ModelRef, Provider};
-use crate::schema::{Matching, Named, ROOT, Scalar, TextKind};
+use crate::schema::{Matching, Named, ROOT, TextKind};
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -15,21 +15,23 @@ pub struct Mention<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModelStatus {
-    /// The model is in the catalog, the config's `models`, or this machine's `models.json`.
+    /// The model is in the catalog, which includes `models.json`, or in the config's `models`.
     Known,
     Retired,
     /// The newest pi lacks it, but an older pi is in use, which has it or may have it.
     OnlyInOlderPi,
-    /// A built-in provider does not list it.
+    /// Its provider is built in or has a list in `models.json`, and lacks it.
     Unknown,
+    /// pi drops `models.json`, or its entry for this provider. That is reported in the file itself.
+    Dropped,
     /// We cannot tell, because the provider is a custom one, or lists its models only at run time.
     Unseen,
 }
 
 impl ModelStatus {
-    /// Whether the provider has a model with this id, or once had one.
+    /// Whether the provider has a model with this id, once had one, or is meant to have one.
     pub fn is_listed(self) -> bool {
-        matches!(self, Self::Known | Self::Retired | Self::OnlyInOlderPi)
+        matches!(self, Self::Known | Self::Retired | Self::OnlyInOlderPi | Self::Dropped)
     }
 }
 
@@ -66,16 +68,17 @@ impl Mention<'_> {
         let as_written = status(cx, self.model);
         if as_written == ModelStatus::Unknown
             && self.ignores_case()
-            && let Some(id) = self.id_in_catalog_case()
+            && let Some(id) = self.id_in_catalog_case(cx)
         {
             return status(cx, ModelRef { id, ..self.model });
         }
         as_written
     }
 
-    fn id_in_catalog_case(&self) -> Option<&'static str> {
-        let provider = Provider::named(self.model.provider)?;
-        provider.models().chain(provider.retired_models()).find(|id| id.eq_ignore_ascii_case(self.model.id))
+    fn id_in_catalog_case<'c>(&self, cx: &'c Context) -> Option<&'c str> {
+        let current = cx.catalog().models(self.model.provider).into_iter().map(|model| model.reference.id);
+        let retired = Provider::named(self.model.provider).into_iter().flat_map(Provider::retired_models);
+        current.chain(retired.map(|id| id as &str)).find(|id| id.eq_ignore_ascii_case(self.model.id))
     }
 
     fn ignores_case(&self) -> bool {
@@ -98,8 +101,9 @@ impl Mention<'_> {
 
 pub fn status(cx: &Context, model: ModelRef) -> ModelStatus {
     match Provider::named(model.provider) {
-        Some(provider) if provider.has(model.id) => ModelStatus::Known,
-        _ if is_declared(cx, model) => ModelStatus::Known,
+        _ if cx.catalog().contains(model) || cx.config_declares(model) => ModelStatus::Known,
+        _ if is_dropped_provider(cx, model.provider) => ModelStatus::Dropped,
+        None if has_own_list(cx, model.provider) => ModelStatus::Unknown,
         Some(provider) if provider.is_open_ended => ModelStatus::Unseen,
         // We do not know when each model was retired, so an older pi may have any of them.
         Some(provider) if older_pi::may_have_had(provider, model.id) && is_older_pi(cx) => ModelStatus::OnlyInOlderPi,
@@ -109,34 +113,39 @@ pub fn status(cx: &Context, model: ModelRef) -> ModelStatus {
     }
 }
 
+/// The providers of the catalog that have this id, sorted by name.
+pub fn providers_offering<'c>(cx: &'c Context, id: &str) -> Vec<&'c str> {
+    let catalog = cx.catalog();
+    let mut providers: Vec<_> =
+        catalog.providers().filter(|provider| catalog.contains(ModelRef { provider, id })).collect();
+    providers.sort_unstable();
+    providers
+}
+
 pub fn is_older_pi(cx: &Context) -> bool {
     cx.pi_version().is_older()
 }
 
-fn is_declared(cx: &Context, model: ModelRef) -> bool {
-    let listed = custom_provider(cx, model.provider).and_then(|provider| provider.get("models"));
-    let has_id = |entry: Value| entry.get("id").and_then(Value::as_str) == Some(model.id);
-    // An id may contain a slash, and `gateway/*` must match it too, so the glob sees no slashes.
-    let covers = |glob: &String| crate::glob::matches(&glob.replace('/', ":"), &model.to_string().replace('/', ":"));
-    listed.into_iter().flat_map(Value::items).any(has_id) || cx.job.config.models.iter().any(covers)
+/// Whether the config's `models` names this provider.
+pub fn is_provider_in_config(cx: &Context, name: &str) -> bool {
+    cx.job.config.models.iter().any(|glob| glob.split('/').next() == Some(name))
 }
 
-/// Whether the config or this machine's `models.json` says that there is such a provider.
-pub fn is_declared_provider(cx: &Context, name: &str) -> bool {
-    custom_provider(cx, name).is_some() || cx.job.config.models.iter().any(|glob| glob.split('/').next() == Some(name))
+/// Whether `models.json` lists models for this provider. An entry without any is for a provider of an extension.
+pub fn has_own_list(cx: &Context, provider: &str) -> bool {
+    cx.catalog().entry(provider).and_then(|entry| entry.get("models")?.items().next()).is_some()
 }
 
-fn custom_provider<'a>(cx: &Context<'a>, name: &str) -> Option<Value<'a>> {
-    cx.job.options.user.as_ref()?.models.as_ref()?.root()?.get("providers")?.get(name)
+/// Whether pi drops an entry of `models.json` for this provider. A file that we cannot read may have any entry.
+pub fn is_dropped_provider(cx: &Context, name: &str) -> bool {
+    let Some(file) = cx.catalog().file() else { return false };
+    let providers = file.root().and_then(|root| root.get("providers")).filter(|providers| providers.is_object());
+    cx.catalog().entry(name).is_none() && providers.is_none_or(|providers| providers.get(name).is_some())
 }
 
 /// Whether the text is a placeholder such as `<your-model>`, in an example in a document.
 pub fn is_placeholder(cx: &Context, text: &str) -> bool {
     cx.job.is_example() && (text.contains(['<', '{', '…']) || text.contains("..."))
-}
-
-pub fn is_thinking_level(text: &str) -> bool {
-    Key::find("defaultThinkingLevel").is_some_and(|key| key.choices.contains(&Scalar::Text(text)))
 }
 
 pub fn location_of(named: &Named) -> Location {

@@ -1,29 +1,20 @@
 //! What an older pi may have had. Our list of past models is a sample, so an id that it lacks may still be right.
 
-use super::mentions::is_thinking_level;
 use super::repeated_prefix::is_gateway;
 use crate::schema::models::{ModelRef, Provider};
 use crate::schema::spelling;
+use crate::schema::thinking::ThinkingLevel;
 
 /// False for an id that was wrong in every release.
 pub fn may_have_had(provider: &Provider, id: &str) -> bool {
-    let has_level = id.rsplit_once(':').is_some_and(|(_, level)| is_thinking_level(level));
+    let levels = ThinkingLevel::ALL.map(ThinkingLevel::name);
+    let has_level = id.rsplit_once(':').is_some_and(|(_, suffix)| spelling::nearest(suffix, levels).is_some());
     let is_mistake = has_level
         || id.contains([' ', '<', '{'])
         || has_provider_prefix(provider, id)
         || is_of_another_vendor(provider, id)
-        || misspelled(id, provider.models().chain(provider.retired_models())).is_some();
+        || spelling::nearest_with_same_digits(id, provider.models().chain(provider.retired_models())).is_some();
     provider.had(id) || !is_mistake
-}
-
-/// The one of `ids` that `id` is a misspelling of. An id with another version number is another model.
-pub fn misspelled<'a>(id: &str, ids: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let same_version = ids.filter(|other| digits(other).eq(digits(id)));
-    spelling::nearest(id, same_version).map(|(nearest, _)| nearest)
-}
-
-fn digits(id: &str) -> impl Iterator<Item = char> {
-    id.chars().filter(char::is_ascii_digit)
 }
 
 fn has_provider_prefix(provider: &Provider, id: &str) -> bool {

@@ -8,7 +8,7 @@ use crate::stack::NOT_IN_PROVIDER_IDS;
 pub const RULE: Rule = Rule {
     id: "unknown-provider",
     severity: Severity::Warning,
-    summary: "a provider's name is close to a built-in one, or the provider was removed",
+    summary: "a provider's name is close to a known one, or the provider was removed",
     why: "Provider names must match exactly, including letter case, and the old name of a renamed provider does not \
           work. Any other name may be a custom provider, and is not reported. The fix is unsafe, because \
           `models.json` may define a provider with exactly this name.",
@@ -47,17 +47,18 @@ fn check(cx: &Context, out: &mut Findings) {
 fn check_name(cx: &Context, named: &Named, name: &str, id: Option<&str>, out: &mut Findings) {
     let provider = Provider::named(name);
     let is_current = provider.is_some_and(|provider| !provider.is_retired || mentions::is_older_pi(cx));
-    if is_current || mentions::is_declared_provider(cx, name) || mentions::is_placeholder(cx, name) {
+    if is_current || is_declared(cx, name) || mentions::is_placeholder(cx, name) {
         return;
     }
     let (problem, intended) = if let Some(retired) = provider {
         (format!("{} was removed from pi", quoted(name)), retired.renamed_to)
     } else {
-        let Some(intended) = intended_provider(name, id) else { return };
+        let Some(intended) = intended_provider(cx, name, id) else { return };
         if is_read_as(named.key, name, intended) {
             return;
         }
-        (format!("pi has no built-in provider {}", quoted(name)), Some(intended))
+        let kind = if Provider::named(intended).is_some() { "built-in provider" } else { "provider" };
+        (format!("pi has no {kind} {}", quoted(name)), Some(intended))
     };
     let effect = if named.key.path == "defaultProvider" { "it starts another model" } else { "this matches no model" };
     let finding = out.at_location(location_of(named), quoted(named.text), format!("{problem}, so {effect}"));
@@ -70,6 +71,13 @@ fn check_name(cx: &Context, named: &Named, name: &str, id: Option<&str>, out: &m
     };
 }
 
+/// Whether the config or `models.json` says that there is such a provider.
+pub fn is_declared(cx: &Context, name: &str) -> bool {
+    cx.catalog().entry(name).is_some()
+        || mentions::is_provider_in_config(cx, name)
+        || mentions::is_dropped_provider(cx, name)
+}
+
 /// Whether the difference does not matter at this key, or is one that `name-not-lower-case` reports.
 fn is_read_as(key: &Key, name: &str, provider: &str) -> bool {
     match key.matching {
@@ -79,11 +87,22 @@ fn is_read_as(key: &Key, name: &str, provider: &str) -> bool {
     }
 }
 
-/// The built-in provider that `name` is probably a mistake for. `id` is the model that is named with it.
-///
+/// The provider that `name` is probably a mistake for. `id` is the model that is named with it.
+pub fn intended_provider<'c>(cx: &'c Context, name: &str, id: Option<&str>) -> Option<&'c str> {
+    intended_built_in(name, id).or_else(|| intended_custom(cx, name, id?))
+}
+
+/// A provider of `models.json` counts only if it has the model, and if no number tells the two names apart.
+fn intended_custom<'c>(cx: &'c Context, name: &str, id: &str) -> Option<&'c str> {
+    let catalog = cx.catalog();
+    catalog.file()?;
+    let custom = catalog.providers().filter(|provider| Provider::named(provider).is_none());
+    spelling::nearest_with_same_digits(name, custom).filter(|provider| catalog.contains(ModelRef { provider, id }))
+}
+
 /// Wrong letter case and stray punctuation are always mistakes. People name their own providers freely, so a name that
 /// is only similar counts if it is long and the provider has the model.
-pub fn intended_provider(name: &str, id: Option<&str>) -> Option<&'static str> {
+fn intended_built_in(name: &str, id: Option<&str>) -> Option<&'static str> {
     let is_stray = |c: char| !c.is_alphanumeric() && !matches!(c, '*' | '?');
     let cleaned = name.trim_matches(is_stray);
     if let Some(provider) = current_providers().find(|provider| provider.name.eq_ignore_ascii_case(cleaned)) {

@@ -1,7 +1,9 @@
-use crate::rules::models::{enabled::ModelPattern, mentions};
+use crate::json;
+use crate::pi::models::ModelPattern;
+use crate::rules::models::{enabled, mentions};
 use crate::rules::prelude::*;
 use crate::schema::TextKind;
-use crate::schema::models::{ModelRef, PROVIDERS, Provider};
+use crate::schema::models::{ModelRef, Provider};
 use crate::stack::monitors::Monitor;
 
 pub const RULE: Rule = Rule {
@@ -71,9 +73,9 @@ pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
         add(&|| mentions::location_of(named), named.text, provider);
     }
     let unpaired = cx.root.get("defaultModel").filter(|_| cx.session_model().is_none());
-    let unpaired = unpaired.and_then(|item| Some(ModelPattern { item, pattern: item.as_str()? }));
-    for entry in ModelPattern::all(cx.root).chain(unpaired) {
-        add(&|| entry.item.into(), entry.pattern, provider_of_entry(entry, allowed));
+    let entries = enabled::entries(cx.root).map(|(pattern, item)| (json::trim(pattern.split_level().0), item));
+    for (text, item) in entries.chain(unpaired.and_then(|item| Some((item.as_str()?, item)))) {
+        add(&|| item.into(), text, provider_of_entry(cx, ModelPattern::new(text), allowed));
     }
     if cx.job.scope == Scope::Project
         && let Some(tree) = cx.tree()
@@ -93,17 +95,17 @@ fn provider_of(model: &str) -> Option<&str> {
 }
 
 /// The provider to report for an entry. An entry that can match a model of an allowed provider is accepted.
-fn provider_of_entry<'a>(entry: ModelPattern<'a>, allowed: &[&str]) -> Option<&'a str> {
-    let prefix = provider_of(entry.pattern).filter(|prefix| !prefix.contains(['*', '?', '[', '{']));
+fn provider_of_entry<'a>(cx: &'a Context, entry: ModelPattern<'a>, allowed: &[&str]) -> Option<&'a str> {
+    let prefix = provider_of(entry.text).filter(|prefix| !prefix.contains(['*', '?', '[', '{']));
     if prefix.is_some_and(|prefix| allowed.iter().any(|name| name.eq_ignore_ascii_case(prefix))) {
         return None;
     }
-    if let Some(provider) = entry.provider().filter(|provider| entry.selects_any_of(provider)) {
+    let selects_at = |provider: &str| enabled::is_match(&enabled::select_at(cx, entry, provider));
+    if let Some(provider) = entry.provider().filter(|provider| selects_at(provider.name)) {
         return Some(provider.name);
     }
     // The models of a custom provider are unknown, so it may offer any model without a prefix.
-    let may_offer =
-        |name: &&str| Provider::named(name).map_or(prefix.is_none(), |provider| entry.selects_any_of(provider));
-    let offering = || PROVIDERS.iter().find(|provider| entry.selects_any_of(provider)).map(|provider| provider.name);
+    let may_offer = |name: &&str| if Provider::named(name).is_some() { selects_at(name) } else { prefix.is_none() };
+    let offering = || cx.catalog().select(entry).models.iter().map(|model| model.provider).min();
     if allowed.iter().any(may_offer) { None } else { prefix.or_else(offering) }
 }

@@ -15,6 +15,7 @@ use crate::engine;
 use crate::kind::FileKind;
 use crate::pi::settings::Scope;
 use crate::rules::models::mentions::{self, ModelStatus};
+use crate::rules::models::unknown_provider;
 use crate::rules::{Context, Job};
 use crate::schema::models::{ModelRef, Provider};
 use crate::source::write_back;
@@ -194,11 +195,12 @@ fn covers(outer: Span, inner: Span) -> bool {
 
 fn doubt_about(cx: &Context, model: ModelRef) -> Option<&'static str> {
     let has_provider = Provider::named(model.provider).is_some_and(|provider| !provider.is_retired)
-        || mentions::is_declared_provider(cx, model.provider);
+        || unknown_provider::is_declared(cx, model.provider);
     match mentions::status(cx, model) {
         ModelStatus::Retired => Some("is retired, so pi cannot use it"),
         ModelStatus::OnlyInOlderPi => Some("is retired in the newest pi"),
         ModelStatus::Unknown => Some("is unknown: pi's catalog does not list it"),
+        ModelStatus::Dropped => Some("may be missing: pi drops its provider's entry in models.json"),
         ModelStatus::Unseen if !has_provider => Some("is unknown: pi has no built-in provider with that name"),
         ModelStatus::Known | ModelStatus::Unseen => None,
     }

@@ -4,11 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::{Action, Reference, Replacement};
 use crate::glob;
-use crate::json::Value;
+use crate::json::{self, Value};
+use crate::pi::models::{Candidate, ModelPattern};
 use crate::pi::settings::compare;
 use crate::rules::Context;
-use crate::rules::models::enabled::ModelPattern;
-use crate::rules::models::mentions::{budget_provider, is_thinking_level};
+use crate::rules::models::enabled;
+use crate::rules::models::mentions::budget_provider;
 use crate::schema::models::{ModelRef, PROVIDERS};
 use crate::schema::{Matching, Named, TextKind};
 use crate::text::Span;
@@ -21,8 +22,8 @@ const GLOB_MISSES: &str = "this pattern matches the old model, but not the new o
 pub fn references(cx: &Context, Replacement { old, new }: Replacement) -> Vec<Reference> {
     let mut search = ReferenceSearch { old, new, found: Vec::new() };
     search.session(cx.root);
-    for entry in ModelPattern::all(cx.root) {
-        search.enabled_model(entry);
+    for (pattern, item) in enabled::entries(cx.root) {
+        search.enabled_model(pattern, item);
     }
     for named in &cx.validation().named {
         match named.holds {
@@ -87,21 +88,22 @@ impl ReferenceSearch<'_> {
         }
     }
 
-    fn enabled_model(&mut self, entry: ModelPattern) {
-        let level = thinking_suffix(entry.text());
-        if entry.is_written_as(self.old) {
-            self.write(entry.item, &self.new.to_string());
-        } else if self.is_old(entry.pattern, true) {
-            self.write(entry.item, &format!("{}{level}", self.new));
-        } else if entry.pattern.eq_ignore_ascii_case(self.old.id) {
+    fn enabled_model(&mut self, pattern: ModelPattern, item: Value) {
+        let (name, level) = (json::trim(pattern.split_level().0), thinking_suffix(pattern.text));
+        let may_select = |model: ModelRef| enabled::is_match(&pattern.select(&[Candidate::new(model, model.id)]));
+        if self.is_old(pattern.text, false) {
+            self.write(item, &self.new.to_string());
+        } else if self.is_old(name, true) {
+            self.write(item, &format!("{}{level}", self.new));
+        } else if name.eq_ignore_ascii_case(self.old.id) {
             if PROVIDERS.iter().any(|other| other.name != self.old.provider && other.knows(self.old.id)) {
-                self.leave(entry.item, NO_PROVIDER);
+                self.leave(item, NO_PROVIDER);
             } else {
-                self.write(entry.item, &format!("{}{level}", self.new));
+                self.write(item, &format!("{}{level}", self.new));
             }
-        } else if entry.is_glob() && entry.selects(self.old) {
-            let reason = if entry.selects(self.new) { "this pattern matches both models" } else { GLOB_MISSES };
-            self.leave(entry.item, reason);
+        } else if pattern.is_glob() && may_select(self.old) {
+            let reason = if may_select(self.new) { "this pattern matches both models" } else { GLOB_MISSES };
+            self.leave(item, reason);
         }
     }
 
@@ -180,8 +182,6 @@ fn clashes(member: Value, name: &str) -> bool {
 
 /// The `:high` of `provider/model:high`, or else nothing.
 fn thinking_suffix(text: &str) -> &str {
-    match text.rfind(':') {
-        Some(colon) if is_thinking_level(&text[colon + 1..]) => &text[colon..],
-        _ => "",
-    }
+    let (name, _) = ModelPattern::new(text).split_level();
+    &text[name.len()..]
 }
