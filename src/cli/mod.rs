@@ -4,6 +4,7 @@
 
 mod check;
 mod console;
+mod history;
 mod hook;
 mod init;
 mod input;
@@ -74,6 +75,8 @@ enum Command {
     /// Compare the settings with a baseline, or adopt it
     #[command(subcommand)]
     Profile(profile::ProfileCommand),
+    /// List the changes to guards and models in git history
+    Log(history::LogArgs),
     /// Replace a model wherever it is named
     #[command(subcommand)]
     Model(model::ModelCommand),
@@ -120,6 +123,7 @@ pub fn run() -> ExitCode {
         Command::Show(args) => show::run(&args, console),
         Command::Launch(args) => launch::run(&args, console),
         Command::Profile(command) => profile::run(command, console),
+        Command::Log(args) => history::run(&args, console),
         Command::Model(command) => model::run(&command, console),
         Command::Hook(action) => hook::run(action, console),
         Command::Init(args) => init::run(&args, console),

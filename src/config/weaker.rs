@@ -15,6 +15,8 @@ use crate::words::{all_of, code, quoted};
 pub struct Weakening {
     /// In the later config or its team profile; in the earlier one only if the later is no file.
     pub location: Option<Location>,
+    /// The top-level key, or the id of the rule.
+    pub key: String,
     /// What was weakened, such as `rules.monitor-drift`.
     pub subject: String,
     /// A plain sentence that says what changed.
@@ -48,7 +50,7 @@ impl ConfigComparison<'_> {
     fn add(&mut self, key: &str, subject: &str, headline: String) -> &mut Weakening {
         let top = self.after.source.as_ref().map(|source| Location::in_text(source, Span::default()));
         let location = self.after.location_of(key).or(top).or_else(|| self.before.location_of(key));
-        self.found.push_mut(Weakening { location, subject: subject.into(), headline })
+        self.found.push_mut(Weakening { location, key: key.into(), subject: subject.into(), headline })
     }
 
     /// With an older version, keys and models that were retired since then are no longer reported.

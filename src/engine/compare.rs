@@ -6,6 +6,7 @@ use super::Analysis;
 use crate::config::{Config, Date};
 use crate::finding::{Finding, SeenFindings};
 use crate::kind::FileKind;
+use crate::rules::changes::{self, SettingChange};
 use crate::rules::{self, Change, Check, Findings};
 
 /// Takes the findings of `head`, and keeps those that `base` lacks and those in files that are `reported_in_full`.
@@ -39,6 +40,18 @@ pub fn compare(
     });
     kept.extend(about_change.flatten().unwrap_or_default());
     kept
+}
+
+/// Every change to the values in force, whatever its direction and whatever the config says.
+pub fn changes(base: &Analysis, head: &Analysis) -> Vec<SettingChange> {
+    let changes = base.with_effective_settings(|old| head.with_effective_settings(|new| changes::between(old, new)));
+    let mut changes = changes.flatten().unwrap_or_default();
+    if let Some(loss) = head.loss() {
+        for change in &mut changes {
+            change.detail = Some(loss.into());
+        }
+    }
+    changes
 }
 
 pub fn compare_configs(base: &Config, head: &Config, today: Option<Date>) -> Vec<Finding> {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 pub use analysis::Analysis;
-pub use compare::{compare, compare_configs};
+pub use compare::{changes, compare, compare_configs};
 pub use examples::settings_examples;
 pub use fix::{FileChange, fix};
 

@@ -200,7 +200,7 @@ fn read_name(name: &str, rule: Setting) -> Option<(String, Coverage)> {
     Some((read(provider)?, coverage))
 }
 
-fn looks_like_model(text: &str) -> bool {
+pub fn looks_like_model(text: &str) -> bool {
     let is_family = |family: &str| MODEL_FAMILIES.contains(&family) || matches!(family.as_bytes(), [b'o', b'0'..=b'9']);
     text.contains("codex") || text.split_once(['-', '_', '.']).is_some_and(|(family, _)| is_family(family))
 }

@@ -33,6 +33,7 @@ use anyhow::{Context, Result, anyhow};
 pub use check::{Base, CheckOptions, FixMode, FixOptions, Input};
 pub use error::Error;
 pub use report::Report;
+pub use review::{History, LogEntry};
 
 use crate::config::Date;
 use crate::json::Document;

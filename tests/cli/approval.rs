@@ -17,7 +17,7 @@ fn an_approved_change_is_shown_and_passes() {
     let output = sandbox.run(&["--since", "HEAD", "--strict", "--allow-loosened"]);
     assert_eq!(output.status, 0, "{output:?}");
     assert!(output.stdout.contains("note[guard-loosened]: approved: ") && output.stdout.contains("from 5 to 15"));
-    assert!(output.stderr.contains("(2 approved)"), "{output:?}");
+    assert!(output.stderr.contains("(2 approved)") && !output.stdout.contains("approve it"), "{output:?}");
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod hook;
 mod init;
 mod launch;
 mod limits;
+mod log;
 mod lsp;
 mod manual;
 mod masking;

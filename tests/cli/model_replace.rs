@@ -63,6 +63,13 @@ fn what_cannot_be_replaced_safely_is_left_and_said() {
 }
 
 #[test]
+fn a_budget_is_not_given_a_name_that_stands_for_an_account() {
+    let settings = budgets(json!({OLD: {}}));
+    let (after, output) = replaced(&settings, "own/small");
+    assert!(after == settings && output.stdout.contains("for an account"), "{output:?}");
+}
+
+#[test]
 fn monitors_and_examples_change_and_all_other_bytes_stay() {
     let files = |model: &str| {
         let example = format!("> ```json\r\n> {{\"enabledModels\":\r\n>  [\"{model}\"]}}\r\n> ```\r\n");

@@ -22,7 +22,7 @@ pub const RULE: Rule = Rule {
     check: Check::Change(check),
 };
 
-const HELP: &str = "if this is intended, approve it with `--allow-loosened`, PILOT_LINT_ALLOW_LOOSENED=1 or the \
+pub const HELP: &str = "if this is intended, approve it with `--allow-loosened`, PILOT_LINT_ALLOW_LOOSENED=1 or the \
                     action's input `allow-loosened`";
 
 fn check(change: &Change, out: &mut Findings) {
@@ -55,7 +55,7 @@ fn check_settings(base: &Context, head: &Context, loss: Option<&str>, out: &mut 
 }
 
 fn check_config(base: &Config, head: &Config, out: &mut Findings) {
-    for Weakening { location, subject, headline } in config::weakenings(base, head) {
+    for Weakening { location, subject, headline, .. } in config::weakenings(base, head) {
         if let Some(location) = location {
             out.at_location(location, quoted(&subject), format!("weaker policy: {headline}")).help(HELP);
         }

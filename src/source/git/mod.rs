@@ -2,6 +2,7 @@
 
 mod attributes;
 mod changes;
+mod commits;
 mod dir;
 mod filters;
 mod installed;
@@ -11,6 +12,7 @@ mod snapshot;
 mod sparse;
 
 pub use changes::{ChangeKind, Changes};
+pub use commits::Commit;
 use program::ask_git;
 pub use repository::Repository;
 pub use snapshot::Snapshot;

@@ -62,7 +62,7 @@ impl Repository {
         Ok(Self::new(root, shared, None))
     }
 
-    fn local(&self) -> &gix::Repository {
+    pub(super) fn local(&self) -> &gix::Repository {
         self.handles.get_or(|| self.shared.to_thread_local())
     }
 

@@ -57,6 +57,10 @@ impl Snapshot {
         Ok(Self::new(repository, Dir::from_tree(Some(repository.merge_base_tree(revision)?)), None))
     }
 
+    pub fn empty(repository: &Arc<Repository>) -> Self {
+        Self::new(repository, Dir::default(), None)
+    }
+
     pub fn commit(repository: &Arc<Repository>, commit: ObjectId) -> Result<Self> {
         Ok(Self::new(repository, Dir::from_tree(Some(repository.commit_tree(commit)?)), None))
     }

@@ -12,6 +12,7 @@ use crate::rules::models::enabled;
 use crate::rules::models::mentions::budget_provider;
 use crate::schema::models::{ModelRef, PROVIDERS};
 use crate::schema::{Matching, Named, TextKind};
+use crate::stack::quotas::looks_like_model;
 use crate::text::Span;
 use crate::words::quoted;
 
@@ -122,8 +123,14 @@ impl ReferenceSearch<'_> {
     }
 
     fn budget_name(&mut self, named: &Named) {
-        if self.is_old(named.text, true) {
+        if !self.is_old(named.text, true) {
+            return;
+        }
+        if looks_like_model(&self.new.id.to_lowercase()) || named.written.get("model").is_some() {
             self.rename(named.written, &self.new.to_string());
+        } else if let Some(span) = named.written.key_span() {
+            let reason = "pi-stack would take the new name for an account; rename it, and add `model` with the new id";
+            self.add(named.written, span, Action::Leave(reason));
         }
     }
 

@@ -55,7 +55,21 @@ pub fn all_files(workspace: &Workspace, trees: [&dyn Tree; 2], index: &Snapshot,
 
 /// The paths in the index that may lead to pi's files, each with whether it is a link.
 fn tracked_paths(index: &Snapshot) -> Vec<(PathBuf, bool)> {
-    index.staged_paths(|path, is_link| is_link || dirs::is_pi_file(path) || path.ends_with(CONFIG_FILE.as_bytes()))
+    index.staged_paths(may_lead_to_pi_files)
+}
+
+pub fn may_lead_to_pi_files(path: &[u8], is_link: bool) -> bool {
+    is_link || dirs::is_pi_file(path) || path.ends_with(CONFIG_FILE.as_bytes())
+}
+
+/// The directories that may be pi's, and that are reviewed when `path` changes.
+pub fn dirs_for(path: &Path) -> Vec<PathBuf> {
+    let mut found = dirs::candidates(path);
+    // A config is reviewed even where it applies to no settings.
+    if path.ends_with(CONFIG_FILE) {
+        found.extend(path.with_file_name(PROJECT_SETTINGS).parent().map(Path::to_path_buf));
+    }
+    found
 }
 
 fn has_config(workspace: &Workspace, tracked: &[(PathBuf, bool)], changes: &Changes) -> bool {
@@ -78,15 +92,8 @@ fn files_for(
     changes: &Changes,
     has_config: bool,
 ) -> AffectedFiles {
-    let mut candidates = BTreeSet::new();
-    for path in changes.keys().chain(tracked.iter().map(|(path, _)| path)) {
-        candidates.extend(dirs::candidates(path));
-        // A config is reviewed even where it applies to no settings.
-        if path.ends_with(CONFIG_FILE) {
-            candidates.extend(path.with_file_name(PROJECT_SETTINGS).parent().map(Path::to_path_buf));
-        }
-    }
-    let candidates = Vec::from_iter(candidates);
+    let paths = changes.keys().chain(tracked.iter().map(|(path, _)| path));
+    let candidates = Vec::from_iter(paths.flat_map(|path| dirs_for(path)).collect::<BTreeSet<_>>());
     let mut files = AffectedFiles::new();
     if has_config {
         let included = changes.keys().filter(|file| is_included(workspace, trees, file));
@@ -96,7 +103,7 @@ fn files_for(
     files
 }
 
-fn files_in(workspace: &Workspace, trees @ [base, head]: [&dyn Tree; 2], dir: &Path) -> AffectedFiles {
+pub fn files_in(workspace: &Workspace, trees @ [base, head]: [&dyn Tree; 2], dir: &Path) -> AffectedFiles {
     let Some(pi_dir) = workspace.pi_dir(head, dir).or_else(|| workspace.pi_dir(base, dir)) else {
         return AffectedFiles::new();
     };
@@ -105,12 +112,12 @@ fn files_in(workspace: &Workspace, trees @ [base, head]: [&dyn Tree; 2], dir: &P
     files.map(|file| (file, Some(pi_dir))).collect()
 }
 
-fn is_included(workspace: &Workspace, [base, head]: [&dyn Tree; 2], file: &Path) -> bool {
+pub fn is_included(workspace: &Workspace, [base, head]: [&dyn Tree; 2], file: &Path) -> bool {
     let holder = if head.entry(file) == Entry::Missing { base } else { head };
     holder.entry(file) == Entry::File && workspace.configs.includes(holder, file)
 }
 
-fn is_left_out(workspace: &Workspace, trees @ [_, head]: [&dyn Tree; 2], file: &Path) -> bool {
+pub fn is_left_out(workspace: &Workspace, trees @ [_, head]: [&dyn Tree; 2], file: &Path) -> bool {
     file.ancestors().any(|dir| workspace.is_installed(head, dir))
         || trees.into_iter().rev().all(|tree| workspace.configs.excludes(tree, file))
 }

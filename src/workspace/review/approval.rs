@@ -1,6 +1,7 @@
 //! `--allow-loosened`: someone outside the change says that what it loosens is intended.
 
 use crate::finding::{Finding, Severity};
+use crate::rules::repository::guard_loosened;
 use crate::rules::{self, Check};
 
 /// Turns the findings of the rules that compare two revisions into notes, which never fail a run.
@@ -10,9 +11,19 @@ pub fn approve(findings: &mut [Finding]) -> usize {
     for finding in findings.iter_mut().filter(|finding| needs_approval(finding)) {
         finding.severity = Severity::Note;
         finding.message.insert_str(0, "approved: ");
+        finding.help = finding.help.take().and_then(without_advice);
         approved += 1;
     }
     approved
+}
+
+/// The help no longer has to say how to approve the change.
+fn without_advice(help: String) -> Option<String> {
+    match help.strip_suffix(guard_loosened::HELP) {
+        Some("") => None,
+        Some(detail) => Some(detail.trim_end_matches([';', ' ']).into()),
+        None => Some(help),
+    }
 }
 
 fn needs_approval(finding: &Finding) -> bool {

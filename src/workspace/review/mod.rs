@@ -2,6 +2,7 @@
 
 mod affected;
 mod approval;
+mod history;
 mod moves;
 mod since;
 mod staged;
@@ -29,6 +30,7 @@ use crate::stack::profile::Profile;
 use crate::text::Source;
 use crate::tree::{self, ReadError, Tree};
 pub use approval::approve;
+pub use history::{History, LogEntry};
 use moves::Moves;
 use staged::Staged;
 
@@ -172,10 +174,10 @@ impl Review {
             result.is_checked &= staged.changes_file(&target.path) || !result.findings.is_empty();
             result.notice = staged::unstaged_edit_notice(workspace, result).or(result.notice.take());
         }
-        let config = if existed || exists { Some(config) } else { self.base_config_of_absent(workspace, &target.path) };
-        // Without a config or settings at the base, there was nothing to loosen.
-        if let Some(config) = config.filter(|config| existed || config.source.is_some()) {
-            self.compare_configs(&config, &head.job, result);
+        if let Some(old) = self.config_to_compare(workspace, target, [existed, exists], head.job.config) {
+            let new = head.job.config;
+            result.findings.extend(engine::compare_configs(&old, new, head.job.options.today));
+            result.quoted.extend(old.profiles.iter().chain(&new.profiles).filter_map(Profile::source).cloned());
         }
     }
 
@@ -204,14 +206,24 @@ impl Review {
         if config.source.as_ref().is_some_and(has_moved_away) { None } else { Some(config) }
     }
 
-    fn compare_configs(&self, base: &Config, head: &Job, result: &mut FileResult) {
-        let pair = [base, head.config].map(|config| config.source.as_ref().map(|source| source.id));
-        if self.compared.lock().expect("no holder panics").insert(pair) {
-            result.findings.extend(engine::compare_configs(base, head.config, head.options.today));
-            result
-                .quoted
-                .extend(base.profiles.iter().chain(&head.config.profiles).filter_map(Profile::source).cloned());
+    /// The base's counterpart of the target's `config`, unless another target has already given this pair.
+    fn config_to_compare(
+        &self,
+        workspace: &Workspace,
+        target: &Target,
+        [existed, exists]: [bool; 2],
+        config: &Config,
+    ) -> Option<Arc<Config>> {
+        let old = match self.moves.old_path(&target.path) {
+            Some(old_path) if existed || exists => self.base_config(workspace, old_path),
+            _ => self.base_config_of_absent(workspace, &target.path)?,
+        };
+        // Without a config or settings at the base, there was nothing to loosen.
+        if !existed && old.source.is_none() {
+            return None;
         }
+        let pair = [&*old, config].map(|config| config.source.as_ref().map(|source| source.id));
+        self.compared.lock().expect("no holder panics").insert(pair).then_some(old)
     }
 
     /// A config that cannot be read counts as none, so that a commit can fix it.
