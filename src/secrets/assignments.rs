@@ -55,6 +55,7 @@ impl<'a> AssignmentReader<'a> {
         } else if name.eq_ignore_ascii_case(b"bearer") && self.text[word.end..].starts_with(b" ") {
             self.read_scalar(Assignment { value: word.end + 1, form: Form::Prose }, NameKind::Token, found);
         } else if let Some(assignment) = self.assignment(word)
+            && !self.is_keyword(assignment.value)
             && let Some(kind) = self.kind(word, assignment)
         {
             self.read_value(assignment, kind, found);
@@ -62,6 +63,12 @@ impl<'a> AssignmentReader<'a> {
                 self.read_value(Assignment { value, ..assignment }, kind, found);
             }
         }
+    }
+
+    /// Many values in a settings file are `true` or `false`, and their names need not be looked up.
+    fn is_keyword(&self, value: usize) -> bool {
+        let rest = &self.text[value..];
+        matches!(rest.strip_prefix(b"true").or(rest.strip_prefix(b"false")), Some([b',' | b'\n' | b'\r' | b'}', ..]))
     }
 
     fn kind(&self, word: Span, assignment: Assignment) -> Option<NameKind> {

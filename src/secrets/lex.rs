@@ -9,8 +9,18 @@ const QUOTES: [&str; 6] = ["\"", "'", "“", "”", "‘", "’"];
 const MAX_COMMENTS: usize = 8;
 const MAX_COMMENT_LENGTH: usize = 200;
 
+/// The search looks at every byte of every file, and a table is quicker than five comparisons.
+static IS_WORD_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+    IS_WORD_BYTE[usize::from(byte)]
 }
 
 /// The runs of letters, digits, `_` and `-`.
@@ -22,18 +32,29 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = Span> {
 pub fn runs(text: &[u8], belongs: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = Span> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        while !belongs(*text.get(at)?) {
-            at += match text[at..] {
-                [b'\\', b'\\' | b'n' | b'r' | b't', ..] => 2,
-                [b'\\', b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => 6,
-                [b'%', a, b, ..] if a.is_ascii_digit() && b.is_ascii_hexdigit() => 3,
-                _ => 1,
-            };
+        loop {
+            let start = at + text[at..].iter().position(|&byte| belongs(byte))?;
+            match escaped_length(&text[at..start], &text[start..]) {
+                0 => {
+                    at = skip(text, start, belongs);
+                    return Some(Span::new(start, at));
+                }
+                length => at = start + length,
+            }
         }
-        let start = at;
-        at = skip(text, start, belongs);
-        Some(Span::new(start, at))
     })
+}
+
+/// How many bytes at the start of `rest` belong to an escape that starts at the end of `before`.
+fn escaped_length(before: &[u8], rest: &[u8]) -> usize {
+    let is_backslash_escaped = || before.iter().rev().take_while(|&&byte| byte == b'\\').count().is_multiple_of(2);
+    match (before.last(), rest) {
+        (Some(b'%'), [a, b, ..]) if a.is_ascii_digit() && b.is_ascii_hexdigit() => 2,
+        (Some(b'\\'), _) if is_backslash_escaped() => 0,
+        (Some(b'\\'), [b'n' | b'r' | b't', ..]) => 1,
+        (Some(b'\\'), [b'u', a, b, c, d, ..]) if [a, b, c, d].iter().all(|digit| digit.is_ascii_hexdigit()) => 5,
+        _ => 0,
+    }
 }
 
 /// The runs of letters and digits.
@@ -67,7 +88,10 @@ pub fn skip_comments(text: &[u8], start: usize) -> usize {
 
 /// The offset after the quote at `at`, which may be escaped. If there is no quote, this is `at`.
 pub fn skip_quote(text: &[u8], at: usize) -> usize {
-    let quote = skip(text, at, |byte| byte == b'\\');
+    let quote = match text.get(at) {
+        Some(b'"') => return at + 1,
+        _ => skip(text, at, |byte| byte == b'\\'),
+    };
     QUOTES.iter().find(|it| text[quote..].starts_with(it.as_bytes())).map_or(at, |it| quote + it.len())
 }
 

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::names::NameKind;
-use super::{Confidence, find, in_file, lex, random};
+use super::{Confidence, Secret, find, in_file, lex, random};
+use crate::id::Id;
+use crate::parallel;
 use crate::text::Source;
 
 /// A message may print a part of a value. This much of a random secret is recognised.
@@ -29,18 +31,28 @@ pub struct Mask {
     /// The hashes of parts of secrets. They are in lower case, because some messages print values in lower case.
     fragments: FxHashSet<u64>,
     fragment_lengths: BTreeSet<usize>,
+    /// The secrets of each file that was learnt, so that showing the file needs no second search.
+    by_file: FxHashMap<Id, Vec<Secret>>,
 }
 
 impl Mask {
     /// Remembers the secrets in a file.
     pub fn learn(&mut self, source: &Source) {
-        // A placeholder such as `ollama` is often the name of something else too.
-        for secret in in_file(source).into_iter().filter(|secret| secret.confidence > Confidence::Placeholder) {
-            let written = &source.bytes()[secret.span.range()];
-            self.remember(written, secret.confidence);
-            if let Some(decoded) = lex::unescape(written) {
-                self.remember(decoded.as_bytes(), secret.confidence);
+        self.learn_all(&[source]);
+    }
+
+    /// Searches many files in parallel.
+    pub fn learn_all(&mut self, sources: &[&Source]) {
+        for (source, secrets) in sources.iter().zip(parallel::map(sources, |source| in_file(source))) {
+            // A placeholder such as `ollama` is often the name of something else too.
+            for secret in secrets.iter().filter(|secret| secret.confidence > Confidence::Placeholder) {
+                let written = &source.bytes()[secret.span.range()];
+                self.remember(written, secret.confidence);
+                if let Some(decoded) = lex::unescape(written) {
+                    self.remember(decoded.as_bytes(), secret.confidence);
+                }
             }
+            self.by_file.insert(source.id, secrets);
         }
     }
 
@@ -68,11 +80,14 @@ impl Mask {
 
     /// The content of a file, with its secrets masked.
     pub fn file<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
-        self.bytes(source.bytes())
+        match self.by_file.get(&source.id) {
+            Some(secrets) => self.hide(source.bytes(), secrets),
+            None => self.hide(source.bytes(), &in_file(source)),
+        }
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.bytes(text.as_bytes()) {
+        match self.hide(text.as_bytes(), &find(text.as_bytes())) {
             Cow::Borrowed(_) => text.into(),
             Cow::Owned(masked) => String::from_utf8_lossy(&masked).into_owned().into(),
         }
@@ -98,9 +113,9 @@ impl Mask {
         }
     }
 
-    fn bytes<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+    fn hide<'a>(&self, text: &'a [u8], secrets: &[Secret]) -> Cow<'a, [u8]> {
         let mut masked = Cow::Borrowed(text);
-        for secret in find(text) {
+        for secret in secrets {
             put_stars(&mut masked.to_mut()[secret.span.range()]);
         }
         if self.fragments.is_empty() {

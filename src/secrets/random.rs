@@ -12,6 +12,9 @@ const MIN_LENGTH: usize = 16;
 /// The ends of a random string may read as words by chance, so this much is enough between two words.
 const MIN_LENGTH_BETWEEN_WORDS: usize = 12;
 
+/// Short pieces such as `A22B` or `GGUF` never add up to a key.
+const MAX_SHORT_PIECE: usize = 4;
+
 const MIN_SCORE: i32 = 9;
 
 /// A path may hold short random names, such as that of a temporary directory.
@@ -21,33 +24,33 @@ const MIN_SCORE_IN_PATH: i32 = 36;
 const PUNCTUATION_COST: i32 = 6;
 
 /// For each letter from `a` to `z`, the letters that often follow it in English and in the names of programs.
-const FOLLOWERS: [&str; 26] = [
-    "bcdfgiklmnprstuvwy",
-    "aeilorsu",
-    "acehiklortu",
-    "abdeilorsu",
-    "acdefgiklmnpqrstvwxy",
-    "aefilortu",
-    "aehilnoprsu",
-    "aeiortu",
-    "abcdefglmnoprstvxz",
-    "esu",
-    "eis",
-    "adeilmostuy",
-    "abeimopsu",
-    "acdefgiklnostuv",
-    "abcdfgiklmnoprstuvwxy",
-    "aeilmoprstu",
-    "uw",
-    "acdegiklmnorstuvy",
-    "acehiklopqstuy",
-    "acehilmorstuy",
-    "abcdegilmnprstx",
-    "aei",
-    "aehinors",
-    "eipt",
-    "aps",
-    "ae",
+const FOLLOWERS: [u32; 26] = [
+    letter_set("bcdfgiklmnprstuvwy"),
+    letter_set("aeilorsu"),
+    letter_set("acehiklortu"),
+    letter_set("abdeilorsu"),
+    letter_set("acdefgiklmnpqrstvwxy"),
+    letter_set("aefilortu"),
+    letter_set("aehilnoprsu"),
+    letter_set("aeiortu"),
+    letter_set("abcdefglmnoprstvxz"),
+    letter_set("esu"),
+    letter_set("eis"),
+    letter_set("adeilmostuy"),
+    letter_set("abeimopsu"),
+    letter_set("acdefgiklnostuv"),
+    letter_set("abcdfgiklmnoprstuvwxy"),
+    letter_set("aeilmoprstu"),
+    letter_set("uw"),
+    letter_set("acdegiklmnorstuvy"),
+    letter_set("acehiklopqstuy"),
+    letter_set("acehilmorstuy"),
+    letter_set("abcdegilmnprstx"),
+    letter_set("aei"),
+    letter_set("aehinors"),
+    letter_set("eipt"),
+    letter_set("aps"),
+    letter_set("ae"),
 ];
 
 /// A hexadecimal number after one of these words is the id of a commit.
@@ -66,6 +69,9 @@ pub fn spans(text: &[u8]) -> impl Iterator<Item = Span> {
 }
 
 fn spans_in_run(text: &[u8], run: Span) -> Vec<Span> {
+    if !may_hold_key(&text[run.range()]) {
+        return Vec::new();
+    }
     // A report must name its file, so the directory of a project stays readable whatever it is called.
     let project_length = memchr::memmem::rfind(&text[run.range()], b"/.pi/").unwrap_or(0);
     let run = Span::new(run.start + project_length, run.end);
@@ -86,6 +92,12 @@ fn spans_in_run(text: &[u8], run: Span) -> Vec<Span> {
         group.end -= usize::from(group.end < run.end);
     }
     groups
+}
+
+/// Nearly every run consists of words and short pieces. Those add up to a key only in blocks, between dashes.
+fn may_hold_key(run: &[u8]) -> bool {
+    lex::pieces(run).any(|piece| piece.len() > MAX_SHORT_PIECE && !is_word(piece))
+        || dashed_parts(run).any(is_key_in_blocks)
 }
 
 /// What is left of a run without its words and commit ids.
@@ -125,8 +137,7 @@ fn is_key_in_path(group: &[u8]) -> bool {
 fn best_score(group: &[u8]) -> i32 {
     let (mut total, mut best) = (0, 0);
     for piece in lex::pieces(group) {
-        // Short pieces such as `A22B` or `GGUF` never add up to a key.
-        let limit = if piece.len() <= 4 { PUNCTUATION_COST } else { i32::MAX };
+        let limit = if piece.len() <= MAX_SHORT_PIECE { PUNCTUATION_COST } else { i32::MAX };
         total = (total - PUNCTUATION_COST).max(0) + score(piece).min(limit);
         best = best.max(total);
     }
@@ -203,5 +214,17 @@ fn pair_score(first: u8, second: u8) -> i32 {
 }
 
 fn often_follows(first: u8, second: u8) -> bool {
-    FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')].as_bytes().contains(&second.to_ascii_lowercase())
+    FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')] & letter_bit(second) != 0
+}
+
+const fn letter_bit(letter: u8) -> u32 {
+    1 << (letter.to_ascii_lowercase() - b'a')
+}
+
+const fn letter_set(letters: &str) -> u32 {
+    let (mut set, mut rest) = (0, letters.as_bytes());
+    while let [letter, others @ ..] = rest {
+        (set, rest) = (set | letter_bit(*letter), others);
+    }
+    set
 }

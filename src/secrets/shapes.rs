@@ -5,6 +5,9 @@ use memchr::memmem;
 use super::{Confidence, Secret, data, lex, random, urls, values};
 use crate::text::Span;
 
+/// No shape allows a shorter body.
+pub const MIN_BODY_LENGTH: usize = 16;
+
 /// A kind of token that starts with a fixed prefix. The rest of the token is its body.
 pub struct Shape {
     pub prefix: &'static str,
@@ -34,10 +37,13 @@ impl<'a> ShapeReader<'a> {
     /// Reads the credentials that start in `word` or directly after it.
     pub fn read(&mut self, word: Span, found: &mut Vec<Secret>) {
         let (name, after) = (&self.text[word.range()], &self.text[word.end..]);
+        // A token is long, so it fits in a short word only if punctuation joins that word to the next.
+        let may_go_on = matches!(after, [b'.' | b'|' | b'/' | b'+' | b'=', ..]);
+        let last_start = if may_go_on { word.end } else { word.end.saturating_sub(MIN_BODY_LENGTH) };
         let mut start = word.start;
-        for piece in name.split(|byte| matches!(byte, b'-' | b'_')) {
+        while start < last_start {
             found.extend(self.prefixed_token(start));
-            start += piece.len() + 1;
+            start = lex::skip(&self.text[..last_start], start, |byte| !matches!(byte, b'-' | b'_')) + 1;
         }
         match (name, after) {
             (_, [b':', b'/', b'/', ..]) => urls::read_login(self.text, word.end + 3, found),
@@ -110,7 +116,7 @@ impl<'a> ShapeReader<'a> {
 /// A branch such as `sk-1234-fix-login` has a known prefix, but too little of the rest is random.
 fn is_random_body(body: &[u8], min: usize) -> bool {
     let enough = min * 3 / 4;
-    let is_random_piece = |piece: &[u8]| piece.len() >= enough.max(16) && random::score(piece) > 4;
+    let is_random_piece = |piece: &[u8]| piece.len() >= enough.max(MIN_BODY_LENGTH) && random::score(piece) > 4;
     lex::pieces(body).any(is_random_piece)
-        || random::spans(body).map(|span| span.range().len()).sum::<usize>() >= enough.max(16)
+        || random::spans(body).map(|span| span.range().len()).sum::<usize>() >= enough.max(MIN_BODY_LENGTH)
 }

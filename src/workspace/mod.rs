@@ -131,9 +131,7 @@ impl Workspace {
     /// A mask that knows the secrets of the user's files and of `sources`.
     fn mask<'a>(&'a self, sources: impl IntoIterator<Item = &'a Arc<Source>>) -> Mask {
         let mut mask = Mask::default();
-        for source in self.user_sources().chain(sources) {
-            mask.learn(source);
-        }
+        mask.learn_all(&Vec::from_iter(self.user_sources().chain(sources).map(Arc::as_ref)));
         mask
     }
 

@@ -151,6 +151,7 @@ fn data() -> serde_json::Value {
 fn every_shape_is_certain_and_has_its_own_name() {
     let mut random = fastrand::Rng::with_seed(2);
     for shape in data()["shapes"].as_array().unwrap() {
+        assert!(shape["min"].as_u64().unwrap() >= super::shapes::MIN_BODY_LENGTH as u64, "{shape}");
         let length = shape["max"].as_u64().unwrap_or(shape["min"].as_u64().unwrap() + 8) as usize;
         for (prefix, alphabet) in shape["prefixes"].as_array().unwrap().iter().flat_map(|it| [(it, BASE62), (it, HEX)])
         {
