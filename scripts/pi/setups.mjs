@@ -78,7 +78,7 @@ function pattern(random, { provider, id, name }) {
   const full = `${provider}/${id}`;
   const plain = [full, full, id, name, part, `${provider}/${part}`, full.toUpperCase(), ` ${provider} / ${id} `];
   const globs = [`${provider}/*`, `${provider}/**`, `*${part}*`, `**/${id}`, `${id.slice(0, start)}*`, "*", "**"];
-  const odd = [`!${provider}/*`, `!${full}`, `{${provider},none}/*`, `${full.slice(0, -1)}?`, `@(${provider}|none)/*`];
+  const odd = [`!${provider}/*`, `!${full}`, `{${provider},none}/*`, `${full.slice(0, -1)}?`, `*/@(${part.replaceAll(/[^\w.-]/g, "?")}|none)*`];
   const text = random.pick(random.pick([plain, plain, plain, globs, globs, [...odd, "", provider, "no-such-model"]]));
   return text + random.pick(["", "", "", `:${random.pick(LEVELS)}`, random.pick([":loud", ":high:low", ":low:loud"])]);
 }

@@ -17,8 +17,8 @@ pub fn is_needed(tree: &dyn Tree, pi_dir: &Path) -> bool {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Trust<'a> {
+    Trusted,
     /// The value that decides is a member of `trust.json`, or else `defaultProjectTrust`.
-    Trusted(Value<'a>),
     Refused(Value<'a>),
     /// pi asks in a terminal. Without one it does not trust the project.
     Undecided,
@@ -36,17 +36,17 @@ impl<'a> Trust<'a> {
             };
             let mut nearest = dir.ancestors().filter_map(|dir| decisions.get(dir.to_str()?));
             if let Some(decision) = nearest.find(|decision| !decision.is_null()) {
-                return if decision.is_truthy() { Self::Trusted(decision) } else { Self::Refused(decision) };
+                return if decision.is_truthy() { Self::Trusted } else { Self::Refused(decision) };
             }
         }
         match user_settings.and_then(|root| root.get("defaultProjectTrust")) {
-            Some(default) if default.as_str() == Some("always") => Self::Trusted(default),
+            Some(default) if default.as_str() == Some("always") => Self::Trusted,
             Some(default) if default.as_str() == Some("never") => Self::Refused(default),
             _ => Self::Undecided,
         }
     }
 
     pub fn is_trusted(self) -> bool {
-        matches!(self, Self::Trusted(_))
+        matches!(self, Self::Trusted)
     }
 }

@@ -205,11 +205,14 @@ fn user_files(workspace: &Workspace) -> Vec<Target> {
 }
 
 /// pi does not search upwards, so a file in a parent directory is not the one in force here.
-fn refuse_parent_file(workspace: &Workspace) -> Result<()> {
+pub(super) fn parent_file(workspace: &Workspace) -> Option<String> {
     let inside_repository = workspace.repositories.cwd.ancestors().take_while(|dir| !dir.join(".git").exists());
     let mut files = inside_repository.filter_map(Path::parent).map(|parent| parent.join(PROJECT_SETTINGS));
-    if let Some(file) = files.find(|file| file.is_file()) {
-        let file = workspace.display_path(&file);
+    files.find(|file| file.is_file()).map(|file| workspace.display_path(&file))
+}
+
+fn refuse_parent_file(workspace: &Workspace) -> Result<()> {
+    if let Some(file) = parent_file(workspace) {
         bail!(
             "there is no {PROJECT_SETTINGS} here, and pi does not look in parent directories; \
              for {file}, pass `--settings {file}`"

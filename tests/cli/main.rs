@@ -38,6 +38,7 @@ mod shared;
 mod show;
 #[cfg(unix)]
 mod staged;
+mod startup;
 mod support;
 #[cfg(unix)]
 mod versions;

@@ -17,7 +17,7 @@ fn governance() {
 }
 
 #[test]
-fn launch_and_show() {
+fn launch() {
     check_page("docs/launch.md");
 }
 
@@ -25,6 +25,11 @@ fn launch_and_show() {
 fn models_and_mcp() {
     check_page("docs/models-json.md");
     check_page("docs/mcp-json.md");
+}
+
+#[test]
+fn show() {
+    check_page("docs/show.md");
 }
 
 #[test]

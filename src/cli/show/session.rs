@@ -14,7 +14,7 @@ impl Session {
             "reason": self.model.reason,
             "thinking_reason": self.thinking.value.as_ref().map(|_| &self.thinking.reason),
             "skipped_default": skipped.map(|skipped| json!({"model": skipped.value, "reason": skipped.reason})),
-            "credential": if self.assumes_credential { Some("assumed") } else { self.credential },
+            "credential_source": if self.assumes_credential { Some("assumed") } else { self.credential_source },
             "trusted": self.is_trusted,
             "notes": self.notes,
         })
@@ -27,7 +27,7 @@ impl Session {
         if let Some(level) = &self.thinking.value {
             rows.push(["thinking".into(), level.clone(), self.thinking.reason_with_location()]);
         }
-        if let Some(source) = self.credential {
+        if let Some(source) = self.credential_source {
             rows.push(["credential".into(), source.into(), String::new()]);
         }
         let mut paragraphs = vec![console.table(rows)];

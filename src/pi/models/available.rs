@@ -1,5 +1,7 @@
 //! The models that pi can choose from: those whose provider has a credential, or is assumed to have one.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
 use super::catalog::Catalog;
@@ -33,36 +35,62 @@ impl ModelSupply<'_, '_> {
 
 pub(super) struct Available<'a, 'f> {
     supply: ModelSupply<'a, 'f>,
-    /// In pi's order.
-    models: Vec<Candidate<'a>>,
+    /// In lower case. Where credentials are assumed, only these providers have one.
+    named: FxHashSet<String>,
+    /// The default model, if the catalog lacks it but pi may have it.
+    unseen: Option<ModelRef<'a>>,
+    models: OnceCell<Vec<Candidate<'a>>>,
 }
 
 impl<'a, 'f> Available<'a, 'f> {
     /// `named` are the providers that the settings name. `default` is the default model, if pi can start it.
     pub fn new(supply: ModelSupply<'a, 'f>, named: &[&str], default: Option<ModelRef<'a>>) -> Self {
-        let catalog = supply.catalog;
-        let named: FxHashSet<_> = named.iter().map(|name| name.to_lowercase()).collect();
-        let mut models = Vec::new();
-        for provider in catalog.providers() {
-            let has_credential = match supply.credentials {
-                Credentials::Assumed => named.contains(&provider.to_lowercase()),
-                Credentials::Known(store) => store.source(provider, catalog).is_some(),
-            };
-            if has_credential {
-                models.extend(catalog.models(provider).into_iter().map(Candidate::from));
-            }
-        }
-        if let Credentials::Known(store) = supply.credentials {
-            models.retain(|candidate| store.allows(candidate.model));
-        }
-        if let Some(unseen) = default.filter(|model| !catalog.contains(*model)) {
-            models.push(Candidate::new(unseen, unseen.id));
-        }
-        Self { supply, models }
+        let named = named.iter().map(|name| name.to_lowercase()).collect();
+        let unseen = default.filter(|model| !supply.catalog.contains(*model));
+        Self { supply, named, unseen, models: OnceCell::new() }
     }
 
-    pub fn select(&self, pattern: ModelPattern<'a>) -> Selection<'a> {
-        let selection = pattern.select(&self.models);
+    fn has_provider(&self, provider: &str) -> bool {
+        match self.supply.credentials {
+            Credentials::Assumed => self.named.contains(&provider.to_lowercase()),
+            Credentials::Known(store) => store.source(provider, self.supply.catalog).is_some(),
+        }
+    }
+
+    fn is_allowed(&self, model: ModelRef) -> bool {
+        match self.supply.credentials {
+            Credentials::Assumed => true,
+            Credentials::Known(store) => store.allows(model),
+        }
+    }
+
+    /// In pi's order.
+    fn models(&self) -> &[Candidate<'a>] {
+        self.models.get_or_init(|| {
+            let catalog = self.supply.catalog;
+            let providers = catalog.providers().filter(|provider| self.has_provider(provider));
+            let listed = providers.flat_map(|provider| catalog.models(provider));
+            let allowed = listed.filter(|model| self.is_allowed(model.reference)).map(Candidate::from);
+            allowed.chain(self.unseen.map(|model| Candidate::new(model, model.id))).collect()
+        })
+    }
+
+    /// What a pattern selects among these models.
+    pub fn select(&self, pattern: ModelPattern) -> Selection<'a> {
+        if let Some(selection) = self.supply.catalog.select_bundled(pattern)
+            && selection.models.iter().all(|model| self.has_provider(model.provider) && self.is_allowed(*model))
+        {
+            return selection;
+        }
+        if self.unseen.is_none() && self.supply.catalog.providers_for(pattern).next().is_none() {
+            return pattern.select(&[]);
+        }
+        pattern.select(self.models())
+    }
+
+    /// As [`Available::select`], and if that finds nothing, among the models that the user may have.
+    pub fn select_or_guess(&self, pattern: ModelPattern<'a>) -> Selection<'a> {
+        let selection = self.select(pattern);
         if !selection.models.is_empty() {
             return selection;
         }
@@ -92,7 +120,7 @@ impl<'a, 'f> Available<'a, 'f> {
         }
         let thinking = pattern.split_level().1;
         match pattern.exact() {
-            Some(model) => Some(Selection { models: vec![model], thinking, ..Selection::default() }),
+            Some(model) => Some(Selection::with_model(model, thinking)),
             None if written.provider.contains(['*', '?', '[', '!', '{']) => None,
             None => Some(Selection { is_uncertain: true, ..Selection::default() }),
         }
@@ -100,7 +128,7 @@ impl<'a, 'f> Available<'a, 'f> {
 
     /// The default model of the first provider in pi's fixed list that has one available, or else the first model.
     pub fn fallback(&self) -> Option<ModelRef<'a>> {
-        let models = || self.models.iter().map(|candidate| candidate.model);
+        let models = || self.models().iter().map(|candidate| candidate.model);
         let mut defaults = Provider::in_fallback_order().filter_map(Provider::default_model);
         defaults.find(|default| models().any(|model| model == *default)).or_else(|| models().next())
     }

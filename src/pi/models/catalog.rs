@@ -74,9 +74,17 @@ impl<'a> Catalog<'a> {
         Some(self.file()?.value(self.custom().get(provider)?.entry?))
     }
 
-    /// For a bundled model no file is read, because a file cannot remove one.
     pub fn contains(&self, model: ModelRef) -> bool {
-        Provider::named(model.provider).is_some_and(|provider| provider.has(model.id)) || self.get(model).is_some()
+        self.as_bundled(model).is_some() || self.get(model).is_some()
+    }
+
+    /// Most lookups end here and read no file, because `models.json` cannot remove a bundled model.
+    fn as_bundled(&self, model: ModelRef) -> Option<ModelRef<'static>> {
+        if self.files.downloaded.is_some() {
+            return None;
+        }
+        let provider = Provider::named(model.provider)?;
+        provider.models().find(|id| *id == model.id).map(|id| ModelRef { provider: provider.name, id })
     }
 
     pub fn has_provider(&self, name: &str) -> bool {
@@ -109,8 +117,17 @@ impl<'a> Catalog<'a> {
 
     /// What a pattern selects if every provider has a credential.
     pub fn select(&self, pattern: ModelPattern) -> Selection<'_> {
+        if let Some(selection) = self.select_bundled(pattern) {
+            return selection;
+        }
         let models = self.providers_for(pattern).flat_map(|provider| self.models(provider));
         pattern.select(&models.map(Candidate::from).collect::<Vec<_>>())
+    }
+
+    /// The usual entry is the full name of a bundled model, and needs no search.
+    pub(super) fn select_bundled(&self, pattern: ModelPattern) -> Option<Selection<'static>> {
+        let model = self.as_bundled(pattern.exact()?)?;
+        Some(Selection::with_model(model, pattern.split_level().1))
     }
 
     /// The providers, without most of those in which the pattern cannot match.

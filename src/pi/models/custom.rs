@@ -41,9 +41,8 @@ impl CustomProviders {
         let accepted = file.and_then(ModelsFile::new);
         let mut all = Self { is_file_dropped: file.is_some() && accepted.is_none(), ..Self::default() };
         for (name, stored) in downloaded.and_then(Document::object).into_iter().flat_map(Value::members) {
-            let is_newer = stored.get("lastModified").and_then(Value::as_f64).is_some_and(|date| date > CATALOG_DATE);
-            if is_newer && Provider::current(name).is_some() {
-                all.get_or_insert(name).add_downloaded(stored);
+            if Provider::current(name).is_some() {
+                all.add_downloaded(name, stored);
             }
         }
         for entry in accepted.iter().flat_map(|file| &file.providers).filter(|entry| entry.fault.is_none()) {
@@ -58,6 +57,25 @@ impl CustomProviders {
 
     pub fn iter(&self) -> impl Iterator<Item = &CustomProvider> {
         self.providers.iter()
+    }
+
+    /// OpenRouter and Radius list the models of one account, and that list replaces the bundled one.
+    fn add_downloaded(&mut self, provider: &str, stored: Value) {
+        let written = stored.get("models").into_iter().flat_map(Value::items);
+        let models: Vec<_> = written.filter_map(|model| CustomModel::from_download(provider, model)).collect();
+        let is_for_account = matches!(provider, "openrouter" | "radius");
+        let is_newer = stored.get("lastModified").and_then(Value::as_f64).is_some_and(|date| date > CATALOG_DATE);
+        if models.is_empty() || !(is_for_account || is_newer) {
+            return;
+        }
+        let provider = self.get_or_insert(provider);
+        if is_for_account {
+            provider.models.clear();
+            provider.positions.clear();
+        }
+        for model in models {
+            provider.insert(model);
+        }
     }
 
     fn get_or_insert(&mut self, name: &str) -> &mut CustomProvider {
@@ -91,18 +109,6 @@ impl CustomProvider {
         }
     }
 
-    fn add_downloaded(&mut self, stored: Value) {
-        for written in stored.get("models").into_iter().flat_map(Value::items) {
-            let text = |key| written.get(key).and_then(Value::as_str);
-            if let Some(id) = text("id")
-                && text("provider") == Some(&self.name)
-                && text("type").is_none_or(|model_type| model_type == "chat")
-            {
-                self.insert(CustomModel { is_downloaded: true, ..CustomModel::from_definition(id, written) });
-            }
-        }
-    }
-
     fn apply(&mut self, entry: &ProviderEntry) {
         self.entry = Some(entry.written.id());
         for model in entry.models() {
@@ -127,6 +133,14 @@ impl CustomModel {
         let mut model = Self::new(id, id, DEFAULT_FACTS);
         model.set_fields(written);
         model
+    }
+
+    fn from_download(provider: &str, written: Value) -> Option<Self> {
+        let text = |key| written.get(key).and_then(Value::as_str);
+        if text("provider") != Some(provider) || text("type").is_some_and(|model_type| model_type != "chat") {
+            return None;
+        }
+        Some(Self { is_downloaded: true, ..Self::from_definition(text("id")?, written) })
     }
 
     /// A definition, an override and a downloaded model all use the same field names.

@@ -63,6 +63,12 @@ pub struct Selection<'a> {
     pub is_uncertain: bool,
 }
 
+impl<'a> Selection<'a> {
+    pub(super) fn with_model(model: ModelRef<'a>, thinking: Option<ThinkingLevel>) -> Self {
+        Self { models: vec![model], thinking, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct ModelPattern<'a> {
     /// The entry as it is written.

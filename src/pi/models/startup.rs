@@ -1,9 +1,11 @@
 //! The model and the thinking level that a new session starts with, and why.
 
+use std::cell::LazyCell;
+
 use super::available::{Available, ModelSupply};
 use super::catalog::Catalog;
 use super::credentials::Credentials;
-use super::patterns::{Candidate, ModelPattern};
+use super::patterns::{Candidate, ModelPattern, Selection};
 use super::thinking::Thinking;
 use crate::json::Value;
 use crate::pi::settings::Setting;
@@ -15,6 +17,8 @@ pub struct Startup<'a> {
     /// None if no model is available, or if the files do not tell which one starts.
     pub model: Option<ModelRef<'a>>,
     pub reason: Reason<'a>,
+    /// An entry of `enabledModels` that decides the answer, although we cannot tell what it matches.
+    pub uncertain_entry: Option<Value<'a>>,
     settings: Setting<'a>,
     catalog: &'a Catalog<'a>,
     /// The level that ends the entry of `enabledModels` which selects the model.
@@ -73,48 +77,47 @@ type DefaultModel<'a> = (ModelRef<'a>, Value<'a>);
 impl<'a> Startup<'a> {
     /// Decides as pi does for a new session that is started without flags. `settings` is the root.
     pub fn new(settings: Setting<'a>, supply: ModelSupply<'a, '_>) -> Self {
-        let start =
-            |model, reason, pattern_level| Self { model, reason, settings, catalog: supply.catalog, pattern_level };
+        let start = |model, reason| Self {
+            model,
+            reason,
+            uncertain_entry: None,
+            settings,
+            catalog: supply.catalog,
+            pattern_level: None,
+        };
         let default = default_model(settings, supply);
         let patterns = enabled_models(settings);
-        if let (Ok((model, written)), []) = (default, patterns.as_slice()) {
-            return start(Some(model), Reason::DefaultPair(written), None);
+        if let Ok((model, written)) = default
+            && let Some((selection, entry)) = entry_that_selects(model, &patterns, supply)
+        {
+            return start(Some(model), Reason::DefaultPair(written)).selected_by(entry, &selection);
         }
 
         let mut named: Vec<_> = patterns.iter().filter_map(|(pattern, _)| pattern.prefix()).collect();
         named.extend(settings.at("defaultProvider").text());
-        let available = Available::new(supply, &named, default.ok().map(|(model, _)| model));
+        let available = Available::new(supply, &named, None);
         let unused = default.map_or_else(|unused| unused, |(_, written)| UnusedDefault::LeftOut(written));
-
-        if let Ok((model, written)) = default {
-            let alone = [supply.catalog.get(model).map_or_else(|| Candidate::new(model, model.id), Candidate::from)];
-            for &(pattern, entry) in &patterns {
-                // A pattern that misses the model when it stands alone needs no search among the others.
-                let quick = pattern.select(&alone);
-                if quick.is_uncertain || (!quick.models.is_empty() && available.select(pattern).models.contains(&model))
-                {
-                    let level = available.select(pattern).thinking.map(|level| (level, entry));
-                    return start(Some(model), Reason::DefaultPair(written), level);
-                }
-            }
-        }
         for &(pattern, entry) in &patterns {
-            let selection = available.select(pattern);
+            let selection = available.select_or_guess(pattern);
             if selection.is_uncertain || !selection.models.is_empty() {
                 let reason = Reason::FirstEnabled { entry, default: unused };
-                return start(
-                    selection.models.first().copied(),
-                    reason,
-                    selection.thinking.map(|level| (level, entry)),
-                );
+                return start(selection.models.first().copied(), reason).selected_by(entry, &selection);
             }
         }
+
         // If nothing matches, `enabledModels` does not limit the choice.
-        match (default, available.fallback(), supply.credentials) {
-            (Ok((model, written)), _, _) => start(Some(model), Reason::DefaultPair(written), None),
-            (Err(_), None, Credentials::Known(_)) => start(None, Reason::NoModel(unused), None),
-            (Err(_), model, _) => start(model, Reason::Fallback(unused), None),
+        if let Ok((model, written)) = default {
+            return start(Some(model), Reason::DefaultPair(written));
         }
+        match (available.fallback(), supply.credentials) {
+            (None, Credentials::Known(_)) => start(None, Reason::NoModel(unused)),
+            (model, _) => start(model, Reason::Fallback(unused)),
+        }
+    }
+
+    fn selected_by(self, entry: Value<'a>, selection: &Selection) -> Self {
+        let pattern_level = selection.thinking.map(|level| (level, entry));
+        Self { pattern_level, uncertain_entry: selection.is_uncertain.then_some(entry), ..self }
     }
 
     /// The model that `defaultProvider` and `defaultModel` name, whether it starts or not.
@@ -146,6 +149,32 @@ fn default_model<'a>(settings: Setting<'a>, supply: ModelSupply) -> Result<Defau
         return Err(UnusedDefault::NoCredential(written));
     }
     Ok((model, written))
+}
+
+/// The first entry that selects the default model, or may do so.
+fn entry_that_selects<'a>(
+    default: ModelRef<'a>,
+    patterns: &[(ModelPattern<'a>, Value<'a>)],
+    supply: ModelSupply<'a, '_>,
+) -> Option<(Selection<'a>, Value<'a>)> {
+    // The user may have no other credential, so where we assume them, no other provider takes a match away.
+    let available = Available::new(supply, &[default.provider], Some(default));
+    let alone =
+        LazyCell::new(|| [Candidate::new(default, supply.catalog.get(default).map_or(default.id, |it| it.name))]);
+    for &(pattern, entry) in patterns {
+        // A pattern that misses the model when it stands alone needs no search among the others.
+        let quick = pattern.select(&*alone);
+        if quick.is_uncertain {
+            return Some((quick, entry));
+        }
+        if !quick.models.is_empty() {
+            let selection = available.select(pattern);
+            if selection.models.contains(&default) {
+                return Some((selection, entry));
+            }
+        }
+    }
+    None
 }
 
 /// Each pattern, with the value that holds it. Given a string for the list, pi takes each character for a pattern.
