@@ -9,7 +9,7 @@ const TEAM_FILE_BYTES = 7000;
 const PROVIDERS = ["anthropic", "github-copilot", "openai", "openai-codex"];
 const WORDS = "audit brief cache docs edit focus graph index lint notes plan query review search trace web".split(" ");
 
-/** @type {Record<string, string[]>} */
+/** @type {Record<string, import("../pi/catalog.mjs").Provider>} */
 const CATALOG = readJson(schemaPath("models.json")).providers;
 const STACK_KEYS = [...keysOf(readJson(schemaPath("pi-stack.schema.json")))].filter(
   ({ path, schema }) =>

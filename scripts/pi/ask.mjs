@@ -2,11 +2,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { parseArgs } from "node:util";
 import { scratchDirectory, writeFiles } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
 import { compareSetups } from "./compare-setups.mjs";
 import { damage, samples } from "./generate.mjs";
+import { options } from "./options.mjs";
 import { isUnreadable, loadPi } from "./oracle.mjs";
 
 /** @typedef {import("./oracle.mjs").Place} Place */
@@ -21,21 +21,6 @@ const MAY_CRASH = ["fails to start if", "fails once this is installed"];
 const FILES_PER_CALL = 500;
 const FILES_PER_PROGRAM_START = 50;
 const DAMAGED_TEXTS_PER_FILE = 10;
-
-const { values: options } = parseArgs({
-  options: {
-    modules: { type: "string", default: "" },
-    binary: { type: "string", default: "" },
-    files: { type: "string", default: "5000" },
-    setups: { type: "string", default: "2000" },
-    record: { type: "string" },
-    seed: { type: "string", default: "1" },
-  },
-});
-if (![options.files, options.setups, options.seed].every((number) => /^\d+$/.test(number))) {
-  console.error("usage: scripts/ask-pi [--binary FILE] [--files COUNT] [--setups COUNT] [--record FILE] [--seed NUMBER]");
-  process.exit(2);
-}
 
 const binary = resolve(options.binary);
 const scratch = scratchDirectory();

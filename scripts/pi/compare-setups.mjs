@@ -64,7 +64,8 @@ export async function compareSetups({ modules, binary, scratch, random, count, r
     const shown = show(binary, machine);
     const started = await pi.session(machine);
     const answers = [{ who: "pilot-lint says", session: shown.session }];
-    if (index % SETUPS_PER_PROGRAM_START === 0) answers.push({ who: "the program starts", session: pi.programSession(machine) });
+    if (index % SETUPS_PER_PROGRAM_START === 0)
+      answers.push({ who: "the program starts", session: pi.programSession(machine) });
     const other = answers.find(({ session }) => describe(session) !== describe(started));
     if (other) {
       failed++;

@@ -2,22 +2,13 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseArgs } from "node:util";
 import { scratchDirectory, writeFiles } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
 import { keysOf, put, readJson, schemaPath } from "../lib/schemas.mjs";
+import { options } from "./options.mjs";
 
 /** @typedef {{path: string, rule: string, severity: string, pointer: string, message: string}} Finding */
 
-const { values: options } = parseArgs({
-  // scripts/ask-pi gives each of its scripts the same arguments.
-  options: {
-    modules: { type: "string", default: "" },
-    binary: { type: "string", default: "" },
-    files: { type: "string", default: "3000" },
-    seed: { type: "string", default: "1" },
-  },
-});
 const random = new Random(Number(options.seed));
 const scratch = scratchDirectory();
 const binary = resolve(options.binary);
@@ -59,7 +50,7 @@ const thinned = (object) => Object.fromEntries(Object.entries(object).filter(() 
 /**
  * `file` with a random value at one of its keys. `entry` is the name for each map.
  * @param {unknown} file
- * @param {keyof KEYS} kind
+ * @param {keyof typeof KEYS} kind
  * @param {string} entry
  */
 function changed(file, kind, entry) {

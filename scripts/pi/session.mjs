@@ -39,7 +39,9 @@ export async function loadSessions(modules) {
    * @returns {Promise<boolean | undefined>}
    */
   function isTrusted({ cwd, agentDir }) {
-    const defaultProjectTrust = pi.SettingsManager.create(cwd, agentDir, { projectTrusted: false }).getDefaultProjectTrust();
+    const defaultProjectTrust = pi.SettingsManager.create(cwd, agentDir, {
+      projectTrusted: false,
+    }).getDefaultProjectTrust();
     const trustStore = new ProjectTrustStore(agentDir);
     const projectTrustContext = { hasUI: false };
     return resolveProjectTrusted({ cwd, trustStore, defaultProjectTrust, projectTrustContext }).catch(() => undefined);

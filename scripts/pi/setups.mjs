@@ -21,7 +21,7 @@ const CUSTOM_IDS = ["small", "Small", "org/big:8b", "coder[1m]", "coder_2", "cod
 const LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
 const ODD_LEVELS = ["High", "", null, 3];
 /** pi runs a `!command` of models.json only for a request. */
-const API_KEYS = ["none", "none", "$OWN_KEY", "Bearer ${OWN_KEY}", "$$OWN_KEY", "!false", undefined];
+const API_KEYS = ["none", "none", "$OWN_KEY", `Bearer \${OWN_KEY}`, "$$OWN_KEY", "!false", undefined];
 /** These are addresses, and no set-up should name a host. */
 const NOT_GENERATED = /_URI\b|file:/;
 
@@ -39,7 +39,8 @@ const some = (random, most, make) => Array.from({ length: 1 + random.below(most)
  * @param {number} times
  * @param {Record<string, unknown>} members
  */
-const partOf = (random, times, members) => Object.fromEntries(Object.entries(members).filter(() => random.oneIn(times)));
+const partOf = (random, times, members) =>
+  Object.fromEntries(Object.entries(members).filter(() => random.oneIn(times)));
 
 /** @param {Random} random */
 function modelFields(random) {
@@ -78,7 +79,13 @@ function pattern(random, { provider, id, name }) {
   const full = `${provider}/${id}`;
   const plain = [full, full, id, name, part, `${provider}/${part}`, full.toUpperCase(), ` ${provider} / ${id} `];
   const globs = [`${provider}/*`, `${provider}/**`, `*${part}*`, `**/${id}`, `${id.slice(0, start)}*`, "*", "**"];
-  const odd = [`!${provider}/*`, `!${full}`, `{${provider},none}/*`, `${full.slice(0, -1)}?`, `*/@(${part.replaceAll(/[^\w.-]/g, "?")}|none)*`];
+  const odd = [
+    `!${provider}/*`,
+    `!${full}`,
+    `{${provider},none}/*`,
+    `${full.slice(0, -1)}?`,
+    `*/@(${part.replaceAll(/[^\w.-]/g, "?")}|none)*`,
+  ];
   const text = random.pick(random.pick([plain, plain, plain, globs, globs, [...odd, "", provider, "no-such-model"]]));
   return text + random.pick(["", "", "", `:${random.pick(LEVELS)}`, random.pick([":loud", ":high:low", ":low:loud"])]);
 }
@@ -144,7 +151,9 @@ function downloadedCatalog(random, { provider, id, name }) {
   const server = { api: "openai-completions", baseUrl: "https://models.invalid/v1" };
   const limits = { input: ["text"], contextWindow: 200000, maxTokens: 8000 };
   const models = [{ provider, id, name, reasoning: false, cost, ...server, ...limits, ...modelFields(random) }];
-  return { [provider]: { models, checkedAt: 0, lastModified: CATALOG.generated_at + random.pick([1000, 1000, -1000]) } };
+  return {
+    [provider]: { models, checkedAt: 0, lastModified: CATALOG.generated_at + random.pick([1000, 1000, -1000]) },
+  };
 }
 
 /**
@@ -175,7 +184,9 @@ export function setup(random) {
   }
   if (entries.length > 0) {
     const invalid = random.oneIn(15) ? { invalid: { apiKey: "" } } : {};
-    write("models.json", { providers: { ...Object.fromEntries(entries.map(({ name, entry }) => [name, entry])), ...invalid } });
+    write("models.json", {
+      providers: { ...Object.fromEntries(entries.map(({ name, entry }) => [name, entry])), ...invalid },
+    });
   }
   if (random.oneIn(2)) {
     const signedIn = random.sample([...builtIn, ...configured], 2);
