@@ -1,9 +1,10 @@
 - id: pilot-lint
   name: pilot-lint
-  description: Check pi's settings files
+  description: Check pi's configuration files
   entry: pilot-lint --force-exclude
   language: rust
-  files: &files '(^|/)(\.pi/settings\.json|(\.pi|dot_pi|pi)/agent/settings\.json|\.pi/agents/[^/]+-classifier\.agent\.yaml|pilot-lint\.toml)$'
+  # Any directory may be one of pi's, and --force-exclude skips the files that are not. The prefixes are chezmoi's.
+  files: &files '(^|/)((create_)?(exact_)?(private_)?(readonly_)?(empty_)?(executable_)?((settings|models|mcp|auth|mcp-auth|oauth|session-web-runtime|trust|models-store)\.json|sessions/.+\.jsonl)|\.pi/agents/[^/]+\.ya?ml|pilot-lint\.toml)$'
   types: []
   types_or: [file, symlink]
   require_serial: true
@@ -11,7 +12,7 @@
 # Links are left out, since one could lead the fix out of the repository.
 - id: pilot-lint-fix
   name: pilot-lint --fix
-  description: Apply the safe fixes to pi's settings files, and check what is left
+  description: Apply the safe fixes to pi's configuration files, and check what is left
   entry: pilot-lint --fix --force-exclude
   language: rust
   files: *files

@@ -173,6 +173,8 @@ fn provider(name: &str, catalog: &Schema) -> String {
         format!("takes_oauth: {}, takes_api_key: {}", provider["oauth"] == true, provider["api_key"] == true),
         format!("credentials: {}", lines(credentials.iter().map(text))),
         format!("ids: {}, names: {}", lines(ids.into_iter()), lines(names.into_iter())),
+        format!("other_models: {}", lines(provider.get("other_models").map_or(&[][..], list).iter().map(text))),
+        format!("needs_base_url: {}", provider["needs_base_url"] == true),
         format!("facts: {}", slice(rows.iter().map(model_facts))),
         format!("retired: {}", lines(retired.iter().map(text))),
         format!("folded: {folded:?}"),

@@ -130,3 +130,24 @@ impl FileKind {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_patterns_for_hook_managers_cover_each_kind_of_file() {
+        let manifest = include_str!("../.pre-commit-hooks.yaml");
+        let pattern = manifest.split("&files '").nth(1).and_then(|rest| rest.split('\'').next()).unwrap();
+        let pattern = regex_lite::Regex::new(pattern).unwrap();
+        for (name, _) in PI_FILES {
+            assert!(pattern.is_match(name) && pattern.is_match(&format!("conf/bot/private_{name}")), "{name}");
+            assert!(!pattern.is_match(&format!(".pi/other-{name}")), "{name}");
+            let mut stems = include_str!("../hooks/recipes/lint-staged.json").split(['{', ',', '}']);
+            assert!(stems.any(|stem| name.strip_suffix(".json") == Some(stem)), "{name}");
+        }
+        for path in [CONFIG_FILE, "app/.pi/agents/a.yml", "dot_pi/agent/private_sessions/project/a.jsonl"] {
+            assert!(FileKind::from_path(Path::new(path)).is_some() && pattern.is_match(path), "{path}");
+        }
+    }
+}

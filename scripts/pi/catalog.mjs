@@ -6,7 +6,10 @@ import { pathToFileURL } from "node:url";
  * Id, display name, context window, prices (input, output, cache read, cache write) and thinking levels.
  * @typedef {[string, string, number, number[], string]} Row
  */
-/** @typedef {{default_model?: string, oauth: boolean, api_key: boolean, credentials: string[], models: Row[]}} Provider */
+/**
+ * @typedef {{default_model?: string, oauth: boolean, api_key: boolean, credentials: string[], models: Row[],
+ *   other_models?: string[], needs_base_url?: boolean}} Provider
+ */
 
 /**
  * The smallest sets of variables that give a provider a credential. pi has no list of them, so this offers the
@@ -55,13 +58,19 @@ export async function readCatalog(modules, home) {
   };
   /** @type {Record<string, Provider>} */
   const providers = {};
-  for (const { id, auth } of runtime.getProviders()) {
+  for (const provider of runtime.getProviders()) {
+    const { id, auth } = provider;
+    /** @type {any[]} */
+    const all = provider.getAllModels?.() ?? provider.getModels();
+    const others = all.filter(({ type }) => type && type !== "chat").map((model) => `${model.type} ${model.id}`);
     providers[id] = {
       default_model: defaultModelPerProvider[id],
       oauth: Boolean(auth.oauth),
       api_key: Boolean(auth.apiKey),
       credentials: auth.apiKey ? await credentialsOf(auth.apiKey) : [],
+      needs_base_url: all.some(({ baseUrl }) => !baseUrl) || undefined,
       models: runtime.getModels(id).map(row),
+      other_models: others.length > 0 ? others : undefined,
     };
   }
   const fallback_order = Object.keys(defaultModelPerProvider);

@@ -49,8 +49,10 @@ pub fn lint_config(context: &ConfigContext) -> Vec<Finding> {
 
 fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let fields = rules::fields::root(job, document);
     Findings::collect(&mut findings, rules::for_kind(job.kind), |rule, out| match (&rule.check, context) {
         (Check::Text(check), _) => check(job, document, out),
+        (Check::Fields(check), _) if let Some(root) = fields => check(job, root, out),
         (Check::Dir(check), _) => check(job, tree::dir_of(&document.source().path), out),
         (Check::Settings(check), Some(context)) => check(context, out),
         (Check::OnRequest(check), Some(context)) if job.config.level(rule).is_some() => check(context, out),

@@ -152,12 +152,18 @@ impl<'a> ProviderEntry<'a> {
         {
             return Some(EntryFault::WrongApi { api, serves, needed });
         }
-        if !is_first || self.built_in().is_some() {
+        if !is_first {
             return None;
         }
-        let field = match (api, own.get("baseUrl").or(shared_url)) {
-            (None, _) => "api",
-            (_, None) => "baseUrl",
+        let lender = self.built_in().filter(|provider| match needed {
+            // A provider with no bundled model of any type gets its chat models from a server.
+            ModelType::Chat => provider.models().next().is_some() || !provider.has_other_models(),
+            _ => provider.has_other(needed.name(), model.id),
+        });
+        let has_url = own.get("baseUrl").or(shared_url).is_some() || lender.is_some_and(|it| !it.needs_base_url);
+        let field = match (api.is_some() || lender.is_some(), has_url) {
+            (false, _) => "api",
+            (_, false) => "baseUrl",
             _ => return None,
         };
         Some(EntryFault::Missing { model: own, field })

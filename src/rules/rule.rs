@@ -44,6 +44,8 @@ pub enum Check {
     Settings(fn(&Context, &mut Findings)),
     /// Works like `Settings`, but is off until the config gives the rule a level.
     OnRequest(fn(&Context, &mut Findings)),
+    /// Gets the object of a `models.json` or an `mcp.json`, if pi itself reads the file.
+    Fields(fn(&Job, Value, &mut Findings)),
     /// Gets one of pi's directories. Its examples list tracked files, each as `PATH` or `PATH: CONTENT`.
     Dir(fn(&Job, &Path, &mut Findings)),
     /// Gets the path at which a file was expected but not found. Its examples list files too, and `LINK -> TARGET`.

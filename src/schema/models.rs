@@ -25,6 +25,10 @@ pub struct Provider {
     ids: Lines,
     names: Lines,
     facts: &'static [ModelFacts],
+    /// The image models and classifiers, each as its type, a space and its id.
+    other_models: Lines,
+    /// Its models have no address of their own, since each customer has a different one.
+    pub needs_base_url: bool,
     retired: Lines,
     /// The current ids and display names, in the form that [`super::spelling::letters`] gives.
     folded: &'static str,
@@ -92,6 +96,15 @@ impl Provider {
 
     pub fn has(&self, id: &str) -> bool {
         self.ids.contains(id)
+    }
+
+    /// Whether it has an image model or a classifier with this id.
+    pub fn has_other(&self, type_name: &str, id: &str) -> bool {
+        self.other_models.contains(&format!("{type_name} {id}"))
+    }
+
+    pub fn has_other_models(&self) -> bool {
+        self.other_models.iter().next().is_some()
     }
 
     pub fn had(&self, id: &str) -> bool {

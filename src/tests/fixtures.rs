@@ -17,10 +17,9 @@ use crate::rules::{self, Check, Rule};
 
 /// The other rules look at more than one text, and have tests of the built program.
 fn checked_rules() -> impl Iterator<Item = &'static Rule> {
-    rules::ALL
-        .iter()
-        .copied()
-        .filter(|rule| matches!(rule.check, Check::Text(_) | Check::Settings(_) | Check::OnRequest(_)))
+    rules::ALL.iter().copied().filter(|rule| {
+        matches!(rule.check, Check::Text(_) | Check::Fields(_) | Check::Settings(_) | Check::OnRequest(_))
+    })
 }
 
 fn is_reported_by(findings: &[Finding], rule: &Rule) -> bool {

@@ -57,7 +57,7 @@ pub fn repository_of_kind<'a>(
 
 fn findings(rule: &Rule, example: &'static str) -> Vec<Finding> {
     match rule.check {
-        Check::Text(_) | Check::Settings(_) | Check::OnRequest(_) => {
+        Check::Text(_) | Check::Fields(_) | Check::Settings(_) | Check::OnRequest(_) => {
             let repository = repository(rule, Scope::Project, []);
             repository.audited_fix(example, Safety::Safe);
             repository.lint(example)

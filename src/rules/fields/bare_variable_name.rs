@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"openai": {"apiKey": "$OPENAI_API_KEY"}}}"#,
     files: &[],
     kinds: &[FileKind::Models, FileKind::Mcp],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
 const DOLLAR_NEEDED_SINCE: Version = Version(0, 79, 4);
@@ -28,8 +28,7 @@ const CREDENTIAL_WORDS: [&str; 5] = ["KEY", "TOKEN", "SECRET", "PASSWORD", "PAT"
 const PLACEHOLDER_WORDS: [&str; 11] =
     ["NO", "NOT", "NONE", "DUMMY", "EMPTY", "FAKE", "UNUSED", "PLACEHOLDER", "YOUR", "HERE", "REPLACE"];
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let Some(root) = super::root(job, document) else { return };
+fn check(job: &Job, root: Value, out: &mut Findings) {
     if job.stated_pi().is_some_and(|version| version < DOLLAR_NEEDED_SINCE) {
         return;
     }

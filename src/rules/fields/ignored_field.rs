@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"openai": {"models": [{"id": "next", "contextWindow": 32000}]}}}"#,
     files: &[],
     kinds: &[FileKind::Models, FileKind::Mcp],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
 /// The levels of `models.json` that people mix up: the path of each, and where its keys belong.
@@ -26,8 +26,8 @@ const LEVELS: [(&str, &str); 3] = [
     ("providers.*.compat", "inside `compat`"),
 ];
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let (Some(root), Some(schema)) = (super::root(job, document), job.kind.schema()) else { return };
+fn check(job: &Job, root: Value, out: &mut Findings) {
+    let Some(schema) = job.kind.schema() else { return };
     for (block, member) in Validation::as_if(schema, root).unknown {
         let name = member.key().unwrap_or_default();
         if let Some(misnamed) = Misnamed::new(block, member) {

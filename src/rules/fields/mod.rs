@@ -6,10 +6,16 @@ pub mod invalid_field;
 pub mod misnamed;
 pub mod variable_kept_as_text;
 
+use super::mcp;
 use super::prelude::*;
-use super::{mcp, providers};
 
-/// The file's object, if pi is the program that reads it.
-fn root<'a>(job: &Job, document: &'a Document) -> Option<Value<'a>> {
-    if job.kind == FileKind::Mcp { mcp::root(job, document) } else { providers::root(job, document) }
+/// The object of a `models.json` or an `mcp.json`, if pi is the program that reads it.
+pub fn root<'a>(job: &Job, document: &'a Document) -> Option<Value<'a>> {
+    let root = document.root().filter(|root| root.is_object())?;
+    let is_read = match job.kind {
+        FileKind::Models => job.is_read_by_pi(),
+        FileKind::Mcp => !mcp::is_for_adapter(job, root),
+        _ => false,
+    };
+    is_read.then_some(root)
 }

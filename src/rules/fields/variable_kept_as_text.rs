@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"openai": {"apiKey": "$WORK_KEY"}}}"#,
     files: &[],
     kinds: &[FileKind::Models, FileKind::Mcp],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
 /// Other programs' ways to name a variable. Each alternative captures the name.
@@ -39,8 +39,7 @@ static FOREIGN_FORMS: LazyLock<Regex> = LazyLock::new(|| {
 /// A command with one of these arguments expands variables by itself: it is a shell, or the `mcp-remote` bridge.
 const EXPANDING_ARGUMENTS: [&str; 6] = ["-c", "-lc", "-ic", "/c", "-Command", "--header"];
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let Some(root) = super::root(job, document) else { return };
+fn check(job: &Job, root: Value, out: &mut Findings) {
     if job.kind == FileKind::Mcp {
         return Server::all(root).for_each(|server| check_server(server, out));
     }

@@ -15,13 +15,10 @@ const ADAPTER_ROOT_KEYS: [&str; 2] = ["imports", "settings"];
 const ADAPTER_SERVER_KEYS: [&str; 6] =
     ["lifecycle", "directTools", "idleTimeout", "exposeResources", "bearerToken", "bearerTokenEnv"];
 
-/// The file's object, unless the file is written for the adapter.
-pub fn root<'a>(job: &Job, document: &'a Document) -> Option<Value<'a>> {
-    let root = document.root().filter(|root| root.is_object())?;
-    let is_for_adapter = ADAPTER_ROOT_KEYS.iter().any(|name| root.get(name).is_some())
+pub fn is_for_adapter(job: &Job, root: Value) -> bool {
+    ADAPTER_ROOT_KEYS.iter().any(|name| root.get(name).is_some())
         || Server::all(root).any(has_adapter_keys)
-        || neighbors::extension_names(job, document).iter().any(|name| name.contains(ADAPTER));
-    (!is_for_adapter).then_some(root)
+        || neighbors::extension_names(job, root.document()).iter().any(|name| name.contains(ADAPTER))
 }
 
 fn has_adapter_keys(server: Server) -> bool {

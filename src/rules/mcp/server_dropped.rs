@@ -19,11 +19,10 @@ pub const RULE: Rule = Rule {
     good: r#"{"mcpServers": {"docs": {"command": "docs-server", "args": ["--stdio"]}}}"#,
     files: &[],
     kinds: &[FileKind::Mcp],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let Some(root) = super::root(job, document) else { return };
+fn check(job: &Job, root: Value, out: &mut Findings) {
     let is_project = !job.is_agent_dir;
     for (server, fault) in mcp::dropped_servers(root, is_project) {
         // A server that is switched off would not run anyway. An override that pi drops switches nothing off.

@@ -13,14 +13,13 @@ pub const RULE: Rule = Rule {
     good: r#"{"mcpServers": {"docs": {"command": "docs-server", "enabled": false}}}"#,
     files: &[],
     kinds: &[FileKind::Mcp],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
 /// The lists with which other programs limit the tools of a server.
 const TOOL_FILTERS: [&str; 4] = ["excludeTools", "disabledTools", "includeTools", "allowedTools"];
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let Some(root) = super::root(job, document) else { return };
+fn check(_: &Job, root: Value, out: &mut Findings) {
     for server in Server::all(root).filter(|server| server.is_enabled()) {
         if let Some(disabled) = server.written.get("disabled")
             && disabled.as_bool() == Some(true)

@@ -14,11 +14,11 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"openai": {"modelOverrides": {"gpt-4o": {"maxTokens": 4096}}}}}"#,
     files: &[],
     kinds: &[FileKind::Models],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    for provider in super::entries(job, document) {
+fn check(_: &Job, root: Value, out: &mut Findings) {
+    for provider in ProviderEntry::all(root) {
         let Some(built_in) = provider.built_in().filter(|_| provider.fault.is_none()) else { continue };
         let overrides = provider.written.get("modelOverrides");
         for model in provider.models() {

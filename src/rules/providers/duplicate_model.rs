@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 
+use crate::pi::models_file::ProviderEntry;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves;
 
@@ -14,11 +15,11 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"openai": {"models": [{"id": "next", "reasoning": true}]}}}"#,
     files: &[],
     kinds: &[FileKind::Models],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    for provider in super::entries(job, document) {
+fn check(_: &Job, root: Value, out: &mut Findings) {
+    for provider in ProviderEntry::all(root) {
         let mut in_force = FxHashMap::default();
         for model in provider.definitions.iter().rev() {
             let last = *in_force.entry((model.model_type, model.id)).or_insert(model.written);

@@ -14,11 +14,11 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"openai": {"baseUrl": "https://proxy.example/v1"}}}"#,
     files: &[],
     kinds: &[FileKind::Models],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    for provider in super::entries(job, document) {
+fn check(_: &Job, root: Value, out: &mut Findings) {
+    for provider in ProviderEntry::all(root) {
         let Some(meant) = intended(&provider) else { continue };
         let message = format!("this entry does not change `{meant}`, because its name differs");
         let finding = out.at_key(provider.written, message).help(format!("did you mean `{meant}`?"));

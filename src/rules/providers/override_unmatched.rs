@@ -16,14 +16,14 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"local": {"api": "openai-completions", "baseUrl": "http://localhost:8080/v1", "models": [{"id": "small"}], "modelOverrides": {"small": {"reasoning": true}}}}}"#,
     files: &[],
     kinds: &[FileKind::Models],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
 /// Only this many of a provider's own models are searched for a similar id, so that the work stays linear.
 const MAX_CANDIDATES: usize = 200;
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    for provider in super::entries(job, document) {
+fn check(_: &Job, root: Value, out: &mut Findings) {
+    for provider in ProviderEntry::all(root) {
         if provider.fault.is_none() && !provider.overrides.is_empty() {
             check_provider(&provider, out);
         }

@@ -16,11 +16,11 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"local": {"api": "openai-completions", "baseUrl": "http://localhost:8080/v1", "models": [{"id": "small"}]}}}"#,
     files: &[],
     kinds: &[FileKind::Models],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    for provider in super::entries(job, document) {
+fn check(job: &Job, root: Value, out: &mut Findings) {
+    for provider in ProviderEntry::all(root) {
         if let Some(fault) = provider.fault
             && misspelled_provider::intended(&provider).is_none()
         {

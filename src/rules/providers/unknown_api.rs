@@ -1,6 +1,6 @@
 use std::cell::LazyCell;
 
-use crate::pi::models_file::ModelType;
+use crate::pi::models_file::{ModelType, ProviderEntry};
 use crate::rules::neighbors;
 use crate::rules::prelude::*;
 use crate::schema::spelling::{self, Misspelling};
@@ -16,12 +16,12 @@ pub const RULE: Rule = Rule {
     good: r#"{"providers": {"local": {"api": "openai-completions", "baseUrl": "http://localhost:8080/v1", "models": [{"id": "small"}]}}}"#,
     files: &[],
     kinds: &[FileKind::Models],
-    check: Check::Text(check),
+    check: Check::Fields(check),
 };
 
-fn check(job: &Job, document: &Document, out: &mut Findings) {
-    let has_extensions = LazyCell::new(|| !neighbors::extension_names(job, document).is_empty());
-    for provider in super::entries(job, document) {
+fn check(job: &Job, root: Value, out: &mut Findings) {
+    let has_extensions = LazyCell::new(|| !neighbors::extension_names(job, root.document()).is_empty());
+    for provider in ProviderEntry::all(root) {
         for (api, model_type) in provider.apis() {
             let Some(name) = api.as_str().filter(|name| !name.is_empty()) else { continue };
             if ModelType::served_by(name).is_some() {
