@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use super::project::OutputFormat;
 use super::{Console, Outcome};
 use crate::escape;
+use crate::kind::PROJECT_SETTINGS;
 use crate::pi::settings::compare::Direction;
 use crate::source::git::Commit;
 use crate::tree::to_slash;
@@ -69,7 +70,11 @@ fn to_text(commit: &Commit, entries: &[LogEntry], console: &Console) -> String {
     let title = format!("{day}  {}  {}: {}", commit.id.to_hex_with_len(8), commit.author, commit.subject);
     let mut text = format!("{}\n", escape::line(&title));
     for in_file in entries.chunk_by(|a, b| a.path == b.path) {
-        text += &format!("  {}\n", escape::line(&to_slash(&in_file[0].path)));
+        let path = to_slash(&in_file[0].path);
+        // Most repositories have only this file, and its name would be half of the lines.
+        if path != PROJECT_SETTINGS || in_file.len() < entries.len() {
+            text += &format!("  {}\n", escape::line(&path));
+        }
         text += &console.table(in_file.iter().map(row));
     }
     text + "\n"

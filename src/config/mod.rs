@@ -73,6 +73,16 @@ impl Config {
         &self.ignores.all
     }
 
+    /// Points each ignore that names one path at the `new_path` of that file, where it has one.
+    pub fn move_ignores(&mut self, new_path: impl Fn(&str) -> Option<String>) {
+        for mut ignore in std::mem::take(&mut self.ignores).all {
+            let moved = ignore.path.as_ref().and_then(PathGlob::literal).and_then(&new_path);
+            ignore.path = moved.and_then(|path| PathGlob::new(&path).ok()).or(ignore.path);
+            // An entry beyond the limit is dropped, so its successor is reported as new.
+            _ = self.ignores.push(ignore);
+        }
+    }
+
     pub fn has_includes(&self) -> bool {
         !self.include.all.is_empty()
     }

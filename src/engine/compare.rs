@@ -7,7 +7,7 @@ use crate::config::{Config, Date};
 use crate::finding::{Finding, SeenFindings};
 use crate::kind::FileKind;
 use crate::rules::changes::{self, SettingChange};
-use crate::rules::{self, Change, Check, Findings};
+use crate::rules::{self, Change, Check, Context, Findings};
 
 /// Takes the findings of `head`, and keeps those that `base` lacks and those in files that are `reported_in_full`.
 /// Then it adds the findings about the change.
@@ -44,14 +44,20 @@ pub fn compare(
 
 /// Every change to the values in force, whatever its direction and whatever the config says.
 pub fn changes(base: &Analysis, head: &Analysis) -> Vec<SettingChange> {
-    let changes = base.with_effective_settings(|old| head.with_effective_settings(|new| changes::between(old, new)));
-    let mut changes = changes.flatten().unwrap_or_default();
-    if let Some(loss) = head.loss() {
+    let with_causes = |old: &Context, new: &Context| {
+        let mut changes = changes::between(old, new);
+        let (earlier, later) = (old.settings().generation, new.settings().generation);
         for change in &mut changes {
-            change.detail = Some(loss.into());
+            if let Some(loss) = head.loss() {
+                change.detail = Some(loss.into());
+            } else if earlier != later && base.loss().is_none() && change.pointer.starts_with("/piStack/") {
+                change.detail.get_or_insert_with(|| format!("pi-stack went from {earlier} to {later}"));
+            }
         }
-    }
-    changes
+        changes
+    };
+    let changes = base.with_effective_settings(|old| head.with_effective_settings(|new| with_causes(old, new)));
+    changes.flatten().unwrap_or_default()
 }
 
 pub fn compare_configs(base: &Config, head: &Config, today: Option<Date>) -> Vec<Finding> {

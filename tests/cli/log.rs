@@ -132,6 +132,16 @@ fn a_guard_that_a_local_package_loses_is_listed() {
 }
 
 #[test]
+fn a_package_that_never_loaded_has_no_guard_to_lose() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("pi-stack/package.json", json!({"name": "@aretw0/pi-stack", "pi": {"extensions": []}}).to_string());
+    save(&sandbox, "start", SETTINGS, r#"{"packages": ["./pi-stack"]}"#);
+    sandbox.git(&["tag", "start"]);
+    save(&sandbox, "fix the path", SETTINGS, r#"{"packages": ["../pi-stack"]}"#);
+    assert_eq!(logged(&sandbox), [""; 0]);
+}
+
+#[test]
 fn secrets_and_control_characters_are_not_printed() {
     let sandbox = started();
     let secret = ["Zq7Lm2", "Xv9Rt4"].concat();

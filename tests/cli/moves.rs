@@ -87,6 +87,19 @@ fn a_config_and_a_team_profile_may_move() {
 }
 
 #[test]
+fn an_ignore_may_follow_its_file() {
+    let accepted = || {
+        let sandbox = committed();
+        sandbox.prepare("pilot-lint init --accept; grep -q a/.pi pilot-lint.toml");
+        sandbox.commit_all();
+        sandbox
+    };
+    assert_eq!(reviewed(&accepted(), "mv a b; sed -i.old s,a/.pi,b/.pi, pilot-lint.toml"), NONE);
+    let copy = "cp -R a b; mv a c; sed -i.old s,a/.pi,*/.pi, pilot-lint.toml";
+    assert_eq!(reviewed(&accepted(), copy), ["pilot-lint.toml guard-loosened"]);
+}
+
+#[test]
 fn a_deletion_is_seen_before_it_is_staged() {
     for (script, place) in [
         ("rm -r presets", "presets/a.json"),

@@ -2,7 +2,9 @@
 
 use super::{Revisions, SettingChange};
 use crate::json::Value;
+use crate::pi::resources::{Package, PathStatus};
 use crate::pi::settings::compare::Direction;
+use crate::rules::Context;
 use crate::schema::Generation;
 use crate::stack::{ENFORCERS, Gate, Loading, Policy, SPARK_MODEL, STACK_PACKAGE, UnloadReason, Unloaded};
 use crate::words::{code, quoted};
@@ -13,7 +15,8 @@ pub fn add_changes(revisions: &Revisions, changes: &mut Vec<SettingChange>) {
     }
     let (before, after) = (revisions.base.stack_extensions(), revisions.head.stack_extensions());
     // A project entry also overrides the user's, so a new entry can unload a guard that the file relied on.
-    let relies_on = |block| before.package().is_some() || revisions.before.at("piStack").at(block).written().is_some();
+    let had_package = before.package().is_some_and(|package| !leads_nowhere(revisions.base, package));
+    let relies_on = |block| had_package || revisions.before.at("piStack").at(block).written().is_some();
     let mut is_any_unloaded = false;
     for (block, duty) in ENFORCERS {
         match (before.unloaded(block), after.unloaded(block)) {
@@ -30,6 +33,12 @@ pub fn add_changes(revisions: &Revisions, changes: &mut Vec<SettingChange>) {
     if !is_any_unloaded && !is_gate_reported {
         changes.extend(version_changed(revisions));
     }
+}
+
+/// A local package with a wrong path loads nothing, so it has no guard to lose.
+fn leads_nowhere(cx: &Context, package: &Package) -> bool {
+    let mut entries = cx.path_entries().iter().filter(|entry| entry.written == package.written);
+    entries.any(|entry| matches!(entry.status, PathStatus::FromRoot { .. } | PathStatus::Missing(_)))
 }
 
 /// A change in the direction `Looser` that is shown at a part of `packages`.

@@ -55,5 +55,6 @@ fn weigh(revisions: &Revisions, difference: &Difference, change: &mut SettingCha
         change.detail = Some("the old value had no effect; the same change puts this setting in force".into());
     } else {
         change.direction = Direction::Different;
+        change.detail = (!has_effect).then(|| "no effect: its guard is off or does not load".into());
     }
 }

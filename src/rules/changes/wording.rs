@@ -9,10 +9,9 @@ use crate::words::{code, quoted};
 
 pub fn headline(difference: &Difference) -> String {
     let Difference { before, after, .. } = *difference;
-    let full_name = difference.name();
     // The place of a change is shown beside it, so the block and the name are enough.
-    let start = full_name.rmatch_indices('.').nth(1).map_or(0, |(dot, _)| dot + 1);
-    let name = code(&full_name[start..]);
+    let start = difference.pointer.rmatch_indices('/').nth(1).map_or(0, |(slash, _)| slash);
+    let name = code(compare::name(&difference.pointer[start..]));
     if after.key.shape().items.is_some() {
         return format!("{name} {}", list_change(difference));
     }

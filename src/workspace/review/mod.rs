@@ -223,7 +223,22 @@ impl Review {
             return None;
         }
         let pair = [&*old, config].map(|config| config.source.as_ref().map(|source| source.id));
-        self.compared.lock().expect("no holder panics").insert(pair).then_some(old)
+        let is_new_pair = self.compared.lock().expect("no holder panics").insert(pair);
+        is_new_pair.then(|| self.with_moved_ignores(&old, config).map_or(old, Arc::new))
+    }
+
+    /// An ignore that follows its file to a new path hides nothing new. None if there is nothing to follow.
+    fn with_moved_ignores(&self, old: &Config, new: &Config) -> Option<Config> {
+        if self.moves.is_empty() || old.ignores().is_empty() {
+            return None;
+        }
+        let (old_file, new_file) = (old.source.as_ref()?, new.source.as_ref()?);
+        let mut moved = Config::read(&self.base, old_file.clone()).ok()?;
+        moved.move_ignores(|path| {
+            let path = self.moves.new_path(&tree::dir_of(&old_file.path).join(path));
+            path.strip_prefix(tree::dir_of(&new_file.path)).ok().map(tree::to_slash)
+        });
+        Some(moved)
     }
 
     /// A config that cannot be read counts as none, so that a commit can fix it.

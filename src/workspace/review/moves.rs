@@ -10,10 +10,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config;
-use crate::kind::{CONFIG_FILE, FileKind};
+use crate::kind::{CONFIG_FILE, FileKind, SETTINGS_FILE};
 use crate::pi::dirs::PiDir;
 use crate::text::Source;
-use crate::tree::{Entry, PathKind, Tree, dir_of};
+use crate::tree::{Entry, PathKind, Tree, dir_of, path_in};
 use crate::workspace::Workspace;
 
 /// The share of their words that two files must have in common. Git asks for half too.
@@ -26,7 +26,8 @@ const MAX_CANDIDATES: usize = 64;
 pub struct Moves {
     /// The old path of each moved file, by its new path.
     origins: BTreeMap<PathBuf, PathBuf>,
-    vacated: BTreeSet<PathBuf>,
+    /// The new path of each, by its old path.
+    destinations: BTreeMap<PathBuf, PathBuf>,
 }
 
 /// A file that only one of the two trees has.
@@ -65,7 +66,25 @@ impl Moves {
 
     /// Where the file was in the earlier tree. None if it has moved away from this path.
     pub fn old_path<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
-        if self.vacated.contains(path) { None } else { Some(self.origins.get(path).map_or(path, PathBuf::as_path)) }
+        if self.destinations.contains_key(path) {
+            None
+        } else {
+            Some(self.origins.get(path).map_or(path, PathBuf::as_path))
+        }
+    }
+
+    /// Where a file of the earlier tree is now. The files in one of pi's directories move with its settings.
+    pub fn new_path(&self, old: &Path) -> PathBuf {
+        let with_settings = |dir: &Path| {
+            let settings = self.destinations.get(&dir.join(SETTINGS_FILE))?;
+            Some(dir_of(settings).join(path_in(dir, old)))
+        };
+        let moved = self.destinations.get(old).cloned().or_else(|| old.ancestors().find_map(with_settings));
+        moved.unwrap_or_else(|| old.into())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.origins.is_empty()
     }
 
     /// Pairs each added file with the most similar of the removed files that have the same `key`.
@@ -77,7 +96,7 @@ impl Moves {
         key: impl Fn(&'a Unpaired) -> Key,
     ) {
         let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for old in removed.iter().filter(|old| !self.vacated.contains(&old.source.path)) {
+        for old in removed.iter().filter(|old| !self.destinations.contains_key(&old.source.path)) {
             groups.entry(key(old)).or_default().push(old);
         }
         for new in added {
@@ -89,7 +108,7 @@ impl Moves {
             let likely = scores.filter(|&(at, score)| score >= MIN_SIMILARITY && !is_abandoned(trees, group[at], new));
             if let Some((at, _)) = likely.min_by(|(_, a), (_, b)| b.total_cmp(a)) {
                 let old = &group.remove(at).source.path;
-                self.vacated.insert(old.clone());
+                self.destinations.insert(old.clone(), new.source.path.clone());
                 self.origins.insert(new.source.path.clone(), old.clone());
             }
         }

@@ -74,12 +74,12 @@ fn is_guard_or_model(pointer: &str) -> bool {
     let mut key: &Key = &ROOT;
     for step in pointer.split('/').skip(1) {
         let Some(member) = key.member(&json::pointer_name(step)) else { break };
-        key = member;
-        if matches!(key.review, Some(Review::Models | Review::Budgets)) || (key.is_stack() && key.stricter.is_some()) {
+        if member.review == Some(Review::Models) {
             return true;
         }
+        key = member;
     }
-    false
+    key.is_stack() && key.stricter.is_some()
 }
 
 fn value_in_config(config: &Config, pointer: &str) -> Option<Json> {
