@@ -48,9 +48,13 @@ impl Console {
         self.print_verbatim(escape::lines(&self.mask.borrow().text(text.as_ref())).as_bytes())
     }
 
-    pub fn print_json(&self, value: impl serde::Serialize) -> Result<()> {
-        let mut value = serde_json::to_value(value)?;
-        self.mask.borrow().json(&mut value);
+    /// The top-level names are our own, so one such as `session` does not make a secret of what is inside it.
+    pub fn print_json(&self, mut value: serde_json::Value) -> Result<()> {
+        let mask = self.mask.borrow();
+        match &mut value {
+            serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| mask.json(field)),
+            other => mask.json(other),
+        }
         self.print_verbatim(escape::lines(&format!("{value:#}\n")).as_bytes())
     }
 

@@ -138,6 +138,12 @@ fn a_credential_is_neither_printed_nor_run() {
 }
 
 #[test]
+fn a_model_id_is_not_taken_for_a_session_token() {
+    let sandbox = Sandbox::with_settings(pair("fireworks", "accounts/fireworks/models/qwen3p8-max").to_string());
+    assert_eq!(assumed(&sandbox)["model"], "fireworks/accounts/fireworks/models/qwen3p8-max");
+}
+
+#[test]
 fn colony_tables_follow_only_where_pi_stack_is_in_use() {
     let sandbox = Sandbox::with_settings(pair("openai", "gpt-6-sol").to_string());
     assert!(!sandbox.run(&["show"]).stdout.contains("queen"));
