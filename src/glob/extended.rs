@@ -6,7 +6,7 @@ use super::name::NameGlob;
 use super::{MAX_GLOB_BYTES, braces};
 
 /// Nested groups can need very many steps for one path. An ordinary glob needs a few hundred.
-const MAX_STEPS: usize = 50_000;
+const MAX_STEPS: usize = 20_000;
 
 #[derive(Debug)]
 pub struct Glob {

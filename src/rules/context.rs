@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::models::mentions::{self, Mention};
 use super::monitors::MonitorFiles;
+use super::resources::OwnResources;
 use super::{Job, PiVersion, StackVersion};
 use crate::json::{Document, Value};
 use crate::pi::models::Catalog;
@@ -30,6 +31,7 @@ pub struct Context<'a> {
     policy: OnceCell<Option<Box<Policy<'a>>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
+    pub(super) resources: OnceCell<OwnResources<'a>>,
     pub(super) monitors: OnceCell<MonitorFiles>,
     pub(super) catalog: OnceCell<Catalog<'a>>,
     pub(super) pi_version: OnceCell<PiVersion>,
@@ -54,6 +56,7 @@ impl<'a> Context<'a> {
             policy: OnceCell::new(),
             doubtful_models: OnceCell::new(),
             session_model: OnceCell::new(),
+            resources: OnceCell::new(),
             monitors: OnceCell::new(),
             catalog: OnceCell::new(),
             pi_version: OnceCell::new(),

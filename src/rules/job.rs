@@ -5,6 +5,7 @@ use crate::config::{Config, Date};
 use crate::json::Document;
 use crate::kind::FileKind;
 use crate::pi::models::CredentialStore;
+use crate::pi::resources::Machine;
 use crate::pi::settings::Scope;
 use crate::schema::{Generation, KeyScope, Version};
 use crate::stack::profile::Profile;
@@ -73,6 +74,8 @@ pub struct Options {
 /// This machine's own configuration.
 #[derive(Debug, Default)]
 pub struct UserLayer {
+    /// None if there is no home directory.
+    pub machine: Option<Machine>,
     pub settings: Option<Document>,
     /// `~/.pi/agent/settings.json`, which pi-stack reads whatever `PI_CODING_AGENT_DIR` says.
     pub stack_settings: Option<Document>,

@@ -21,6 +21,7 @@ pub mod policy;
 pub mod providers;
 pub mod repository;
 pub mod reserved;
+pub mod resources;
 pub mod secrets;
 pub mod syntax;
 pub mod team;
@@ -70,6 +71,7 @@ pub static ALL: &[&Rule] = &[
     &repository::guard_loosened::RULE,
     &policy::guard_not_enabled::RULE,
     &fields::ignored_field::RULE,
+    &resources::index_hides_extensions::RULE,
     &values::invalid_choice::RULE,
     &fields::invalid_field::RULE,
     &packages::invalid_filter::RULE,
@@ -89,12 +91,15 @@ pub static ALL: &[&Rule] = &[
     &keys::name_not_lower_case::RULE,
     &repository::new_remote_code::RULE,
     &policy::not_a_provider::RULE,
+    &resources::not_an_extension::RULE,
     &values::out_of_range::RULE,
     &providers::override_unmatched::RULE,
+    &packages::package_in_node_modules::RULE,
     &packages::package_loaded_twice::RULE,
     &team::package_unpinned::RULE,
     &paths::path_from_root::RULE,
     &paths::path_leaves_repository::RULE,
+    &paths::pattern_for_user_files::RULE,
     &paths::pattern_matches_nothing::RULE,
     &team::profile_drift::RULE,
     &team::profile_without_settings::RULE,
@@ -113,9 +118,11 @@ pub static ALL: &[&Rule] = &[
     &repository::runtime_state_tracked::RULE,
     &team::schema_violation::RULE,
     &policy::scout_trigger_idle::RULE,
+    &resources::script_not_discovered::RULE,
     &secrets::secret::RULE,
     &mcp::server_dropped::RULE,
     &mcp::server_left_on::RULE,
+    &resources::skill_file_case::RULE,
     &packages::source_taken_for_path::RULE,
     &policy::stack_key_renamed::RULE,
     &policy::stack_key_too_new::RULE,

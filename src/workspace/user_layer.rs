@@ -10,9 +10,11 @@ use super::Workspace;
 use crate::json::{self, Document};
 use crate::kind::{FileKind, MCP_FILE, MODELS_FILE, SETTINGS_FILE};
 use crate::pi::models::CredentialStore;
+use crate::pi::resources::Machine;
 use crate::rules::UserLayer;
 use crate::schema::models::Provider;
-use crate::tree::ReadError;
+use crate::source::Disk;
+use crate::tree::{ReadError, dir_of};
 
 impl Workspace {
     pub(super) fn read_user_layer(&self) -> Result<UserLayer> {
@@ -20,6 +22,7 @@ impl Workspace {
         let stack_file = env::home_dir().map(|home| home.join(".pi/agent").join(SETTINGS_FILE));
         let read = |name| self.read_if_present(&file.with_file_name(name));
         Ok(UserLayer {
+            machine: machine(dir_of(file)),
             settings: self.read_if_present(file)?,
             stack_settings: stack_file.map(|file| self.read_if_present(&file)).transpose()?.flatten(),
             models: read(MODELS_FILE)?,
@@ -39,6 +42,11 @@ impl Workspace {
         };
         document.map(Some).with_context(|| format!("cannot read {}", absolute.display()))
     }
+}
+
+fn machine(agent_dir: &Path) -> Option<Machine> {
+    let home = env::home_dir()?;
+    Some(Machine { tree: Box::new(Disk::new(home.ancestors().last()?)), agent_dir: agent_dir.into(), home })
 }
 
 /// The agent directory that pi would use on this machine.

@@ -29,6 +29,7 @@ mod named;
 mod pages;
 mod profile;
 mod released;
+mod resources;
 mod review;
 mod saved_forms;
 mod schemas;

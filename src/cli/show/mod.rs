@@ -2,6 +2,7 @@
 
 mod colony;
 mod keys;
+mod resources;
 mod session;
 
 use anyhow::Result;
@@ -42,7 +43,8 @@ pub fn run(args: &ShowArgs, console: &Console) -> Result<Outcome> {
 
 impl Overview {
     fn json(&self) -> Json {
-        let mut all = json!({"version": 1, "path": self.path, "session": self.session.json()});
+        let mut all =
+            json!({"version": 1, "path": self.path, "session": self.session.json(), "resources": self.resources});
         self.colony.add_json(&mut all);
         if let Some(keys) = &self.all {
             all["settings"] = keys.iter().map(|(_, shown)| json!(shown)).collect();
@@ -56,6 +58,7 @@ impl Overview {
             if self.exists { format!("{path}\n") } else { format!("Your own settings (there is no {path} here)\n") };
         let mut paragraphs = vec![title];
         paragraphs.extend(self.session.paragraphs(console));
+        paragraphs.extend(self.resources.paragraphs(console));
         if self.colony.is_in_use {
             paragraphs.extend(self.colony.paragraphs(console));
         }

@@ -181,7 +181,7 @@ fn remote_source(text: &str, plain_names: bool) -> Option<String> {
     }
     let git = |address: &str| {
         let source = format!("git:{address}");
-        matches!(PackageSource::parse(&source), PackageSource::Git { is_clonable: true, .. }).then_some(source)
+        matches!(PackageSource::parse(&source), PackageSource::Git { fault: None, .. }).then_some(source)
     };
     let (first, has_slash) = text.split_once('/').map_or((text, false), |(first, _)| (first, true));
     match text.split_once(':') {

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
-    FileScanner, PackageSource, PathEntry, PathStatus, Pattern, PatternAction, PatternList, Resource, discovery,
-    may_be_script,
+    FileScanner, Manifest, PackageSource, PathEntry, PathStatus, Pattern, PatternAction, PatternList, Resource,
+    discovery, manifest,
 };
-use crate::json::{Document, Value};
+use crate::json::Value;
 use crate::tree::{self, PathKind, Tree};
 
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl<'a> Package<'a> {
         let Some(filter) = self.filter(resource) else { return Some(self.autoloads()) };
         let patterns: Vec<_> = filter.strings().map(|(text, _)| Pattern::parse(text)).collect();
         if self.autoloads() && !patterns.is_empty() {
-            return PatternList::new(patterns).enables_without_limit(file);
+            return PatternList::new(patterns).decide(&[file]).map(|decision| decision.is_on);
         }
         for pattern in patterns.iter().rev() {
             if pattern.matches(file)? {
@@ -60,34 +60,6 @@ impl<'a> Package<'a> {
             }
         }
         Some(false)
-    }
-}
-
-/// A `package.json`.
-#[derive(Debug)]
-pub struct Manifest(Document);
-
-impl Manifest {
-    pub fn read(tree: &dyn Tree, dir: &Path) -> Option<Self> {
-        let document = Document::parse(tree.read(&dir.join("package.json")).ok()?).ok()?;
-        document.object().is_some().then_some(Self(document))
-    }
-
-    /// A string at a path such as `version`.
-    pub fn text(&self, path: &[&str]) -> Option<&str> {
-        path.iter().try_fold(self.0.root()?, |value, name| value.get(name))?.as_str()
-    }
-
-    /// The patterns for the members of its workspace. yarn and bun also take them inside an object.
-    pub fn workspaces(&self) -> Vec<&str> {
-        let Some(list) = self.0.root().and_then(|root| root.get("workspaces")) else { return Vec::new() };
-        list.get("packages").unwrap_or(list).strings().map(|(text, _)| text).collect()
-    }
-
-    /// What its `pi` block lists, if it has a list of this kind.
-    pub fn entries(&self, resource: Resource) -> Option<Vec<&str>> {
-        let list = self.0.root()?.get("pi")?.get(resource.name()).filter(|list| list.is_list())?;
-        Some(list.strings().map(|(text, _)| text).collect())
     }
 }
 
@@ -130,10 +102,7 @@ impl<'a> LocalPackage<'a> {
 
     /// Whether its manifest lists resources, or it has a directory such as `extensions`.
     pub fn has_resources(&self) -> bool {
-        Resource::ALL.into_iter().any(|resource| {
-            self.manifest().is_some_and(|manifest| manifest.entries(resource).is_some())
-                || self.tree.kind(&self.dir.join(resource.name())) != PathKind::Missing
-        })
+        manifest::has_resources(self.tree, &self.dir, self.manifest())
     }
 
     pub fn index_script(&self) -> Option<PathBuf> {
@@ -143,10 +112,9 @@ impl<'a> LocalPackage<'a> {
     /// Whether pi finds no resources in the directory, then tries to import it as a script, and fails.
     pub fn fails_to_import(&self) -> bool {
         let is_importable = || {
-            let is_index = |name: &Path| name.file_stem().is_some_and(|stem| stem == "index") && may_be_script(name);
             self.has_resources()
                 || self.manifest().is_some_and(|manifest| manifest.text(&["main"]).is_some())
-                || self.tree.list_unsorted(&self.dir).iter().any(|name| is_index(Path::new(name)))
+                || self.tree.list_unsorted(&self.dir).iter().any(|name| discovery::is_index(Path::new(name)))
         };
         // If the entry has filters, pi loads only what they select.
         !self.package.entry.is_object() && !self.contents.is_importable.get_or_init(is_importable)
@@ -154,25 +122,16 @@ impl<'a> LocalPackage<'a> {
 
     /// The files that its filters choose from, relative to the package. None if they are not known.
     pub fn files(&self, scanner: &FileScanner, resource: Resource) -> Option<Vec<String>> {
-        let listed = self.manifest().and_then(|manifest| manifest.entries(resource)).filter(|list| !list.is_empty());
-        let listed = listed.unwrap_or_else(|| vec![resource.name()]);
-        scanner.count(listed.len())?;
-        let (mut files, mut seen) = (Vec::new(), FxHashSet::default());
-        for entry in listed.into_iter().map(Pattern::parse).filter(|entry| entry.action == PatternAction::Include) {
-            if entry.has_wildcard() {
-                return None;
-            }
-            let path = tree::join(&self.dir, entry.body)?;
-            if !seen.insert(path.clone()) {
-                continue;
-            }
-            let found = scanner.files_at(resource, &path)?;
-            // An ignored path that is missing here may be built or installed before pi starts.
-            if found.is_empty() && self.tree.is_ignored(&path) {
-                return None;
-            }
-            files.extend(found.iter().map(|file| tree::relative_string(&self.dir, file)));
+        let entries = manifest::filtered_entries(self.manifest(), resource);
+        scanner.count(entries.len())?;
+        // An ignored path that is missing here may be built or installed before pi starts.
+        let may_appear = |path: PathBuf| self.tree.is_ignored(&path) && self.tree.kind(&path) != PathKind::File;
+        let mut sources =
+            entries.iter().map(|entry| Pattern::parse(entry)).filter(|it| it.action == PatternAction::Include);
+        if sources.any(|source| source.has_wildcard() || tree::join(&self.dir, source.body).is_none_or(may_appear)) {
+            return None;
         }
-        Some(files)
+        let found = manifest::find_files(scanner, &self.dir, resource, &entries);
+        found.unseen.is_empty().then(|| found.files.iter().map(|file| tree::relative_string(&self.dir, file)).collect())
     }
 }

@@ -12,7 +12,7 @@ use crate::pi::settings::Scope;
 use crate::tree;
 
 /// The kind of source or the git host, and the name within it. Versions and filters make no difference.
-type Identity<'a> = (&'a str, Cow<'a, str>);
+pub(super) type Identity<'a> = (&'a str, Cow<'a, str>);
 
 /// No git host has a colon in its name, so this cannot be confused with one.
 const NPM: &str = "npm:";
@@ -81,7 +81,7 @@ impl<'a> Packages<'a> {
     }
 }
 
-fn identity<'a>(source: &PackageSource<'a>, dir: &Path) -> Identity<'a> {
+pub(super) fn identity<'a>(source: &PackageSource<'a>, dir: &Path) -> Identity<'a> {
     match *source {
         PackageSource::Npm { name, .. } => (NPM, name.into()),
         PackageSource::Git { host, path, .. } => (host, path.into()),

@@ -99,49 +99,71 @@ pub fn all_names(file: &str) -> impl Iterator<Item = &str> {
 /// The patterns of one list, indexed so that only the globs are tried one by one.
 #[derive(Default)]
 pub struct PatternList<'a> {
-    /// The strongest action for each `+path` and `-path`.
-    exact: FxHashMap<&'a str, PatternAction>,
-    /// The strongest action for each other literal pattern.
-    literal: FxHashMap<&'a str, PatternAction>,
+    /// The strongest pattern for each `+path` and `-path`.
+    exact: FxHashMap<&'a str, Rank>,
+    /// The strongest for each other literal pattern.
+    literal: FxHashMap<&'a str, Rank>,
     /// The other patterns. A glob is None if it is too complex to match.
-    globs: Vec<(PatternAction, Option<Glob>)>,
-    has_include: bool,
+    globs: Vec<(Rank, Option<Glob>)>,
+    first_include: Option<usize>,
+}
+
+/// A pattern's action and its position in the list. Of the patterns that match a file, the greatest decides.
+type Rank = (PatternAction, usize);
+
+pub struct Decision {
+    pub is_on: bool,
+    /// Whether any pattern matches the file.
+    pub is_matched: bool,
+    /// The position of the pattern that decides, if one does.
+    pub position: Option<usize>,
 }
 
 impl<'a> PatternList<'a> {
     pub fn new(patterns: impl IntoIterator<Item = Pattern<'a>>) -> Self {
         let mut list = Self::default();
-        for pattern in patterns {
-            list.has_include |= pattern.action == PatternAction::Include;
+        for (position, pattern) in patterns.into_iter().enumerate() {
+            let rank = (pattern.action, position);
+            if pattern.action == PatternAction::Include {
+                list.first_include.get_or_insert(position);
+            }
             if pattern.is_literal() {
                 let index = if pattern.is_exact() { &mut list.exact } else { &mut list.literal };
-                let strongest = index.entry(pattern.target()).or_insert(pattern.action);
-                *strongest = pattern.action.max(*strongest);
+                let strongest = index.entry(pattern.target()).or_insert(rank);
+                *strongest = rank.max(*strongest);
             } else {
-                list.globs.push((pattern.action, Glob::new(pattern.body)));
+                list.globs.push((rank, Glob::new(pattern.body)));
             }
         }
         list
     }
 
-    /// Whether the file stays on. None if the list has more than [`MAX_GLOBS`] globs, or one that is too complex.
-    pub fn enables(&self, file: &str) -> Option<bool> {
-        if self.globs.len() > MAX_GLOBS { None } else { self.enables_without_limit(file) }
+    pub(super) fn glob_count(&self) -> usize {
+        self.globs.len()
     }
 
-    /// As [`Self::enables`], for a caller that asks about only a few files.
-    pub(super) fn enables_without_limit(&self, file: &str) -> Option<bool> {
-        let exact = exact_names(file).filter_map(|name| self.exact.get(name));
-        let literal = all_names(file).filter_map(|name| self.literal.get(name));
-        let mut strongest = exact.chain(literal).max();
-        for (action, glob) in &self.globs {
-            if Some(action) > strongest && glob.as_ref()?.matches_any(all_names(file))? {
-                strongest = Some(action);
+    /// Whether the file stays on. None if the list has more than [`MAX_GLOBS`] globs, or one that is too complex.
+    pub fn enables(&self, file: &str) -> Option<bool> {
+        if self.globs.len() > MAX_GLOBS { None } else { Some(self.decide(&[file])?.is_on) }
+    }
+
+    /// `paths` are the ways to write the path of one file. None if a glob is too complex.
+    pub(super) fn decide(&self, paths: &[&str]) -> Option<Decision> {
+        let names = || paths.iter().flat_map(|path| all_names(path));
+        let exact = paths.iter().flat_map(|path| exact_names(path)).filter_map(|name| self.exact.get(name));
+        let mut strongest = exact.chain(names().filter_map(|name| self.literal.get(name))).max();
+        for (rank, glob) in self.globs.iter().rev() {
+            if Some(rank) > strongest && glob.as_ref()?.matches_any(names())? {
+                strongest = Some(rank);
             }
         }
         Some(match strongest {
-            Some(action) => matches!(action, PatternAction::Include | PatternAction::ForceOn),
-            None => !self.has_include,
+            Some(&(action, position)) => Decision {
+                is_on: matches!(action, PatternAction::Include | PatternAction::ForceOn),
+                is_matched: true,
+                position: Some(position),
+            },
+            None => Decision { is_on: self.first_include.is_none(), is_matched: false, position: self.first_include },
         })
     }
 }

@@ -14,10 +14,21 @@ pub enum PackageSource<'a> {
         host: &'a str,
         path: &'a str,
         reference: Option<&'a str>,
-        is_clonable: bool,
+        /// Why git cannot clone the address, if it cannot.
+        fault: Option<AddressFault<'a>>,
     },
     /// pi treats any other text as a path.
     Local(&'a str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressFault<'a> {
+    /// pi knows which repository is meant, but gives git an address that lacks the host or is malformed.
+    Shorthand,
+    /// pi leaves `#` and this text in the address.
+    Fragment(&'a str),
+    /// It is the address of a web page inside the repository. The text is the directory or file that it shows, if any.
+    Page(&'a str),
 }
 
 const SHORTHANDS: [(&str, &str); 3] =
@@ -60,23 +71,23 @@ impl<'a> PackageSource<'a> {
                 _ => ("github.com", address, false),
             }
         };
+        let fragment = path.split_once('#').map(|(_, fragment)| AddressFault::Fragment(fragment));
         let (path, reference) = path.split_once(['@', '#']).map_or((path, None), |(path, name)| (path, Some(name)));
-        let path = path.trim_end_matches('/');
+        let (path, reference, fault) = match split_page(host, path.trim_end_matches('/')) {
+            Some((repository, branch, inside)) => (repository, branch.or(reference), Some(AddressFault::Page(inside))),
+            None if is_clonable || fragment.is_some() => (path.trim_end_matches('/'), reference, fragment),
+            None => (path.trim_end_matches('/'), reference, Some(AddressFault::Shorthand)),
+        };
         let path = path.strip_suffix(".git").unwrap_or(path);
         let is_valid = path.split_once('/').is_some_and(|(owner, _)| !owner.is_empty())
             && path.split('/').all(|step| step != "..");
-        (is_valid && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git {
-            host,
-            path,
-            reference,
-            is_clonable,
-        })
+        (is_valid && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git { host, path, reference, fault })
     }
 
     pub fn is_installable(&self) -> bool {
         match self {
             Self::Npm { name, .. } => is_npm_name(name),
-            Self::Git { is_clonable, .. } => *is_clonable,
+            Self::Git { fault, .. } => fault.is_none(),
             Self::Local(_) => false,
         }
     }
@@ -89,6 +100,26 @@ impl<'a> PackageSource<'a> {
 
     pub fn is_remote(&self) -> bool {
         !matches!(self, Self::Local(_))
+    }
+}
+
+/// Splits the path of a web page, such as `owner/name/tree/main/tools`, into the repository, the branch and the rest.
+fn split_page<'a>(host: &str, path: &'a str) -> Option<(&'a str, Option<&'a str>, &'a str)> {
+    let (repository, page) = match path.split_once("/-/") {
+        Some(parts) => parts,
+        // Other hosts allow groups inside groups, so a longer path may be a repository there.
+        None if matches!(host, "github.com" | "www.github.com" | "bitbucket.org" | "codeberg.org") => {
+            let (end, _) = path.match_indices('/').nth(1)?;
+            (&path[..end], &path[end + 1..])
+        }
+        None => return None,
+    };
+    match ["tree/", "blob/", "src/branch/", "src/"].iter().find_map(|view| page.strip_prefix(view)) {
+        Some(rest) => {
+            let (branch, inside) = rest.split_once('/').unwrap_or((rest, ""));
+            Some((repository, Some(branch), inside))
+        }
+        None => Some((repository, None, page)),
     }
 }
 
@@ -150,13 +181,13 @@ mod tests {
         for text in [
             "git:example.com/a/b@v1",
             "git:git@example.com:a/b.git",
-            "git:https://example.com/a/b#v1",
+            "git:https://example.com/a/b@v1",
             "https://user:token@example.com/a/b/",
             "ssh://git@example.com:22/a/b",
         ] {
             let source = PackageSource::parse(text);
             assert!(
-                matches!(source, PackageSource::Git { host: "example.com", path: "a/b", is_clonable: true, .. }),
+                matches!(source, PackageSource::Git { host: "example.com", path: "a/b", fault: None, .. }),
                 "{text}"
             );
         }

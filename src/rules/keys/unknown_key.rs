@@ -1,5 +1,6 @@
 use super::suggestion::{self, Suggestion, allows_other_keys, is_comment};
 use crate::finding::Finding;
+use crate::rules::packages::sub_path;
 use crate::rules::paths::cannot_load::is_no_script;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves::{self, Destination};
@@ -45,6 +46,7 @@ fn check(cx: &Context, out: &mut Findings) {
         };
         let finding = out.at_key(member, message).general();
         match suggestion {
+            _ if let Some(help) = sub_path::help_for_key(block, member) => _ = finding.help(help),
             Some(Suggestion::Misspelled(key, misspelling)) => suggest_spelling(cx, finding, member, key, misspelling),
             Some(Suggestion::Synonym(key, value)) => suggest_synonym(cx, finding, block, member, key, value),
             Some(Suggestion::Misplaced(keys)) => suggest_move(cx, finding, block, member, &keys),

@@ -7,6 +7,7 @@ pub mod matching;
 pub mod missing_path;
 pub mod path_from_root;
 pub mod path_leaves_repository;
+pub mod pattern_for_user_files;
 pub mod pattern_matches_nothing;
 mod repoint;
 pub mod unexpanded_variable;

@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::matching::{FileSet, Matcher, can_be_checked, never_matches, suggest_or_help};
-use crate::pi::resources::{FileScanner, PathStatus, Pattern, PatternAction, Resource};
+use crate::pi::resources::{FileScanner, PathStatus, Pattern, PatternAction, Resource, built_in_extensions};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -95,7 +95,18 @@ fn report_unmatched(
             "correct the path, or remove the entry",
         );
     }
+    if resource == Resource::Extensions && built_in_extensions().any(|name| pattern.matches(name) == Some(true)) {
+        return;
+    }
     let finding = out.at(item, format!("{text} matches none of the {} of this file", resource.name()));
+    // With no skills of its own, a project can only mean those of the user or of a package.
+    if resource == Resource::Skills && files.is_empty() && !cx.job.is_agent_dir {
+        finding.help(
+            "it does not reach the skills of the user or of a package; to switch off one of the user's, \
+             list its path and then exclude it, as in [\"~/.agents/skills/NAME\", \"!NAME\"]",
+        );
+        return;
+    }
     if meant.is_none() && (!pattern.is_literal() || files.is_empty()) {
         finding.severity(Severity::Note);
     }
@@ -108,11 +119,9 @@ fn report_unmatched(
 }
 
 fn check_built_in(pattern: Pattern, item: Value, out: &mut Findings) {
-    let examples = Key::find("extensions[]").map_or(&[][..], |key| key.examples);
-    let built_ins = || examples.iter().map(|example| Pattern::parse(example).body);
-    if built_ins().all(|name| pattern.matches(name) == Some(false)) {
+    if built_in_extensions().all(|name| pattern.matches(name) == Some(false)) {
         out.at(item, format!("{} matches none of pi's built-in extensions", item.to_json()))
-            .help(format!("they are {}", all_of(built_ins().map(code))));
+            .help(format!("they are {}", all_of(built_in_extensions().map(code))));
     }
 }
 

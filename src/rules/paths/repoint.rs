@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json;
 use crate::pi::resources::{
-    FileScanner, LocalPackage, Manifest, Package, PackageSource, PathEntry, Pattern, PatternAction, PatternList,
-    Resource, is_loadable_extension,
+    DefaultExport, FileScanner, LocalPackage, Manifest, Package, PackageSource, PathEntry, Pattern, PatternAction,
+    PatternList, Resource,
 };
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
@@ -101,7 +101,10 @@ impl<'a, 'cx> Repointer<'a, 'cx> {
 
     fn is_loadable(&mut self, file: &Path) -> bool {
         let tree = self.cx.job.tree;
-        *self.checked_scripts.entry(tree.resolve(file).0).or_insert_with(|| is_loadable_extension(tree, file))
+        *self
+            .checked_scripts
+            .entry(tree.resolve(file).0)
+            .or_insert_with(|| DefaultExport::from_file(tree, file) == DefaultExport::Present)
     }
 
     /// Whether `path` is in a package that is also loaded from somewhere else. pi exits when their tools collide.

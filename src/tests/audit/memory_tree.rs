@@ -1,4 +1,4 @@
-//! A repository in memory, which tracks all that it holds.
+//! A repository in memory, which tracks all that it holds and does not ignore.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -44,7 +44,7 @@ impl Tree for MemoryTree {
     fn entry(&self, path: &Path) -> Entry {
         match self.files.get(path) {
             Some((entry, _)) => entry.clone(),
-            None if self.is_tracked(path) => Entry::Dir,
+            None if self.paths_in(path).next().is_some() => Entry::Dir,
             None => Entry::Missing,
         }
     }
@@ -59,6 +59,6 @@ impl Tree for MemoryTree {
     }
 
     fn is_tracked(&self, path: &Path) -> bool {
-        self.paths_in(path).next().is_some()
+        self.paths_in(path).next().is_some() && !(self as &dyn Tree).is_ignored(path)
     }
 }

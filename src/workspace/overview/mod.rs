@@ -2,9 +2,11 @@
 
 mod colony;
 mod keys;
+mod resources;
 mod session;
 
 pub use colony::{Classifier, Colony, MonitorRow, RoleRow, Section};
+pub use resources::{ResourceRow, Resources};
 pub use session::{Explained, Session, skipped_default};
 
 use super::in_force::InForce;
@@ -17,6 +19,7 @@ pub struct Overview {
     /// False where the project has no settings file, so that only the user's settings count.
     pub exists: bool,
     pub session: Session,
+    pub resources: Resources,
     pub colony: Colony,
     /// Each key by its dotted name, with `--all`.
     pub all: Option<Vec<(String, InForce)>>,
@@ -30,6 +33,7 @@ impl Overview {
             path: project.display_path(),
             exists: project.exists,
             session: Session::new(project, cx),
+            resources: Resources::new(project, cx),
             colony: Colony::new(cx, policy, workspace),
             all: with_all.then(|| keys::every_key(settings, workspace)),
         }

@@ -7,6 +7,7 @@ use crate::kind::{CONFIG_FILE, PROJECT_SETTINGS};
 use crate::parallel;
 use crate::pi::dirs::PiDir;
 use crate::pi::pins;
+use crate::pi::resources::may_be_script;
 use crate::source::git::{ChangeKind, Changes, Snapshot};
 use crate::tree::{Entry, Tree, dir_of};
 use crate::workspace::{Workspace, dirs};
@@ -77,10 +78,11 @@ fn has_config(workspace: &Workspace, tracked: &[(PathBuf, bool)], changes: &Chan
     workspace.configs.chosen().is_some() || paths.any(|path| path.ends_with(CONFIG_FILE))
 }
 
-/// Rules ask whether any path exists, but outside pi's directories they read only manifests, lockfiles and ignore files.
+/// Rules ask whether any path exists, but outside pi's directories they read only the kinds of file named here.
 fn may_affect_others(path: &Path, kind: ChangeKind) -> bool {
     let name = path.file_name().unwrap_or_default();
     kind == ChangeKind::Replaced
+        || (path.extension().is_some() && may_be_script(path))
         || name.to_str().is_some_and(pins::may_name_version)
         || name.as_encoded_bytes().ends_with(b"ignore")
 }

@@ -98,13 +98,13 @@ fn credential_name(source: CredentialSource) -> &'static str {
     }
 }
 
-fn locate(written: Value, workspace: &Workspace) -> String {
+pub(super) fn locate(written: Value, workspace: &Workspace) -> String {
     let source = written.source();
     format!("{}:{}", short_path(&source.absolute_path(), workspace), source.position(written.member_span().start).line)
 }
 
 /// A file of the home directory is easier to recognise by `~` than by a path that climbs out of the project.
-fn short_path(absolute: &Path, workspace: &Workspace) -> String {
+pub(super) fn short_path(absolute: &Path, workspace: &Workspace) -> String {
     let path = workspace.display_path(absolute);
     match env::home_dir().and_then(|home| absolute.strip_prefix(home).ok().map(to_slash)) {
         Some(in_home) if path.starts_with("../") => format!("~/{in_home}"),

@@ -1,0 +1,164 @@
+//! The packages that bring in extensions, each with the name by which a second copy of it is recognised.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::json::{NodeId, Value};
+use crate::pi::resources::{
+    Item, ItemOrigin, Listing, Manifest, PackageContents, PackageSource, Resource, Setup, Switch, UsedPackage,
+};
+use crate::pi::settings::Scope;
+use crate::tree::{self, Tree};
+
+pub struct PackageCopy<'a> {
+    /// The name in its manifest, or else the one in its source.
+    pub name: String,
+    pub kind: CopyKind<'a>,
+    pub scope: Scope,
+    /// None for a directory that pi finds by itself.
+    pub entry: Option<Value<'a>>,
+    /// Its real directory, if that was read.
+    pub dir: Option<PathBuf>,
+    /// The extensions that are on, by their path in the package. None if they are not known.
+    scripts: Option<FxHashSet<PathBuf>>,
+    /// Whether a filter chooses among its extensions.
+    is_filtered: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum CopyKind<'a> {
+    Npm,
+    /// A directory with a manifest.
+    Checkout,
+    /// A repository that was not read. Its name is only probably that of the package.
+    Repository {
+        owner: &'a str,
+    },
+    /// The same for a directory.
+    UnseenDir,
+}
+
+impl<'a> PackageCopy<'a> {
+    /// In the order of the entries, and then the extensions that are directories with a manifest.
+    pub fn all(setup: &Setup<'a, '_>, listing: &Listing<'a>) -> Vec<Self> {
+        let mut by_package: FxHashMap<(bool, NodeId), Vec<&Item>> = FxHashMap::default();
+        let mut others = Vec::new();
+        for item in listing.items.iter().filter(|item| !matches!(item.switch, Switch::Off(_))) {
+            match item.origin {
+                ItemOrigin::Package(entry) => by_package.entry(key(item.scope, entry)).or_default().push(item),
+                ItemOrigin::Listed(_) | ItemOrigin::Discovered => others.push(item),
+                ItemOrigin::BuiltIn => {}
+            }
+        }
+        let mut reader = NameReader { tree: setup.tree, names: FxHashMap::default() };
+        let mut copies = Vec::new();
+        for used in setup.packages().iter().filter(|used| used.package.may_load_extensions()) {
+            let items = by_package.remove(&key(used.scope, used.package.written)).unwrap_or_default();
+            copies.extend(Self::from_package(&mut reader, used, &items));
+        }
+        copies.extend(others.into_iter().filter_map(|item| Self::from_extension(&mut reader, item)));
+        copies
+    }
+
+    fn from_package(reader: &mut NameReader, used: &UsedPackage<'a>, items: &[&Item]) -> Option<Self> {
+        let UsedPackage { package, scope, contents } = used;
+        let dir = if let PackageContents::Dir(dir) = contents { Some(dir) } else { None };
+        let (name, kind) = match (&package.source, contents) {
+            (PackageSource::Npm { name, .. }, _) => (name.to_string(), CopyKind::Npm),
+            (_, PackageContents::Dir(dir)) => (reader.name(dir)?, CopyKind::Checkout),
+            (PackageSource::Git { path, .. }, _) => {
+                let (owner, name) = path.rsplit_once('/')?;
+                (name.into(), CopyKind::Repository { owner })
+            }
+            (PackageSource::Local(path), PackageContents::Unseen) => {
+                (Path::new(path).file_name()?.to_str()?.into(), CopyKind::UnseenDir)
+            }
+            (PackageSource::Local(_), _) => return None,
+        };
+        Some(Self {
+            name,
+            kind,
+            scope: *scope,
+            entry: Some(package.written),
+            dir: dir.map(|dir| reader.tree.resolve(dir).0),
+            scripts: dir.map(|dir| items.iter().map(|item| tree::relative(dir, &item.path)).collect()),
+            is_filtered: package.filter(Resource::Extensions).is_some(),
+        })
+    }
+
+    /// A script directly in `extensions/` belongs to no package, whatever manifest stands above it.
+    fn from_extension(reader: &mut NameReader, item: &Item<'a>) -> Option<Self> {
+        let is_outer = |dir: &Path| dir == "" || dir.ends_with(Resource::Extensions.name());
+        let mut dirs = item.path.ancestors().skip(1).take(2).take_while(|dir| !is_outer(dir));
+        let (dir, name) = dirs.find_map(|dir| Some((dir, reader.name(dir)?)))?;
+        let manifest_names_it = || {
+            let manifest = Manifest::read(reader.tree, dir)?;
+            let mut scripts = manifest.entries(Resource::Extensions)?.into_iter().filter_map(|it| tree::join(dir, it));
+            scripts.any(|script| script == item.path).then_some(())
+        };
+        if item.path.with_extension("") != dir.join("index") {
+            manifest_names_it()?;
+        }
+        let dir = Some(reader.tree.resolve(dir).0);
+        let (scope, entry) = (item.scope, item.origin.entry());
+        Some(Self { name, kind: CopyKind::Checkout, scope, entry, dir, scripts: None, is_filtered: false })
+    }
+
+    /// The name without its scope, which a repository and a directory do not have.
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn has_certain_name(&self) -> bool {
+        matches!(self.kind, CopyKind::Npm | CopyKind::Checkout)
+    }
+
+    /// Whether the two have the same [`Self::base_name`] because they are one package, and may load the same script.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        let is_same_dir = self.dir.is_some() && self.dir == other.dir;
+        let have_other_scripts = match (&self.scripts, &other.scripts) {
+            (Some(own), Some(others)) => {
+                own.is_empty()
+                    || others.is_empty()
+                    || (self.is_filtered && other.is_filtered && own.is_disjoint(others))
+            }
+            _ => false,
+        };
+        let is_same_package = match (self.has_certain_name(), other.has_certain_name()) {
+            (true, true) => self.name == other.name,
+            (true, false) => other.may_hold(self),
+            (false, true) => self.may_hold(other),
+            (false, false) => false,
+        };
+        is_same_package && !is_same_dir && !have_other_scripts
+    }
+
+    /// Many people call a repository `pi-tools`, so a scope must be the repository's owner.
+    fn may_hold(&self, package: &Self) -> bool {
+        let scope = package.name.strip_prefix('@').and_then(|name| name.split('/').next());
+        let has_other_owner = match (self.kind, scope) {
+            (CopyKind::Repository { owner }, Some(scope)) => !owner.eq_ignore_ascii_case(scope),
+            _ => false,
+        };
+        let loads_nothing = package.scripts.as_ref().is_some_and(FxHashSet::is_empty);
+        !has_other_owner && !loads_nothing && !self.is_filtered && !package.is_filtered
+    }
+}
+
+fn key(scope: Scope, entry: Value) -> (bool, NodeId) {
+    (scope == Scope::User, entry.id())
+}
+
+/// Reads the manifest of each real directory once.
+struct NameReader<'t> {
+    tree: &'t dyn Tree,
+    names: FxHashMap<PathBuf, Option<String>>,
+}
+
+impl NameReader<'_> {
+    fn name(&mut self, dir: &Path) -> Option<String> {
+        let read = || Manifest::read(self.tree, dir)?.text(&["name"]).map(String::from);
+        self.names.entry(self.tree.resolve(dir).0).or_insert_with(read).clone()
+    }
+}
