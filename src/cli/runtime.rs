@@ -17,7 +17,7 @@ pub struct RuntimeArgs {
     #[arg(long, value_name = "X.Y.Z")]
     pi_version: Option<Version>,
 
-    /// The pi-stack to check for [default: from the config or `packages`]
+    /// The pi-stack to check for [default: from `packages` or the config]
     #[arg(long, value_name = "0.7|0.8")]
     pi_stack_version: Option<Generation>,
 

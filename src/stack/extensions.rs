@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::json::Value;
 use crate::pi::resources::{
-    LocalPackage, Manifest, Package, PackageSource, Packages, Pattern, PatternAction, PatternList, Resource,
+    LocalPackage, Manifest, Package, PackageSource, Packages, PathTarget, Pattern, PatternAction, PatternList, Resource,
 };
 use crate::schema::{Key, Version};
 use crate::tree::{self, PathKind, Tree};
@@ -60,6 +60,7 @@ impl fmt::Display for Unloaded<'_> {
 /// The copies of pi-stack that one settings file loads. There may be two, such as a checkout and an emptied release.
 pub struct StackExtensions<'a> {
     root: Value<'a>,
+    tree: &'a dyn Tree,
     /// Those that we can see come first.
     copies: Vec<StackCopy<'a>>,
 }
@@ -91,7 +92,7 @@ impl<'a> StackExtensions<'a> {
             copies.extend(unseen.map(|package| StackCopy { package: package.clone(), version: None, checkout: None }));
         }
         copies.retain(|copy| !packages.is_dropped(&copy.package));
-        Self { root, copies }
+        Self { root, tree, copies }
     }
 
     /// The entry of `packages` that brings in pi-stack.
@@ -114,20 +115,14 @@ impl<'a> StackExtensions<'a> {
     pub fn loading(&self, block: &str) -> Loading<'a> {
         let Some(key) = Key::first_party(block) else { return Loading::Unknown };
         let Some(file) = key.read_by else { return Loading::Unknown };
-        if self.is_listed_directly(file) {
-            return Loading::Yes;
-        }
-        let mut answer = self.main_copy().map_or(Loading::Unknown, |copy| copy.loading(file, key.read_since));
-        if self.copies.len() > 1 {
-            for copy in &self.copies {
-                match copy.loading(file, key.read_since) {
-                    Loading::Yes => return Loading::Yes,
-                    Loading::Unknown => answer = Loading::Unknown,
-                    Loading::No(_) => {}
-                }
-            }
-        }
-        answer
+        let mut answers: Vec<_> = self.copies.iter().map(|copy| copy.loading(file, key.read_since)).collect();
+        answers.extend(self.loading_by_path(file));
+        let precedence = |answer: &Loading| match answer {
+            Loading::Yes => 0,
+            Loading::Unknown => 1,
+            Loading::No(_) => 2,
+        };
+        answers.into_iter().min_by_key(precedence).unwrap_or(Loading::Unknown)
     }
 
     pub fn unloaded(&self, block: &str) -> Option<Unloaded<'a>> {
@@ -146,9 +141,18 @@ impl<'a> StackExtensions<'a> {
         Some(("sessionWeb", self.unloaded("webSessionGateway")?))
     }
 
-    fn is_listed_directly(&self, file: &str) -> bool {
-        let mut paths = self.root.get(Resource::Extensions.name()).into_iter().flat_map(Value::strings);
-        paths.any(|(path, _)| path.ends_with(file) && !path.starts_with(['!', '-']))
+    /// The answer of the top-level `extensions` list, if that names the file and leaves it on.
+    fn loading_by_path(&self, file: &str) -> Option<Loading<'a>> {
+        let entries = self.root.get(Resource::Extensions.name())?.strings().map(|(text, _)| Pattern::parse(text));
+        let (paths, overrides): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.action == PatternAction::Include);
+        let path = paths.iter().find(|path| path.body.ends_with(file))?.body;
+        if PatternList::new(overrides).enables(path) == Some(false) {
+            return None;
+        }
+        match PathTarget::new(path, tree::dir_of(&self.root.source().path)) {
+            PathTarget::Inside(path) if self.tree.kind(&path) == PathKind::Missing => Some(Loading::Unknown),
+            _ => Some(Loading::Yes),
+        }
     }
 }
 

@@ -234,6 +234,17 @@ impl<'a> Quota<'a> {
 }
 
 impl Limit<'_> {
+    /// The amount without its period: "$40", "500" or "650M".
+    pub fn amount_text(&self) -> String {
+        // A share can leave a long fraction.
+        let amount = (self.amount * 1e4).round() / 1e4;
+        match self.quota.unit {
+            Unit::Dollars => dollars(amount),
+            _ if amount >= 1e6 && amount % 1e5 == 0.0 => format!("{}M", json::number(amount / 1e6)),
+            _ => json::number(amount).to_string(),
+        }
+    }
+
     pub fn per_day(&self) -> f64 {
         self.amount / f64::from(self.quota.period.days())
     }
@@ -267,14 +278,13 @@ impl fmt::Display for Period {
 
 impl fmt::Display for Limit<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // A share can leave a long fraction.
-        let amount = (self.amount * 1e4).round() / 1e4;
+        let unit = match self.quota.unit {
+            Unit::Dollars => "",
+            Unit::Tokens => " tokens",
+            Unit::Requests => " requests",
+        };
         let period = if self.quota.period == Period::Monthly { "month" } else { "week" };
-        match self.quota.unit {
-            Unit::Dollars => write!(f, "{} a {period}", dollars(amount)),
-            Unit::Tokens => write!(f, "{} tokens a {period}", json::number(amount)),
-            Unit::Requests => write!(f, "{} requests a {period}", json::number(amount)),
-        }
+        write!(f, "{}{unit} a {period}", self.amount_text())
     }
 }
 

@@ -79,13 +79,9 @@ fn each_kind_of_loosening_is_one_plain_warning_and_its_reverse_is_none() {
         (
             BUDGETS,
             json!({"openai": {"monthlyQuotaCostUsd": 100}, "OpenAI/": {"monthlyQuotaCostUsd": 900}}),
-            "the openai budget was raised from $100 a month to $900 a month",
+            "the openai budget was raised from $100 to $900 a month",
         ),
-        (
-            "/packages",
-            json!(["npm:@aretw0/pi-stack@0.7.0"]),
-            "pi-stack goes back from 0.8 to 0.7, which has fewer guards",
-        ),
+        ("/packages", json!(["npm:@aretw0/pi-stack@0.7.0"]), "pi-stack goes back to 0.7.0, which has fewer guards"),
     ];
     for (pointer, value, expected) in cases {
         let looser = with(guarded(), pointer, value);
@@ -109,7 +105,7 @@ fn a_budget_is_compared_by_its_amount_however_it_is_written() {
     };
     assert_eq!(changed(&guarded(), &share(1000)), [""; 0]);
     assert_eq!(changed(&share(1000), &guarded()), [""; 0]);
-    let raised = "warning the openai budget was raised from $100 a month to $200 a month";
+    let raised = "warning the openai budget was raised from $100 to $200 a month";
     assert_eq!(changed(&share(1000), &share(2000)), [raised]);
 }
 
@@ -118,6 +114,13 @@ fn a_cap_that_is_raised_while_its_policy_is_turned_on_is_a_note() {
     let off = with(guarded(), &format!("{COLONY_BUDGET}/enabled"), false.into());
     let raised = with(guarded(), &format!("{COLONY_BUDGET}/hardCapUsd"), 500.into());
     assert_eq!(changed(&off, &raised), ["note `budgetPolicy.hardCapUsd` was raised from 5 to 500"]);
+}
+
+#[test]
+fn a_cap_that_is_raised_while_its_extension_does_not_load_is_a_note() {
+    let unloaded = with(guarded(), "/packages", json!([{"source": STACK, "extensions": ["!colony-pilot.ts"]}]));
+    let raised = with(unloaded.clone(), &format!("{COLONY_BUDGET}/hardCapUsd"), 500.into());
+    assert_eq!(changed(&unloaded, &raised), ["note `budgetPolicy.hardCapUsd` was raised from 5 to 500"]);
 }
 
 #[test]
@@ -201,6 +204,45 @@ fn a_guard_is_lost_with_its_file_but_not_with_another_way_to_list_it() {
     assert_eq!(after("rm -r pkg/extensions"), ["warning pi-stack and its guards may no longer load"]);
     assert_eq!(after("rm -r pkg"), ["warning pi-stack and its guards are no longer loaded"]);
     assert_eq!(after(&format!("echo '{}' > pkg/package.json", manifest(&["./extensions"]))), [""; 0]);
+}
+
+#[test]
+fn an_extension_may_be_loaded_by_its_own_path() {
+    let direct = |paths: Value| {
+        let filtered = json!([{"source": "../pkg", "extensions": ["!colony-pilot.ts"]}]);
+        let sandbox = with_checkout();
+        sandbox.write(SETTINGS, with(with(guarded(), "/packages", filtered), "/extensions", paths).to_string());
+        review(&sandbox).len()
+    };
+    assert_eq!(direct(json!(["../pkg/extensions/colony-pilot.ts"])), 0);
+    assert_eq!(direct(json!(["../pkg/extensions/colony-pilot.ts", "!colony-*"])), 1);
+    assert_eq!(direct(json!(["../nowhere/extensions/colony-pilot.ts"])), 1);
+
+    let by_path = json!({"extensions": ["~/pi-stack/extensions/colony-pilot.ts"]});
+    assert_eq!(changed(&by_path, &json!({})), ["warning pi-stack and its guards are no longer loaded"]);
+}
+
+#[test]
+fn a_move_between_versions_can_free_something_with_no_change_to_a_key() {
+    let pinned = |version: &str| with(guarded(), "/packages", json!([format!("npm:@aretw0/pi-stack@{version}")]));
+    assert_eq!(changed(&pinned("0.7.0"), &pinned("0.4.0")).len(), 1);
+    assert_eq!(changed(&pinned("0.4.0"), &pinned("0.7.0")), [""; 0]);
+
+    let upgrade = |reserved: &str| {
+        let gate = json!({"sparkGateEnabled": true, "modelGateEnabled": true, "gatedModelRefs": [reserved]});
+        let after = with(guarded(), "/piStack/colonyPilot/modelPolicy", gate);
+        let sandbox = with_checkout();
+        sandbox.write("pkg/package.json", manifest(&["extensions"]).replace("0.8.0", "0.7.0"));
+        sandbox.write(SETTINGS, with(after.clone(), "/packages", json!(["../pkg"])).to_string());
+        sandbox.commit_all();
+        sandbox.write(SETTINGS, after.to_string());
+        review(&sandbox)
+    };
+    assert_eq!(
+        upgrade("openai/gpt-5.5"),
+        ["warning under pi-stack 0.8, the model gate no longer reserves Codex Spark"]
+    );
+    assert_eq!(upgrade("openai-codex/gpt-5.3-codex-spark"), [""; 0]);
 }
 
 #[test]

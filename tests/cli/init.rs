@@ -14,10 +14,7 @@ fn it_records_what_the_projects_keep_to_and_adds_no_finding() {
     sandbox.prepare("mkdir sub; cd sub; pilot-lint init");
     let config = sandbox.read(CONFIG);
     let keys: Vec<_> = config.lines().filter(|line| line.starts_with(char::is_alphabetic)).collect();
-    assert_eq!(
-        keys,
-        ["pi-stack-version = \"0.8\"", "profiles = [\"codex\"]", "allowed-providers = [\"openai-codex\"]"]
-    );
+    assert_eq!(keys, ["profiles = [\"codex\"]", "allowed-providers = [\"openai-codex\"]"]);
     assert_eq!(sandbox.findings(&[]), before);
 }
 

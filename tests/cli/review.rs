@@ -363,7 +363,7 @@ fn a_secret_that_only_the_base_holds_is_masked() {
     sandbox.commit_all();
     sandbox.write("team.json", "{}");
     let loosened = said(&sandbox, "guard-loosened");
-    assert!(loosened[0].contains(r#"from "************" to not pinned"#), "{loosened:?}");
+    assert!(loosened[0].contains(r#"no longer pins `password` to "************""#), "{loosened:?}");
 }
 
 #[test]

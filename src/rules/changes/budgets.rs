@@ -123,7 +123,10 @@ fn loosenings(
 ) -> Vec<SettingChange> {
     let subject = old.subject();
     let mut changes = match new {
-        None => vec![whole_budget(old, block, format!("the {subject} budget ({old}) was removed"))],
+        None => {
+            let more = if old.limits.len() > 1 { " and more" } else { "" };
+            vec![whole_budget(old, block, format!("the {subject} budget ({}{more}) was removed", old.limits[0]))]
+        }
         Some(new) if new.fault() == Some(BudgetFault::SlashInProvider) => {
             vec![whole_budget(old, block, format!("pi-stack 0.7 ignores the {subject} budget"))]
         }
@@ -151,7 +154,8 @@ fn limit_loosenings(old: &ProviderBudget, limit: &Limit, new: &ProviderBudget, b
     let Some(new_limit) = new.limit(limit.quota.unit) else { return vec![dropped_limit(old, limit, new, block)] };
     let mut changes = Vec::new();
     if new_limit.per_day() > limit.per_day() * TOLERANCE {
-        let headline = format!("the {subject} budget was raised from {limit} to {new_limit}");
+        let earlier = if old.period == new.period { limit.amount_text() } else { limit.to_string() };
+        let headline = format!("the {subject} budget was raised from {earlier} to {new_limit}");
         let (old_key, new_key) = (limit.quota.setting, new_limit.quota.setting);
         let is_same_share = old_key.key.name == new_key.key.name && new_key.number() <= old_key.number();
         let change = match limit.quota.total.zip(new_limit.quota.total) {
@@ -198,7 +202,8 @@ fn tightening(old: Option<&ProviderBudget>, new: &ProviderBudget, old_block: Set
         before: old.and_then(|old| old.rule.written()).map(Value::to_json).into(),
         direction: Direction::Stricter,
         values: [old.map_or("no limit".into(), ProviderBudget::to_string), new.to_string()],
-        ..SettingChange::new(pointer(new), before, new.rule, headline)
+        locations: [before.location(), new.rule.location()],
+        ..SettingChange::new(pointer(new), new.rule, new.rule, headline)
     }
 }
 
@@ -207,7 +212,8 @@ fn whole_budget(old: &ProviderBudget, new_block: Setting, headline: String) -> S
         after: Json::Null,
         identity: Json::Null.to_string(),
         values: [old.to_string(), "no limit".into()],
-        ..SettingChange::new(pointer(old), old.rule, new_block.at("providerBudgets"), headline)
+        locations: [old.rule.location(), new_block.at("providerBudgets").location()],
+        ..SettingChange::new(pointer(old), old.rule, old.rule, headline)
     }
 }
 

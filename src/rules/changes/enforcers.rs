@@ -31,7 +31,7 @@ pub fn add_changes(revisions: &Revisions, changes: &mut Vec<SettingChange>) {
     // If the gate's switch is reported, the reader already knows what the other version costs.
     let is_gate_reported = changes.iter().any(|change| change.is_looser() && change.pointer.ends_with("GateEnabled"));
     if !is_any_unloaded && !is_gate_reported {
-        changes.extend(version_changed(revisions));
+        changes.extend(downgrade(revisions).or_else(|| spark_freed_by_upgrade(revisions)));
     }
 }
 
@@ -60,10 +60,13 @@ fn at_package(written: Value, subject: &str, headline: String, values: [String; 
 /// The entry is gone, its directory has lost its extensions, or its filter can no longer be worked out.
 fn package_removed(Revisions { base, head, .. }: &Revisions) -> Option<SettingChange> {
     let (before, after) = (base.stack_extensions(), head.stack_extensions());
-    let old = before.package()?;
+    let old = before.package();
     let is_lost = |block| match (before.loading(block), after.loading(block), after.package()) {
-        (Loading::Yes | Loading::Unknown, Loading::Unknown, None) => true,
-        (Loading::Yes, Loading::Unknown, Some(new)) => new.source == old.source || new.source.is_remote(),
+        (Loading::Yes, Loading::Unknown, None) => true,
+        (Loading::Unknown, Loading::Unknown, None) => old.is_some(),
+        (Loading::Yes, Loading::Unknown, Some(new)) => {
+            old.is_some_and(|old| old.source == new.source) || new.source.is_remote()
+        }
         _ => false,
     };
     if !ENFORCERS.iter().any(|(block, _)| is_lost(block)) {
@@ -73,7 +76,7 @@ fn package_removed(Revisions { base, head, .. }: &Revisions) -> Option<SettingCh
     let headline = format!("pi-stack and its guards {state}");
     let shown = head.root.get("packages").unwrap_or(head.root);
     let mut change = at_package(shown, STACK_PACKAGE, headline, ["loads pi-stack".into(), "without it".into()]);
-    (change.pointer, change.locations[0]) = ("/packages".into(), Some(old.written.into()));
+    (change.pointer, change.locations[0]) = ("/packages".into(), old.map(|old| old.written.into()));
     Some(change)
 }
 
@@ -94,30 +97,33 @@ fn extension_loaded(Revisions { head, .. }: &Revisions, unloaded: &Unloaded) -> 
     SettingChange { direction: Direction::Stricter, ..at_package(written, file, headline, values) }
 }
 
-/// The versions read other keys, so a move between them can free something although no key changed.
-fn version_changed(&Revisions { base, head, before, after }: &Revisions) -> Option<SettingChange> {
-    let (package, _) = head.stack_extensions().release()?;
-    if before.generation == after.generation || before.at("piStack.colonyPilot").written().is_none() {
+/// Up to 0.8, each release added guards.
+fn downgrade(&Revisions { base, head, before, after }: &Revisions) -> Option<SettingChange> {
+    let (package, version) = head.stack_extensions().release()?;
+    let old_version = base.stack_extensions().release().map(|(_, version)| version);
+    let is_older = old_version.map_or(before.generation == Generation::ModelGate, |old| version < old);
+    let has_guards = ENFORCERS.iter().any(|(block, _)| before.at("piStack").at(block).written().is_some());
+    if !is_older || !has_guards || after.generation == Generation::ModelGate {
         return None;
     }
-    let (headline, detail) = match after.generation {
-        Generation::SparkGate => (
-            "pi-stack goes back from 0.8 to 0.7, which has fewer guards".into(),
-            "0.7 does not check the load on the machine, and it ignores `gatedModelRefs`".into(),
-        ),
-        Generation::ModelGate => {
-            let (old, new) = (Policy::new(before).models, Policy::new(after).models);
-            // No release of 0.7 on npm has the gate.
-            let was_gated = old.is_on && old.gate.is_on && base.stack_version()?.npm_pin.is_none();
-            let list = new.gate.models()?;
-            if !was_gated || !new.is_on || list.texts().into_iter().any(Gate::is_spark) {
-                return None;
-            }
-            let detail = format!("add {} to {}", quoted(SPARK_MODEL), code(list.key.name));
-            ("under pi-stack 0.8, the model gate no longer reserves Codex Spark".into(), detail)
-        }
-    };
-    let values = [before, after].map(|settings| format!("pi-stack {}", settings.generation));
-    let change = at_package(package.written, &after.generation.to_string(), headline, values);
-    Some(SettingChange { detail: Some(detail), ..change })
+    let headline = format!("pi-stack goes back to {version}, which has fewer guards");
+    let values = [old_version.map_or(before.generation.to_string(), |old| old.to_string()), version.to_string()];
+    let change = at_package(package.written, &version.to_string(), headline, values);
+    Some(SettingChange { detail: Some("an older release ignores the keys that were added after it".into()), ..change })
+}
+
+/// The gate of 0.7 reserves Codex Spark by itself, but that of 0.8 reserves only what is listed.
+fn spark_freed_by_upgrade(&Revisions { base, head, before, after }: &Revisions) -> Option<SettingChange> {
+    // No release of 0.7 on npm has the gate.
+    base.stack_version().filter(|old| old.generation == Generation::SparkGate && old.npm_pin.is_none())?;
+    let (package, version) = head.stack_extensions().release()?;
+    let (old, new) = (Policy::new(before).models, Policy::new(after).models);
+    let list = new.gate.models()?;
+    if !old.is_on || !old.gate.is_on || !new.is_on || list.texts().into_iter().any(Gate::is_spark) {
+        return None;
+    }
+    let headline = "under pi-stack 0.8, the model gate no longer reserves Codex Spark".into();
+    let change =
+        at_package(package.written, SPARK_MODEL, headline, [before.generation.to_string(), version.to_string()]);
+    Some(SettingChange { detail: Some(format!("add {} to {}", quoted(SPARK_MODEL), code(list.key.name))), ..change })
 }

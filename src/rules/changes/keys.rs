@@ -45,14 +45,19 @@ fn weigh(revisions: &Revisions, difference: &Difference, change: &mut SettingCha
     }
     let block = difference.after.key.steps()[1];
     let [was_on, is_on] = difference.is_in_force;
-    let had_effect = was_on && revisions.base.stack_extensions().may_load(block);
-    let has_effect = is_on && revisions.head.stack_extensions().may_load(block);
-    if had_effect && has_effect {
-        return;
-    }
-    if has_effect && change.is_looser() && difference.before.written().is_some() {
-        change.is_minor = true;
-        change.detail = Some("the old value had no effect; the same change puts this setting in force".into());
+    let [was_unloaded, unloaded] =
+        [revisions.base.stack_extensions().unloaded(block), revisions.head.stack_extensions().unloaded(block)];
+    let reason = match (was_unloaded, unloaded) {
+        (None, None) if was_on && is_on => return,
+        // The value will count as soon as the extension loads again, and that change will look stricter.
+        (Some(_), Some(unloaded)) if was_on && is_on => Some(format!("this has no effect for now, because {unloaded}")),
+        (_, None) if is_on && difference.before.written().is_some() => {
+            Some("the old value had no effect; the same change puts this setting in force".into())
+        }
+        _ => None,
+    };
+    if change.is_looser() && reason.is_some() {
+        (change.is_minor, change.detail) = (true, reason);
     } else {
         change.direction = Direction::Different;
         change.detail = (!has_effect).then(|| "no effect: its guard is off or does not load".into());

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::SettingChange;
 use crate::pi::settings::Setting;
-use crate::pi::settings::compare::{Difference, Direction};
+use crate::pi::settings::compare::{self, Difference, Direction};
 use crate::stack::{Budget, ColonyRole, Policy};
 use crate::words::{code, either, quoted};
 
@@ -81,8 +81,9 @@ impl<'a> Policies<'a> {
     /// A role's provider must be in its own list and in `allowedProviders`, so a looser role list may change nothing.
     /// That does not hold for the queen, to which `allowedProviders` does not apply.
     fn is_role_still_limited(&self, difference: &Difference) -> bool {
-        let (all, old, new) = (self.after.models.providers(None), difference.before.texts(), difference.after.texts());
-        let mut allowed = all.iter().filter(|name| new.is_empty() || new.contains(name));
+        let all = compare::set(self.after.models.provider_list(None));
+        let (old, new) = (compare::set(difference.before), compare::set(difference.after));
+        let mut allowed = all.iter().filter(|name| new.is_empty() || new.contains(*name));
         difference.loosens
             && difference.after.key.name != ColonyRole::Queen.name()
             && !all.is_empty()
