@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::json::number;
 use crate::schema::{
-    Converts, Key, KeyFile, KeyScope, MCP_ROOT, MODELS_ROOT, OnBad, OutOfRange, ROOT, Scalar, Stack, Stricter,
+    Converts, Key, KeyFile, KeyScope, MCP_ROOT, MODELS_ROOT, OnBad, OutOfRange, ROOT, Review, Scalar, Stack, Stricter,
     TextKind, Type, spelling,
 };
 use crate::table::table;
@@ -66,6 +66,7 @@ pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
         ("a bad value", Some(bad_value(key))),
         ("out of range", out_of_range(key)),
         ("guard", key.stricter.map(|direction| stricter(direction).into())),
+        ("review", key.review.and_then(review).map(String::from)),
         ("note", key.runs_code.map(|_| "it decides what code runs on this machine".into())),
         ("note", key.state.then(|| "pi writes it for its own use".into())),
     ];
@@ -189,6 +190,17 @@ fn out_of_range(key: &Key) -> Option<String> {
     };
     let effects: Vec<_> = low.into_iter().chain(high).collect();
     (!effects.is_empty()).then(|| all_of(effects))
+}
+
+fn review(review: Review) -> Option<&'static str> {
+    match review {
+        Review::Unrelated => None,
+        Review::Models => Some("a change counts by the model and the thinking level that it leads to"),
+        Review::Budgets => Some("a change counts by the limit on spending that it leads to"),
+        Review::Code => {
+            Some("a change counts by the remote code or command that it adds, and the guards that it unloads")
+        }
+    }
 }
 
 fn stricter(direction: Stricter) -> &'static str {

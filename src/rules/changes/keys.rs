@@ -60,6 +60,6 @@ fn weigh(revisions: &Revisions, difference: &Difference, change: &mut SettingCha
         (change.is_minor, change.detail) = (true, reason);
     } else {
         change.direction = Direction::Different;
-        change.detail = (!has_effect).then(|| "no effect: its guard is off or does not load".into());
+        change.detail = (!is_on || unloaded.is_some()).then(|| "no effect: its guard is off or does not load".into());
     }
 }
