@@ -131,7 +131,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The providers, without most of those in which the pattern cannot match.
-    pub(super) fn providers_for(&self, pattern: ModelPattern) -> impl Iterator<Item = &str> {
+    pub fn providers_for(&self, pattern: ModelPattern) -> impl Iterator<Item = &str> {
         let parts = pattern.required_parts();
         self.providers().filter(move |name| match Provider::named(name) {
             Some(bundled) if self.custom().get(name).is_none() => parts.iter().all(|part| bundled.mentions(part)),

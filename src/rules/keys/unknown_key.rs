@@ -5,7 +5,7 @@ use crate::rules::paths::cannot_load::is_no_script;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves::{self, Destination};
 use crate::rules::values::repair;
-use crate::schema::models::Provider;
+use crate::schema::models::{ModelRef, Provider};
 use crate::schema::spelling::Misspelling;
 use crate::schema::{Code, KeyScope, Validation};
 use crate::tree;
@@ -130,7 +130,7 @@ fn is_safe_to_apply(cx: &Context, key: &'static Key, member: Value) -> bool {
     if key.scope == KeyScope::Project {
         return true;
     }
-    if matches!(key.path, "defaultProvider" | "defaultModel") && !names_known_model(cx.root) {
+    if matches!(key.path, "defaultProvider" | "defaultModel") && !names_known_model(cx) {
         return false;
     }
     let validation = Validation::as_if(key, member);
@@ -142,11 +142,17 @@ fn is_safe_to_apply(cx: &Context, key: &'static Key, member: Value) -> bool {
 
 /// Whether the file has both keys of the default model, in any letter case, and they name a model of the catalog.
 /// One key alone would be combined with the other key from the user file, and could break a pair that works.
-fn names_known_model(root: Value) -> bool {
+fn names_known_model(cx: &Context) -> bool {
+    let root = cx.root;
     let text_of = |wanted: &str| {
         let in_any_case = || root.members().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
         root.get(wanted).or_else(in_any_case)?.as_str()
     };
-    let provider = text_of("defaultProvider").and_then(Provider::named);
-    provider.zip(text_of("defaultModel")).is_some_and(|(provider, id)| provider.has(id))
+    let (Some(provider), Some(id)) = (text_of("defaultProvider"), text_of("defaultModel")) else { return false };
+    // A project's users may each have another `models.json`.
+    if cx.job.is_agent_dir {
+        cx.catalog().contains(ModelRef { provider, id })
+    } else {
+        Provider::named(provider).is_some_and(|provider| provider.has(id))
+    }
 }

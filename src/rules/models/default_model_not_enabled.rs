@@ -21,6 +21,10 @@ pub const RULE: Rule = Rule {
 fn displaced<'c>(cx: &'c Context) -> Option<(ModelRef<'c>, Value<'c>)> {
     let list = cx.pi_settings().at("enabledModels").written().filter(|list| list.is_list())?;
     let model = cx.session_model()?;
+    // This is the usual case, and needs no search of the catalog.
+    if enabled::entries(list.parent()?).any(|(pattern, _)| pattern.exact() == Some(model)) {
+        return None;
+    }
     let Reason::FirstEnabled { entry, default: UnusedDefault::LeftOut(_) } = cx.startup().reason else { return None };
     // Of the models that a part of a name matches, pi takes the newest. In an older pi, that may be the default.
     let alone = [Candidate::new(model, model.id)];

@@ -19,9 +19,10 @@ pub fn candidates<'c>(cx: &'c Context, provider: &str) -> Vec<Candidate<'c>> {
 
 /// Whether pi may select a model for the pattern as it is written.
 pub fn selects_any(cx: &Context, pattern: ModelPattern) -> bool {
+    let mut providers: Vec<_> = cx.catalog().providers_for(pattern).collect();
     // Most patterns match at the provider that they name, which saves a search of the others.
-    pattern.provider().is_some_and(|provider| is_match(&select_at(cx, pattern, provider.name)))
-        || is_match(&cx.catalog().select(pattern))
+    providers.sort_by_key(|provider| pattern.prefix() != Some(provider));
+    providers.into_iter().any(|provider| is_match(&select_at(cx, pattern, provider)))
 }
 
 /// False if pi has to drop the end of the pattern to find a model.

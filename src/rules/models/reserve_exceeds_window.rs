@@ -44,9 +44,10 @@ fn check_starting_model(cx: &Context, compaction: Setting, out: &mut Findings) {
     if reserve.written().is_none() && !(cx.job.is_agent_dir && cx.catalog().file().is_some()) {
         return;
     }
-    let (Some(tokens), Some(model)) = (reserve.number(), starting::model(cx, &cx.startup())) else { return };
+    let Some(tokens) = reserve.number() else { return };
+    let Some((model, _)) = starting::model_with(cx, |model| leaves_no_room(tokens, model)) else { return };
     let own_block = compaction.at("modelOverrides").member(&model.reference.to_string());
-    if !leaves_no_room(tokens, &model) || own_block.is_some_and(|block| block.at("reserveTokens").written().is_some()) {
+    if own_block.is_some_and(|block| block.at("reserveTokens").written().is_some()) {
         return;
     }
     // With `--with-user`, the reserve may be in the user file and the model in the project.

@@ -20,14 +20,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    if let Some(written) = cx.root.get("defaultThinkingLevel") {
-        let startup = cx.startup();
-        if let Some(model) = starting::model(cx, &startup)
-            && let Some(thinking) = startup.thinking()
-            && let (ThinkingSource::Setting(_), Some(wanted)) = (thinking.source, thinking.wanted)
-        {
-            check_level(written, wanted, &model, out);
-        }
+    if let Some(written) = cx.root.get("defaultThinkingLevel")
+        && let Some(wanted) = written.as_str().and_then(ThinkingLevel::from_name)
+        && let Some((model, startup)) = starting::model_with(cx, |model| !model.facts.thinking.contains(wanted))
+        && startup.thinking().is_some_and(|thinking| matches!(thinking.source, ThinkingSource::Setting(_)))
+    {
+        check_level(written, wanted, &model, out);
     }
     for (name, written) in cx.root.get("modelThinkingLevels").into_iter().flat_map(Value::members) {
         if let Some(wanted) = written.as_str().and_then(ThinkingLevel::from_name)
