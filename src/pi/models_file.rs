@@ -66,7 +66,7 @@ impl<'a> ProviderEntry<'a> {
             fault: None,
             api_key: written.get("apiKey"),
             definitions: definitions.filter_map(ModelEntry::from_definition).collect(),
-            overrides: overrides.map(|(id, written)| ModelEntry::new(id, ModelType::Chat, written)).collect(),
+            overrides: overrides.map(|(id, written)| ModelEntry { id, model_type: ModelType::Chat, written }).collect(),
         };
         entry.fault = entry.first_fault();
         entry
@@ -170,37 +170,19 @@ impl<'a> ProviderEntry<'a> {
     }
 }
 
-/// The definition of a model, or an override of one. A field that is not written is None.
+/// The definition of a model, or an override of one.
 #[derive(Clone, Copy, Debug)]
 pub struct ModelEntry<'a> {
     pub id: &'a str,
     pub model_type: ModelType,
     pub written: Value<'a>,
-    pub name: Option<Value<'a>>,
-    pub reasoning: Option<Value<'a>>,
-    pub thinking_level_map: Option<Value<'a>>,
-    pub context_window: Option<Value<'a>>,
-    pub cost: Option<Value<'a>>,
 }
 
 impl<'a> ModelEntry<'a> {
     fn from_definition(written: Value<'a>) -> Option<Self> {
         let type_name = written.get("type").and_then(Value::as_str);
         let model_type = ModelType::ALL.into_iter().find(|known| Some(known.name()) == type_name);
-        Some(Self::new(written.get("id")?.as_str()?, model_type.unwrap_or(ModelType::Chat), written))
-    }
-
-    fn new(id: &'a str, model_type: ModelType, written: Value<'a>) -> Self {
-        Self {
-            id,
-            model_type,
-            written,
-            name: written.get("name"),
-            reasoning: written.get("reasoning"),
-            thinking_level_map: written.get("thinkingLevelMap"),
-            context_window: written.get("contextWindow"),
-            cost: written.get("cost"),
-        }
+        Some(Self { id: written.get("id")?.as_str()?, model_type: model_type.unwrap_or(ModelType::Chat), written })
     }
 }
 
