@@ -49,7 +49,7 @@ fn a_raised_cap_is_seen_through_a_filter() {
     sandbox.git(&["add", "-A"]);
     assert_eq!(sandbox.places(&["--staged"]), RAISED);
 
-    sandbox.prepare("rm .gitattributes; git add --renormalize .pi; git add -A");
+    sandbox.prepare("git rm -q .gitattributes; git add --renormalize .pi");
     assert_eq!(sandbox.places(&["--staged"]), RAISED, "the base is read by its own attributes");
 }
 

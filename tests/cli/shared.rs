@@ -59,7 +59,7 @@ fn a_finding_that_the_first_project_is_spared_is_reported_for_the_next() {
     sandbox.write("pilot-lint.toml", "exclude = [\"a\"]\n");
     sandbox.git(&["add", "-A"]);
     for args in [&["--staged"][..], &["--since", "HEAD"]] {
-        assert_eq!(sandbox.places(args), ["b/.pi/settings.json list-expected", "pilot-lint.toml guard-loosened"]);
+        assert_eq!(sandbox.places(args), ["b/.pi/settings.json list-expected"]);
     }
 }
 

@@ -76,12 +76,11 @@ impl ReferenceSearch<'_> {
             return;
         };
         let provider = root.get("defaultProvider").filter(|provider| provider.is_truthy());
+        let has_old_id = text == self.old.id || self.is_old(text, false);
         match provider {
-            Some(provider) if provider.as_str() == Some(self.old.provider) => {
-                if text == self.old.id || self.is_old(text, false) {
-                    self.write(provider, self.new.provider);
-                    self.write(model, self.new.id);
-                }
+            Some(provider) if provider.as_str() == Some(self.old.provider) && has_old_id => {
+                self.write(provider, self.new.provider);
+                self.write(model, self.new.id);
             }
             None if self.is_old(text, false) => self.write(model, &self.new.to_string()),
             None if text == self.old.id => self.leave(model, NO_PROVIDER),
