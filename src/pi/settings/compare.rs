@@ -63,10 +63,6 @@ impl<'a> Difference<'a> {
         }
     }
 
-    pub fn name(&self) -> String {
-        name(&self.pointer)
-    }
-
     /// Both values in words, the earlier first.
     pub fn values(&self) -> [String; 2] {
         [self.before, self.after].map(|side| match side.to_json() {
@@ -265,7 +261,7 @@ mod tests {
         let (before, after, [old, new]) = (parse(before), parse(after), generations.unwrap_or_default());
         let (before, after) = (Setting::root(before.root(), None, old), Setting::root(after.root(), None, new));
         let line = |found: &Difference| {
-            format!("{} {} {}", found.name(), found.values().join(" > "), found.direction().name())
+            format!("{} {} {}", name(&found.pointer), found.values().join(" > "), found.direction().name())
         };
         let found = differences("", before, after, generations.is_some());
         found.iter().filter(|found| found.loosens && found.is_in_force == [true; 2]).map(line).collect()

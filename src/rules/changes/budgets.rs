@@ -41,7 +41,8 @@ pub fn refine(revisions: &Revisions, difference: &Difference, change: &mut Setti
         _ if after.key.path.contains(".providerBudgets.") => change.direction = Direction::Different,
         // A total with shares is compared through their budgets. Without shares, its removal frees nothing.
         _ if change.pointer.starts_with(BLOCK) && after.key.stricter.is_some() && change.is_looser() => {
-            if after.number().is_none() || ProviderBudgets::new(revisions.before).has_share_of(before) {
+            let is_shared = ProviderBudgets::new(revisions.before).has_share_of(before);
+            if is_shared || after.number().is_none() {
                 change.direction = Direction::Different;
             }
         }
