@@ -3,6 +3,7 @@
 mod accept;
 mod ignore;
 mod limits;
+mod model_globs;
 mod paths;
 mod read;
 mod schema;
@@ -20,12 +21,14 @@ pub use weaker::{Weakening, weakenings};
 
 use crate::finding::{Finding, Location, Severity};
 use crate::rules::{Check, Rule};
+use crate::schema::thinking::ThinkingLevel;
 use crate::schema::{Generation, Version};
 use crate::stack::NOT_IN_PROVIDER_IDS;
 use crate::stack::profile::Profile;
 use crate::text::{Source, Span};
 use crate::tree;
 use ignore::Ignores;
+use model_globs::ModelGlobs;
 use paths::{PathGlob, PathGlobs};
 
 #[derive(Debug, Default)]
@@ -36,8 +39,11 @@ pub struct Config {
     pub pi_stack_version: Option<Generation>,
     /// An empty list allows every provider.
     pub allowed_providers: Vec<String>,
-    /// Globs of `provider/model` for models that pi's catalog does not list.
-    pub models: Vec<String>,
+    /// An empty list allows every model.
+    pub allowed_models: ModelGlobs,
+    pub max_thinking: Option<ThinkingLevel>,
+    /// The models that pi's catalog does not list.
+    pub models: ModelGlobs,
     pub profiles: Vec<Profile>,
     pub schemas: Vec<TeamSchema>,
     include: PathGlobs,

@@ -11,22 +11,25 @@ use toml::de::{DeTable, DeValue};
 
 use super::ignore::{self, HASH_DIGITS, Ignore, Ignores};
 use super::limits::{self, MAX_ITEMS, MAX_NAMED_BYTES};
-use super::{Config, Date, PathGlob, PathGlobs, TeamSchema};
+use super::{Config, Date, ModelGlobs, PathGlob, PathGlobs, TeamSchema};
 use crate::config_error::ConfigError;
 use crate::finding::Severity;
 use crate::rules::{self, Rule};
 use crate::schema::spelling;
+use crate::schema::thinking::ThinkingLevel;
 use crate::stack::profile::Profile;
 use crate::text::{Source, Span};
 use crate::tree::{self, Tree};
 use crate::words::{code, either, quoted};
 use crate::{glob, json};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 13] = [
     "pi-version",
     "pi-stack-version",
     "profiles",
     "allowed-providers",
+    "allowed-models",
+    "max-thinking",
     "include",
     "exclude",
     "agent-dirs",
@@ -63,9 +66,11 @@ impl Config {
                 "pi-stack-version" => config.pi_stack_version = Some(entry.parsed()?),
                 "profiles" => config.profiles = entry.short_list(|item| item.profile(&files))?,
                 "allowed-providers" => config.allowed_providers = entry.short_list(TomlEntry::provider)?,
+                "allowed-models" => config.allowed_models = entry.model_globs()?,
+                "max-thinking" => config.max_thinking = Some(entry.thinking_level()?),
                 "include" => config.include = entry.path_globs()?,
                 "exclude" => config.exclude = entry.path_globs()?,
-                "models" => config.models = entry.short_list(TomlEntry::model_glob)?,
+                "models" => config.models = entry.model_globs()?,
                 "agent-dirs" => config.agent_dirs = PathGlobs::new(entry.short_list(TomlEntry::agent_dir)?),
                 "rules" => {
                     for level in entry.table()? {
@@ -199,6 +204,15 @@ impl<'a> TomlEntry<'a> {
     /// The config's own directory may be the agent directory.
     fn agent_dir(self) -> Result<PathGlob> {
         if matches!(self.text()?, "." | "./") { Ok(PathGlob::own_dir()) } else { self.path_glob() }
+    }
+
+    fn thinking_level(self) -> Result<ThinkingLevel> {
+        let names = || either(ThinkingLevel::ALL.map(|level| quoted(level.name())));
+        ThinkingLevel::from_name(self.text()?).ok_or_else(|| self.expected(&names()))
+    }
+
+    fn model_globs(self) -> Result<ModelGlobs> {
+        Ok(ModelGlobs { all: self.short_list(Self::model_glob)? })
     }
 
     fn model_glob(self) -> Result<String> {

@@ -31,7 +31,8 @@ pub fn weakenings(before: &Config, after: &Config) -> Vec<Weakening> {
         return comparison.found;
     }
     comparison.profiles();
-    comparison.providers();
+    comparison.allowed_lists();
+    comparison.max_thinking();
     comparison.globs();
     comparison.levels();
     comparison.schemas();
@@ -101,10 +102,17 @@ impl ConfigComparison<'_> {
         }
     }
 
-    fn providers(&mut self) {
-        let (old, new) = (&self.before.allowed_providers, &self.after.allowed_providers);
-        let known: HashSet<_> = old.iter().collect();
-        let added: Vec<_> = new.iter().filter(|provider| !known.contains(provider)).map(|name| quoted(name)).collect();
+    fn allowed_lists(&mut self) {
+        let (before, after) = (self.before, self.after);
+        let (old, new) = (&before.allowed_providers, &after.allowed_providers);
+        self.allowed_list("allowed-providers", old, new, |provider| old.contains(provider));
+        let (old, new) = (&before.allowed_models, &after.allowed_models);
+        self.allowed_list("allowed-models", &old.all, &new.all, |glob| old.covers(glob));
+    }
+
+    /// An empty list allows everything.
+    fn allowed_list(&mut self, key: &str, old: &[String], new: &[String], was_allowed: impl Fn(&String) -> bool) {
+        let added: Vec<_> = new.iter().filter(|item| !was_allowed(item)).map(|item| quoted(item)).collect();
         if old.is_empty() || (added.is_empty() && !new.is_empty()) {
             return;
         }
@@ -113,7 +121,16 @@ impl ConfigComparison<'_> {
         } else {
             format!("now also allows {}", all_of(added))
         };
-        self.add("allowed-providers", "allowed-providers", format!("`allowed-providers` {change}"));
+        self.add(key, key, format!("`{key}` {change}"));
+    }
+
+    fn max_thinking(&mut self) {
+        let change = match (self.before.max_thinking, self.after.max_thinking) {
+            (Some(old), Some(new)) if new > old => format!("was raised from {old} to {new}"),
+            (Some(old), None) => format!("was removed; it was {old}"),
+            _ => return,
+        };
+        self.add("max-thinking", "max-thinking", format!("`max-thinking` {change}"));
     }
 
     fn globs(&mut self) {
@@ -129,8 +146,7 @@ impl ConfigComparison<'_> {
                 self.add(key, &format!("{key} {glob}"), format!("`{key}` no longer covers {glob}"));
             }
         }
-        let known: HashSet<_> = before.models.iter().collect();
-        for glob in after.models.iter().filter(|glob| !known.contains(glob)) {
+        for glob in after.models.all.iter().filter(|glob| !before.models.covers(glob)) {
             let glob = quoted(glob);
             self.add("models", &format!("models {glob}"), format!("models that match {glob} are no longer checked"));
         }

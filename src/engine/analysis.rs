@@ -56,6 +56,10 @@ impl<'a> Analysis<'a> {
         if file == self.path { PathBuf::new() } else { tree::path_in(tree::dir_of(self.path), file).into() }
     }
 
+    pub(super) fn has_file(&self) -> bool {
+        self.document.is_some()
+    }
+
     /// The file's object, if pi can parse it.
     pub(super) fn object(&self) -> Option<Value<'a>> {
         self.document?.object()

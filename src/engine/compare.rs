@@ -34,7 +34,7 @@ pub fn compare(
     }
     let about_change = base.with_effective_settings(|old| {
         head.with_effective_settings(|new| {
-            let change = Change::Settings { base: old, head: new, loss: head.loss() };
+            let change = Change::Settings { base: old, head: new, loss: head.loss(), is_new: !base.has_file() };
             review(&change, head.job.kind, base.job.config, base.job.options.today)
         })
     });

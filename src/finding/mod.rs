@@ -138,6 +138,16 @@ pub struct Label {
     pub message: String,
 }
 
+/// A change of model or of thinking level, as a table shows it.
+#[derive(Clone, Debug)]
+pub struct CostRow {
+    pub subject: String,
+    pub old: String,
+    pub new: String,
+    /// How many times as much the new model costs.
+    pub ratio: String,
+}
+
 /// Where two rules see one mistake at one pointer, the precise finding takes the place of the general one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
@@ -159,6 +169,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// For a guard that got looser: its old value and its new, as people should read them.
     pub change: Option<Box<(String, String)>>,
+    pub cost: Option<Box<CostRow>>,
     pub precision: Precision,
     /// It stands for the findings that did not fit in the limit for one file.
     pub is_overflow: bool,
@@ -176,6 +187,7 @@ impl Finding {
             related: Vec::new(),
             fix: None,
             change: None,
+            cost: None,
             precision: Precision::Plain,
             is_overflow: false,
         }

@@ -12,8 +12,8 @@ use crate::workspace::report::{Diagnostic, Report};
 const MAX_MESSAGE_LENGTH: usize = 4000;
 const MAX_CELL_LENGTH: usize = 1000;
 
-/// GitHub refuses a summary over 1 MiB. Each of its two tables gets about half.
-const MAX_TABLE_BYTES: usize = 480_000;
+/// GitHub refuses a summary over 1 MiB. Each of its three tables gets about a third.
+const MAX_TABLE_BYTES: usize = 320_000;
 
 /// The runner shows ten annotations of a level, and logs the rest without their place. So a listing follows them.
 pub fn render(report: &Report, color: bool) -> String {
@@ -63,9 +63,14 @@ pub fn job_summary(report: &Report) -> String {
     let diagnostics = report.worst_first();
     let loosened = diagnostics.iter().filter(|diagnostic| diagnostic.rule() == guard_loosened::RULE.id);
     format!(
-        "## pilot-lint\n\n{}.\n\n{}{}",
+        "## pilot-lint\n\n{}.\n\n{}{}{}",
         summary::counts(report),
         markdown_table("Policy changes", ["Guard that got looser", "Old", "New", "Where"], loosened.map(change_row)),
+        markdown_table(
+            "Model changes (prices for a million tokens)",
+            ["For", "Old", "New", "Price ratio", "Where"],
+            diagnostics.iter().filter_map(cost_row)
+        ),
         markdown_table("Findings", ["Level", "Where", "Rule", "Finding", "Help"], diagnostics.iter().map(finding_row))
     )
 }
@@ -75,6 +80,12 @@ fn change_row(diagnostic: &Diagnostic) -> [String; 4] {
     let [old, new] = diagnostic.old_and_new().unwrap_or_default();
     let subject = if site.pointer().is_empty() { diagnostic.message() } else { site.pointer() };
     [subject.to_string(), old.to_string(), new.to_string(), position(&site.path_from_root(), site)]
+}
+
+fn cost_row(diagnostic: &Diagnostic) -> Option<[String; 5]> {
+    let site = diagnostic.site();
+    let [subject, old, new, ratio] = diagnostic.cost_row()?.map(|cell| cell.to_string());
+    Some([subject, old, new, ratio, position(&site.path_from_root(), site)])
 }
 
 fn finding_row(diagnostic: &Diagnostic) -> [String; 5] {

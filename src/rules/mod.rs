@@ -10,6 +10,7 @@ mod rule;
 mod stack_version;
 mod startup;
 
+pub mod assignments;
 pub mod changes;
 pub mod fields;
 pub mod keys;
@@ -18,6 +19,7 @@ pub mod models;
 pub mod packages;
 pub mod paths;
 pub mod policy;
+pub mod prices;
 pub mod providers;
 pub mod repository;
 pub mod reserved;
@@ -38,6 +40,7 @@ use crate::kind::FileKind;
 
 /// Every rule, sorted by id. A test fails if a rule file is missing from this list.
 pub static ALL: &[&Rule] = &[
+    &team::allowed_models::RULE,
     &team::allowed_providers::RULE,
     &fields::bare_variable_name::RULE,
     &policy::budget_bypassed::RULE,
@@ -50,6 +53,7 @@ pub static ALL: &[&Rule] = &[
     &paths::cannot_load::RULE,
     &policy::cap_optional::RULE,
     &reserved::config_outside_namespace::RULE,
+    &repository::cost_raised::RULE,
     &secrets::credential_tracked::RULE,
     &policy::default_cost_refused::RULE,
     &policy::default_model_gated::RULE,
@@ -83,6 +87,7 @@ pub static ALL: &[&Rule] = &[
     &reserved::list_expected::RULE,
     &models::lost_on_upgrade::RULE,
     &paths::machine_specific_path::RULE,
+    &team::max_thinking::RULE,
     &paths::missing_path::RULE,
     &providers::misspelled_provider::RULE,
     &reserved::model_not_full::RULE,

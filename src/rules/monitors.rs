@@ -1,14 +1,19 @@
 //! The monitors' files that belong to a project's settings, read once for all rules.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Context;
 use crate::pi::settings::Scope;
 use crate::stack::monitors::{Monitor, MonitorModel};
+use crate::text::Source;
 use crate::tree::{PathKind, ReadError, Tree};
 
 #[derive(Default)]
 pub struct MonitorFiles {
+    /// Each file that was read, with the name of its monitor.
+    pub sources: Vec<(&'static str, Arc<Source>)>,
+    /// The models that pi-stack finds in them.
     pub models: Vec<MonitorModel>,
     pub unreadable: Vec<(PathBuf, ReadError)>,
 }
@@ -31,8 +36,11 @@ impl Context<'_> {
         }
         for monitor in Monitor::all(tree, self.dir()).into_iter().filter(|it| !self.skips_monitor(tree, &it.path)) {
             match monitor.read(tree) {
-                Ok((source, Some(span))) => files.models.push(MonitorModel { name: monitor.name, source, span }),
-                Ok((_, None)) | Err(ReadError::Missing) => {}
+                Ok((source, span)) => {
+                    files.sources.push((monitor.name, source.clone()));
+                    files.models.extend(span.map(|span| MonitorModel { name: monitor.name, source, span }));
+                }
+                Err(ReadError::Missing) => {}
                 Err(error) => files.unreadable.push((monitor.path, error)),
             }
         }

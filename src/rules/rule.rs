@@ -63,6 +63,8 @@ pub enum Change<'a, 'base, 'head> {
         head: &'a Context<'head>,
         /// Why `head` is an empty stand-in for the real file, if it is one.
         loss: Option<&'static str>,
+        /// Whether the base revision has no such file.
+        is_new: bool,
     },
     /// A `models.json` or an `mcp.json`. There is no `base` if the file is new, or could not be read.
     Json {

@@ -47,9 +47,7 @@ impl<'a> Context<'a> {
 
     /// Whether the config's `models` says that there is such a model.
     pub fn config_declares(&self, model: ModelRef) -> bool {
-        // An id may contain a slash, and `gateway/*` must match it too, so the glob sees no slashes.
-        let name = model.to_string().replace('/', ":");
-        self.job.config.models.iter().any(|glob| crate::glob::matches(&glob.replace('/', ":"), &name))
+        self.job.config.models.matches(model)
     }
 
     /// Whether pi may have this model although the catalog lacks it.

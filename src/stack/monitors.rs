@@ -9,7 +9,7 @@ use crate::schema::{Generation, Scalar};
 use crate::text::{BOM, Source, Span};
 use crate::tree::{ReadError, Tree};
 
-const MONITORS: [&str; 5] = ["commit-hygiene", "fragility", "hedge", "unauthorized-action", "work-quality"];
+pub const MONITORS: [&str; 5] = ["commit-hygiene", "fragility", "hedge", "unauthorized-action", "work-quality"];
 
 /// The model that pi-stack expects every classifier to use.
 pub struct Expected<'a> {
@@ -90,6 +90,18 @@ impl MonitorModel {
     pub fn unquoted(&self) -> String {
         self.text().trim_matches(['"', '\'']).into()
     }
+}
+
+/// The value of a top-level key in a monitor's file as the monitor itself reads it, without quotes or a comment.
+pub fn yaml_value(source: &Source, key: &str) -> Option<Span> {
+    let (text, key) = (source.bytes(), format!("{key}:"));
+    let starts_line = |&at: &usize| at == 0 || text[at - 1] == b'\n' || text[..at] == *BOM;
+    let after_key = memchr::memmem::find_iter(text, &key).find(starts_line)? + key.len();
+    let is_around_value = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'"' | b'\'');
+    let start = after_key + text[after_key..].iter().take_while(|byte| is_around_value(byte)).count();
+    let end = start + text[start..].iter().take_while(|byte| !is_around_value(byte)).count();
+    // After an empty value comes a comment or the next key.
+    (start < end && text[start] != b'#' && text[end - 1] != b':').then(|| Span::new(start, end))
 }
 
 /// pi-stack does not parse YAML. It takes the first line that is `model:` followed by exactly one token.

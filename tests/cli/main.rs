@@ -7,6 +7,7 @@ mod approval;
 mod check;
 mod checkouts;
 mod config;
+mod cost;
 mod credentials;
 mod examples;
 mod formats;

@@ -129,7 +129,7 @@ impl<'a> Startup<'a> {
     pub fn thinking(&self) -> Option<Thinking<'a>> {
         let model = self.model?;
         let supported = self.catalog.get(model).map(|model| model.facts.thinking);
-        Some(Thinking::new(self.settings, model, supported, self.pattern_level))
+        Some(Thinking::new(self.settings, Some(model), supported, self.pattern_level))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The thinking level that a session starts with.
 
+use super::catalog::Catalog;
 use crate::json::Value;
 use crate::pi::settings::Setting;
 use crate::schema::models::ModelRef;
@@ -36,15 +37,22 @@ impl<'a> ThinkingSource<'a> {
 }
 
 impl<'a> Thinking<'a> {
+    /// The level for a model that no entry of `enabledModels` has chosen. `model` is None if it is not known.
+    pub fn without_pattern(settings: Setting<'a>, model: Option<ModelRef>, catalog: &Catalog) -> Self {
+        let supported = model.and_then(|model| catalog.get(model)).map(|model| model.facts.thinking);
+        Self::new(settings, model, supported, None)
+    }
+
     /// `supported` is None for a model that we cannot see. It is taken to support what is asked for.
     pub(super) fn new(
         settings: Setting<'a>,
-        model: ModelRef,
+        model: Option<ModelRef>,
         supported: Option<ThinkingLevels>,
         from_pattern: Option<(ThinkingLevel, Value<'a>)>,
     ) -> Self {
         let level_in = |written: Value| written.as_str().and_then(ThinkingLevel::from_name);
-        let per_model = settings.at("modelThinkingLevels").member(&model.to_string()).and_then(Setting::written);
+        let per_model =
+            model.and_then(|model| settings.at("modelThinkingLevels").member(&model.to_string())?.written());
         let (wanted, source) = match (from_pattern, per_model, settings.at("defaultThinkingLevel").written()) {
             (Some((level, entry)), _, _) => (Some(level), ThinkingSource::Pattern(entry)),
             (_, Some(written), _) if written.is_truthy() => (level_in(written), ThinkingSource::PerModel(written)),

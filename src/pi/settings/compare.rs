@@ -10,7 +10,7 @@ use crate::schema::{Generation, Key, Matching, Scalar, Stricter};
 use crate::words::{all_of, counted};
 
 /// How the second value compares with the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Looser,

@@ -4,6 +4,7 @@ mod budgets;
 mod enforcers;
 mod keys;
 mod launch_policy;
+pub mod models;
 mod wording;
 
 use serde_json::Value as Json;
@@ -21,7 +22,7 @@ pub struct SettingChange {
     pub after: Json,
     /// A change to a guard that cannot be shown to be stricter is `Looser`. `Different` is neither looser nor stricter.
     pub direction: Direction,
-    /// A minor change is looser in one respect, but lets nothing cost more than it could before.
+    /// A minor change is looser in one respect, but lets nothing cost more than it could before, or only a little.
     pub is_minor: bool,
     /// One plain sentence that says what changed.
     pub headline: String,
@@ -37,6 +38,13 @@ pub struct SettingChange {
 
 /// Compares what the runtime makes of two revisions, so a change of layout, order or spelling gives nothing.
 pub fn between(base: &Context, head: &Context) -> Vec<SettingChange> {
+    let mut changes = in_keys_and_guards(base, head);
+    models::add_changes(base, head, &mut changes);
+    changes
+}
+
+/// As [`between`], but a key that chooses a model or a thinking level has no direction.
+pub fn in_keys_and_guards(base: &Context, head: &Context) -> Vec<SettingChange> {
     let revisions = Revisions { base, head, before: stack_settings(base), after: stack_settings(head) };
     let mut changes = keys::changes(&revisions);
     budgets::add_changes(&revisions, &mut changes);

@@ -128,7 +128,7 @@ pub fn is_older_pi(cx: &Context) -> bool {
 
 /// Whether the config's `models` names this provider.
 pub fn is_provider_in_config(cx: &Context, name: &str) -> bool {
-    cx.job.config.models.iter().any(|glob| glob.split('/').next() == Some(name))
+    cx.job.config.models.all.iter().any(|glob| glob.split('/').next() == Some(name))
 }
 
 /// Whether `models.json` lists models for this provider. An entry without any is for a provider of an extension.

@@ -28,14 +28,14 @@ pub const HELP: &str = "if this is intended, approve it with `--allow-loosened`,
 fn check(change: &Change, out: &mut Findings) {
     match change {
         Change::Json { .. } => {}
-        Change::Settings { base, head, loss } => check_settings(base, head, *loss, out),
+        Change::Settings { base, head, loss, .. } => check_settings(base, head, *loss, out),
         Change::Config { base, head } => check_config(base, head, out),
     }
 }
 
 /// If the file was deleted or cannot be read, `loss` says so and `head` is empty. Findings then point at the base.
 fn check_settings(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findings) {
-    for change in changes::between(base, head).into_iter().filter(SettingChange::is_looser) {
+    for change in changes::in_keys_and_guards(base, head).into_iter().filter(SettingChange::is_looser) {
         let [before, after] = change.locations;
         let shown = if loss.is_some() { before } else { after };
         let in_this_file = shown.filter(|location| location.source.path == head.document.source().path);

@@ -1,10 +1,8 @@
-use crate::json;
+use super::references::{self, ReferenceKind};
 use crate::pi::models::ModelPattern;
-use crate::rules::models::{enabled, mentions};
+use crate::rules::models::enabled;
 use crate::rules::prelude::*;
-use crate::schema::TextKind;
 use crate::schema::models::{ModelRef, Provider};
-use crate::stack::monitors::Monitor;
 
 pub const RULE: Rule = Rule {
     id: "allowed-providers",
@@ -52,39 +50,20 @@ fn check(cx: &Context, out: &mut Findings) {
 /// Each model in use whose provider is not among `allowed`.
 pub fn outside(cx: &Context, allowed: &[&str]) -> Vec<Excluded> {
     let mut found = Vec::new();
-    let mut add = |location: &dyn Fn() -> Location, text: &str, provider: Option<&str>| {
-        if let Some(provider) = provider
-            && !provider.is_empty()
-            && !allowed.contains(&provider)
-        {
-            found.push(Excluded { location: location(), text: text.into(), provider: provider.into() });
-        }
-    };
-    for named in cx.validation().named.iter().filter(|named| !named.key.gate) {
-        let provider = match named.holds {
-            TextKind::Model => provider_of(named.text),
+    for reference in references::all(cx) {
+        let provider = match reference.kind {
+            ReferenceKind::Model => provider_of(&reference.text),
+            ReferenceKind::DefaultProvider => Some(&*reference.text),
+            // Its provider is reported at `defaultProvider`.
+            ReferenceKind::DefaultModel { .. } => None,
             // pi-stack ignores letter case in the name of a budget.
-            TextKind::BareModel => {
-                mentions::budget_provider(named).filter(|name| !allowed.iter().any(|it| it.eq_ignore_ascii_case(name)))
-            }
-            _ if named.key.path == "defaultProvider" => Some(named.text),
-            _ => None,
+            ReferenceKind::Budget { provider } if allowed.iter().any(|it| it.eq_ignore_ascii_case(provider)) => None,
+            ReferenceKind::Budget { provider } => Some(provider),
+            ReferenceKind::Pattern => provider_of_entry(cx, reference.pattern(), allowed),
         };
-        add(&|| mentions::location_of(named), named.text, provider);
-    }
-    let unpaired = cx.root.get("defaultModel").filter(|_| cx.session_model().is_none());
-    let entries = enabled::entries(cx.root).map(|(pattern, item)| (json::trim(pattern.split_level().0), item));
-    for (text, item) in entries.chain(unpaired.and_then(|item| Some((item.as_str()?, item)))) {
-        add(&|| item.into(), text, provider_of_entry(cx, ModelPattern::new(text), allowed));
-    }
-    if cx.job.scope == Scope::Project
-        && let Some(tree) = cx.tree()
-    {
-        for (source, span) in Monitor::all(tree, cx.dir()).iter().filter_map(|monitor| monitor.read(tree).ok()) {
-            let Some(span) = span else { continue };
-            let model = source.text(span);
-            let model = model.trim_matches(['"', '\'']);
-            add(&|| Location::in_text(&source, span), model, provider_of(model));
+        if let Some(provider) = provider.filter(|provider| !provider.is_empty() && !allowed.contains(provider)) {
+            let (text, provider) = (reference.text.to_string(), provider.into());
+            found.push(Excluded { location: reference.location, text, provider });
         }
     }
     found

@@ -9,7 +9,8 @@ use crate::engine;
 use crate::pi::settings::Scope;
 use crate::rules::Context;
 use crate::rules::changes::{self, SettingChange};
-use crate::schema::{Key, Review};
+use crate::schema::models::{ModelRef, Provider};
+use crate::schema::{ROOT, Review};
 use crate::stack::blocking::{Blocker, hides_spending};
 use crate::stack::quotas::{Coverage, ProviderBudgets, Unit};
 use crate::stack::{ColonyRole, Launch, MissingTools};
@@ -172,7 +173,9 @@ impl Attempt {
 }
 
 fn chooses_a_model(change: &SettingChange) -> bool {
-    Key::find(&change.pointer[1..].replace('/', ".")).is_some_and(|key| key.review == Some(Review::Models))
+    let steps = change.pointer.split('/').skip(1);
+    let mut keys = steps.scan(&ROOT, |key, step| key.member(step).inspect(|member| *key = member));
+    keys.any(|key| key.review == Some(Review::Models))
 }
 
 #[test]
@@ -247,4 +250,57 @@ fn a_change_that_only_tightens_reformats_or_moves_is_never_a_warning() {
         });
     });
     assert!(tightened.get() >= 250, "too few: {tightened:?}");
+}
+
+/// The keys that decide which model a role gets. The models are real ones, so that each has a price.
+fn model_keys() -> Vec<(String, Json)> {
+    let ids = ["gpt-6-luna", "gpt-6.1-terra", "gpt-6-sol", "gpt-6.3-astra", "gpt-6-astra"];
+    let [luna, terra, sol, astra, _] = ids.map(|id| format!("openai-codex/{id}"));
+    let policy = "/piStack/colonyPilot/modelPolicy";
+    let keys = json!({
+        "/defaultProvider": ["openai-codex"],
+        "/defaultModel": ids,
+        "/enabledModels": [null, null, [luna, sol], [sol, luna], ["openai-codex/*-astra"]],
+        format!("{policy}/enabled"): [true, true, true, false],
+        format!("{policy}/autoInjectRoleModels"): [null, null, false],
+        format!("{policy}/specializedRolesEnabled"): [null, true],
+        format!("{policy}/roleModels/worker"): [null, luna, terra, astra],
+        format!("{policy}/roleModels/review"): [null, luna, sol],
+    });
+    keys.as_object().unwrap().clone().into_iter().collect()
+}
+
+/// The price of each role's output in a launch with only a goal.
+fn output_prices(cx: &Context) -> [f64; 8] {
+    let queen = cx.startup().model.unwrap().to_string();
+    let launch = Launch::default().with_model(ColonyRole::Queen, Some(&queen));
+    let role_models = cx.policy().unwrap().models.check(&launch).0;
+    ColonyRole::ALL.map(|role| {
+        let model = ModelRef::parse(role_models.map_or(&queen, |models| models.get(role).unwrap().model)).unwrap();
+        Provider::named(model.provider).unwrap().bundled_model(model.id).unwrap().facts.price.output
+    })
+}
+
+#[test]
+fn a_change_is_reported_exactly_if_a_role_gets_a_model_that_costs_more() {
+    let keys = model_keys();
+    let doubled = Cell::new(0);
+    super::for_each_seed(400, |rng| {
+        let mut choices = random_choices(rng, &keys);
+        let before = settings(&keys, &choices).to_string();
+        for _ in 0..rng.usize(1..=3) {
+            let index = rng.usize(..keys.len());
+            choices[index] = rng.usize(..count(&keys[index].1));
+        }
+        let after = settings(&keys, &choices).to_string();
+        compare(&before, &after, |base, head, changes| {
+            let ratios = output_prices(head).into_iter().zip(output_prices(base)).map(|(new, old)| new / old);
+            let worst = ratios.fold(0.0, f64::max);
+            let raised = Vec::from_iter(changes.iter().filter(|it| it.is_looser() && chooses_a_model(it)));
+            assert_eq!(worst > 1.0, !raised.is_empty(), "{before}\n{after}\n{changes:#?}");
+            assert_eq!(worst >= 2.0, raised.iter().any(|it| !it.is_minor), "{before}\n{after}\n{changes:#?}");
+            doubled.set(doubled.get() + usize::from(worst >= 2.0));
+        });
+    });
+    assert!(doubled.get() >= 40, "too few: {doubled:?}");
 }

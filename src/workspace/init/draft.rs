@@ -30,6 +30,8 @@ pub fn policy(files: &[Context]) -> String {
             list(providers(files)),
             r#"["openai-codex"]"#,
         ),
+        ("Every model in use must match one of these.", "allowed-models", None, r#"["openai-codex/*-luna"]"#),
+        ("No thinking level may be higher than this.", "max-thinking", None, r#""medium""#),
         ("Models that pi's catalog does not list.", "models", None, r#"["my-gateway/*"]"#),
         ("Searched as well, for the settings examples in them.", "include", None, r#"["docs/**/*.md"]"#),
         ("Left out of a search.", "exclude", None, r#"["tests/fixtures/**"]"#),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{MaskedFile, Report};
-use crate::finding::{Finding, Fix, Location, Safety, Severity};
+use crate::finding::{CostRow, Finding, Fix, Location, Safety, Severity};
 use crate::id::Id;
 use crate::json::{Batch, Document};
 use crate::kind::FileKind;
@@ -58,6 +58,12 @@ impl<'a> Diagnostic<'a> {
     /// The automatic fix, if there is one.
     pub fn fix(&self) -> Option<DiagnosticFix<'a>> {
         self.finding.fix.as_ref().map(|fix| DiagnosticFix { diagnostic: *self, fix })
+    }
+
+    /// For a change of model or of thinking level: who gets it, the old and the new value, and the ratio of the prices.
+    pub(crate) fn cost_row(&self) -> Option<[Masked; 4]> {
+        let CostRow { subject, old, new, ratio } = self.finding.cost.as_deref()?;
+        Some([subject, old, new, ratio].map(|cell| self.report.masked(cell)))
     }
 
     /// The old and the new value of something that a change loosened.

@@ -27,10 +27,13 @@ pub struct LogEntry {
 impl LogEntry {
     /// None for a key that has no bearing on guards or models.
     pub fn from_setting(path: &Path, change: SettingChange) -> Option<Self> {
-        let SettingChange { pointer, before, after, direction, headline, detail, .. } = change;
-        if direction == Direction::Different && !is_guard_or_model(&pointer) {
+        let SettingChange { pointer, before, after, direction, headline, detail, locations, .. } = change;
+        // A monitor's file is not JSON, so a change in it has no pointer.
+        let monitor_file = locations[1].as_ref().filter(|_| pointer.is_empty()).map(|it| it.source.path.as_path());
+        if direction == Direction::Different && monitor_file.is_none() && !is_guard_or_model(&pointer) {
             return None;
         }
+        let path = monitor_file.unwrap_or(path);
         let [before, after] = [before, after].map(|value| secrets::mask_at(&pointer, value));
         Some(Self { path: path.into(), pointer, before, after, direction, headline, detail })
     }
