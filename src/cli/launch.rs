@@ -7,7 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::project::{OutputFormat, ProjectArgs};
 use super::{Console, Outcome, input};
+use crate::pi::models::Credentials;
 use crate::pi::settings::Setting;
+use crate::rules::Context;
 use crate::schema::models::ModelRef;
 use crate::schema::spelling;
 use crate::stack::{Advice, ColonyRole, Launch, Policy, Refusal, RoleModels, Verdict, dollars, name_of};
@@ -15,8 +17,7 @@ use crate::text::Source;
 use crate::words::all_of;
 use crate::workspace::Workspace;
 use crate::workspace::in_force::{InForce, caveats};
-use crate::workspace::launch::{self, missing_tools};
-use crate::workspace::overview::skipped_default;
+use crate::workspace::launch::{self, launch_policy, missing_tools, model_warnings, session_warnings, unloaded_reason};
 use crate::workspace::payload::Payload;
 use crate::workspace::project::IfMissing;
 use crate::{escape, json};
@@ -39,7 +40,7 @@ pub struct LaunchArgs {
     #[arg(long, value_name = "USD", allow_negative_numbers = true)]
     max_cost: Option<String>,
 
-    /// The provider/model that the session runs [default: from the settings]
+    /// The provider/model that the session runs [default: the one that pi starts]
     #[arg(long, value_name = "REF", value_parser = full_ref)]
     session_model: Option<String>,
 
@@ -59,14 +60,19 @@ pub fn run(args: &LaunchArgs, console: &Console) -> Result<Outcome> {
     let Some(project) = args.project.open(IfMissing::Fail, console)? else { return Ok(Outcome::Failed) };
     let payload = read_payload(args, console)?;
     let cx = project.context();
-    let policy = Policy::new(cx.settings());
-    console.eprint_lines(caveats(&cx, &policy));
-    console.eprint_lines(skipped_default(&cx, &cx.startup()).map(|text| format!("warning: {text}")));
-
-    let session_model = args.session_model.as_deref().or(policy.session_model.as_deref());
-    let launch = payload.launch(session_model.filter(|_| !args.no_session_model));
+    console.hide_secrets_of(cx.catalog().file().map(|file| file.source()));
+    let call = payload.launch(args.session_model.as_deref());
+    let policy = launch_policy(&project, &cx, &call);
+    let uses_settings = args.session_model.is_none() && !args.no_session_model;
+    let launch = if uses_settings { payload.launch(policy.session_model.as_deref()) } else { call };
     let verdict = policy.check(&launch, &missing_tools(&cx, &policy));
-    let report = LaunchReport { workspace: &project.workspace, console, policy: &policy, launch, verdict };
+
+    let mut warnings = if uses_settings { session_warnings(&project, &cx) } else { Vec::new() };
+    warnings.extend(model_warnings(&cx, &launch, &verdict));
+    console.eprint_lines(caveats(&cx, &policy));
+    console.eprint_lines(warnings.iter().map(|text| format!("warning: {}", escape::line(text))));
+    let report =
+        LaunchReport { workspace: &project.workspace, console, cx: &cx, policy: &policy, launch, verdict, warnings };
     match args.project.format {
         OutputFormat::Json => console.print_json(report.json())?,
         OutputFormat::Human => console.print(report.human())?,
@@ -95,23 +101,25 @@ fn read_payload(args: &LaunchArgs, console: &Console) -> Result<Payload> {
     Ok(payload)
 }
 
-struct LaunchReport<'a> {
+struct LaunchReport<'a, 'cx> {
     workspace: &'a Workspace,
     console: &'a Console,
+    cx: &'a Context<'cx>,
     policy: &'a Policy<'a>,
     launch: Launch<'a>,
     verdict: Verdict<'a>,
+    warnings: Vec<String>,
 }
 
-impl LaunchReport<'_> {
+impl LaunchReport<'_, '_> {
     /// What only a live session knows.
     fn not_checked(&self) -> Vec<&'static str> {
         let preflight = &self.policy.preflight;
         let stages = [
             ("capabilities", preflight.is_on),
             ("machine-pressure", preflight.pressure_limit().is_some()),
-            ("credentials", true),
-            ("provider-spend", true),
+            ("credentials", matches!(self.cx.credentials(), Credentials::Assumed)),
+            ("provider-spend", unloaded_reason(self.cx).is_none()),
         ];
         stages.into_iter().filter_map(|(name, applies)| applies.then_some(name)).collect()
     }
@@ -131,6 +139,8 @@ impl LaunchReport<'_> {
             "reasons": self.verdict.refusals.iter().map(Refusal::to_string).collect::<Json>(),
             "effective_models": self.verdict.role_models.map(models),
             "effective_max_cost": self.verdict.max_cost.map(json::number),
+            "policy_not_loaded": unloaded_reason(self.cx),
+            "warnings": self.warnings,
             "not_checked": self.not_checked(),
             "refusals": self.verdict.refusals.iter().take(MAX_EXPLAINED).map(explained).collect::<Json>(),
             "later_refusals": self.verdict.later.iter().map(explained).collect::<Json>(),
@@ -138,6 +148,9 @@ impl LaunchReport<'_> {
     }
 
     fn human(&self) -> String {
+        if let Some(reason) = unloaded_reason(self.cx) {
+            return format!("allowed, because the launch policy does not run\n\n{reason}, so no stage checks this call.\n");
+        }
         let outcome = if self.verdict.is_allowed() { "allowed" } else { "blocked" };
         let mut parts =
             vec![format!("{outcome} by pi-stack {}\n", self.policy.settings.generation), self.roles(), self.cost()];

@@ -122,7 +122,7 @@ impl<'a> Context<'a> {
     pub fn policy(&self) -> Option<&Policy<'a>> {
         let policy = self.policy.get_or_init(|| {
             self.root.at("piStack.colonyPilot").filter(|_| self.job.scope == Scope::Project)?;
-            self.stack_extensions().may_load("colonyPilot").then(|| Box::new(Policy::new(self.settings())))
+            self.stack_extensions().may_load("colonyPilot").then(|| Box::new(self.certain_policy()))
         });
         policy.as_deref()
     }

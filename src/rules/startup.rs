@@ -5,6 +5,7 @@ use super::models::mentions::{ModelStatus, status};
 use crate::pi::models::{AgentDir, Catalog, CatalogFiles, Credentials, ModelSupply, Startup};
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::{ModelRef, Provider};
+use crate::stack::Policy;
 
 impl<'a> Context<'a> {
     /// pi's bundled models, joined with the `models.json` that belongs to this file.
@@ -34,10 +35,25 @@ impl<'a> Context<'a> {
     /// Under `--with-user` this machine's credentials count. Without the flag, or on a machine that has no credential
     /// at all, a credential is assumed.
     pub fn startup(&self) -> Startup<'_> {
+        self.startup_with(self.pi_settings(), self.credentials())
+    }
+
+    /// The credentials that [`Context::startup`] counts on.
+    pub fn credentials(&self) -> Credentials<'a> {
         let store = self.job.options.user.as_ref().map(|user| &user.credentials);
         let store =
             store.filter(|store| self.catalog().providers().any(|it| store.source(it, self.catalog()).is_some()));
-        self.startup_with(self.pi_settings(), store.map_or(Credentials::Assumed, Credentials::Known))
+        store.map_or(Credentials::Assumed, Credentials::Known)
+    }
+
+    /// The launch policy for the rules. It has no session model where that depends on credentials which we cannot see.
+    pub fn certain_policy(&self) -> Policy<'a> {
+        let mut policy = Policy::new(self.settings());
+        let startup = self.startup();
+        if startup.is_provider_named() || matches!(self.credentials(), Credentials::Known(_)) {
+            policy.set_session(&startup, self.pi_settings());
+        }
+        policy
     }
 
     pub fn startup_with<'c>(&'c self, settings: Setting<'c>, credentials: Credentials<'c>) -> Startup<'c> {

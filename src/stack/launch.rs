@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{ColonyRole, RoleModels};
+use crate::json;
 
 /// One call of `ant_colony`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +16,11 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
+    /// The model that the call gives a role, as pi-stack reads it.
+    pub fn model(&self, role: ColonyRole) -> Option<&'a str> {
+        self.models[role as usize].map(json::trim).filter(|model| !model.is_empty())
+    }
+
     pub fn with_model(mut self, role: ColonyRole, model: Option<&'a str>) -> Self {
         self.models[role as usize] = model;
         self
@@ -50,6 +56,10 @@ pub enum Refusal<'a> {
     ModelRefNotFull(ColonyRole),
     /// Like `ModelRefNotFull`, but with `enforceFullModelRef` off.
     ModelInvalid(ColonyRole),
+    /// pi's registry does not have the role's model.
+    MissingModel(ColonyRole),
+    /// The provider of the role's model has no credential.
+    MissingAuth(ColonyRole),
     ProviderNotAllowed(ColonyRole),
     RoleProviderNotAllowed(ColonyRole),
     MixedProviders,
@@ -80,6 +90,8 @@ impl fmt::Display for Refusal<'_> {
             Self::NoEffectiveModel(role) => write!(f, "no-effective-model:{role}"),
             Self::ModelRefNotFull(role) => write!(f, "model-ref-not-full:{role}"),
             Self::ModelInvalid(role) => write!(f, "model-invalid:{role}"),
+            Self::MissingModel(role) => write!(f, "missing-model:{role}"),
+            Self::MissingAuth(role) => write!(f, "missing-auth:{role}"),
             Self::ProviderNotAllowed(role) => write!(f, "provider-not-allowed:{role}"),
             Self::RoleProviderNotAllowed(role) => write!(f, "role-provider-not-allowed:{role}"),
             Self::MixedProviders => f.write_str("mixed-providers"),

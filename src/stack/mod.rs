@@ -25,21 +25,24 @@ pub use delivery::Delivery;
 pub use extensions::{ENFORCERS, Loading, STACK_PACKAGE, StackExtensions, UnloadReason, Unloaded};
 pub use gate::{Gate, SPARK_MODEL};
 pub use launch::{Launch, Refusal, Verdict};
-pub use models::{ModelPolicy, ModelSource, RoleModels};
+pub use models::{ModelFault, ModelPolicy, ModelSource, RoleModels};
 pub use overrides::{Override, overrides};
 pub use preflight::{MissingTools, Preflight};
 pub use provider_conflict::{NOT_IN_PROVIDER_IDS, ProviderConflict};
 pub use renames::RenamedKey;
 pub use role::ColonyRole;
 
+use crate::pi::models::{Reason, Startup};
 use crate::pi::settings::Setting;
 
 /// The stages of the launch policy, in running order. The provider budget stage is missing, as it needs past usage.
 pub struct Policy<'a> {
     /// The root of the settings.
     pub settings: Setting<'a>,
-    /// The session model as `provider/model`, if the settings name one.
+    /// The model that pi starts, as `provider/model`.
     pub session_model: Option<String>,
+    /// `defaultModel` or `enabledModels`, whichever selects that model. None if it is pi's own choice.
+    pub session_origin: Option<Setting<'a>>,
     pub preflight: Preflight<'a>,
     pub models: ModelPolicy<'a>,
     pub budget: Budget<'a>,
@@ -47,11 +50,13 @@ pub struct Policy<'a> {
 }
 
 impl<'a> Policy<'a> {
+    /// The policy of a session that has no model. [`Policy::set_session`] gives it one.
     pub fn new(settings: Setting<'a>) -> Self {
         let colony = settings.at("piStack.colonyPilot");
         Self {
             settings,
-            session_model: settings.session_model().map(|model| model.to_string()),
+            session_model: None,
+            session_origin: None,
             preflight: Preflight::new(colony.at("preflight")),
             models: ModelPolicy::new(colony.at("modelPolicy")),
             budget: Budget::new(colony.at("budgetPolicy")),
@@ -59,7 +64,42 @@ impl<'a> Policy<'a> {
         }
     }
 
-    /// A call with an ordinary goal and nothing else, in a session that runs the model of the settings.
+    /// `root` holds the settings from which `startup` was decided.
+    pub fn set_session(&mut self, startup: &Startup, root: Setting<'a>) {
+        self.session_model = startup.model.map(|model| model.to_string());
+        self.session_origin = match startup.reason {
+            Reason::DefaultPair(_) => Some(root.at("defaultModel")),
+            Reason::FirstEnabled { .. } => Some(root.at("enabledModels")),
+            Reason::Fallback(_) | Reason::NoModel(_) => None,
+        };
+    }
+
+    /// Makes every stage pass, as it does when the extension that runs the stages is not loaded.
+    pub fn switch_off(&mut self) {
+        self.preflight.is_on = false;
+        self.models.is_on = false;
+        self.budget.is_on = false;
+        self.delivery.is_on = false;
+    }
+
+    /// The setting that a role's model came from. None if it came from the payload, or is pi's own choice.
+    pub fn origin_of(&self, role: ColonyRole, source: ModelSource) -> Option<Setting<'a>> {
+        match source {
+            ModelSource::Payload => None,
+            ModelSource::RoleModels => self.models.block.at("roleModels").member(role.name()),
+            ModelSource::Session => self.session_origin,
+        }
+    }
+
+    /// The setting that names the provider of the session model.
+    pub fn session_provider_origin(&self) -> Setting<'a> {
+        match self.session_origin {
+            Some(origin) if origin.key.name == "enabledModels" => origin,
+            _ => self.settings.at("defaultProvider"),
+        }
+    }
+
+    /// A call with an ordinary goal and nothing else, in a session that runs the model which pi starts.
     pub fn goal_only(&self) -> Launch<'_> {
         Launch::default().with_model(ColonyRole::Queen, self.session_model.as_deref())
     }

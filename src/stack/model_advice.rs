@@ -2,6 +2,7 @@
 
 use super::{Advice, ColonyRole, Gate, Launch, ModelSource, Policy, Refusal, RoleModels, name_of};
 use crate::pi::settings::Setting;
+use crate::schema::models::{ModelRef, Provider};
 use crate::words::{all_of, code, either, quoted};
 
 /// How many triggers or providers to try. Each try reads the whole list, so this keeps the time linear.
@@ -31,6 +32,16 @@ impl<'a> Policy<'a> {
                 format!("the {role}'s model {} is not of the form provider/model", quoted(model(role))),
                 with_origins(models.block.at("enabled"), &[role]),
                 pass(role),
+            ),
+            Refusal::MissingModel(role) => (
+                format!("the {role} would run {}, which is retired", model(role)),
+                self.origins(&[role], launch, &role_models),
+                self.replacement(role, launch, &role_models).unwrap_or_else(|| pass(role)),
+            ),
+            Refusal::MissingAuth(role) => (
+                format!("the {role} would run {}, whose provider has no credential", model(role)),
+                self.origins(&[role], launch, &role_models),
+                format!("give pi a credential for {}, or {}", provider(role), pass(role)),
             ),
             Refusal::ProviderNotAllowed(role) | Refusal::RoleProviderNotAllowed(role) => {
                 let list = models.provider_list((refusal == Refusal::RoleProviderNotAllowed(role)).then_some(role));
@@ -93,20 +104,39 @@ impl<'a> Policy<'a> {
         launch: &Launch,
         role_models: &RoleModels,
     ) -> Vec<Setting<'a>> {
+        [vec![first], self.origins(roles, launch, role_models)].concat()
+    }
+
+    /// The settings that give these roles their models.
+    fn origins(&self, roles: &[ColonyRole], launch: &Launch, role_models: &RoleModels) -> Vec<Setting<'a>> {
         let is_session_from_settings = launch.models[ColonyRole::Queen as usize] == self.session_model.as_deref();
-        let mut settings = vec![first];
+        let mut settings: Vec<Setting> = Vec::new();
         for &role in roles {
             let Some(assigned) = role_models.get(role) else { continue };
             if assigned.source == ModelSource::Session && !is_session_from_settings {
                 continue;
             }
-            if let Some(origin) = self.models.origin_of(role, assigned.source, self.settings)
+            if let Some(origin) = self.origin_of(role, assigned.source)
                 && settings.iter().all(|known| known.key.path != origin.key.path)
             {
                 settings.push(origin);
             }
         }
         settings
+    }
+
+    /// Says how to move a role from its retired model to a similar one. None if the provider has no such model.
+    fn replacement(&self, role: ColonyRole, launch: &Launch, role_models: &RoleModels) -> Option<String> {
+        let assigned = role_models.get(role)?;
+        let old = ModelRef::parse(assigned.model)?;
+        let new = ModelRef { id: Provider::named(old.provider)?.successor(old.id)?, ..old };
+        Some(match assigned.source {
+            _ if !self.origins(&[role], launch, role_models).is_empty() => {
+                format!("run `pilot-lint model replace {old} {new}`")
+            }
+            ModelSource::Session => format!("run the session on {new}"),
+            _ => format!("pass {}: {}", quoted(&role.payload_field()), quoted(&new.to_string())),
+        })
     }
 
     /// Suggests a model for a role. It prefers one already in use, if that ends this refusal and causes no other.
@@ -116,6 +146,9 @@ impl<'a> Policy<'a> {
 
         let candidates = listed.unwrap_or_default().iter().take(MAX_SUGGESTIONS);
         let providers = either(candidates.filter(|provider| models.permits(role, provider)));
+        if role == ColonyRole::Queen && providers.is_empty() {
+            return "run the session on another model".into();
+        }
         if role == ColonyRole::Queen {
             return format!("run the session on a model from {providers}");
         }

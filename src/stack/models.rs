@@ -1,7 +1,6 @@
 //! The second stage: which model each role gets, and whether that model is allowed.
 
 use super::{ColonyRole, Gate, Launch, Refusal};
-use crate::json;
 use crate::pi::settings::Setting;
 use crate::schema::Generation;
 use crate::schema::models::ModelRef;
@@ -13,12 +12,21 @@ pub struct ModelPolicy<'a> {
     pub injects: bool,
     pub allows_mixing: bool,
     pub needs_session_model: bool,
+    /// The models that pi's registry is known to refuse. The caller adds these, because the settings cannot tell.
+    pub faults: Vec<(String, ModelFault)>,
     has_specialists: bool,
     /// The roles in `requiredRoles`. This is empty unless `requireExplicitRoleModels` is on.
     required: Vec<&'a str>,
     providers: Vec<&'a str>,
     providers_by_role: [Vec<&'a str>; 8],
     role_models: [Option<&'a str>; 8],
+}
+
+/// Why pi cannot run a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelFault {
+    Retired,
+    NoCredential,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +90,7 @@ impl<'a> ModelPolicy<'a> {
             injects: block.at("autoInjectRoleModels").flag(),
             allows_mixing: block.at("allowMixedProviders").flag(),
             needs_session_model: block.at("requireHealthyCurrentModel").flag(),
+            faults: Vec::new(),
             has_specialists: block.at("specializedRolesEnabled").flag(),
             required: if is_explicit { block.at("requiredRoles").texts() } else { Vec::new() },
             providers: block.at("allowedProviders").texts(),
@@ -106,15 +115,6 @@ impl<'a> ModelPolicy<'a> {
     /// The role's entry in `roleModels`, injected or not.
     pub fn role_model(&self, role: ColonyRole) -> Option<&'a str> {
         self.role_models[role as usize]
-    }
-
-    /// The setting that a model came from, or `None` if it came from the payload.
-    pub fn origin_of(&self, role: ColonyRole, source: ModelSource, root: Setting<'a>) -> Option<Setting<'a>> {
-        match source {
-            ModelSource::Payload => None,
-            ModelSource::RoleModels => self.block.at("roleModels").member(role.name()),
-            ModelSource::Session => Some(root.at("defaultModel")),
-        }
     }
 
     /// `allowedProviders`, or a role's own list.
@@ -147,6 +147,14 @@ impl<'a> ModelPolicy<'a> {
         self.provider_refusals(role, provider).is_empty()
     }
 
+    fn registry_refusal(&self, role: ColonyRole, assigned: Option<AssignedModel>) -> Option<Refusal<'static>> {
+        let model = assigned?.model;
+        Some(match self.faults.iter().find(|(name, _)| name == model)?.1 {
+            ModelFault::Retired => Refusal::MissingModel(role),
+            ModelFault::NoCredential => Refusal::MissingAuth(role),
+        })
+    }
+
     /// The providers of the queen and the active roles. `allowMixedProviders` looks only at these.
     pub fn providers_in_use<'l>(&self, role_models: &RoleModels<'l>) -> impl Iterator<Item = (ColonyRole, &'l str)> {
         let active = role_models.iter().filter(|(role, _)| self.is_active(*role));
@@ -159,10 +167,13 @@ impl<'a> ModelPolicy<'a> {
         if !self.is_on {
             return (None, refusals);
         }
-        let mut role_models = RoleModels::from_session(model_in_call(launch, ColonyRole::Queen));
+        let mut role_models = RoleModels::from_session(launch.model(ColonyRole::Queen));
         let queen = role_models.get(ColonyRole::Queen);
         if queen.is_none() && self.needs_session_model {
             refusals.push(Refusal::CurrentModelMissing);
+        }
+        if self.needs_session_model {
+            refusals.extend(self.registry_refusal(ColonyRole::Queen, queen));
         }
         if let Some(provider) = queen.and_then(AssignedModel::provider) {
             refusals.extend(self.provider_refusals(ColonyRole::Queen, provider));
@@ -187,7 +198,7 @@ impl<'a> ModelPolicy<'a> {
         queen: Option<AssignedModel<'l>>,
         refusals: &mut Vec<Refusal<'l>>,
     ) -> Option<AssignedModel<'l>> {
-        let named = model_in_call(launch, role).map(|model| AssignedModel { model, source: ModelSource::Payload });
+        let named = launch.model(role).map(|model| AssignedModel { model, source: ModelSource::Payload });
         if named.is_none() && !self.is_active(role) {
             return queen;
         }
@@ -208,12 +219,12 @@ impl<'a> ModelPolicy<'a> {
             None => refusals.push(Refusal::NoEffectiveModel(role)),
             Some(None) if self.block.at("enforceFullModelRef").flag() => refusals.push(Refusal::ModelRefNotFull(role)),
             Some(None) => refusals.push(Refusal::ModelInvalid(role)),
-            Some(Some(provider)) => refusals.extend(self.provider_refusals(role, provider)),
+            Some(Some(provider)) => {
+                refusals.extend(self.registry_refusal(role, assigned));
+                refusals.extend(self.provider_refusals(role, provider));
+            }
         }
         assigned
     }
 }
 
-fn model_in_call<'l>(launch: &Launch<'l>, role: ColonyRole) -> Option<&'l str> {
-    launch.models[role as usize].map(json::trim).filter(|model| !model.is_empty())
-}

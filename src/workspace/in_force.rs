@@ -21,6 +21,9 @@ pub struct InForce {
     pub path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// Whether the value names a model that pi no longer has.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub retired: bool,
 }
 
 impl InForce {
@@ -39,6 +42,7 @@ impl InForce {
             value,
             path: written.map(|written| workspace.display_path(&written.source().absolute_path())),
             line: written.map(|written| written.source().position(written.member_span().start).line),
+            retired: false,
         }
     }
 
@@ -63,9 +67,6 @@ fn in_words(value: &Json) -> String {
 /// Says where a live session may not apply the colony policy as it is shown.
 pub fn caveats(cx: &Context, policy: &Policy) -> Vec<String> {
     let mut caveats = Vec::new();
-    if let Some(unloaded) = cx.stack_extensions().unloaded("colonyPilot") {
-        caveats.push(format!("warning: {unloaded}, so a session applies none of this colony policy"));
-    }
     if Gate::new(policy.models.block, Generation::SparkGate).is_on {
         match cx.stack_version() {
             None if !policy.models.gate.is_on => {

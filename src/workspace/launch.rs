@@ -1,4 +1,4 @@
-//! What `launch` needs from this machine and from its caller.
+//! The launch policy as a live session applies it, and what `launch` needs from this machine and from its caller.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,11 +6,16 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value as Json, json};
 
+use super::overview::skipped_default;
 use super::payload::Payload;
+use super::project::Project;
 use crate::config_error::strict_json;
 use crate::json::Value;
+use crate::pi::models::Credentials;
 use crate::rules::Context;
-use crate::stack::{MissingTools, Policy};
+use crate::rules::models::mentions::{self, ModelStatus};
+use crate::schema::models::ModelRef;
+use crate::stack::{ColonyRole, Launch, MissingTools, ModelFault, Policy, Refusal, Verdict};
 use crate::text::Source;
 
 /// Reads the arguments of a call from a file, if there is one, and lets `overrides` replace its fields.
@@ -27,14 +32,102 @@ pub fn read_payload(file: Option<Arc<Source>>, overrides: Map<String, Json>) -> 
     Payload::new(arguments).map_err(|faults| anyhow!("ant_colony would refuse this payload: {}", faults.join("; ")))
 }
 
-/// What the preflight asks for and would not find. Executables are looked up, and never run.
+/// The policy in a new session of this project. It knows which models of `call` and of the settings pi cannot run.
+pub fn launch_policy<'a>(project: &Project, cx: &Context<'a>, call: &Launch) -> Policy<'a> {
+    let mut policy = Policy::new(cx.settings());
+    let credentials = cx.credentials();
+    if let Some(root) = project.session_settings(cx) {
+        policy.set_session(&cx.startup_with(root, credentials), root);
+    }
+    if unloaded_reason(cx).is_some() {
+        policy.switch_off();
+    }
+    for role in ColonyRole::ALL {
+        for model in [call.model(role), policy.models.role_model(role)].into_iter().flatten() {
+            if let Some(fault) = model_fault(cx, model, credentials) {
+                policy.models.faults.push((model.into(), fault));
+            }
+        }
+    }
+    policy
+}
+
+/// A clause that says why the extension with the policy does not load. None if it may load.
+pub fn unloaded_reason(cx: &Context) -> Option<String> {
+    cx.stack_extensions().unloaded("colonyPilot").map(|unloaded| unloaded.to_string())
+}
+
+fn model_fault(cx: &Context, model: &str, credentials: Credentials) -> Option<ModelFault> {
+    let (model, catalog) = (ModelRef::parse(model)?, cx.catalog());
+    match (mentions::status(cx, model), credentials) {
+        (ModelStatus::Retired, _) => Some(ModelFault::Retired),
+        (_, Credentials::Known(store)) if catalog.contains(model) => {
+            store.source(model.provider, catalog).is_none().then_some(ModelFault::NoCredential)
+        }
+        _ => None,
+    }
+}
+
+/// What the preflight asks for and the repository shows to be missing.
+pub fn missing_capabilities<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> {
+    let missing = cx.stack_extensions().missing_capability(&policy.preflight.capabilities().texts());
+    MissingTools { capabilities: missing.into_iter().map(|(name, _)| name).collect(), executables: Vec::new() }
+}
+
+/// The same, with what is missing on this machine. Executables are looked up, and never run.
 pub fn missing_tools<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> {
     if !policy.preflight.is_on {
         return MissingTools::default();
     }
-    let required = policy.preflight.capabilities().texts();
-    let capabilities = cx.stack_extensions().missing_capability(&required).into_iter().map(|(name, _)| name).collect();
     let mut executables = policy.preflight.executables().texts();
     executables.retain(|name| which::which(name).is_err());
-    MissingTools { capabilities, executables }
+    MissingTools { executables, ..missing_capabilities(cx, policy) }
+}
+
+/// A sentence for each model of the launch that pi may not have, unless the verdict already refuses it.
+pub fn model_warnings(cx: &Context, launch: &Launch, verdict: &Verdict) -> Vec<String> {
+    let model_of = |role| match verdict.role_models {
+        Some(role_models) => role_models.get(role).map(|assigned| assigned.model),
+        None => launch.model(role),
+    };
+    let is_refused = |role| verdict.refusals.iter().chain(&verdict.later).any(|it| *it == Refusal::MissingModel(role));
+    let mut seen: Vec<_> = ColonyRole::ALL.into_iter().filter(|&role| is_refused(role)).filter_map(model_of).collect();
+    let mut warnings = Vec::new();
+    for name in ColonyRole::ALL.into_iter().filter_map(model_of) {
+        let Some(model) = ModelRef::parse(name).filter(|_| !seen.contains(&name)) else { continue };
+        seen.push(name);
+        match mentions::status(cx, model) {
+            ModelStatus::Known | ModelStatus::OnlyInOlderPi => {}
+            ModelStatus::Retired => warnings.push(format!("{model} is retired, so pi cannot run it")),
+            ModelStatus::Unknown | ModelStatus::Dropped | ModelStatus::Unseen => {
+                warnings.push(format!("{model} is not a known model; the launch fails if your pi does not have it"));
+            }
+        }
+    }
+    warnings
+}
+
+/// Sentences on why the session may not run the model that the settings seem to name.
+pub fn session_warnings(project: &Project, cx: &Context) -> Vec<String> {
+    let Some(root) = project.session_settings(cx) else {
+        return vec!["pi will not start, because your trust.json is invalid".into()];
+    };
+    let mut warnings = Vec::new();
+    if project.is_untrusted() {
+        warnings.push("this project is not trusted, so pi takes its model and its packages from your own settings".into());
+    }
+    let startup = cx.startup_with(root, cx.credentials());
+    warnings.extend(skipped_default(cx, &startup));
+    match (cx.credentials(), startup.model) {
+        (Credentials::Known(_), _) => {}
+        (_, None) => warnings.push("the settings do not tell which model pi starts; pass --session-model".into()),
+        (_, Some(_)) if cx.job.options.user.is_some() => {
+            warnings.push("no provider has a credential on this machine, so one is assumed".into());
+        }
+        (_, Some(model)) if startup.reason.unused_default().is_some() => {
+            warnings.push(format!("this assumes that pi starts {model}; --with-user checks this machine"));
+        }
+        (_, Some(_)) => {}
+    }
+    warnings
 }

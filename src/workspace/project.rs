@@ -16,7 +16,7 @@ use crate::finding::Severity;
 use crate::json::Document;
 use crate::kind::{FileKind, PROJECT_SETTINGS};
 use crate::pi::dirs::PiDir;
-use crate::pi::settings::Scope;
+use crate::pi::settings::{Scope, Setting};
 use crate::pi::trust::{self, Trust};
 use crate::rules::{Context, Job};
 use crate::schema::Generation;
@@ -150,6 +150,15 @@ impl Project {
     /// Whether pi on this machine leaves out the project's settings, extensions, skills and prompts.
     pub fn is_untrusted(&self) -> bool {
         self.trust().is_some_and(|trust| !trust.is_trusted())
+    }
+
+    /// The settings from which pi on this machine takes its model. None if pi will not start.
+    pub fn session_settings<'a>(&self, cx: &Context<'a>) -> Option<Setting<'a>> {
+        match self.trust() {
+            Some(Trust::Invalid) => None,
+            Some(trust) if !trust.is_trusted() => Some(cx.pi_settings().with_project(None)),
+            _ => Some(cx.pi_settings()),
+        }
     }
 
     /// A mask that knows the secrets of this file and of the user's files.

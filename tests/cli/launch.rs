@@ -27,7 +27,8 @@ fn launch(sandbox: &Sandbox, payload: &Value, flags: &[&str]) -> Output {
 fn verdicts_are_those_recorded_from_pi_stack() {
     for line in include_str!("launch-verdicts.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let mut flags = vec!["--pi-stack-version", case["version"].as_str().unwrap()];
+        // These verdicts name models of their time, and were recorded without a model registry.
+        let mut flags = vec!["--pi-stack-version", case["version"].as_str().unwrap(), "--pi-version", "0.73.1"];
         flags.extend(
             case["current_model"].as_str().map_or(vec!["--no-session-model"], |it| vec!["--session-model", it]),
         );
@@ -152,4 +153,98 @@ fn a_default_model_that_pi_will_not_start_on_is_told() {
     let settings = r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "enabledModels": ["anthropic/*"]}"#;
     let output = Sandbox::with_settings(settings).run(&["launch", "--goal", "tidy"]);
     assert!(output.stderr.contains("pi skips the default model openai/gpt-5.5, because `enabledModels` leaves it out"));
+}
+
+fn goal_only(sandbox: &Sandbox, flags: &[&str]) -> Value {
+    launch(sandbox, &json!({"goal": "Fix the parser"}), flags).json()
+}
+
+fn with_pi_keys(mut settings: Value, model_policy: Value) -> Sandbox {
+    settings["piStack"]["colonyPilot"] = json!({"preflight": {"enabled": false}, "modelPolicy": model_policy});
+    Sandbox::with_settings(settings.to_string())
+}
+
+#[test]
+fn launch_show_and_the_rules_use_the_model_that_pi_starts() {
+    let sandbox = with_pi_keys(
+        json!({"defaultProvider": "openai-codex", "defaultModel": "gpt-6-sol", "enabledModels": ["anthropic/claude-haiku-4-5"]}),
+        json!({"allowedProviders": ["openai-codex"]}),
+    );
+    let verdict = goal_only(&sandbox, &[]);
+    assert_eq!(verdict["effective_models"]["queen"], "anthropic/claude-haiku-4-5");
+    assert_eq!(verdict["refusals"][0]["settings"][1]["pointer"], "/enabledModels");
+    let shown = sandbox.run(&["show", "--format", "json"]).json();
+    assert_eq!(shown["roles"]["worker"]["model"], "anthropic/claude-haiku-4-5");
+    assert_eq!(shown["goal_only_launch"]["reasons"], verdict["reasons"]);
+    assert!(sandbox.findings(&[]).contains(&"warning default-model-refused /enabledModels".into()));
+}
+
+#[test]
+fn a_provider_that_is_only_a_guess_gives_no_finding() {
+    let sandbox = with_pi_keys(json!({"enabledModels": ["claude-*"]}), json!({"allowedProviders": ["github-copilot"]}));
+    assert_eq!(sandbox.findings(&[]), [""; 0]);
+    assert!(goal_only(&sandbox, &[])["warnings"].to_string().contains("this assumes that pi starts anthropic/"));
+}
+
+#[test]
+fn a_default_that_pi_skips_is_not_the_queens_model() {
+    for id in ["gpt-5.4", "openai-codex/gpt-6-luna"] {
+        let sandbox = with_pi_keys(json!({"defaultProvider": "openai-codex", "defaultModel": id}), json!({}));
+        let (verdict, shown) = (goal_only(&sandbox, &[]), sandbox.run(&["show", "--format", "json"]).json());
+        assert_eq!(verdict["allowed"], true);
+        assert_eq!(verdict["effective_models"]["queen"], shown["session"]["model"]);
+        assert_eq!(shown["session_model"], json!({"value": shown["session"]["model"], "origin": "default"}));
+        let is_marked = sandbox.run(&["show", "--all"]).stdout.contains(&format!("\"{id}\" (retired"));
+        assert_eq!(is_marked, id == "gpt-5.4");
+    }
+}
+
+#[test]
+fn a_retired_model_is_missing_unless_this_pi_has_it() {
+    let sandbox = project(json!({"modelPolicy": {"roleModels": {"worker": "openai-codex/gpt-5.4"}}}));
+    let verdict = goal_only(&sandbox, &[]);
+    assert_eq!((&verdict["reasons"], &verdict["warnings"]), (&json!(["missing-model:worker"]), &json!([])));
+    assert!(verdict["refusals"][0]["change"].to_string().contains("model replace openai-codex/gpt-5.4 openai-codex/"));
+    assert_eq!(sandbox.run(&["show", "--format", "json"]).json()["goal_only_launch"]["reasons"], verdict["reasons"]);
+
+    assert_eq!(goal_only(&sandbox, &["--pi-version", "0.73.1"])["allowed"], true);
+    sandbox.write(".pi/agent/models.json", r#"{"providers": {"openai-codex": {"models": [{"id": "gpt-5.4"}]}}}"#);
+    assert_eq!(goal_only(&sandbox, &[])["allowed"], true);
+}
+
+#[test]
+fn an_unknown_model_is_only_a_warning() {
+    let sandbox = project(json!({"modelPolicy": {"roleModels": {"worker": "gateway/large"}}}));
+    let output = sandbox.run(&["launch", "--goal", "x"]);
+    assert!(output.status == 0 && output.stderr.contains("warning: gateway/large is not a known model"), "{output:#?}");
+    sandbox.write("pilot-lint.toml", "models = [\"gateway/*\"]\n");
+    assert_eq!(sandbox.run(&["launch", "--goal", "x"]).stderr, "");
+}
+
+#[test]
+fn trust_and_credentials_count_with_the_user() {
+    let sandbox = with_pi_keys(json!({"defaultProvider": "openai", "defaultModel": "gpt-6-luna"}), json!({}));
+    let user = json!({"defaultProvider": "openai", "defaultModel": "gpt-6-sol"});
+    sandbox.write(sandbox.home.join(".pi/agent/settings.json"), user.to_string());
+    sandbox.write(sandbox.home.join(".pi/agent/auth.json"), r#"{"openai": {"type": "api_key", "key": "made-up"}}"#);
+    assert_eq!(goal_only(&sandbox, &["--with-user"])["effective_models"]["queen"], "openai/gpt-6-sol");
+
+    sandbox.write(sandbox.home.join(".pi/agent/trust.json"), json!({sandbox.root.to_str().unwrap(): true}).to_string());
+    let verdict = launch(&sandbox, &json!({"goal": "x", "scoutModel": QUEEN}), &["--with-user"]).json();
+    assert_eq!(verdict["effective_models"]["queen"], "openai/gpt-6-luna");
+    assert_eq!(verdict["reasons"], json!(["missing-auth:scout"]));
+}
+
+#[test]
+fn no_stage_runs_if_the_extension_does_not_load() {
+    let package = json!({"source": "npm:@aretw0/pi-stack", "extensions": ["!extensions/colony-pilot.ts"]});
+    let sandbox = with_pi_keys(json!({"packages": [package]}), json!({"requireExplicitRoleModels": true}));
+    let reason = "`packages` filters out extensions/colony-pilot.ts";
+    let verdict = goal_only(&sandbox, &[]);
+    assert_eq!((&verdict["allowed"], &verdict["effective_models"]), (&json!(true), &Value::Null));
+    assert_eq!(verdict["policy_not_loaded"], reason);
+    assert_eq!(sandbox.run(&["show", "--format", "json"]).json()["goal_only_launch"]["allowed"], true);
+    for command in [&["show"][..], &["launch", "--goal", "x"]] {
+        assert!(sandbox.run(command).stdout.contains(reason));
+    }
 }

@@ -8,7 +8,7 @@ use crate::schema::OutOfRange;
 use crate::stack::ColonyRole;
 use crate::workspace::overview::{Classifier, Colony, MonitorRow, RoleRow, Section};
 
-const RETIRED: &str = "retired: pi no longer has this model";
+pub(super) const RETIRED: &str = "retired: pi no longer has this model";
 
 impl Colony {
     pub(super) fn add_json(&self, all: &mut Json) {
@@ -19,6 +19,7 @@ impl Colony {
             all[section.name] = section.keys.iter().map(|(key, shown)| (key.name, json!(shown))).collect();
         }
         all["monitors"] = json!({"expected": self.classifier, "files": self.monitors});
+        all["policy_not_loaded"] = json!(self.unloaded);
         all["goal_only_launch"] = json!({"allowed": self.reasons.is_empty(), "reasons": self.reasons});
     }
 
@@ -39,8 +40,9 @@ impl Colony {
         rows.extend(self.monitors.iter().map(MonitorRow::cells));
 
         let launch = match self.reasons.as_slice() {
+            _ if let Some(reason) = &self.unloaded => format!("No launch is checked, because {reason}.\n"),
             _ if self.roles[0].model.is_none() => {
-                "No session model is set. To try one, use `pilot-lint launch --session-model`.\n".into()
+                "The session model is not known. To try one, use `pilot-lint launch --session-model`.\n".into()
             }
             [] => "A launch with only a goal passes the policy.\n".into(),
             reasons => {

@@ -11,8 +11,9 @@ use serde_json::{Value as Json, json};
 use super::project::{OutputFormat, ProjectArgs};
 use super::{Console, Outcome};
 use crate::escape;
-use crate::stack::Policy;
+use crate::stack::Launch;
 use crate::workspace::in_force::caveats;
+use crate::workspace::launch::launch_policy;
 use crate::workspace::overview::Overview;
 use crate::workspace::project::IfMissing;
 
@@ -29,7 +30,7 @@ pub struct ShowArgs {
 pub fn run(args: &ShowArgs, console: &Console) -> Result<Outcome> {
     let Some(project) = args.project.open(IfMissing::UseUserFile, console)? else { return Ok(Outcome::Failed) };
     let cx = project.context();
-    let policy = Policy::new(cx.settings());
+    let policy = launch_policy(&project, &cx, &Launch::default());
     console.eprint_lines(caveats(&cx, &policy));
     let overview = Overview::new(&project, &cx, &policy, args.all);
     console.hide_secrets_of(overview.colony.monitors.iter().flat_map(|monitor| &monitor.source));

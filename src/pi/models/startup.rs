@@ -125,6 +125,16 @@ impl<'a> Startup<'a> {
         self.settings.session_model()
     }
 
+    /// Whether `defaultProvider`, or the entry of `enabledModels` that selects the model, names its provider.
+    pub fn is_provider_named(&self) -> bool {
+        let Some(model) = self.model else { return false };
+        let prefix = match self.reason {
+            Reason::FirstEnabled { entry, .. } => entry.as_str().and_then(|text| ModelPattern::new(text).prefix()),
+            _ => None,
+        };
+        [prefix, self.settings.at("defaultProvider").text()].contains(&Some(model.provider))
+    }
+
     /// This reads `models.json`, which can change the levels of any model.
     pub fn thinking(&self) -> Option<Thinking<'a>> {
         let model = self.model?;

@@ -30,13 +30,16 @@ fn check(cx: &Context, out: &mut Findings) {
             continue;
         }
         if role == ColonyRole::Queen {
-            let settings = [&[policy.settings.at("defaultModel")], &gate_settings[..]].concat();
+            let settings = [policy.session_origin.as_slice(), &gate_settings].concat();
             let message = "the session model is gated, so a goal without a trigger is refused";
-            let help = "choose a session model that is not gated; the scout-only trigger does not allow this one";
+            let help = format!(
+                "choose a session model that is not gated; the scout-only trigger does not allow {}",
+                assigned.model
+            );
             report(cx, out, &settings, message, help);
         } else if assigned.source == ModelSource::RoleModels {
             roles.push(role);
-            entries.extend(policy.models.origin_of(role, assigned.source, policy.settings));
+            entries.extend(policy.origin_of(role, assigned.source));
         }
     }
     if !roles.is_empty() {

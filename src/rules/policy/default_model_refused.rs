@@ -68,8 +68,8 @@ fn group_refusals<'a>(refusals: &[Refusal], role_models: &RoleModels<'a>) -> Vec
 
 fn origins<'a>(policy: &Policy<'a>, source: ModelSource, roles: &[ColonyRole]) -> Vec<Setting<'a>> {
     match source {
-        ModelSource::Session => vec![policy.settings.at("defaultProvider")],
-        _ => roles.iter().filter_map(|role| policy.models.origin_of(*role, source, policy.settings)).collect(),
+        ModelSource::Session => vec![policy.session_provider_origin()],
+        _ => roles.iter().filter_map(|role| policy.origin_of(*role, source)).collect(),
     }
 }
 
@@ -110,7 +110,7 @@ fn report_mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &m
     let injected: Vec<_> = in_use.iter().map(|(role, _)| *role).filter(is_injected).collect();
     let mut settings = vec![policy.models.block.at("allowMixedProviders")];
     if policy.session_model.is_some() {
-        settings.push(policy.settings.at("defaultProvider"));
+        settings.push(policy.session_provider_origin());
     }
     settings.extend(origins(policy, ModelSource::RoleModels, &injected));
     let message = "a launch with only a goal is refused, because it mixes providers";

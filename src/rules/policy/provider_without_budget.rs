@@ -3,7 +3,8 @@ use std::collections::HashSet;
 use super::reporting::report;
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
-use crate::stack::ModelSource;
+use crate::schema::models::ModelRef;
+use crate::stack::{ModelSource, Policy};
 use crate::stack::blocking::Blocker;
 
 pub const RULE: Rule = Rule {
@@ -28,7 +29,8 @@ fn check(cx: &Context, out: &mut Findings) {
     let mut covered: HashSet<_> = budgets.members().map(|(name, _)| provider_of(name)).collect();
     let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
     let Some(blocker) = blockers.first().filter(|_| !covered.is_empty()) else { return };
-    for (provider, setting) in providers_in_use(cx, blocker) {
+    let policy = cx.certain_policy();
+    for (provider, setting) in providers_in_use(&policy, blocker) {
         if covered.insert(provider_of(provider)) {
             let message = format!("{provider} has no budget, so it is never blocked");
             let help = format!("add a quota for {} to `piStack.quotaVisibility.providerBudgets`", quoted(provider));
@@ -38,16 +40,16 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 /// The provider of the session and those in `roleModels`, each with the setting that names it.
-fn providers_in_use<'c>(cx: &'c Context, blocker: &Blocker) -> Vec<(&'c str, Setting<'c>)> {
-    let settings = cx.settings();
-    let mut providers =
-        Vec::from_iter(cx.session_model().map(|model| (model.provider, settings.at("defaultProvider"))));
+fn providers_in_use<'c>(policy: &'c Policy, blocker: &Blocker) -> Vec<(&'c str, Setting<'c>)> {
+    let mut providers = Vec::new();
+    if let Some(session) = policy.session_model.as_deref().and_then(ModelRef::parse) {
+        providers.push((session.provider, policy.session_provider_origin()));
+    }
     if blocker.checks_roles
-        && let Some(policy) = cx.policy()
         && let (Some(role_models), _) = policy.models.check(&policy.goal_only())
     {
         for (role, assigned) in role_models.iter().filter(|(_, assigned)| assigned.source == ModelSource::RoleModels) {
-            providers.extend(assigned.provider().zip(policy.models.origin_of(role, assigned.source, settings)));
+            providers.extend(assigned.provider().zip(policy.origin_of(role, assigned.source)));
         }
     }
     providers

@@ -154,7 +154,9 @@ fn with_mistakes(rng: &mut Rng, value: Value) -> Value {
 }
 
 fn allows_plain_launch(policy: &Policy) -> bool {
-    policy.check(&policy.goal_only(), &missing_tools(policy)).is_allowed()
+    let session = policy.settings.session_model().map(|model| model.to_string());
+    let launch = Launch::default().with_model(ColonyRole::Queen, session.as_deref());
+    policy.check(&launch, &missing_tools(policy)).is_allowed()
 }
 
 fn says_launches_are_refused(finding: &Finding) -> bool {

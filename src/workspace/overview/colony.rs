@@ -9,16 +9,19 @@ use crate::rules::models::mentions::{self, ModelStatus};
 use crate::schema::Key;
 use crate::schema::models::ModelRef;
 use crate::stack::monitors::{Expected, Monitor};
-use crate::stack::{ColonyRole, MissingTools, Policy, Refusal, RoleModels, STACK_PACKAGE};
+use crate::stack::{ColonyRole, Policy, Refusal, RoleModels, STACK_PACKAGE};
 use crate::text::Source;
 use crate::workspace::Workspace;
 use crate::workspace::in_force::InForce;
+use crate::workspace::launch::{missing_capabilities, unloaded_reason};
 
 pub struct Colony {
     /// Whether anything shows that pi-stack is installed or configured.
     pub is_in_use: bool,
     pub stack_version: String,
     pub is_version_known: bool,
+    /// Why the extension that applies the policy does not load.
+    pub unloaded: Option<String>,
     pub roles: Vec<RoleRow>,
     pub sections: Vec<Section>,
     pub classifier: Classifier,
@@ -72,12 +75,13 @@ pub struct MonitorRow {
 impl Colony {
     pub fn new(cx: &Context, policy: &Policy, workspace: &Workspace) -> Self {
         let expected = Expected::new(policy.settings);
-        let verdict = policy.check(&policy.goal_only(), &MissingTools::default());
+        let verdict = policy.check(&policy.goal_only(), &missing_capabilities(cx, policy));
         let monitors = monitors(cx, expected.as_ref(), workspace);
         Self {
             is_in_use: uses_stack(cx) || !monitors.is_empty(),
             stack_version: policy.settings.generation.to_string(),
             is_version_known: cx.stack_version().is_some(),
+            unloaded: unloaded_reason(cx),
             roles: roles(cx, policy),
             sections: sections(policy, workspace),
             monitors,
@@ -112,7 +116,7 @@ fn roles(cx: &Context, policy: &Policy) -> Vec<RoleRow> {
     let gated = if models.is_on { models.gate.gated_roles(&role_models) } else { Vec::new() };
     let row = |role| {
         let assigned = role_models.get(role);
-        let setting = assigned.and_then(|assigned| models.origin_of(role, assigned.source, policy.settings));
+        let setting = assigned.and_then(|assigned| policy.origin_of(role, assigned.source));
         RoleRow {
             role,
             model: assigned.map(|assigned| assigned.model.into()),

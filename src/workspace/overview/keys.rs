@@ -1,19 +1,22 @@
 //! Every key of pi and pi-stack with its value, for `--all`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json::Value;
 use crate::pi::resources::Resource;
 use crate::pi::settings::{Origin, Setting};
+use crate::rules::Context;
+use crate::rules::models::mentions::ModelStatus;
 use crate::stack::overrides;
 use crate::workspace::Workspace;
 use crate::workspace::in_force::InForce;
 
 /// Old names, second spellings, pi's own state and the optional keys of a map's entries are listed only if written.
-pub fn every_key(settings: Setting, workspace: &Workspace) -> Vec<(String, InForce)> {
+pub fn every_key(cx: &Context, settings: Setting, workspace: &Workspace) -> Vec<(String, InForce)> {
     let moved =
         overrides(settings).into_iter().map(|it| (InForce::new(it.setting, workspace).pointer, it.in_force.to_json()));
     let mut moved: FxHashMap<_, _> = moved.collect();
+    let retired: FxHashSet<_> = cx.models_that_are(ModelStatus::Retired).map(|it| it.named.written.pointer()).collect();
     let mut keys = Vec::new();
     let mut pending = vec![(String::new(), String::new(), settings)];
     while let Some((name, pointer, setting)) = pending.pop() {
@@ -31,7 +34,7 @@ pub fn every_key(settings: Setting, workspace: &Workspace) -> Vec<(String, InFor
                 Some(value) => InForce::with_value(setting, value, workspace),
                 None => InForce::new(setting, workspace),
             };
-            keys.push((name, InForce { pointer, ..shown }));
+            keys.push((name, InForce { retired: retired.contains(&pointer), pointer, ..shown }));
             continue;
         }
         let dot = if name.is_empty() { "" } else { "." };

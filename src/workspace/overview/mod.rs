@@ -35,7 +35,7 @@ impl Overview {
             session: Session::new(project, cx),
             resources: Resources::new(project, cx),
             colony: Colony::new(cx, policy, workspace),
-            all: with_all.then(|| keys::every_key(settings, workspace)),
+            all: with_all.then(|| keys::every_key(cx, settings, workspace)),
         }
     }
 }

@@ -47,11 +47,8 @@ impl Session {
         let credentials = store.map_or(Credentials::Assumed, Credentials::Known);
         let if_trusted = cx.startup_with(cx.pi_settings(), credentials);
         let trust = project.trust();
-        let startup = match trust {
-            Some(Trust::Invalid) => return Self::not_started(),
-            _ if project.is_untrusted() => cx.startup_with(cx.pi_settings().with_project(None), credentials),
-            _ => if_trusted,
-        };
+        let Some(settings) = project.session_settings(cx) else { return Self::not_started() };
+        let startup = cx.startup_with(settings, credentials);
 
         let mut notes = Vec::from_iter(notes::missing_credential(cx, &startup));
         notes.extend(trust.map(|trust| notes::trust(trust, &startup, &if_trusted, workspace)).unwrap_or_default());
