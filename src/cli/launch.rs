@@ -149,7 +149,9 @@ impl LaunchReport<'_, '_> {
 
     fn human(&self) -> String {
         if let Some(reason) = unloaded_reason(self.cx) {
-            return format!("allowed, because the launch policy does not run\n\n{reason}, so no stage checks this call.\n");
+            return format!(
+                "allowed, because the launch policy does not run\n\n{reason}, so no stage checks this call.\n"
+            );
         }
         let outcome = if self.verdict.is_allowed() { "allowed" } else { "blocked" };
         let mut parts =

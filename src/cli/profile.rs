@@ -10,6 +10,8 @@ pub use apply::full_model;
 use super::project::{OutputFormat, ProjectArgs};
 use super::{Console, Outcome};
 use crate::pi::settings::Scope;
+use crate::pi::settings::compare::Direction;
+use crate::rules::changes;
 use crate::schema::Generation;
 use crate::secrets::mask_at;
 use crate::stack::profile::{self, Applied, Choices, Drift, Profile};
@@ -97,7 +99,7 @@ fn diff(args: &ProfileArgs, console: &Console) -> Result<Outcome> {
     for unloaded in drift.iter().filter_map(|drift| drift.unloaded) {
         console.eprintln(format!("warning: {unloaded}, so nothing enforces that part of the profile"));
     }
-    drift.extend(profile::drift([&profile], cx.settings()));
+    drift.extend(changes::drift::from_profiles([&profile], &cx));
     if args.project.format == OutputFormat::Json {
         console.print_json(json!({"version": 1, "profile": name, "differences": differences(&drift)}))?;
     } else if drift.is_empty() {
@@ -109,8 +111,9 @@ fn diff(args: &ProfileArgs, console: &Console) -> Result<Outcome> {
         };
         let heading = ["key", "profile", "in force", "origin", "direction"].map(String::from);
         console.print(console.table([heading].into_iter().chain(drift.iter().map(row))))?;
+        let is_only_stricter = drift.iter().all(|drift| drift.direction == Direction::Stricter);
         if cx.job.scope == Scope::Project {
-            let applied = profile::apply(&profile, &Choices::default(), &project.document, cx.settings())?;
+            let applied = project.try_profile(&profile, &Choices::default())?;
             console.print("\n")?;
             print_change(&project, &profile, &applied, console)?;
             applied
@@ -118,7 +121,8 @@ fn diff(args: &ProfileArgs, console: &Console) -> Result<Outcome> {
                 .iter()
                 .for_each(|obstacle| console.eprintln(format!("note: under this profile {obstacle}")));
         }
-        console.eprintln(format!("{} from the profile `{name}`", counted(drift.len(), "difference")));
+        let remark = if is_only_stricter { "; the file is stricter, so `--profile` lets it pass" } else { "" };
+        console.eprintln(format!("{} from the profile `{name}`{remark}", counted(drift.len(), "difference")));
     }
     Ok(Outcome::failed_if(!drift.is_empty()))
 }

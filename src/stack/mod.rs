@@ -93,10 +93,11 @@ impl<'a> Policy<'a> {
 
     /// The setting that names the provider of the session model.
     pub fn session_provider_origin(&self) -> Setting<'a> {
-        match self.session_origin {
-            Some(origin) if origin.key.name == "enabledModels" => origin,
-            _ => self.settings.at("defaultProvider"),
-        }
+        self.settings.at(if self.is_session_from_list() { "enabledModels" } else { "defaultProvider" })
+    }
+
+    pub fn is_session_from_list(&self) -> bool {
+        self.session_origin.is_some_and(|origin| origin.key.name == "enabledModels")
     }
 
     /// A call with an ordinary goal and nothing else, in a session that runs the model which pi starts.

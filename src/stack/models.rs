@@ -227,4 +227,3 @@ impl<'a> ModelPolicy<'a> {
         assigned
     }
 }
-

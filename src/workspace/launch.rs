@@ -114,7 +114,8 @@ pub fn session_warnings(project: &Project, cx: &Context) -> Vec<String> {
     };
     let mut warnings = Vec::new();
     if project.is_untrusted() {
-        warnings.push("this project is not trusted, so pi takes its model and its packages from your own settings".into());
+        warnings
+            .push("this project is not trusted, so pi takes its model and its packages from your own settings".into());
     }
     let startup = cx.startup_with(root, cx.credentials());
     warnings.extend(skipped_default(cx, &startup));

@@ -1,5 +1,7 @@
 //! Applies a profile to a project, and works out what else that changes.
 
+use std::collections::HashSet;
+
 use anyhow::{Context as _, Result, ensure};
 
 use super::project::Project;
@@ -10,7 +12,7 @@ use crate::rules::team::allowed_providers::{self, Excluded};
 use crate::schema::Generation;
 use crate::source::write_back;
 use crate::stack::Policy;
-use crate::stack::profile::{self, Applied, Choices, Profile};
+use crate::stack::profile::{self, Applied, Choices, Obstacle, Profile};
 
 /// The result of `profile apply`.
 pub struct ProfileEdit {
@@ -36,6 +38,35 @@ impl Project {
         Ok(profile)
     }
 
+    /// Applies the profile in memory, and checks that launches can still pass.
+    pub fn try_profile(&self, profile: &Profile, choices: &Choices) -> Result<Applied> {
+        let mut applied = profile::apply(profile, choices, &self.document, self.context().settings())?;
+        if applied.obstacle.is_none() {
+            applied.obstacle = self.launch_obstacle(profile, choices, &applied)?;
+        }
+        Ok(applied)
+    }
+
+    fn launch_obstacle(&self, profile: &Profile, choices: &Choices, applied: &Applied) -> Result<Option<Obstacle>> {
+        let policy = self.context_after(applied)?.certain_policy();
+        if let Some(reason) = profile::refusal_of_models(profile, choices, &policy) {
+            return Ok(Some(Obstacle::LaunchesRefused(reason)));
+        }
+        if choices.kept.is_empty() {
+            return Ok(None);
+        }
+        let (before, keep_nothing) = (self.context(), Choices { kept: HashSet::new(), ..choices.clone() });
+        let complete = profile::apply(profile, &keep_nothing, &self.document, before.settings())?;
+        let of_profile = self.context_after(&complete)?.certain_policy();
+        let problem = profile::refusal_of_mixture(&policy, &before.certain_policy(), &of_profile);
+        Ok(problem.map(Obstacle::KeptValuesConflict))
+    }
+
+    pub fn context_after<'a>(&'a self, applied: &'a Applied) -> Result<Context<'a>> {
+        let context = applied.document.object().and_then(|_| Context::new(self.job(), &applied.document));
+        context.context("the edit would break the file; please report this bug")
+    }
+
     /// Nothing is written in a dry run, or if the result would block every launch.
     pub fn apply_profile(&self, profile: &Profile, choices: &Choices, is_dry_run: bool) -> Result<ProfileEdit> {
         let (context, path) = (self.context(), self.display_path());
@@ -43,8 +74,7 @@ impl Project {
             context.job.scope == Scope::Project,
             "{path} is a user file, and pi-stack reads its policy only from a project's file"
         );
-        let applied = profile::apply(profile, choices, &self.document, context.settings())?;
-        ensure!(applied.document.object().is_some(), "the edit would break the file; please report this bug");
+        let applied = self.try_profile(profile, choices)?;
         let new = applied.document.source().bytes();
         let is_changed = !self.exists || new != self.document.source().bytes();
         let is_written = is_changed && !is_dry_run && applied.obstacle.is_none();

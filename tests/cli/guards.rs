@@ -186,7 +186,7 @@ fn every_command_knows_when_the_colony_policy_does_not_load() {
         assert!(review(&sandbox).iter().any(|line| line.contains("colony-pilot.ts")), "{reason}");
         for args in [&["show"][..], &["launch", "--goal", "Fix it"], &["profile", "diff", "baseline"]] {
             let output = sandbox.run(args);
-            assert!(output.stderr.contains(&reason), "{args:?}: {output:?}");
+            assert!(output.stdout.contains(&reason) || output.stderr.contains(&reason), "{args:?}: {output:?}");
         }
         let findings = sandbox.run(&["--profile", "baseline"]).stdout;
         assert!(findings.contains("extension-filtered-out") && findings.contains("nothing enforces the profile"));

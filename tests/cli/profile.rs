@@ -202,3 +202,89 @@ fn secrets_and_escapes_in_either_file_are_not_printed() {
         }
     }
 }
+
+fn apply_keeping(sandbox: &Sandbox, profile: &str) -> Value {
+    sandbox.run(&["profile", "apply", profile, "--keep-stricter", "--format", "json"]).json()
+}
+
+fn kept_keys(report: &Value) -> Vec<&str> {
+    let pointers = report["kept"].as_array().unwrap().iter().map(|kept| kept["pointer"].as_str().unwrap());
+    pointers.filter_map(|pointer| pointer.rsplit('/').next()).collect()
+}
+
+fn with_budget(policy: Value) -> Value {
+    json!({"piStack": {"colonyPilot": {"budgetPolicy": policy}}})
+}
+
+#[test]
+fn stricter_values_are_kept_and_then_only_noted() {
+    let own = json!({"enabled": true, "hardCapUsd": 5, "minMaxCostUsd": 0.5, "defaultMaxCostUsd": 4});
+    let sandbox = Sandbox::with_settings(with_budget(own).to_string());
+    let report = apply_keeping(&sandbox, "baseline");
+    assert_eq!((kept_keys(&report), &report["loosened"]), (vec!["hardCapUsd", "minMaxCostUsd"], &json!([])));
+    let expected = json!({"enabled": true, "hardCapUsd": 5, "minMaxCostUsd": 0.5, "defaultMaxCostUsd": 2});
+    assert_eq!(settings(&sandbox)["piStack"]["colonyPilot"]["budgetPolicy"], expected);
+
+    assert_eq!(sandbox.run(&["--profile", "baseline", "--strict"]).status, 0);
+    assert!(sandbox.run(&["profile", "diff", "baseline"]).stderr.contains("the file is stricter"));
+    let again = sandbox.run(&["profile", "apply", "baseline", "--keep-stricter"]);
+    assert!(
+        again.stdout.contains("hardCapUsd: 5, not 20") && again.stderr.contains("at least as strict"),
+        "{again:#?}"
+    );
+}
+
+#[test]
+fn a_stricter_default_is_kept_only_if_it_had_an_effect() {
+    for (is_on, cap) in [(true, Value::Null), (false, json!(50))] {
+        let sandbox = Sandbox::with_settings(with_budget(json!({"enabled": is_on})).to_string());
+        sandbox.write("team.json", with_budget(json!({"enabled": true, "hardCapUsd": 50})).to_string());
+        apply_keeping(&sandbox, "team.json");
+        assert_eq!(settings(&sandbox)["piStack"]["colonyPilot"]["budgetPolicy"]["hardCapUsd"], cap);
+    }
+}
+
+#[test]
+fn a_provider_budget_is_kept_by_what_it_allows_in_a_day() {
+    let budgets = |rule| json!({"piStack": {"quotaVisibility": {"providerBudgets": {"openai": rule}}}});
+    for (weekly, is_kept) in [(10, true), (50, false)] {
+        let sandbox = Sandbox::with_settings(budgets(json!({"weeklyQuotaCostUsd": weekly})).to_string());
+        let wanted = json!({"owner": "platform", "period": "monthly", "monthlyQuotaCostUsd": 100});
+        sandbox.write("team.json", budgets(wanted).to_string());
+        let report = apply_keeping(&sandbox, "team.json");
+        assert_eq!(kept_keys(&report), if is_kept { vec!["period", "monthlyQuotaCostUsd"] } else { vec![] });
+        assert_eq!(sandbox.run(&["--profile", "team.json"]).status, 0);
+    }
+}
+
+#[test]
+fn a_switch_of_provider_keeps_no_list_of_the_old_one() {
+    let old = ["openai-codex"];
+    let sandbox = with_policy(json!({"allowedProviders": old, "allowedProvidersByRole": {"scout": old}}));
+    assert_eq!(kept_keys(&apply_keeping(&sandbox, "copilot")), [""; 0]);
+    assert_eq!(sandbox.run(&["profile", "diff", "copilot"]).status, 0);
+}
+
+#[test]
+fn stricter_values_that_do_not_fit_the_profile_stop_the_edit() {
+    for (own, profile, problem) in [
+        (with_budget(json!({"enabled": true, "minMaxCostUsd": 1})), "conservative", "below the minimum"),
+        (
+            json!({"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"]}}}}),
+            "factory-strict-hybrid",
+            "no provider in common",
+        ),
+    ] {
+        let sandbox = Sandbox::with_settings(own.to_string());
+        let report = apply_keeping(&sandbox, profile);
+        assert!(report["refused"].to_string().contains(problem), "{report}");
+        assert_eq!(settings(&sandbox), own);
+    }
+}
+
+#[test]
+fn apply_checks_the_model_that_pi_would_start() {
+    let sandbox = Sandbox::with_settings(r#"{"enabledModels": ["openai-codex/*"]}"#);
+    let output = sandbox.run(&["profile", "apply", "copilot", "--session-model", "github-copilot/claude-haiku-5.5"]);
+    assert!(output.status == 1 && output.stderr.contains("which `enabledModels` selects"), "{output:#?}");
+}

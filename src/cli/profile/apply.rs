@@ -5,11 +5,11 @@ use serde_json::json;
 
 use super::{Console, Outcome, OutputFormat, differences, load_profile, print_change};
 use crate::pi::settings::compare;
-use crate::rules::Context;
+use crate::rules::changes::drift;
 use crate::rules::team::allowed_providers::Excluded;
 use crate::schema::models::ModelRef;
 use crate::stack::ColonyRole;
-use crate::stack::profile::{self, Applied, Choices, Obstacle, Profile};
+use crate::stack::profile::{Applied, Choices, Drift, Obstacle, Profile};
 use crate::words::either;
 use crate::workspace::profile::{ProfileEdit, ProfileEffects};
 use crate::workspace::project::{IfMissing, Project};
@@ -19,6 +19,10 @@ pub struct ApplyArgs {
     /// Print the change, and write nothing
     #[arg(long)]
     dry_run: bool,
+
+    /// Leave the values that are already stricter than the profile
+    #[arg(long)]
+    keep_stricter: bool,
 
     /// Also set the session model, as `provider/model`
     #[arg(long, value_name = "REF")]
@@ -43,7 +47,8 @@ impl ApplyArgs {
             ensure!(roles.iter().all(|(earlier, _)| *earlier != role), "--role names the {role} twice");
             roles.push((role, full_model(model)?));
         }
-        Ok(Choices { session_model: self.session_model.as_deref().map(full_model).transpose()?, roles })
+        let session_model = self.session_model.as_deref().map(full_model).transpose()?;
+        Ok(Choices { session_model, roles, ..Choices::default() })
     }
 }
 
@@ -54,16 +59,23 @@ pub fn full_model(text: &str) -> Result<ModelRef<'_>> {
 }
 
 pub fn run(args: &ApplyArgs, console: &Console) -> Result<Outcome> {
-    let choices = args.choices()?;
+    let mut choices = args.choices()?;
     let Some(project) = args.profile.project.open(IfMissing::StartEmpty, console)? else {
         return Ok(Outcome::Failed);
     };
     let (before, path) = (project.context(), project.display_path());
     let profile = load_profile(&args.profile, &project, before.settings().generation, console)?;
+    if args.keep_stricter {
+        choices.kept = drift::stricter_pointers(&profile, &before);
+    }
     let ProfileEdit { applied, is_changed, is_written } = project.apply_profile(&profile, &choices, args.dry_run)?;
-    let after = Context::new(project.job(), &applied.document).expect("the edited file holds an object");
+    let after = project.context_after(&applied)?;
     let effects = ProfileEffects::new(&before, &after);
-    let report = ApplyReport { profile: &profile, applied: &applied, before: &before, after: &after, effects };
+    let (kept, chosen) = drift::from_profiles([&profile], &after)
+        .into_iter()
+        .partition(|found| choices.kept.contains(&found.pin.pointer));
+    let differences = drift::from_profiles([&profile], &before);
+    let report = ApplyReport { profile: &profile, applied: &applied, differences, kept, chosen, effects };
     if args.profile.project.format == OutputFormat::Json {
         console.print_json(report.json(&project, is_written))?;
     } else if applied.obstacle.is_none() {
@@ -77,6 +89,9 @@ pub fn run(args: &ApplyArgs, console: &Console) -> Result<Outcome> {
         Some(obstacle @ Obstacle::NotAnObject { .. }) => {
             format!("Nothing was written: {obstacle}.\nMake it an object or remove it, then apply the profile again.")
         }
+        Some(obstacle @ Obstacle::KeptValuesConflict(_)) => {
+            format!("Nothing was written. Under `{name}` {obstacle}.\nChange them, or leave out --keep-stricter.")
+        }
         Some(obstacle) => {
             let models = profile.recommended_models();
             let example = models.get("worker").and_then(|model| model.as_str());
@@ -86,6 +101,7 @@ pub fn run(args: &ApplyArgs, console: &Console) -> Result<Outcome> {
         }
         None if is_written => format!("Applied the profile `{name}` to {path}"),
         None if is_changed => format!("Nothing was written; without --dry-run this applies `{name}` to {path}"),
+        None if !report.kept.is_empty() => format!("{path} is already at least as strict as the profile `{name}`"),
         None => format!("{path} already matches the profile `{name}`"),
     });
     Ok(Outcome::failed_if(applied.obstacle.is_some()))
@@ -94,8 +110,11 @@ pub fn run(args: &ApplyArgs, console: &Console) -> Result<Outcome> {
 struct ApplyReport<'a> {
     profile: &'a Profile,
     applied: &'a Applied,
-    before: &'a Context<'a>,
-    after: &'a Context<'a>,
+    /// The drift before the edit.
+    differences: Vec<Drift<'a>>,
+    /// The drift that is left because it is stricter, and because the user chose a model.
+    kept: Vec<Drift<'a>>,
+    chosen: Vec<Drift<'a>>,
     effects: ProfileEffects,
 }
 
@@ -109,14 +128,13 @@ impl ApplyReport<'_> {
             let key = if location.pointer.is_empty() { "model".into() } else { compare::name(&location.pointer) };
             format!("{path}:{}: {key}: {text}", location.source.line_of(location.span.start).number)
         });
-        let drift = profile::drift([self.profile], self.after.settings());
-        let drift =
-            drift.iter().map(|drift| format!("{}: {}, not {}", drift.pin.name(), drift.values[1], drift.values[0]));
+        let line = |drift: &Drift| format!("{}: {}, not {}", drift.pin.name(), drift.values[1], drift.values[0]);
         [
             section("Removed, since the profile contradicts them", removed),
+            section("Kept, since they are stricter than the profile", self.kept.iter().map(line)),
             section("Guards that got looser", loosened),
             section("Still naming a provider that the policy excludes", excluded),
-            section("Different from the profile, as you chose", drift),
+            section("Different from the profile, as you chose", self.chosen.iter().map(line)),
         ]
         .concat()
     }
@@ -137,7 +155,8 @@ impl ApplyReport<'_> {
             "path": project.display_path(),
             "written": is_written,
             "refused": self.applied.obstacle.as_ref().map(Obstacle::to_string),
-            "differences": differences(&profile::drift([self.profile], self.before.settings())),
+            "differences": differences(&self.differences),
+            "kept": differences(&self.kept),
             "removed": self.applied.removed,
             "loosened": Vec::from_iter(loosened),
             "excluded": Vec::from_iter(excluded),

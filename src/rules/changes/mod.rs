@@ -1,6 +1,7 @@
 //! Every change between two revisions of one settings file, as data. The review and `profile apply` are built on it.
 
 mod budgets;
+pub mod drift;
 mod enforcers;
 mod keys;
 mod launch_policy;

@@ -4,8 +4,8 @@ use super::reporting::report;
 use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::schema::models::ModelRef;
-use crate::stack::{ModelSource, Policy};
 use crate::stack::blocking::Blocker;
+use crate::stack::{ModelSource, Policy};
 
 pub const RULE: Rule = Rule {
     id: "provider-without-budget",

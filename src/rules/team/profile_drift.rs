@@ -1,5 +1,6 @@
 use crate::pi::settings::Origin;
 use crate::pi::settings::compare::Direction;
+use crate::rules::changes;
 use crate::rules::prelude::*;
 use crate::stack::profile;
 
@@ -32,7 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let message = format!("nothing enforces the profile `{profile}` for {block}");
         out.at_location(location, quoted(unloaded.file), message).help(format!("{unloaded}; let that extension load"));
     }
-    for drift in profile::drift(pinned.iter().chain(chosen), cx.settings()) {
+    for drift in changes::drift::from_profiles(pinned.iter().chain(chosen), cx) {
         let (profile, [expected, actual]) = (drift.pin.profile.name(), &drift.values);
         let origin = match drift.origin {
             Origin::Default if !drift.actual.is_null() => " by default",

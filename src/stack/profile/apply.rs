@@ -5,17 +5,19 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
-use super::{Profile, drift, pins};
+use super::{Drift, Profile, drift, pins};
 use crate::json::{Batch, Document, Kind, LimitError, NewValue, Patch, Value};
 use crate::pi::settings::{Setting, compare};
 use crate::schema::models::ModelRef;
-use crate::stack::{ColonyRole, ModelPolicy, ModelSource, Policy, Refusal};
+use crate::stack::{ColonyRole, Policy};
 
-/// The models that the user chose on the command line. They win over the profile.
-#[derive(Default)]
+/// What the user chose on the command line. It wins over the profile.
+#[derive(Clone, Default)]
 pub struct Choices<'a> {
     pub session_model: Option<ModelRef<'a>>,
     pub roles: Vec<(ColonyRole, ModelRef<'a>)>,
+    /// The pointers of the values that stay as they are.
+    pub kept: HashSet<String>,
 }
 
 pub struct Applied {
@@ -31,6 +33,8 @@ pub enum Obstacle {
     NotAnObject { path: String, found: Kind },
     /// A model that was kept or chosen would get launches refused. The text says why.
     LaunchesRefused(String),
+    /// The stricter values that were kept do not fit the rest of the profile. The text says how.
+    KeptValuesConflict(String),
 }
 
 impl fmt::Display for Obstacle {
@@ -40,6 +44,7 @@ impl fmt::Display for Obstacle {
                 write!(f, "`{path}` would be overwritten, because it is {} and not an object", found.noun())
             }
             Self::LaunchesRefused(reason) => f.write_str(reason),
+            Self::KeptValuesConflict(problem) => write!(f, "the stricter values would get launches refused: {problem}"),
         }
     }
 }
@@ -65,10 +70,8 @@ pub fn apply(
 ) -> Result<Applied, LimitError> {
     let mut editor = ProfileEditor::default();
     for drift in drift([profile], settings) {
-        match (drift.pin.written, drift.anchor) {
-            (Some(value), _) => editor.set(&drift.pin.path, value.to_json()),
-            (None, Some(member)) => editor.remove(member),
-            (None, None) => {}
+        if !choices.kept.contains(&drift.pin.pointer) {
+            editor.undo(&drift);
         }
     }
     if let Some(model) = choices.session_model {
@@ -86,7 +89,8 @@ pub fn apply(
         for find_conflicts in [conflicting_lists, conflicting_role_models] {
             let conflicts = find_conflicts(&Policy::new(settings.with_project(document.root())), choices);
             for member in conflicts.into_iter().filter_map(Setting::written) {
-                if !pinned.contains(&member.pointer()) {
+                let pointer = member.pointer();
+                if !pinned.contains(&pointer) || choices.kept.contains(&pointer) {
                     editor.remove(member);
                 }
             }
@@ -94,15 +98,16 @@ pub fn apply(
         }
     }
 
-    let changes_models = choices.session_model.is_some()
-        || !choices.roles.is_empty()
-        || pinned.iter().any(|pointer| pointer.starts_with("/piStack/colonyPilot/modelPolicy/"));
-    let mut obstacle = editor.obstacle;
-    if obstacle.is_none() && changes_models {
-        let policy = Policy::new(settings.with_project(document.root()));
-        obstacle = refusal_reason(&policy, choices).map(Obstacle::LaunchesRefused);
+    Ok(Applied { document, removed: editor.removed, obstacle: editor.obstacle })
+}
+
+/// The file with the profiles' value at each drift, and no other change.
+pub fn without_drift(drift: &[Drift], document: &Document) -> Result<Document, LimitError> {
+    let mut editor = ProfileEditor::default();
+    for drift in drift {
+        editor.undo(drift);
     }
-    Ok(Applied { document, removed: editor.removed, obstacle })
+    editor.apply_to(document)
 }
 
 /// Collects values to write and members to remove, and applies them in one edit.
@@ -115,6 +120,14 @@ struct ProfileEditor {
 }
 
 impl ProfileEditor {
+    fn undo(&mut self, drift: &Drift) {
+        match (drift.pin.written, drift.anchor) {
+            (Some(value), _) => self.set(&drift.pin.path, value.to_json()),
+            (None, Some(member)) => self.remove(member),
+            (None, None) => {}
+        }
+    }
+
     fn set(&mut self, path: &[&str], value: Json) {
         let mut target = &mut self.values;
         for name in path {
@@ -221,54 +234,4 @@ fn provider_to_keep<'a>(
     let session_provider = policy.settings.session_model().map(|model| model.provider);
     let shared = in_use.iter().find(|(_, provider)| Some(*provider) == session_provider);
     shared.or(in_use.first()).map(|(_, provider)| *provider)
-}
-
-fn refusal_reason(policy: &Policy, choices: &Choices) -> Option<String> {
-    if !policy.models.is_on {
-        return None;
-    }
-    refusal_of_chosen_roles(&policy.models, choices).or_else(|| refusal_of_session_model(policy))
-}
-
-fn refusal_of_chosen_roles(models: &ModelPolicy, choices: &Choices) -> Option<String> {
-    for (role, model) in &choices.roles {
-        if !models.permits(*role, model.provider) {
-            return Some(format!("the {role} may not use `{}`, so {model} would get launches refused", model.provider));
-        }
-        if !models.allows_mixing && choices.roles.iter().any(|(_, other)| other.provider != model.provider) {
-            return Some("providers may not be mixed, so these role models would get launches refused".into());
-        }
-    }
-    None
-}
-
-fn refusal_of_session_model(policy: &Policy) -> Option<String> {
-    let models = &policy.models;
-    let session = policy.settings.session_model()?;
-    let launch = policy.goal_only();
-    let (Some(role_models), refusals) = models.check(&launch) else { return None };
-    let uses_session_model = |role| role_models.get(role).is_some_and(|model| model.source == ModelSource::Session);
-    // When mixing is off, a role must use the session's provider even if the call names a model for it.
-    let refused_role = ColonyRole::ALL.into_iter().find(|&role| {
-        let needs_provider = models.is_active(role) && (uses_session_model(role) || !models.allows_mixing);
-        needs_provider && !models.permits(role, session.provider)
-    });
-    let is_gated = refusals.contains(&Refusal::GateTriggerMissing)
-        && models.gate.gated_roles(&role_models).contains(&ColonyRole::Queen);
-
-    let cause = if let Some(role) = refused_role {
-        let relation = match role {
-            ColonyRole::Queen => "runs it",
-            _ if uses_session_model(role) => "uses it by default",
-            _ => "must use the same provider",
-        };
-        format!("the {role} {relation}, but may not use `{}`", session.provider)
-    } else if refusals.contains(&Refusal::MixedProviders) {
-        "providers may not be mixed, and the roles use another one".into()
-    } else if is_gated {
-        "the model gate blocks it, so every goal would need a trigger".into()
-    } else {
-        return None;
-    };
-    Some(format!("the session model {session} would get launches refused: {cause}"))
 }

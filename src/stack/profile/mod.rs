@@ -3,14 +3,16 @@
 mod apply;
 mod built_in;
 mod drift;
+mod refusal;
 mod team;
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-pub use apply::{Applied, Choices, Obstacle, apply};
+pub use apply::{Applied, Choices, Obstacle, apply, without_drift};
 pub use drift::{Drift, drift, pins, unenforced};
+pub use refusal::{refusal_of_mixture, refusal_of_models};
 
 use crate::config_error::ConfigError;
 use crate::json::{Document, Value};
