@@ -110,14 +110,15 @@ fn expand_glob(scanner: &FileScanner, dir: &Path, glob: &str) -> Option<Vec<Path
         for name in scanner.list(&parent)?.into_iter().filter(|name| !is_hidden(name)) {
             let path = parent.join(&name);
             let (relative, is_dir) = (tree::relative_string(&start, &path), scanner.tree.kind(&path) == PathKind::Dir);
+            // Neither `**` nor a final slash follows a link.
+            let is_real_dir = scanner.tree.entry(&real_parent.join(name)) == Entry::Dir;
             let is_parent = is_dir && parent_glob.as_ref().is_some_and(|glob| glob.matches(&relative) == Some(true));
-            if is_parent || ((is_dir || !only_dirs) && glob.matches(&relative)?) {
+            if is_parent || ((is_real_dir || !only_dirs) && glob.matches(&relative)?) {
                 matches.push(path.clone());
             }
             let goes_deeper = match max_depth {
                 Some(max_depth) => is_dir && depth < max_depth,
-                // `**` does not follow links.
-                None => scanner.tree.entry(&real_parent.join(name)) == Entry::Dir,
+                None => is_real_dir,
             };
             if goes_deeper {
                 pending.push((path, depth + 1));

@@ -49,6 +49,8 @@ fn check(cx: &Context, out: &mut Findings) {
 fn in_home<'t>(cx: &Context, path: &'t str) -> Option<&'t str> {
     let start = match PathTarget::new(path, cx.dir()) {
         PathTarget::Inside(_) => return None,
+        // One `..` leads only to the project, even for a file that is checked away from its place.
+        PathTarget::Outside if !path.starts_with("../../") => return None,
         PathTarget::Home => path.starts_with("~/.").then_some(1)?,
         PathTarget::Outside | PathTarget::Absolute => {
             ["/.agents", "/.pi/agent", "/.claude", "/.codex"].iter().find_map(|dir| path.find(dir))?

@@ -99,8 +99,8 @@ fn report_unmatched(
         return;
     }
     let finding = out.at(item, format!("{text} matches none of the {} of this file", resource.name()));
-    // With no skills of its own, a project can only mean those of the user or of a package.
-    if resource == Resource::Skills && files.is_empty() && !cx.job.is_agent_dir {
+    // With no skills of its own, a project means those of the user or of a package, unless it shuts out a directory.
+    if resource == Resource::Skills && files.is_empty() && !cx.job.is_agent_dir && !pattern.body.ends_with("/**") {
         finding.help(
             "it does not reach the skills of the user or of a package; to switch off one of the user's, \
              list its path and then exclude it, as in [\"~/.agents/skills/NAME\", \"!NAME\"]",
