@@ -26,7 +26,8 @@ for (const name of Object.keys(process.env)) delete process.env[name];
 Object.assign(process.env, { PATH: scratch, PI_OFFLINE: "1" });
 
 /** @param {string} file */
-const load = (file) => import(pathToFileURL(join(String(options.modules), "@earendil-works/pi-coding-agent/dist", file)).href);
+const load = (file) =>
+  import(pathToFileURL(join(String(options.modules), "@earendil-works/pi-coding-agent/dist", file)).href);
 const pi = await load("index.js");
 const { builtInExtensions } = await load("extensions/index.js");
 const builtinExtensions = builtInExtensions.map((/** @type {{name: string}} */ { name }) => name);
@@ -37,7 +38,10 @@ const builtinExtensions = builtInExtensions.map((/** @type {{name: string}} */ {
  * @returns {Place}
  */
 function layOut(top, { files, links }) {
-  writeFiles(top, Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("TOP/", `${top}/`)])));
+  writeFiles(
+    top,
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("TOP/", `${top}/`)])),
+  );
   for (const [path, target] of Object.entries(links)) symlinkSync(target, join(top, path));
   return { cwd: join(top, "project"), home: join(top, "home"), agentDir: join(top, "home/.pi/agent") };
 }
@@ -48,7 +52,8 @@ function layOut(top, { files, links }) {
  * @param {string[]} skillPaths
  * @returns {{name: string, filePath: string}[]}
  */
-const skillsAt = ({ cwd, agentDir }, skillPaths) => pi.loadSkills({ cwd, agentDir, skillPaths, includeDefaults: false }).skills;
+const skillsAt = ({ cwd, agentDir }, skillPaths) =>
+  pi.loadSkills({ cwd, agentDir, skillPaths, includeDefaults: false }).skills;
 
 /**
  * One line for each resource in pi's order, and then one for each skill that the session gets.
@@ -75,7 +80,11 @@ async function linesOfPi(place, projectTrusted) {
 
 /** @param {Place} place */
 function linesOfShow({ cwd, home }) {
-  const run = spawnSync(binary, ["show", "--with-user", "--format", "json"], { cwd, env: { HOME: home }, encoding: "utf8" });
+  const run = spawnSync(binary, ["show", "--with-user", "--format", "json"], {
+    cwd,
+    env: { HOME: home },
+    encoding: "utf8",
+  });
   if (run.status !== 0) throw new Error(`${binary} failed in ${cwd}: ${run.error ?? run.stdout + run.stderr}`);
   /** @type {Record<string, Record<string, string>[]>} */
   const found = JSON.parse(run.stdout).resources;
@@ -93,7 +102,10 @@ function linesOfShow({ cwd, home }) {
  * @param {string[]} lines
  */
 function sortBuiltIns(lines) {
-  return [...lines.filter((line) => !line.includes(" builtin:")), ...lines.filter((line) => line.includes(" builtin:")).sort()];
+  return [
+    ...lines.filter((line) => !line.includes(" builtin:")),
+    ...lines.filter((line) => line.includes(" builtin:")).sort(),
+  ];
 }
 
 const random = new Random(Number(options.seed));
@@ -113,5 +125,7 @@ for (let index = 0; index < Number(options.setups); index++) {
   tally.off += expected.filter((line) => line.endsWith(" false")).length;
   rmSync(top, { recursive: true });
 }
-console.log(`${options.setups} set-ups with ${tally.compared} resources, ${tally.off} of them off: ${tally.failed} disagree`);
+console.log(
+  `${options.setups} set-ups with ${tally.compared} resources, ${tally.off} of them off: ${tally.failed} disagree`,
+);
 process.exit(tally.failed > 0 || tally.compared === 0 ? 1 : 0);

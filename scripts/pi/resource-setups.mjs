@@ -12,16 +12,20 @@ export const KINDS = ["extensions", "skills", "prompts"];
 const FILES = {
   extensions: `a.ts b.js ab.ts a.test.ts c.mjs .hidden.ts types.d.ts one/index.ts one/util.ts two/index.js two/index.ts
     two/deep/index.ts kit/src/main.mjs kit/index.ts node_modules/index.js`.split(/\s+/),
-  skills: `a/SKILL.md b/SKILL.md a/inner/SKILL.md group/a/SKILL.md group/ab/SKILL.md group/loose.md low/skill.md loose.md
+  skills:
+    `a/SKILL.md b/SKILL.md a/inner/SKILL.md group/a/SKILL.md group/ab/SKILL.md group/loose.md low/skill.md loose.md
     README.md .hidden/SKILL.md`.split(/\s+/),
   prompts: "a.md b.md ab.md group/a.md group/c.md notes.txt .hidden.md".split(" "),
 };
+/** @type {Record<string, string>} */
 const RARE_FILES = { extensions: "index.js", skills: "SKILL.md", prompts: "index.md" };
 const IGNORE_LINES = ["a*", "/b*", "*.md", "!a.md", "group/", "ONE", "SKILL.md", "# note", "**/ab", "*.test.ts"];
-const GLOBS = `* ** *.ts a* ?.* **/a* KIND/* KIND/** **/KIND/*/* KIND/{a,b}* {a,b}.{ts,md} @(a|b)* @(a|ab) KIND/!(a*) *.+(test|d).ts
+const GLOBS =
+  `* ** *.ts a* ?.* **/a* KIND/* KIND/** **/KIND/*/* KIND/{a,b}* {a,b}.{ts,md} @(a|b)* @(a|ab) KIND/!(a*) *.+(test|d).ts
   a?(b).* *(a|b).md !a* KIND/!(*.@(test|d)).ts [ab].* [!a]* **/group/** **/.pi/** ../** ./KIND/* KIND/*/../a* builtin:*
   builtin:@(mcp|codemode) ~/** ~/.agents/skills/* TOP/project/** +(a|b)*([a-z.]) KIND//a*`.split(/\s+/);
-const MANIFEST_ENTRIES = `KIND ./KIND KIND/* ./KIND/*.* KIND/** KIND/*/ **/a* KIND/**/SKILL.md KIND/{a,b}* KIND/one KIND/a missing
+const MANIFEST_ENTRIES =
+  `KIND ./KIND KIND/* ./KIND/*.* KIND/** KIND/*/ **/a* KIND/**/SKILL.md KIND/{a,b}* KIND/one KIND/a missing
   !a* !**/group/** -KIND/a.ts +KIND/a.md`.split(/\s+/);
 
 const PROJECT = "project/.pi";
@@ -30,10 +34,18 @@ const USER = "home/.pi/agent";
 const PACKAGES = [
   { dir: "project/kit", project: ["../kit", "../kit/", "TOP/project/kit"], user: ["../../../project/kit"] },
   { dir: "home/src/kit", project: ["~/src/kit"], user: ["../../src/kit", "~/src/kit"] },
-  { dir: `${PROJECT}/npm/node_modules/pi-kit`, project: ["npm:pi-kit", "npm:pi-kit@1.0.0", "npm:pi-kit@2.0.0"], user: [] },
+  {
+    dir: `${PROJECT}/npm/node_modules/pi-kit`,
+    project: ["npm:pi-kit", "npm:pi-kit@1.0.0", "npm:pi-kit@2.0.0"],
+    user: [],
+  },
   { dir: `${USER}/npm/node_modules/pi-kit`, project: ["npm:pi-kit"], user: ["npm:pi-kit", "npm:pi-kit@^1"] },
   { dir: `${USER}/git/example.com/a/kit`, project: ["https://example.com/a/kit"], user: ["git:example.com/a/kit@v1"] },
-  { dir: `${PROJECT}/extensions/kit`, project: ["extensions/kit", "./extensions/one", "extensions/a.ts", "."], user: ["gone"] },
+  {
+    dir: `${PROJECT}/extensions/kit`,
+    project: ["extensions/kit", "./extensions/one", "extensions/a.ts", "."],
+    user: ["gone"],
+  },
 ];
 
 /**
@@ -62,10 +74,14 @@ class Generator {
   fill(dir, kind) {
     const { random } = this;
     const names = random.sample(FILES[kind], random.below(9));
-    if (random.oneIn(12)) names.push(RARE_FILES[/** @type {keyof RARE_FILES} */ (kind)]);
-    for (const name of names) this.files[`${dir}/${name}`] = kind === "extensions" ? "export default () => {};\n" : this.markdown();
+    if (random.oneIn(12)) names.push(RARE_FILES[kind]);
+    for (const name of names)
+      this.files[`${dir}/${name}`] = kind === "extensions" ? "export default () => {};\n" : this.markdown();
     if (kind === "extensions" && random.oneIn(3)) {
-      const extensions = random.sample(["src/main.mjs", "./index.ts", "missing.ts", "../one", "../a.ts"], random.below(3));
+      const extensions = random.sample(
+        ["src/main.mjs", "./index.ts", "missing.ts", "../one", "../a.ts"],
+        random.below(3),
+      );
       this.files[`${dir}/kit/package.json`] = JSON.stringify({ pi: { extensions } });
     }
     if (random.oneIn(6)) {
@@ -80,7 +96,12 @@ class Generator {
 
   markdown() {
     const name = this.random.pick(["", "", "name: a\n", 'name: "shared" # why\n']);
-    const description = this.random.pick(["description: Text.\n", "description: >-\n  Text.\n", "description:\n  Text.\n", "description:\n"]);
+    const description = this.random.pick([
+      "description: Text.\n",
+      "description: >-\n  Text.\n",
+      "description:\n  Text.\n",
+      "description:\n",
+    ]);
     return this.random.oneIn(8) ? "Text.\n" : `---\n${name}${description}---\nText.\n`;
   }
 
@@ -90,7 +111,15 @@ class Generator {
     if (random.oneIn(2)) return random.pick(["!", "!", "!", ""]) + random.pick(GLOBS).replaceAll("KIND", kind);
     if (kind === "extensions" && random.oneIn(5)) return `${random.pick(["!", "+", "-"])}builtin:mcp`;
     const file = random.pick(FILES[kind]);
-    const dir = random.pick([kind, kind, kind, `./${kind}`, `../more/${kind}`, `~/.agents/${kind}`, `TOP/${PROJECT}/${kind}`]);
+    const dir = random.pick([
+      kind,
+      kind,
+      kind,
+      `./${kind}`,
+      `../more/${kind}`,
+      `~/.agents/${kind}`,
+      `TOP/${PROJECT}/${kind}`,
+    ]);
     const path = random.pick([`${dir}/${file}`, `${dir}/${file.replace("/SKILL.md", "")}`, file.split("/")[0]]);
     return random.pick(["!", "+", "-", "-", ""]) + path;
   }
@@ -110,7 +139,8 @@ class Generator {
     const pi = {};
     for (const kind of KINDS) {
       if (random.oneIn(2)) this.fill(`${dir}/${kind}`, kind);
-      if (random.oneIn(4)) pi[kind] = random.sample(MANIFEST_ENTRIES, random.below(4)).map((entry) => entry.replaceAll("KIND", kind));
+      if (random.oneIn(4))
+        pi[kind] = random.sample(MANIFEST_ENTRIES, random.below(4)).map((entry) => entry.replaceAll("KIND", kind));
       if (random.oneIn(40)) pi[kind] = [kind, 1];
     }
     this.files[`${dir}/package.json`] = JSON.stringify({ name: "pi-kit", version: "1.0.0", pi });
@@ -121,7 +151,9 @@ class Generator {
     const { random } = this;
     const source = random.pick(PACKAGES.flatMap((known) => known[layer]));
     if (random.oneIn(2)) return source;
-    const filters = random.sample(KINDS, random.below(4)).map((kind) => [kind, times(random.below(4), () => this.pattern(kind))]);
+    const filters = random
+      .sample(KINDS, random.below(4))
+      .map((kind) => [kind, times(random.below(4), () => this.pattern(kind))]);
     return { source, ...Object.fromEntries(filters), ...(random.oneIn(3) && { autoload: false }) };
   }
 
