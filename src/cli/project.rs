@@ -31,9 +31,13 @@ pub enum OutputFormat {
 }
 
 impl ProjectArgs {
+    pub fn workspace(&self) -> Result<Workspace> {
+        Ok(Workspace::new(&self.runtime.options())?)
+    }
+
     /// Loads the project even if pi would not use its file.
     pub fn load(&self, if_missing: IfMissing) -> Result<Project> {
-        Project::load(Workspace::new(&self.runtime.options())?, self.settings.as_deref(), if_missing)
+        Project::load(self.workspace()?, self.settings.as_deref(), if_missing)
     }
 
     /// None where pi or pi-stack would not use the file. The reason is then printed, and the command has failed.

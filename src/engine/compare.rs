@@ -48,7 +48,8 @@ pub fn changes(base: &Analysis, head: &Analysis) -> Vec<SettingChange> {
         let mut changes = changes::between(old, new);
         let (earlier, later) = (old.settings().generation, new.settings().generation);
         for change in &mut changes {
-            if let Some(loss) = head.loss() {
+            // A change without a pointer is in a monitor's file, which does not depend on the settings.
+            if let Some(loss) = head.loss().filter(|_| !change.pointer.is_empty()) {
                 change.detail = Some(loss.into());
             } else if earlier != later && base.loss().is_none() && change.pointer.starts_with("/piStack/") {
                 change.detail.get_or_insert_with(|| format!("pi-stack went from {earlier} to {later}"));

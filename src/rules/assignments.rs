@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::Context;
 use crate::finding::Location;
-use crate::json::Value;
 use crate::pi::models::{Reason, Startup, Thinking, UnusedDefault};
 use crate::pi::settings::Setting;
 use crate::schema::models::ModelRef;
@@ -114,8 +113,9 @@ fn pi_thinking(cx: &Context, thinking: Thinking) -> AssignedThinking {
 
 /// A monitor without a file gets what the settings say.
 fn monitors(cx: &Context) -> Vec<Assignment> {
-    let from_settings = monitor_settings(cx);
-    let mut all = vec![from_settings.clone()];
+    let may_load = cx.stack_extensions().may_load("monitorProviderPatch");
+    let from_settings = monitor_settings(cx, may_load);
+    let mut all = if may_load { vec![from_settings.clone()] } else { Vec::new() };
     for name in MONITORS {
         let monitor = all.push_mut(Assignment { consumer: Consumer::Monitor(name), ..from_settings.clone() });
         let Some((_, source)) = cx.monitors().sources.iter().find(|(own, _)| *own == name) else { continue };
@@ -133,11 +133,11 @@ fn monitors(cx: &Context) -> Vec<Assignment> {
     all
 }
 
-fn monitor_settings(cx: &Context) -> Assignment {
+/// The settings have no effect unless their extension loads.
+fn monitor_settings(cx: &Context, may_load: bool) -> Assignment {
     const POINTER: &str = "/piStack/monitorProviderPatch";
     let settings = cx.settings();
     let block = settings.at("piStack.monitorProviderPatch");
-    let may_load = cx.stack_extensions().may_load("monitorProviderPatch");
     let expected = if may_load { Expected::new(settings) } else { None };
     let location = match expected.as_ref().and_then(|expected| expected.setting.written()) {
         Some(written) if cx.holds(written) => written.into(),
@@ -174,7 +174,7 @@ fn routes(cx: &Context) -> Vec<Assignment> {
 
 /// The key at `pointer` in this file, or else the block that would hold it.
 fn locate(cx: &Context, setting: Setting, pointer: &str) -> Location {
-    let nearest: Value = setting.written_or_parent().filter(|value| cx.holds(*value)).unwrap_or(cx.root);
+    let nearest = setting.written_or_parent().filter(|value| cx.holds(*value)).unwrap_or(cx.root);
     Location { pointer: pointer.into(), ..nearest.into() }
 }
 

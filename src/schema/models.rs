@@ -150,7 +150,7 @@ pub struct ModelFacts {
 }
 
 /// In US dollars for a million tokens.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Price {
     pub input: f64,
     pub output: f64,

@@ -45,7 +45,8 @@ pub enum Coverage {
     Account(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Period {
     Weekly,
     Monthly,

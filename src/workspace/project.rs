@@ -41,7 +41,7 @@ pub enum IfMissing {
 }
 
 pub struct Project {
-    pub workspace: Workspace,
+    pub workspace: Arc<Workspace>,
     /// What the file holds. It is empty where there is no file.
     pub source: Arc<Source>,
     pub exists: bool,
@@ -76,7 +76,7 @@ impl Project {
             ensure!(!is_required, "there is no {PROJECT_SETTINGS} here; {HOW_TO_GET_SETTINGS}");
         }
         let source = if exists || is_required { read } else { Ok(target.source_with("")) };
-        Self::new(workspace, target, source.with_context(cannot_read)?, exists)
+        Self::new(workspace.into(), target, source.with_context(cannot_read)?, exists)
     }
 
     /// A dotfiles repository has a user's settings and no project's.
@@ -94,17 +94,17 @@ impl Project {
         let source = (&*target.tree as &dyn Tree).read(&target.path);
         let source =
             source.with_context(|| format!("cannot read {}", workspace.display_path(&target.absolute_path())))?;
-        Self::new(workspace, target, source, true)
+        Self::new(workspace.into(), target, source, true)
     }
 
     /// Takes an editor's text in the place of its file.
     pub fn from_input(workspace: Workspace, input: &Input) -> Result<Self> {
         let target = Target::on_disk(&workspace, &workspace.repositories.absolute(&input.path)?, TargetOrigin::Input);
         let source = target.source_with(input.bytes.as_slice());
-        Self::new(workspace, target, source, true)
+        Self::new(workspace.into(), target, source, true)
     }
 
-    fn new(workspace: Workspace, target: Target, source: Arc<Source>, exists: bool) -> Result<Self> {
+    pub(super) fn new(workspace: Arc<Workspace>, target: Target, source: Arc<Source>, exists: bool) -> Result<Self> {
         let config = workspace.configs.for_file(&*target.tree, &target.path)?;
         let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
         let document = engine::parse(&target.job(&workspace, &config, None), text)

@@ -13,6 +13,7 @@ use crate::text::Source;
 use crate::tree::{PathKind, ReadError, Tree, dir_of};
 
 /// A file to check, which has not been read yet.
+#[derive(Clone)]
 pub struct Target {
     pub tree: Arc<dyn Tree + Send>,
     /// The path inside `tree`.

@@ -141,8 +141,9 @@ fn an_unknown_price_is_a_note() {
 }
 
 #[test]
-fn the_files_of_the_monitors_are_compared() {
-    let sandbox = changed(&json!({}), &json!({}));
+fn the_files_of_the_monitors_are_compared_even_without_settings() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(CONFIG, "");
     let write = |text: String| {
         for name in ["hedge", "fragility"] {
             sandbox.write(format!(".pi/agents/{name}-classifier.agent.yaml"), &text);

@@ -29,6 +29,7 @@ mod named;
 #[cfg(unix)]
 mod pages;
 mod profile;
+mod projects;
 mod released;
 mod resources;
 mod review;

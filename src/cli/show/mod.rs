@@ -4,6 +4,11 @@ mod colony;
 mod keys;
 mod resources;
 mod session;
+mod spending;
+mod survey;
+
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
@@ -14,11 +19,15 @@ use crate::escape;
 use crate::stack::Launch;
 use crate::workspace::in_force::caveats;
 use crate::workspace::launch::launch_policy;
-use crate::workspace::overview::Overview;
+use crate::workspace::overview::{Overview, Survey};
 use crate::workspace::project::IfMissing;
 
 #[derive(clap::Args)]
 pub struct ShowArgs {
+    /// Search these directories, and print one row for each project in them
+    #[arg(value_name = "PATH", conflicts_with = "settings")]
+    paths: Vec<PathBuf>,
+
     /// Also list every key of pi and pi-stack
     #[arg(long)]
     all: bool,
@@ -28,13 +37,17 @@ pub struct ShowArgs {
 }
 
 pub fn run(args: &ShowArgs, console: &Console) -> Result<Outcome> {
+    if !args.paths.is_empty() {
+        let workspace = Arc::new(args.project.workspace()?);
+        console.hide_secrets_of(workspace.user_sources());
+        return survey::print(&Survey::new(&workspace, &args.paths, args.all), args.project.format, console);
+    }
     let Some(project) = args.project.open(IfMissing::UseUserFile, console)? else { return Ok(Outcome::Failed) };
     let cx = project.context();
     let policy = launch_policy(&project, &cx, &Launch::default());
     console.eprint_lines(caveats(&cx, &policy));
     let overview = Overview::new(&project, &cx, &policy, args.all);
-    console.hide_secrets_of(overview.colony.monitors.iter().flat_map(|monitor| &monitor.source));
-    console.hide_secrets_of(cx.catalog().file().map(|file| file.source()));
+    console.hide_secrets_of(&overview.quoted);
     match args.project.format {
         OutputFormat::Json => console.print_json(overview.json())?,
         OutputFormat::Human => console.print(overview.human(console))?,
@@ -47,6 +60,8 @@ impl Overview {
         let mut all =
             json!({"version": 1, "path": self.path, "session": self.session.json(), "resources": self.resources});
         self.colony.add_json(&mut all);
+        self.spending.add_json(&mut all);
+        all["drift"] = json!(self.drift);
         if let Some(keys) = &self.all {
             all["settings"] = keys.iter().map(|(_, shown)| json!(shown)).collect();
         }
@@ -63,6 +78,7 @@ impl Overview {
         if self.colony.is_in_use {
             paragraphs.extend(self.colony.paragraphs(console));
         }
+        paragraphs.extend(self.spending.paragraphs(console));
         if let Some(keys) = &self.all {
             paragraphs.push(keys::table(keys, console));
         }

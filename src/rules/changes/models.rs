@@ -142,15 +142,27 @@ impl ModelChange {
     /// "the session", "the worker role" or "3 monitors".
     pub fn subject(&self) -> String {
         match self.consumers.as_slice() {
+            [Consumer::Monitors] => "the monitors' setting".into(),
             [Consumer::Role(_), _, ..] => counted(self.consumers.len(), "role"),
             [Consumer::Monitor(_), _, ..] => counted(self.consumers.len(), "monitor"),
             consumers => consumers.first().map(Consumer::to_string).unwrap_or_default(),
         }
     }
 
+    /// The names of the roles or monitors that [`ModelChange::subject`] only counts.
+    fn counted_names(&self) -> Vec<&'static str> {
+        let name = |consumer: &Consumer| match consumer {
+            Consumer::Role(role) => Some(role.name()),
+            Consumer::Monitor(name) => Some(*name),
+            _ => None,
+        };
+        let names: Option<Vec<_>> = self.consumers.iter().map(name).collect();
+        names.filter(|names| names.len() > 1).unwrap_or_default()
+    }
+
     /// Both values as people should read them.
     pub fn names(&self) -> [&str; 2] {
-        self.values.each_ref().map(|value| value.as_deref().unwrap_or("no fixed model"))
+        self.values.each_ref().map(|value| value.as_deref().unwrap_or("not set"))
     }
 
     pub fn headline(&self) -> String {
@@ -161,7 +173,11 @@ impl ModelChange {
                 let id = ModelRef::parse(new).map_or(new, |model| model.id);
                 format!("{subject} moved to {id}, at {}", ratio_in_words(prices.ratio()))
             }
-            Effect::UnknownPrice(_) => format!("{subject} moved from {old} to {new}"),
+            Effect::UnknownPrice(_) => match self.values {
+                [None, _] => format!("the model of {subject} was set to {new}"),
+                [_, None] => format!("the model of {subject} is no longer set; it was {old}"),
+                _ => format!("{subject} moved from {old} to {new}"),
+            },
             Effect::Thinking { is_higher, .. } => {
                 format!(
                     "thinking was {} from {old} to {new} for {subject}",
@@ -183,14 +199,16 @@ impl ModelChange {
                     parts.push("the other prices in models.json would make this look cheaper".into());
                 }
             }
+            Effect::UnknownPrice(_) if self.values.contains(&None) => {}
             Effect::UnknownPrice(reasons) => parts.extend(why_no_price([old, new], *reasons)),
             Effect::Thinking { is_asked_for: false, .. } => parts.push("the model supports other levels now".into()),
             Effect::Thinking { .. } => {}
         }
-        if let [Consumer::Role(_) | Consumer::Monitor(_), _, ..] = self.consumers.as_slice() {
-            parts.push(format!("this affects {}", all_of(&self.consumers)));
+        let names = self.counted_names();
+        if !names.is_empty() {
+            parts.push(format!("this affects {}", all_of(names)));
         }
-        (!parts.is_empty()).then(|| parts.join("; "))
+        if parts.is_empty() { None } else { Some(parts.join("; ")) }
     }
 
     /// An ignore is bound to the new model or level.

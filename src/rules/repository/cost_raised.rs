@@ -26,12 +26,15 @@ pub const RULE: Rule = Rule {
 
 fn check(change: &Change, out: &mut Findings) {
     let Change::Settings { base, head, loss, is_new } = *change else { return };
-    // The first settings of a project choose a cost. They do not raise one.
-    if is_new {
-        return;
-    }
     let is_governed = has_policy(base) || has_policy(head);
     for change in models::between(base, head) {
+        let [before, after] = change.locations.clone();
+        let is_in_settings = |location: &Location| !location.pointer.is_empty();
+        // The first settings of a project choose a cost, and do not raise one. Its monitors may have had files before.
+        if is_new && is_in_settings(&before) {
+            continue;
+        }
+        let loss = loss.filter(|_| !is_new && is_in_settings(&after));
         let mut help = Vec::from_iter(change.detail());
         let message = match change.effect {
             _ if change.direction() == Direction::Looser => change.headline(),
@@ -48,10 +51,11 @@ fn check(change: &Change, out: &mut Findings) {
         if severity == Severity::Warning {
             help.push(HELP.into());
         }
-        let [before, after] = change.locations.clone();
         let finding = out.at_location(if loss.is_some() { before } else { after }, change.identity(), message);
         finding.severity(severity).cost = Some(Box::new(row(&change)));
-        finding.help = (!help.is_empty()).then(|| help.join("; "));
+        if !help.is_empty() {
+            finding.help(help.join("; "));
+        }
     }
 }
 
