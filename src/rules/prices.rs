@@ -20,13 +20,13 @@ pub enum NoPrice {
 }
 
 impl NoPrice {
-    /// It follows the name of the model.
+    /// It follows "the model is".
     pub fn reason(self) -> &'static str {
         match self {
-            Self::Retired => "is retired",
-            Self::OnlyInOlderPi => "is only in an older pi",
-            Self::Unknown | Self::Unlisted => "is not in pi's catalog",
-            Self::Zero => "has no price for each token",
+            Self::Retired => "retired",
+            Self::OnlyInOlderPi => "only in an older pi",
+            Self::Unknown | Self::Unlisted => "not in pi's catalog",
+            Self::Zero => "listed with a price of 0",
         }
     }
 }

@@ -133,6 +133,17 @@ fn a_price_in_the_models_file_hides_nothing() {
 }
 
 #[test]
+fn a_new_price_for_a_model_in_use_is_one_note() {
+    let sandbox = changed(&worker(LUNA), &worker(LUNA));
+    let overrides = json!({"gpt-6-luna": {"cost": {"input": 0, "output": 0}}});
+    sandbox.write(
+        ".pi/agent/models.json",
+        json!({"providers": {"openai-codex": {"modelOverrides": overrides}}}).to_string(),
+    );
+    assert_eq!(costs(&sandbox), [format!("note /defaultModel: models.json changes the price of {LUNA}")]);
+}
+
+#[test]
 fn an_unknown_price_is_a_note() {
     for (old, new) in [(LUNA, "gateway/large"), ("openai-codex/gpt-5.3-codex", LUNA)] {
         let expected = format!("note {WORKER}: the new price for the worker role cannot be compared with the old one");

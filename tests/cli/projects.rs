@@ -28,7 +28,7 @@ fn show_lists_budgets_and_prices() {
         "openai-codex $100 a month blocks openai-codex at 100%",
         "openai-codex/gpt-6-luna $0.10 $0.50",
         "openai-codex/gpt-6-sol $2 $10",
-        "gateway/small ? ? it is not in pi's catalog",
+        "gateway/small ? ? not in pi's catalog",
     ];
     assert!(expected.iter().all(|row| shown.iter().any(|it| it == row)), "{shown:#?}");
     let json = sandbox.run(&["show", "--format", "json"]).json();

@@ -25,7 +25,7 @@ impl Spending {
             for (model, price) in &self.prices {
                 rows.push(match price {
                     Ok(price) => [model.clone(), dollars(price.input), dollars(price.output), String::new()],
-                    Err(cause) => [model.clone(), "?".into(), "?".into(), format!("it {}", cause.reason())],
+                    Err(cause) => [model.clone(), "?".into(), "?".into(), cause.reason().into()],
                 });
             }
             paragraphs.push(console.table(rows));

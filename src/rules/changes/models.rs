@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use serde_json::Value as Json;
 
@@ -23,7 +24,7 @@ const MIN_MAJOR_RATIO: f64 = 2.0;
 pub struct ModelChange {
     /// The first is the one that the change is reported for.
     pub consumers: Vec<Consumer>,
-    /// The two models or levels, the earlier first. None where the files name no model.
+    /// The two models, prices or levels, the earlier first. None where the files name no model.
     pub values: [Option<String>; 2],
     pub locations: [Location; 2],
     pub effect: Effect,
@@ -33,6 +34,8 @@ pub enum Effect {
     Price(PricePair),
     /// The reason for each of the two models, if it is one that has no price.
     UnknownPrice([Option<NoPrice>; 2]),
+    /// The model stays, but `models.json` gives it another price.
+    Repriced(String),
     Thinking {
         is_higher: bool,
         /// Whether the settings ask for this. If not, the cause is the levels that the model supports.
@@ -40,28 +43,42 @@ pub enum Effect {
     },
 }
 
-/// The changes of model come first, and then those of the thinking level.
+/// What one consumer gets before and after the change.
+type AssignmentPair<'a> = (&'a Assignment, &'a Assignment);
+
 pub fn between(base: &Context, head: &Context) -> Vec<ModelChange> {
     let (before, after) = (assignments::all(base), assignments::all(head));
     let before: HashMap<_, _> = before.iter().map(|old| (&old.consumer, old)).collect();
     let pairs = Vec::from_iter(after.iter().filter_map(|new| Some((*before.get(&new.consumer)?, new))));
 
+    let mut changes = by_cause(&pairs, |(old, new)| {
+        Some(((chooser(new), &old.model, &new.model), ModelChange::from_models(base, old, head, new)?))
+    });
+    changes.extend(by_cause(&pairs, |(old, new)| Some((&new.model, ModelChange::from_prices(base, old, head, new)?))));
+    changes.extend(by_cause(&pairs, |(old, new)| {
+        let later = new.thinking.as_ref()?;
+        let change = ModelChange::from_levels(old.thinking.as_ref()?, later)?;
+        // Each monitor has its level in a file of its own, so monitors are grouped by the level.
+        let cause = if chooser(new) == &Consumer::Monitors { later.level.name() } else { &later.location.pointer };
+        Some(((cause, change.direction(), change.is_minor()), change))
+    }));
+    changes
+}
+
+/// Keeps the first change that `compare` gives for each cause, with all the consumers that have this cause.
+fn by_cause<'a, Cause: Eq + Hash>(
+    pairs: &[AssignmentPair<'a>],
+    compare: impl Fn(AssignmentPair<'a>) -> Option<(Cause, ModelChange)>,
+) -> Vec<ModelChange> {
     let mut changes = Vec::new();
     let mut positions = HashMap::new();
-    for &(old, new) in pairs.iter().filter(|(old, new)| old.model != new.model) {
-        let position = *positions.entry((chooser(new), &old.model, &new.model)).or_insert(changes.len());
-        add_at(&mut changes, position, new, || ModelChange::from_models(base, old, head, new));
-    }
-    let mut positions = HashMap::new();
-    for &(old, new) in &pairs {
-        let (Some(earlier), Some(later)) = (&old.thinking, &new.thinking) else { continue };
-        if earlier.level != later.level {
-            let change = ModelChange::from_levels(earlier, later);
-            // Each monitor has the level in a file of its own, and one setting gives each model the level that it supports.
-            let cause = if chooser(new) == &Consumer::Monitors { later.level.name() } else { &later.location.pointer };
-            let position = *positions.entry((cause, change.direction(), change.is_minor())).or_insert(changes.len());
-            add_at(&mut changes, position, new, || change);
+    for &(old, new) in pairs {
+        let Some((cause, change)) = compare((old, new)) else { continue };
+        let position = *positions.entry(cause).or_insert(changes.len());
+        if position == changes.len() {
+            changes.push(change);
         }
+        changes[position].consumers.push(new.consumer.clone());
     }
     changes
 }
@@ -73,14 +90,6 @@ fn chooser(assignment: &Assignment) -> &Consumer {
         Consumer::Monitor(_) => &Consumer::Monitors,
         own => own,
     }
-}
-
-/// Adds a consumer to the change at `position`, which is created if it is the next one.
-fn add_at(changes: &mut Vec<ModelChange>, position: usize, new: &Assignment, create: impl FnOnce() -> ModelChange) {
-    if position == changes.len() {
-        changes.push(create());
-    }
-    changes[position].consumers.push(new.consumer.clone());
 }
 
 /// Adds them to the changes of single keys. Where both are about one key, the key's own values are kept.
@@ -97,24 +106,46 @@ pub(super) fn add_changes(base: &Context, head: &Context, changes: &mut Vec<Sett
 }
 
 impl ModelChange {
-    fn from_models(base: &Context, old: &Assignment, head: &Context, new: &Assignment) -> Self {
+    fn from_models(base: &Context, old: &Assignment, head: &Context, new: &Assignment) -> Option<Self> {
+        if old.model == new.model {
+            return None;
+        }
         let models = old.model.as_ref().zip(new.model.as_ref());
         let effect = match models.and_then(|(old, new)| PricePair::new(base, old, head, new)) {
             Some(prices) => Effect::Price(prices),
             None => Effect::UnknownPrice([missing_price(base, old), missing_price(head, new)]),
         };
         let (values, locations) = ([old, new].map(|it| it.model.clone()), [old, new].map(|it| it.location.clone()));
-        Self { consumers: Vec::new(), values, locations, effect }
+        Some(Self { consumers: Vec::new(), values, locations, effect })
     }
 
-    fn from_levels(old: &AssignedThinking, new: &AssignedThinking) -> Self {
+    /// A lower price matters too: pi records less spending, and a later move to this model looks cheap.
+    fn from_prices(base: &Context, old: &Assignment, head: &Context, new: &Assignment) -> Option<Self> {
+        if old.model != new.model {
+            return None;
+        }
+        let model = new.model.as_ref()?;
+        let reference = ModelRef::parse(model)?;
+        let prices = [base.catalog().get(reference)?, head.catalog().get(reference)?].map(|it| it.facts.price);
+        let values = prices.map(|price| Some(price_in_words(price)));
+        if values[0] == values[1] {
+            return None;
+        }
+        let locations = [old, new].map(|it| it.location.clone());
+        Some(Self { consumers: Vec::new(), values, locations, effect: Effect::Repriced(model.clone()) })
+    }
+
+    fn from_levels(old: &AssignedThinking, new: &AssignedThinking) -> Option<Self> {
         let order = new.level.cmp(&old.level);
-        Self {
+        if order.is_eq() {
+            return None;
+        }
+        Some(Self {
             consumers: Vec::new(),
             values: [old, new].map(|it| Some(it.level.to_string())),
             locations: [old, new].map(|it| it.location.clone()),
             effect: Effect::Thinking { is_higher: order.is_gt(), is_asked_for: new.wanted.cmp(&old.wanted) == order },
-        }
+        })
     }
 
     /// A higher cost is `Looser`.
@@ -125,7 +156,7 @@ impl ModelChange {
                 Ordering::Less => Direction::Stricter,
                 Ordering::Equal => Direction::Different,
             },
-            Effect::UnknownPrice(_) => Direction::Different,
+            Effect::UnknownPrice(_) | Effect::Repriced(_) => Direction::Different,
             Effect::Thinking { is_higher: true, .. } => Direction::Looser,
             Effect::Thinking { .. } => Direction::Stricter,
         }
@@ -134,7 +165,7 @@ impl ModelChange {
     pub fn is_minor(&self) -> bool {
         match &self.effect {
             Effect::Price(prices) => prices.ratio() < MIN_MAJOR_RATIO,
-            Effect::UnknownPrice(_) => true,
+            Effect::UnknownPrice(_) | Effect::Repriced(_) => true,
             Effect::Thinking { is_asked_for, .. } => !is_asked_for,
         }
     }
@@ -142,7 +173,6 @@ impl ModelChange {
     /// "the session", "the worker role" or "3 monitors".
     pub fn subject(&self) -> String {
         match self.consumers.as_slice() {
-            [Consumer::Monitors] => "the monitors' setting".into(),
             [Consumer::Role(_), _, ..] => counted(self.consumers.len(), "role"),
             [Consumer::Monitor(_), _, ..] => counted(self.consumers.len(), "monitor"),
             consumers => consumers.first().map(Consumer::to_string).unwrap_or_default(),
@@ -178,6 +208,7 @@ impl ModelChange {
                 [_, None] => format!("the model of {subject} is no longer set; it was {old}"),
                 _ => format!("{subject} moved from {old} to {new}"),
             },
+            Effect::Repriced(model) => format!("models.json changes the price of {model}"),
             Effect::Thinking { is_higher, .. } => {
                 format!(
                     "thinking was {} from {old} to {new} for {subject}",
@@ -201,6 +232,10 @@ impl ModelChange {
             }
             Effect::UnknownPrice(_) if self.values.contains(&None) => {}
             Effect::UnknownPrice(reasons) => parts.extend(why_no_price([old, new], *reasons)),
+            Effect::Repriced(_) => {
+                parts.push(format!("for a million tokens it was {old}, and is now {new}"));
+                parts.push("caps and budgets count spending at this price".into());
+            }
             Effect::Thinking { is_asked_for: false, .. } => parts.push("the model supports other levels now".into()),
             Effect::Thinking { .. } => {}
         }
@@ -211,7 +246,7 @@ impl ModelChange {
         if parts.is_empty() { None } else { Some(parts.join("; ")) }
     }
 
-    /// An ignore is bound to the new model or level.
+    /// An ignore is bound to the new model, price or level.
     pub fn identity(&self) -> String {
         quoted(self.names()[1])
     }
@@ -240,8 +275,8 @@ fn missing_price(cx: &Context, assignment: &Assignment) -> Option<NoPrice> {
 fn why_no_price(models: [&str; 2], reasons: [Option<NoPrice>; 2]) -> Option<String> {
     let causes = match reasons {
         [None, None] => return None,
-        [Some(old), Some(new)] if old == new => format!("each model {}", old.reason()),
-        _ => all_of(models.iter().zip(reasons).filter_map(|(model, it)| Some(format!("{model} {}", it?.reason())))),
+        [Some(old), Some(new)] if old == new => format!("both models are {}", old.reason()),
+        _ => all_of(models.iter().zip(reasons).filter_map(|(model, it)| Some(format!("{model} is {}", it?.reason())))),
     };
     Some(format!("prices not compared: {causes}"))
 }

@@ -44,6 +44,7 @@ fn check(change: &Change, out: &mut Findings) {
                 help.insert(0, change.headline());
                 format!("the new price for {} cannot be compared with the old one", change.subject())
             }
+            Effect::Repriced(_) if is_governed => change.headline(),
             _ => continue,
         };
         let severity = if is_governed && !change.is_minor() { Severity::Warning } else { Severity::Note };
@@ -75,6 +76,7 @@ fn row(change: &ModelChange) -> CostRow {
             format!("{} times", json::number(prices.ratio())),
         ),
         Effect::UnknownPrice(_) => (old.into(), new.into(), "not known".into()),
+        Effect::Repriced(model) => (format!("{model} ({old})"), format!("{model} ({new})"), String::new()),
         Effect::Thinking { .. } => (format!("thinking {old}"), format!("thinking {new}"), String::new()),
     };
     CostRow { subject: change.subject(), old, new, ratio }
