@@ -1,5 +1,6 @@
 //! The launch policy as a live session applies it, and what `launch` needs from this machine and from its caller.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -91,11 +92,13 @@ pub fn model_warnings(cx: &Context, launch: &Launch, verdict: &Verdict) -> Vec<S
         None => launch.model(role),
     };
     let is_refused = |role| verdict.refusals.iter().chain(&verdict.later).any(|it| *it == Refusal::MissingModel(role));
-    let mut seen: Vec<_> = ColonyRole::ALL.into_iter().filter(|&role| is_refused(role)).filter_map(model_of).collect();
+    let mut seen: HashSet<_> = ColonyRole::ALL.into_iter().filter(|&role| is_refused(role)).filter_map(model_of).collect();
     let mut warnings = Vec::new();
     for name in ColonyRole::ALL.into_iter().filter_map(model_of) {
-        let Some(model) = ModelRef::parse(name).filter(|_| !seen.contains(&name)) else { continue };
-        seen.push(name);
+        let Some(model) = ModelRef::parse(name) else { continue };
+        if !seen.insert(name) {
+            continue;
+        }
         match mentions::status(cx, model) {
             ModelStatus::Known | ModelStatus::OnlyInOlderPi => {}
             ModelStatus::Retired => warnings.push(format!("{model} is retired, so pi cannot run it")),

@@ -104,7 +104,10 @@ impl Shell {
     /// Both streams, as a terminal shows them. `$?` is that of the command before.
     fn run(&mut self, command: &str) -> String {
         let script = format!("exec 2>&1; PATH=$PATH:$HOME/bin; (exit {})\n{command}", self.status);
-        let output = Output::new(&mut self.sandbox.command("sh", &["-c", &script]), "");
+        let mut shell = self.sandbox.command("sh", &["-c", &script]);
+        // With a fixed date, a commit has the same id in every run.
+        shell.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2026-10-01T12:00:00Z")));
+        let output = Output::new(&mut shell, "");
         self.status = output.status;
         output.stdout
     }

@@ -268,7 +268,7 @@ fn a_switch_of_provider_keeps_no_list_of_the_old_one() {
 #[test]
 fn stricter_values_that_do_not_fit_the_profile_stop_the_edit() {
     for (own, profile, problem) in [
-        (with_budget(json!({"enabled": true, "minMaxCostUsd": 1})), "conservative", "below the minimum"),
+        (with_budget(json!({"enabled": true, "minMaxCostUsd": 1.5})), "baseline-phase2", "below the minimum"),
         (
             json!({"piStack": {"colonyPilot": {"modelPolicy": {"allowedProviders": ["openai-codex"]}}}}),
             "factory-strict-hybrid",
