@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { scratchDirectory, writeFiles } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
+import * as budgets from "./budgets.mjs";
 import { loadStack } from "./bundle.mjs";
 import * as launches from "./launches.mjs";
 import * as values from "./values.mjs";
@@ -21,7 +22,7 @@ import * as values from "./values.mjs";
  */
 /** @typedef {(stack: import("./bundle.mjs").Stack, random: Random, project: Project) => Result} Comparison */
 
-const SUBJECTS = { launches, values };
+const SUBJECTS = { launches, values, budgets };
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -55,13 +56,16 @@ function ask({ settings, args, payload, key_variable }) {
   const command = [...args, "--format", "json", "--pi-stack-version", stack.version];
   const input = JSON.stringify(payload);
   const run = spawnSync(resolve(options.binary), command, { cwd: directory, env, input, encoding: "utf8" });
-  if (!run.stdout) throw new Error(`${options.binary} failed on ${JSON.stringify(settings)}: ${run.error ?? run.stderr}`);
+  if (!run.stdout)
+    throw new Error(`${options.binary} failed on ${JSON.stringify(settings)}: ${run.error ?? run.stderr}`);
   return JSON.parse(run.stdout);
 }
 
 /** @param {Result} result */
 function disagreements({ expected, actual, faults }) {
-  const names = Object.keys({ ...expected, ...actual }).filter((name) => !isDeepStrictEqual(expected[name], actual[name]));
+  const names = Object.keys({ ...expected, ...actual }).filter(
+    (name) => !isDeepStrictEqual(expected[name], actual[name]),
+  );
   /** @param {string} name */
   const describe = (name) =>
     `${name}: pi-stack has ${JSON.stringify(expected[name])}, but pilot-lint ${JSON.stringify(actual[name])}`;

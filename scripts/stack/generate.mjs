@@ -52,7 +52,7 @@ export function value(random, schema, special = {}) {
     case "object":
       return {};
     default:
-      return sometimesUntidy(random, random.pick(["alpha", "beta", "two words"]));
+      return sometimesUntidy(random, random.pick(["alpha", "beta", "two words", "../out", "/top", "a\\b"]));
   }
 }
 

@@ -176,6 +176,9 @@ export function compare({ functions }, random, project) {
     expected,
     actual: { reasons, effective_models, effective_max_cost },
     faults: unwarned.map((model) => `no warning names the unknown model ${model}`),
-    seen: expected.reasons.length > 0 ? expected.reasons.map((/** @type {string} */ code) => code.split(":")[0]) : ["allowed"],
+    seen:
+      expected.reasons.length > 0
+        ? expected.reasons.map((/** @type {string} */ code) => code.split(":")[0])
+        : ["allowed"],
   };
 }

@@ -30,7 +30,15 @@ const RESOLVERS = [
   ["schedulerGovernance", "resolveSchedulerGovernanceConfig", "path"],
 ];
 
-export const FUNCTIONS = [...RESOLVERS.map(([, name]) => name), "evaluateAntColonyBudgetPolicy"];
+export const FUNCTIONS = [
+  ...RESOLVERS.map(([, name]) => name),
+  "evaluateAntColonyBudgetPolicy",
+  "resolveContextThresholds",
+  "deriveContextWatchThresholds",
+];
+
+/** pi-stack compares these in any letter case, and `show` keeps the case that is written. */
+const FOLDED = /(Triggers?|gatedModelRefs|recoveryCommands)$/;
 
 /**
  * @param {any} at
@@ -43,13 +51,41 @@ function* leaves(at, pointer) {
 }
 
 /**
- * The budget stage rounds an amount once more before it uses it.
+ * A few values are changed once more where pi-stack uses them.
  * @param {Functions} stack
- * @param {unknown} amount
+ * @param {string} dotted
+ * @param {Record<string, any>} block what the resolver returned
  */
-function amountAtLaunch(stack, amount) {
-  const policy = { autoInjectMaxCost: true, defaultMaxCostUsd: amount ?? undefined };
-  return stack.evaluateAntColonyBudgetPolicy({}, policy).effectiveMaxCostUsd ?? null;
+function asUsed(stack, dotted, block) {
+  if (dotted === "contextWatchdog") {
+    const { warningPct, errorPct } = stack.resolveContextThresholds(null, "");
+    return { ...block, ...stack.deriveContextWatchThresholds(warningPct, errorPct, block) };
+  }
+  /** @type {(names: string[], change: (value: any) => unknown) => object} */
+  const changed = (names, change) => ({ ...block, ...Object.fromEntries(names.map((it) => [it, change(block[it])])) });
+  if (dotted === "colonyPilot.budgetPolicy") {
+    return changed(["defaultMaxCostUsd", "minMaxCostUsd", "hardCapUsd"], (defaultMaxCostUsd) => {
+      return stack.evaluateAntColonyBudgetPolicy({}, { autoInjectMaxCost: true, defaultMaxCostUsd })
+        .effectiveMaxCostUsd;
+    });
+  }
+  if (dotted === "colonyPilot.preflight") {
+    return changed(["requiredExecutables"], (names) => names.map((/** @type {string} */ name) => name.trim()));
+  }
+  // A share of a negative total is a limit that no usage reaches.
+  if (dotted === "quotaVisibility") return changed(Object.keys(block), (total) => (total < 0 ? null : total));
+  return block;
+}
+
+/**
+ * pi-stack only asks whether a list holds something, so order and repeats make no difference.
+ * @param {string} pointer
+ * @param {unknown} inForce
+ * @returns {unknown}
+ */
+function comparable(pointer, inForce) {
+  if (Array.isArray(inForce)) return [...new Set(inForce.map((item) => comparable(pointer, item)))].sort();
+  return typeof inForce === "string" && FOLDED.test(pointer) ? inForce.toLowerCase() : inForce;
 }
 
 /** @type {import("./ask.mjs").Comparison} */
@@ -65,10 +101,11 @@ export function compare({ functions }, random, project) {
   const resolved = functions[resolver]({ block, settings: question.settings, path: project.directory }[takes]);
   /** @type {Record<string, unknown>[]} */
   const [expected, actual] = [{}, {}];
-  for (const [pointer, inForce] of leaves(resolved, `/${path.join("/")}`)) {
-    if (!shown.has(pointer)) continue;
-    expected[pointer] = /budgetPolicy\/\w+Usd$/.test(pointer) ? amountAtLaunch(functions, inForce) : inForce;
-    actual[pointer] = shown.get(pointer);
+  for (const [pointer, inForce] of leaves(asUsed(functions, dotted, resolved), `/${path.join("/")}`)) {
+    // A default that comes from another package is only a stub here.
+    if (!shown.has(pointer) || typeof inForce === "function") continue;
+    expected[pointer] = comparable(pointer, inForce);
+    actual[pointer] = comparable(pointer, shown.get(pointer));
   }
   const faults = Object.keys(expected).length > 0 ? [] : [`no key of ${dotted} was compared`];
   return { question, expected, actual, faults, seen: [dotted.replace(/.*\./, "")] };

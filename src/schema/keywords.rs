@@ -79,7 +79,7 @@ pub enum Converts {
     Nothing,
     Numbers,
     Booleans,
-    /// Whatever JavaScript's `Number` takes: `null`, `false` and `""` are 0.
+    /// Whatever JavaScript's `Number` takes: `null`, `false`, `""` and `[]` are 0.
     Anything,
 }
 

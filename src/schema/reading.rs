@@ -134,6 +134,9 @@ impl Key {
             Kind::Null | Kind::False | Kind::True if self.strings == Converts::Anything => {
                 self.read_number(f64::from(written.is_truthy()), Some(ViolationKind::Type))
             }
+            _ if self.strings == Converts::Anything && written.is_list() && written.items().next().is_none() => {
+                self.read_number(0.0, Some(ViolationKind::Type))
+            }
             Kind::Null => Reading { value: None, violation: Some(ViolationKind::Null) },
             _ => Reading {
                 value: (self.on_bad == OnBad::Truthy).then(|| Scalar::Flag(written.is_truthy())),

@@ -17,6 +17,7 @@ pub mod profile;
 mod provider_conflict;
 pub mod quotas;
 mod renames;
+mod rewrites;
 mod role;
 
 pub use advice::{Advice, name_of};
@@ -30,6 +31,7 @@ pub use overrides::{Override, overrides};
 pub use preflight::{MissingTools, Preflight};
 pub use provider_conflict::{NOT_IN_PROVIDER_IDS, ProviderConflict};
 pub use renames::RenamedKey;
+pub use rewrites::rewritten;
 pub use role::ColonyRole;
 
 use crate::pi::models::{Reason, Startup};

@@ -95,7 +95,7 @@ impl<'a> ProviderBudgets<'a> {
         let (mut in_force, mut replaced) = (Vec::new(), Vec::new());
         let mut by_subject = HashMap::new();
         for (name, rule) in block.at("providerBudgets").entries().into_iter().rev() {
-            let Some(budget) = ProviderBudget::new(name, rule, block).filter(|_| has_content(rule)) else { continue };
+            let Some(budget) = ProviderBudget::new(name, rule, block).filter(has_content) else { continue };
             match *by_subject.entry(budget.subject()).or_insert(name) {
                 winner if winner == name => in_force.push(budget),
                 winner => replaced.push((budget, winner)),
@@ -123,16 +123,19 @@ impl<'a> ProviderBudgets<'a> {
 }
 
 /// pi-stack skips an entry in which it finds nothing, so that entry replaces no other.
-fn has_content(rule: Setting) -> bool {
+fn has_content(budget: &ProviderBudget) -> bool {
+    let rule = budget.rule;
     let says_something = |(name, _)| {
         let Some(setting) = rule.member(name) else { return false };
         match name {
-            "requestSharePolicy" => false,
+            "requestSharePolicy" | "model" => false,
             "unit" => setting.text() == Some("requests"),
             _ => setting.written().is_some_and(|written| setting.key.read(written).value.is_some()),
         }
     };
-    rule.written().into_iter().flat_map(Value::members).any(says_something)
+    let Some(entry) = rule.written().filter(|entry| entry.is_object() || entry.is_list()) else { return false };
+    // A model is content even if only the name gives it. pi-stack 0.7 reads no model.
+    matches!(budget.coverage, Coverage::Model(_)) || entry.members().any(says_something)
 }
 
 impl<'a> ProviderBudget<'a> {

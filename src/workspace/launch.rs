@@ -92,7 +92,8 @@ pub fn model_warnings(cx: &Context, launch: &Launch, verdict: &Verdict) -> Vec<S
         None => launch.model(role),
     };
     let is_refused = |role| verdict.refusals.iter().chain(&verdict.later).any(|it| *it == Refusal::MissingModel(role));
-    let mut seen: HashSet<_> = ColonyRole::ALL.into_iter().filter(|&role| is_refused(role)).filter_map(model_of).collect();
+    let mut seen: HashSet<_> =
+        ColonyRole::ALL.into_iter().filter(|&role| is_refused(role)).filter_map(model_of).collect();
     let mut warnings = Vec::new();
     for name in ColonyRole::ALL.into_iter().filter_map(model_of) {
         let Some(model) = ModelRef::parse(name) else { continue };

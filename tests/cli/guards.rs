@@ -253,3 +253,13 @@ fn a_pinned_profile_needs_a_settings_file() {
     sandbox.prepare("pilot-lint profile apply baseline");
     assert!(!sandbox.places(&[]).contains(&"pilot-lint.toml profile-without-settings".into()));
 }
+
+#[test]
+fn an_empty_entry_that_names_a_model_replaces_its_twin() {
+    let budgets = |rules| json!({"piStack": {"quotaVisibility": {"providerBudgets": rules}}}).to_string();
+    let limited = json!({"model": "gpt-6-sol", "weeklyQuotaCostUsd": 10});
+    let sandbox = Sandbox::with_settings(budgets(json!({"openai": limited})));
+    sandbox.commit_all();
+    sandbox.write(SETTINGS, budgets(json!({"openai": limited, "openai/gpt-6-sol": {}})));
+    assert!(sandbox.findings(&["--since", "HEAD"]).iter().any(|finding| finding.starts_with("warning guard-loosened")));
+}

@@ -39,6 +39,7 @@ mod search;
 #[cfg(unix)]
 mod shared;
 mod show;
+mod stack_verdicts;
 #[cfg(unix)]
 mod staged;
 mod startup;

@@ -7,7 +7,7 @@ use crate::pi::resources::Resource;
 use crate::pi::settings::{Origin, Setting};
 use crate::rules::Context;
 use crate::rules::models::mentions::ModelStatus;
-use crate::stack::overrides;
+use crate::stack::{overrides, rewritten};
 use crate::workspace::Workspace;
 use crate::workspace::in_force::InForce;
 
@@ -30,7 +30,8 @@ pub fn every_key(cx: &Context, settings: Setting, workspace: &Workspace) -> Vec<
         };
         let inside: Vec<_> = children.filter(is_listed).chain(setting.entries()).collect();
         if inside.is_empty() {
-            let shown = match moved.remove(&pointer).or_else(|| entries_of_both_files(settings, setting)) {
+            let changed = moved.remove(&pointer).or_else(|| rewritten(setting, settings));
+            let shown = match changed.or_else(|| entries_of_both_files(settings, setting)) {
                 Some(value) => InForce::with_value(setting, value, workspace),
                 None => InForce::new(setting, workspace),
             };

@@ -25,10 +25,14 @@ pub struct BudgetRow {
     pub provider: String,
     /// If this is set, only the use of this model counts.
     pub model: Option<String>,
+    /// If this is set, only the use by this account counts.
+    pub account: Option<String>,
     pub period: Period,
     pub dollars: Option<f64>,
     pub tokens: Option<f64>,
     pub requests: Option<f64>,
+    /// Whether `requests` is a share of what is left of a total, so that it shrinks with use.
+    pub requests_of_remainder: bool,
     pub block_percent: f64,
     /// Whether the provider is blocked when a limit is reached.
     pub enforced: bool,
@@ -63,10 +67,12 @@ impl BudgetRow {
             name: budget.name.into(),
             provider: budget.provider.clone(),
             model: if let Coverage::Model(model) = &budget.coverage { Some(model.clone()) } else { None },
+            account: if let Coverage::Account(name) = &budget.coverage { Some(name.clone()) } else { None },
             period: budget.period,
             dollars: amount(Unit::Dollars),
             tokens: amount(Unit::Tokens),
             requests: amount(Unit::Requests),
+            requests_of_remainder: budget.limits.iter().any(|limit| limit.is_of_remainder),
             block_percent: budget.block_percent,
             enforced: has_blocker && budget.fault().is_none(),
             limits: budget.to_string(),
