@@ -90,11 +90,17 @@ impl<'a> Value<'a> {
     /// The member with this key. Of duplicates, it is the last, as in `JSON.parse`.
     pub fn get(self, key: &str) -> Option<Self> {
         if !self.node().is_indexed {
-            return self.members().find(|(name, _)| *name == key).map(|(_, member)| member);
+            return self.children().take_while(|_| self.is_object()).find(|member| member.has_key(key));
         }
         let members = &self.document.parsed.sorted_members[&self.index];
         let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
         found.ok().map(|position| Self::new(self.document, members[position]))
+    }
+
+    /// Rules ask for many keys that are absent, and most members differ from them in length.
+    fn has_key(self, key: &str) -> bool {
+        let Node { key: own, is_hidden, .. } = *self.node();
+        (own.is_decoded() || own.inside_quotes().len() == key.len()) && !is_hidden && self.text(own) == key
     }
 
     /// Follows a path such as `retry.provider`.

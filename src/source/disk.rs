@@ -7,18 +7,21 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::git::{Repository, Snapshot, may_be_sparse};
+use super::listing::DirListing;
 use super::lock::read_settled;
 use crate::cache::Cache;
 use crate::id::Id;
-use crate::tree::{Entry, IgnoreFiles, MAX_FILE_BYTES, ReadError, Tree};
+use crate::tree::{Entry, IgnoreCache, MAX_FILE_BYTES, ReadError, Tree};
 
 /// It remembers what it saw, so it serves one run. What a sparse checkout leaves off the disk comes from the index.
 pub struct Disk {
     id: Id,
     root: PathBuf,
     is_repository: bool,
-    ignore_files: IgnoreFiles,
+    ignore_cache: IgnoreCache,
     entries: Cache<OsString, Entry>,
+    /// None for a directory that cannot be read.
+    listings: Cache<OsString, Option<Arc<DirListing>>>,
     repository: OnceLock<Option<Arc<Repository>>>,
     index: OnceLock<Option<Snapshot>>,
     may_be_sparse: OnceLock<bool>,
@@ -33,8 +36,9 @@ impl Disk {
             id: Id::unique(),
             root: root.into(),
             is_repository: false,
-            ignore_files: IgnoreFiles::default(),
+            ignore_cache: IgnoreCache::default(),
             entries: Cache::default(),
+            listings: Cache::default(),
             repository: OnceLock::new(),
             index: OnceLock::new(),
             may_be_sparse: OnceLock::new(),
@@ -93,6 +97,14 @@ impl Disk {
         if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) {
             return Entry::Opaque;
         }
+        let listed = || self.listings.get(path.parent()?.as_os_str())??.entry(path.file_name()?);
+        match listed().unwrap_or_else(|| self.stat(path)) {
+            Entry::Missing => self.stand_in(path).map_or(Entry::Missing, |index| index.entry(path)),
+            entry => entry,
+        }
+    }
+
+    fn stat(&self, path: &Path) -> Entry {
         let absolute = self.root.join(path);
         match fs::symlink_metadata(&absolute).map(|metadata| metadata.file_type()) {
             Ok(kind) if kind.is_file() => Entry::File,
@@ -100,7 +112,7 @@ impl Disk {
             Ok(kind) if kind.is_symlink() => fs::read_link(&absolute).map_or(Entry::Opaque, Entry::Link),
             Ok(_) => Entry::Special,
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
-            Err(_) => self.stand_in(path).map_or(Entry::Missing, |index| index.entry(path)),
+            Err(_) => Entry::Missing,
         }
     }
 }
@@ -128,8 +140,8 @@ impl Tree for Disk {
 
     fn names(&self, dir: &Path) -> Vec<OsString> {
         // A directory that cannot be read offers nothing to pi either.
-        let entries = fs::read_dir(self.root.join(dir)).into_iter().flatten().flatten();
-        let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+        let read = || DirListing::read(&self.root.join(dir)).ok().map(Arc::new);
+        let mut names = self.listings.get_or_insert_with(dir.as_os_str(), read).map(|it| it.names()).unwrap_or_default();
         if let Some(index) = self.sparse_index() {
             names.extend(index.names(dir).into_iter().filter(|name| index.is_outside_checkout(&dir.join(name))));
             names.sort();
@@ -138,8 +150,8 @@ impl Tree for Disk {
         names
     }
 
-    fn ignore_files(&self) -> Option<&IgnoreFiles> {
-        Some(&self.ignore_files)
+    fn ignore_cache(&self) -> Option<&IgnoreCache> {
+        Some(&self.ignore_cache)
     }
 
     fn is_repository(&self) -> bool {

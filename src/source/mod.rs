@@ -2,6 +2,7 @@
 
 mod disk;
 pub mod git;
+mod listing;
 mod lock;
 mod repositories;
 mod write;

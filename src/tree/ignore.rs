@@ -1,32 +1,28 @@
 //! Which paths the `.gitignore` files cover.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, RwLock};
-
-use rustc_hash::FxHashMap;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::ignore_file::IgnoreFile;
 use super::{Entry, PathKind, Tree, to_slash};
+use crate::cache::Cache;
 
 const FILE_NAME: &str = ".gitignore";
 
 /// No path is longer on Linux, so the parts beyond this length are not matched.
 const MAX_PATH_BYTES: usize = 4096;
 
-/// A cache of the parsed ignore files of one tree.
+/// What is known about each directory of one tree, so that a path costs one look-up and not one for each of its parts.
 #[derive(Default)]
-pub struct IgnoreFiles(RwLock<FxHashMap<OsString, Arc<IgnoreFile>>>);
+pub struct IgnoreCache(Cache<OsString, DirIgnores>);
 
-impl IgnoreFiles {
-    fn get_or_read(&self, file: &Path, read: impl FnOnce() -> Arc<IgnoreFile>) -> Arc<IgnoreFile> {
-        if let Some(known) = self.0.read().expect("no holder panics").get(file.as_os_str()) {
-            return known.clone();
-        }
-        let parsed = read();
-        self.0.write().expect("no holder panics").insert(file.into(), parsed.clone());
-        parsed
-    }
+#[derive(Clone, Default)]
+struct DirIgnores {
+    is_ignored: bool,
+    /// Like git, we read no ignore file behind a link.
+    is_behind_link: bool,
+    rules: IgnoreRules,
 }
 
 /// The ignore files that apply in a directory. A later one overrides an earlier one.
@@ -39,17 +35,12 @@ impl IgnoreRules {
         self.0.push(Arc::new(IgnoreFile::parse(Path::new(""), text)));
     }
 
-    /// Adds the directory's own file, if it has one. Like git, this does not follow a link.
+    /// Adds the directory's own file, if it has one that is not a link.
     pub fn enter(&mut self, tree: &dyn Tree, dir: &Path) {
         let file = dir.join(FILE_NAME);
-        if tree.entry(&file) != Entry::File {
-            return;
+        if tree.entry(&file) == Entry::File {
+            self.0.push(Arc::new(IgnoreFile::parse(dir, &tree.content(&file).unwrap_or_default())));
         }
-        let read = || Arc::new(IgnoreFile::parse(dir, &tree.content(&file).unwrap_or_default()));
-        self.0.push(match tree.ignore_files() {
-            Some(cache) => cache.get_or_read(&file, read),
-            None => read(),
-        });
     }
 
     /// Whether a pattern covers the path itself. The directories above it are not checked.
@@ -66,21 +57,27 @@ impl dyn Tree + '_ {
     /// Whether the repository's own files ignore the path. A user's global rules do not count, because CI has none.
     /// A missing path may be a directory, so it is matched as one.
     pub fn is_ignored(&self, path: &Path) -> bool {
-        let (mut rules, mut prefix) = (IgnoreRules::default(), PathBuf::new());
-        let mut is_real_dir = true;
-        for part in path.components() {
-            is_real_dir = is_real_dir && (prefix.as_os_str().is_empty() || self.entry(&prefix) == Entry::Dir);
-            if is_real_dir {
-                rules.enter(self, &prefix);
+        let path = path.ancestors().find(|part| part.as_os_str().len() <= MAX_PATH_BYTES).unwrap_or(path);
+        let Some(dir) = path.parent() else { return false };
+        let around = self.ignores_in(dir);
+        around.is_ignored || around.rules.cover(path, || self.kind(path) != PathKind::File)
+    }
+
+    fn ignores_in(&self, dir: &Path) -> DirIgnores {
+        let work_out = || {
+            let mut here = dir.parent().map(|parent| self.ignores_in(parent)).unwrap_or_default();
+            if dir.parent().is_some() {
+                here.is_ignored = here.is_ignored || here.rules.cover(dir, || true);
+                here.is_behind_link = here.is_behind_link || self.entry(dir) != Entry::Dir;
             }
-            prefix.push(part);
-            if prefix.as_os_str().len() > MAX_PATH_BYTES {
-                break;
+            if !here.is_ignored && !here.is_behind_link {
+                here.rules.enter(self, dir);
             }
-            if rules.cover(&prefix, || prefix != path || self.kind(path) != PathKind::File) {
-                return true;
-            }
+            here
+        };
+        match self.ignore_cache() {
+            Some(IgnoreCache(cache)) => cache.get_or_insert_with(dir.as_os_str(), work_out),
+            None => work_out(),
         }
-        false
     }
 }

@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub use ignore::{IgnoreFiles, IgnoreRules};
+pub use ignore::{IgnoreCache, IgnoreRules};
 pub use overlay::Overlay;
 pub use paths::{dir_of, join, path_in, relative, relative_string, to_slash};
 pub use unignored::Unignored;
@@ -104,7 +104,7 @@ pub trait Tree: Sync {
     }
 
     /// Where to keep the `.gitignore` files once they are parsed, for a tree that is asked often.
-    fn ignore_files(&self) -> Option<&IgnoreFiles> {
+    fn ignore_cache(&self) -> Option<&IgnoreCache> {
         None
     }
 

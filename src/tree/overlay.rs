@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, IgnoreFiles, ReadError, Tree};
+use super::{Entry, IgnoreCache, ReadError, Tree};
 use crate::id::Id;
 
 pub struct Overlay<'a> {
@@ -53,8 +53,8 @@ impl Tree for Overlay<'_> {
         self.base.is_repository()
     }
 
-    fn ignore_files(&self) -> Option<&IgnoreFiles> {
-        self.base.ignore_files()
+    fn ignore_cache(&self) -> Option<&IgnoreCache> {
+        self.base.ignore_cache()
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

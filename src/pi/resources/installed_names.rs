@@ -76,6 +76,9 @@ impl<T: Tree> Tree for InstalledNames<T> {
     }
 
     fn entry(&self, path: &Path) -> Entry {
+        if !self.renames() {
+            return self.tree.entry(path);
+        }
         match self.find(path) {
             Some(written) if written != path && is_generated(&written) => Entry::Opaque,
             Some(written) => self.tree.entry(&written),

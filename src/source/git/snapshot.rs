@@ -16,14 +16,14 @@ use super::attributes::Attributes;
 use super::dir::{Children, Dir, GitNode, children_in_index, children_in_tree};
 use super::filters::Filter;
 use crate::id::Id;
-use crate::tree::{self, Entry, IgnoreFiles, ReadError, Tree};
+use crate::tree::{self, Entry, IgnoreCache, ReadError, Tree};
 
 pub struct Snapshot {
     id: Id,
     pub(super) repository: Arc<Repository>,
     pub(super) index: Option<State>,
     pub(super) top: GitNode,
-    ignore_files: IgnoreFiles,
+    ignore_cache: IgnoreCache,
     /// Why part of it could not be read. That part looks empty, so no verdict stands without [`Snapshot::verify`].
     failure: OnceLock<String>,
 }
@@ -35,7 +35,7 @@ impl Snapshot {
             repository: repository.clone(),
             index,
             top: GitNode::Dir(top.into()),
-            ignore_files: IgnoreFiles::default(),
+            ignore_cache: IgnoreCache::default(),
             failure: OnceLock::new(),
         }
     }
@@ -193,8 +193,8 @@ impl Tree for Snapshot {
         self.children(dir).keys().map(|name| native(name).into()).collect()
     }
 
-    fn ignore_files(&self) -> Option<&IgnoreFiles> {
-        Some(&self.ignore_files)
+    fn ignore_cache(&self) -> Option<&IgnoreCache> {
+        Some(&self.ignore_cache)
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

@@ -1,0 +1,43 @@
+//! The entries of one directory on the disk. One listing answers many questions that would each be a system call.
+
+use std::cmp::Ordering;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, FileType};
+use std::io;
+use std::path::Path;
+
+use crate::tree::Entry;
+
+/// The entries are sorted by name, without regard to case.
+pub struct DirListing(Vec<(OsString, FileType)>);
+
+impl DirListing {
+    pub fn read(dir: &Path) -> io::Result<Self> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(dir)? {
+            let entry = entry?;
+            entries.push((entry.file_name(), entry.file_type()?));
+        }
+        entries.sort_unstable_by(|(a, _), (b, _)| compare_ignoring_case(a, b));
+        Ok(Self(entries))
+    }
+
+    pub fn names(&self) -> Vec<OsString> {
+        self.0.iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    /// None where only the system can tell: some file systems ignore case, or the form of an accent.
+    pub fn entry(&self, name: &OsStr) -> Option<Entry> {
+        match self.0.binary_search_by(|(listed, _)| compare_ignoring_case(listed, name)).map(|index| &self.0[index]) {
+            Ok((listed, kind)) if listed == name && kind.is_file() => Some(Entry::File),
+            Ok((listed, kind)) if listed == name && kind.is_dir() => Some(Entry::Dir),
+            Err(_) if name.is_ascii() => Some(Entry::Missing),
+            _ => None,
+        }
+    }
+}
+
+fn compare_ignoring_case(a: &OsStr, b: &OsStr) -> Ordering {
+    let lower = |byte: &u8| byte.to_ascii_lowercase();
+    a.as_encoded_bytes().iter().map(lower).cmp(b.as_encoded_bytes().iter().map(lower))
+}
