@@ -6,7 +6,6 @@ use crate::finding::Finding;
 use crate::json::{Document, LimitError, Value};
 use crate::kind::Syntax;
 use crate::rules::{self, Check, Context, Findings, Job};
-use crate::text::Source;
 use crate::tree::{self, PathKind};
 
 pub struct Analysis<'a> {
@@ -83,7 +82,6 @@ impl<'a> Analysis<'a> {
     }
 
     fn stand_in(&self) -> Document {
-        Document::parse(Source::new(self.job.tree.root(), self.path, "{}"))
-            .expect("an empty object is within the limits")
+        Document::empty_object(self.job.tree.root(), self.path)
     }
 }

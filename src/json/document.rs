@@ -1,5 +1,6 @@
 //! A parsed file: its values in a flat list, its duplicate keys and its syntax errors.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -46,6 +47,11 @@ impl Document {
     /// An empty document, for a file that is not meant to be JSON.
     pub fn without_values(source: Arc<Source>) -> Self {
         Self { source, parsed: Parsed::default() }
+    }
+
+    /// Stands in for a file that is missing, or that the runtime cannot read.
+    pub fn empty_object(root: &Path, path: &Path) -> Self {
+        Self::parse(Source::new(root, path, "{}")).expect("an empty object is within the limits")
     }
 
     pub fn source(&self) -> &Arc<Source> {

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::settings::Scope;
 use crate::json::{Document, Value};
 use crate::schema::{KeyScope, ROOT};
+use crate::tree::Tree;
 
 /// What chezmoi may put before a name, in the order in which it writes them.
 const CHEZMOI_PREFIXES: [&str; 6] = ["create_", "exact_", "private_", "readonly_", "empty_", "executable_"];
@@ -50,6 +51,11 @@ pub fn installed_name(name: &OsStr) -> Cow<'_, str> {
         Some(rest) => format!(".{rest}").into(),
         None => name.into(),
     }
+}
+
+/// The file in `dir` that has this name once it is installed.
+pub fn find_file(tree: &dyn Tree, dir: &Path, name: &str) -> Option<PathBuf> {
+    tree.list(dir).into_iter().find(|written| installed_name(written) == name).map(|written| dir.join(written))
 }
 
 /// Whether people give an agent directory this name. Other tools use such names too, so the settings decide.

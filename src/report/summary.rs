@@ -51,7 +51,7 @@ pub(super) fn counts(report: &Report) -> String {
     match (report.files(), report.unchecked_files()) {
         (0, 0) if !levels.is_empty() => levels + &approved,
         (0, 0) if report.is_staged() => "no settings file is staged".into(),
-        (0, 0) => "no settings files found; a search looks for .pi/settings.json".into(),
+        (0, 0) => "no settings files found; a search looks in .pi/ and in agent directories".into(),
         (_, 0) => checked,
         (0, unchecked) => format!("{} could not be checked", counted(unchecked, "file")),
         (_, unchecked) => format!("{checked}; {unchecked} more could not be checked"),

@@ -5,11 +5,15 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::Context;
+use super::{Context, Job};
 use crate::id::Id;
+use crate::json::Document;
+use crate::kind::{FileKind, SETTINGS_FILE};
+use crate::pi::dirs::find_file;
 use crate::pi::pins::{Pin, PinFinder, Releases};
 use crate::pi::settings::Scope;
 use crate::schema::Version;
+use crate::text::Source;
 use crate::tree::{self, Tree};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,6 +96,18 @@ impl PiVersions {
         }
         let ids: rustc_hash::FxHashSet<_> = trees.map(Tree::base_id).collect();
         assumed.into_iter().filter(|(id, _)| ids.contains(id)).map(|(_, version)| version).collect()
+    }
+}
+
+impl Job<'_> {
+    /// The pi that reads a `models.json` or an `mcp.json`. It is the one that reads the settings beside that file.
+    pub fn pi_version_for(&self, file: &Source) -> PiVersion {
+        let dir = tree::dir_of(&file.path);
+        let settings = find_file(self.tree, dir, SETTINGS_FILE).and_then(|path| self.tree.read(&path).ok());
+        let document = settings.and_then(|source| Document::parse(source).ok()).filter(|it| it.object().is_some());
+        let document = document.unwrap_or_else(|| Document::empty_object(self.tree.root(), &dir.join(SETTINGS_FILE)));
+        let context = Context::new(Job { kind: FileKind::Settings, ..*self }, &document).expect("it holds an object");
+        context.pi_version().clone()
     }
 }
 

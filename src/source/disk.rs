@@ -141,7 +141,8 @@ impl Tree for Disk {
     fn names(&self, dir: &Path) -> Vec<OsString> {
         // A directory that cannot be read offers nothing to pi either.
         let read = || DirListing::read(&self.root.join(dir)).ok().map(Arc::new);
-        let mut names = self.listings.get_or_insert_with(dir.as_os_str(), read).map(|it| it.names()).unwrap_or_default();
+        let mut names =
+            self.listings.get_or_insert_with(dir.as_os_str(), read).map(|it| it.names()).unwrap_or_default();
         if let Some(index) = self.sparse_index() {
             names.extend(index.names(dir).into_iter().filter(|name| index.is_outside_checkout(&dir.join(name))));
             names.sort();

@@ -63,6 +63,11 @@ impl dyn Tree + '_ {
         around.is_ignored || around.rules.cover(path, || self.kind(path) != PathKind::File)
     }
 
+    /// Whether only this clone has the path. Git ignores no file that it tracks.
+    pub fn is_private(&self, path: &Path) -> bool {
+        self.is_ignored(path) && !self.is_tracked(path)
+    }
+
     fn ignores_in(&self, dir: &Path) -> DirIgnores {
         let work_out = || {
             let mut here = dir.parent().map(|parent| self.ignores_in(parent)).unwrap_or_default();

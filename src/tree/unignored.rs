@@ -8,13 +8,6 @@ use crate::id::Id;
 
 pub struct Unignored<'a>(pub &'a dyn Tree);
 
-impl Unignored<'_> {
-    /// Git ignores no file that it tracks.
-    fn hides(&self, path: &Path) -> bool {
-        self.0.is_ignored(path) && !self.0.is_tracked(path)
-    }
-}
-
 impl Tree for Unignored<'_> {
     fn id(&self) -> Id {
         self.0.id()
@@ -26,7 +19,7 @@ impl Tree for Unignored<'_> {
 
     fn entry(&self, path: &Path) -> Entry {
         let entry = self.0.entry(path);
-        if entry == Entry::Missing || self.hides(path) { Entry::Missing } else { entry }
+        if entry == Entry::Missing || self.0.is_private(path) { Entry::Missing } else { entry }
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
@@ -34,7 +27,7 @@ impl Tree for Unignored<'_> {
     }
 
     fn names(&self, dir: &Path) -> Vec<OsString> {
-        self.0.names(dir).into_iter().filter(|name| !self.hides(&dir.join(name))).collect()
+        self.0.names(dir).into_iter().filter(|name| !self.0.is_private(&dir.join(name))).collect()
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

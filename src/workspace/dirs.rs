@@ -46,8 +46,7 @@ pub fn files_in(dir: &Path, names: &[OsString]) -> Vec<PathBuf> {
 
 /// The settings file of a directory, under the name that it has there. It may be absent.
 pub fn settings_in(tree: &dyn Tree, dir: &Path) -> PathBuf {
-    let mut files = tree.list(dir).into_iter().map(|name| dir.join(name));
-    files.find(|file| is_settings(file)).unwrap_or_else(|| dir.join(SETTINGS_FILE))
+    dirs::find_file(tree, dir, SETTINGS_FILE).unwrap_or_else(|| dir.join(SETTINGS_FILE))
 }
 
 /// The directories that may be pi's, going by the path of a file or a link in them or to them.

@@ -147,3 +147,12 @@ fn settings_directly_in_the_home_pi_are_reported_where_that_is_clear() {
         assert_eq!(sandbox.places(&[]), expected, "{files:?}");
     }
 }
+
+#[test]
+fn with_user_reports_this_machine_s_misplaced_settings_once() {
+    let sandbox = Sandbox::with_settings("{}");
+    sandbox.write(sandbox.home.join(".pi/settings.json"), r#"{"theme": "light"}"#);
+    sandbox.write(sandbox.home.join(".pi/agent/settings.json"), "{}");
+    assert_eq!(sandbox.places(&[]), [""; 0]);
+    assert_eq!(sandbox.places(&["--with-user"]), ["../home/.pi/settings.json file-not-read"]);
+}

@@ -127,7 +127,7 @@ fn fix_says_what_it_fixed_and_what_starts_to_be_read() {
 #[test]
 fn finding_no_file_is_said_and_passes() {
     let output = Sandbox::repository().run(&[]);
-    let said = "pilot-lint: no settings files found; a search looks for .pi/settings.json\n";
+    let said = "pilot-lint: no settings files found; a search looks in .pi/ and in agent directories\n";
     assert_eq!((output.status, &*output.stdout, &*output.stderr), (0, "", said));
     assert!(Sandbox::repository().run(&["--format", "github"]).stdout.starts_with("::notice "));
 }

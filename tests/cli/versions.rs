@@ -138,3 +138,18 @@ fn a_model_that_leaves_models_json_is_reported_in_the_settings_beside_it() {
         }
     }
 }
+
+#[test]
+fn models_json_is_checked_for_the_pi_that_reads_the_settings_beside_it() {
+    let sandbox = Sandbox::repository();
+    let provider = r#"{"apiKey": "MY_API_KEY", "modelOverrides": {"gpt-0-old": {"maxTokens": 5}}}"#;
+    sandbox.write(".pi/agent/models.json", format!(r#"{{"providers": {{"openai": {provider}}}}}"#));
+    let [key, old] = [
+        "bare-variable-name /providers/openai/apiKey",
+        "override-unmatched /providers/openai/modelOverrides/gpt-0-old",
+    ];
+    assert_eq!(sandbox.findings(&[]), [format!("warning {key}"), format!("warning {old}")]);
+
+    sandbox.write(".pi/agent/settings.json", r#"{"lastChangelogVersion": "0.70.0"}"#);
+    assert_eq!(sandbox.findings(&[]), [format!("note {key}")]);
+}

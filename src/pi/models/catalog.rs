@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::custom::{CustomModel, CustomProviders};
 use super::patterns::{Candidate, ModelPattern, Selection};
 use crate::json::{Document, Value};
-use crate::pi::dirs::installed_name;
+use crate::pi::dirs::find_file;
 use crate::schema::models::{BundledModel, ModelFacts, ModelRef, Provider};
 use crate::tree::Tree;
 
@@ -175,11 +175,9 @@ pub struct AgentDir<'a> {
 
 impl AgentDir<'_> {
     fn read_models_file(&self) -> Option<Document> {
-        let names = self.tree.list(&self.path);
-        let file = self.path.join(names.iter().find(|name| installed_name(name) == "models.json")?);
+        let file = find_file(self.tree, &self.path, "models.json")?;
         // A clone that has the settings would lack this file, and a laptop and CI must agree.
-        let is_local = |path| self.tree.is_ignored(path) && !self.tree.is_tracked(path);
-        if is_local(&file) && !is_local(self.settings) {
+        if self.tree.is_private(&file) && !self.tree.is_private(self.settings) {
             return None;
         }
         Document::parse_lenient(self.tree.read(&file).ok()?).ok()

@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use crate::pi::config_value;
 use crate::pi::mcp::Server;
 use crate::pi::models_file::ProviderEntry;
@@ -29,9 +31,7 @@ const PLACEHOLDER_WORDS: [&str; 11] =
     ["NO", "NOT", "NONE", "DUMMY", "EMPTY", "FAKE", "UNUSED", "PLACEHOLDER", "YOUR", "HERE", "REPLACE"];
 
 fn check(job: &Job, root: Value, out: &mut Findings) {
-    if job.stated_pi().is_some_and(|version| version < DOLLAR_NEEDED_SINCE) {
-        return;
-    }
+    let pi = LazyCell::new(|| job.pi_version_for(root.source()));
     let values: Vec<_> = match job.kind {
         FileKind::Mcp => Server::all(root).flat_map(Server::config_values).collect(),
         _ => ProviderEntry::all(root).iter().flat_map(ProviderEntry::config_values).collect(),
@@ -41,11 +41,13 @@ fn check(job: &Job, root: Value, out: &mut Findings) {
         let name = text.strip_prefix("Bearer ").unwrap_or(text);
         if is_meant_as_variable(name, value.key() == Some("apiKey")) {
             let meant = format!("{}${name}", &text[..text.len() - name.len()]);
-            out.at(value, "pi uses this name as the value, and does not read the variable").fix_with_help(Fix::write(
-                Safety::Unsafe,
-                value,
-                &meant,
-            ));
+            let finding = if pi.oldest() < DOLLAR_NEEDED_SINCE {
+                let message = format!("from version {DOLLAR_NEEDED_SINCE} on, pi does not read this variable");
+                out.at(value, message).severity(Severity::Note)
+            } else {
+                out.at(value, "pi uses this name as the value, and does not read the variable")
+            };
+            finding.fix_with_help(Fix::write(Safety::Unsafe, value, &meant));
         }
     }
 }

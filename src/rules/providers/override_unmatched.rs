@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use crate::pi::models_file::ProviderEntry;
@@ -22,15 +24,16 @@ pub const RULE: Rule = Rule {
 /// Only this many of a provider's own models are searched for a similar id, so that the work stays linear.
 const MAX_CANDIDATES: usize = 200;
 
-fn check(_: &Job, root: Value, out: &mut Findings) {
+fn check(job: &Job, root: Value, out: &mut Findings) {
+    let is_older_pi = LazyCell::new(|| job.pi_version_for(root.source()).is_older());
     for provider in ProviderEntry::all(root) {
         if provider.fault.is_none() && !provider.overrides.is_empty() {
-            check_provider(&provider, out);
+            check_provider(&provider, || *is_older_pi, out);
         }
     }
 }
 
-fn check_provider(provider: &ProviderEntry, out: &mut Findings) {
+fn check_provider(provider: &ProviderEntry, is_older_pi: impl Fn() -> bool, out: &mut Findings) {
     let (built_in, own) = (provider.built_in(), provider.models());
     let own_ids: FxHashSet<_> = own.iter().map(|model| model.id).collect();
     let exists = |id: &str| own_ids.contains(id) || built_in.is_some_and(|known| known.has(id));
@@ -39,7 +42,8 @@ fn check_provider(provider: &ProviderEntry, out: &mut Findings) {
 
     for entry in provider.overrides.iter().filter(|entry| !exists(entry.id)) {
         let bare = entry.id.strip_prefix(provider.name).and_then(|rest| rest.strip_prefix('/')).filter(|id| exists(id));
-        if bare.is_none() && !knows_all {
+        // An older pi has models that we do not know.
+        if bare.is_none() && (!knows_all || (built_in.is_some() && is_older_pi())) {
             continue;
         }
         let message = format!("pi ignores this override: `{}` has no model with this id", provider.name);

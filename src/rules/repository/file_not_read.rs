@@ -1,9 +1,10 @@
 use std::path::Path;
 
-use crate::kind::SETTINGS_FILE;
+use crate::kind::{PROJECT_SETTINGS, SETTINGS_FILE};
 use crate::pi::dirs::{PiDir, installed_name};
+use crate::pi::resources::Machine;
 use crate::rules::prelude::*;
-use crate::tree::{self, Tree};
+use crate::tree::{self, PathKind, Tree};
 
 pub const RULE: Rule = Rule {
     id: "file-not-read",
@@ -24,18 +25,35 @@ pub const RULE: Rule = Rule {
 /// Beside `.pi`, one of these shows that the directory stands for a home directory.
 const HOME_SIGNS: [&str; 5] = [".bashrc", ".bash_profile", ".zshrc", ".profile", ".gitconfig"];
 
+const HOME_MESSAGE: &str = "pi does not read a user's settings from `~/.pi/settings.json`";
+const HOME_HELP: &str =
+    "move these settings into `agent/settings.json`; here they count only if pi starts in the home directory";
+
 fn check(job: &Job, dir: &Path, out: &mut Findings) {
+    check_names(job, dir, out);
+    if let Some(machine) = job.options.user.as_ref().and_then(|user| user.machine.as_ref()) {
+        check_home(machine, &job.tree.root().join(dir), out);
+    }
+}
+
+/// With `--with-user`, the real home directory is known. If `dir` is its `.pi`, pi is started there and reads the file.
+fn check_home(machine: &Machine, dir: &Path, out: &mut Findings) {
+    let (home_pi, file) = (machine.home.join(".pi"), machine.home.join(PROJECT_SETTINGS));
+    let exists = machine.path_of(&file).is_some_and(|file| (&*machine.tree as &dyn Tree).kind(file) == PathKind::File);
+    if exists && home_pi != dir && home_pi != machine.agent_dir {
+        let location = Location::from_path(&machine.home, Path::new(PROJECT_SETTINGS));
+        out.at_location(location, quoted(PROJECT_SETTINGS), HOME_MESSAGE).help(HOME_HELP);
+    }
+}
+
+fn check_names(job: &Job, dir: &Path, out: &mut Findings) {
     let tree = job.tree;
     let is_project_dir = PiDir::from_path(dir) == Some(PiDir::Project) && !job.is_agent_dir;
     let names = tree.list_unsorted(dir);
     let holds = |wanted: &str| names.iter().any(|name| installed_name(name) == wanted);
     for name in &names {
         let (severity, message, help) = match &*installed_name(name) {
-            SETTINGS_FILE if is_in_home_pi(job, dir, holds("agent")) => (
-                Severity::Warning,
-                "pi does not read a user's settings from `~/.pi/settings.json`",
-                "move these settings into `agent/settings.json`; here they count only if pi starts in the home directory",
-            ),
+            SETTINGS_FILE if is_in_home_pi(job, dir, holds("agent")) => (Severity::Warning, HOME_MESSAGE, HOME_HELP),
             "keybindings.json" if is_project_dir => (
                 Severity::Warning,
                 "pi does not read key bindings from `.pi/`",
@@ -54,7 +72,7 @@ fn check(job: &Job, dir: &Path, out: &mut Findings) {
             _ => continue,
         };
         let path = dir.join(name);
-        if tree.is_ignored(&path) && !tree.is_tracked(&path) {
+        if tree.is_private(&path) {
             continue;
         }
         out.at_location(Location::from_path(tree.root(), &path), quoted(&tree::to_slash(&path)), message)
