@@ -152,6 +152,16 @@ fn an_unknown_price_is_a_note() {
 }
 
 #[test]
+fn a_deleted_file_gives_one_note_about_its_models() {
+    let sandbox = changed(&worker(ASTRA), &json!({}));
+    sandbox.git(&["rm", "-qf", SETTINGS]);
+    assert_eq!(
+        costs(&sandbox),
+        ["note /defaultModel: the new price for the session cannot be compared with the old one"]
+    );
+}
+
+#[test]
 fn the_files_of_the_monitors_are_compared_even_without_settings() {
     let sandbox = Sandbox::repository();
     sandbox.write(CONFIG, "");

@@ -212,7 +212,9 @@ fn a_long_list_of_paths_is_taken_whole_wherever_the_options_stand() {
     {
         assert_eq!(sandbox.shell(&format!("pilot-lint {words}")).json()["files"], 30, "{words}");
     }
-    assert_eq!(sandbox.shell(&format!("pilot-lint show {all}")).status, 2);
+    let shown = sandbox.shell(&format!("pilot-lint show {all} --format json")).json();
+    assert_eq!(shown["projects"].as_array().unwrap().len(), 30);
+    assert_eq!(sandbox.shell(&format!("pilot-lint rules {all}")).status, 2);
 }
 
 #[test]

@@ -2,6 +2,7 @@ use super::guard_loosened::HELP;
 use crate::finding::CostRow;
 use crate::json;
 use crate::pi::settings::compare::Direction;
+use crate::rules::assignments::Consumer;
 use crate::rules::changes::models::{self, Effect, ModelChange, price_in_words};
 use crate::rules::prelude::*;
 use crate::rules::prices::NoPrice;
@@ -40,7 +41,9 @@ fn check(change: &Change, out: &mut Findings) {
             _ if change.direction() == Direction::Looser => change.headline(),
             // Other rules report a move to a model that pi lacks.
             Effect::UnknownPrice([_, Some(NoPrice::Retired | NoPrice::Unknown)]) => continue,
-            Effect::UnknownPrice(_) if is_governed && loss.is_none() => {
+            // A lost file takes every model with it, so one note is enough.
+            Effect::UnknownPrice(_) if loss.is_some() && change.consumers[0] != Consumer::Session => continue,
+            Effect::UnknownPrice(_) if is_governed => {
                 help.insert(0, change.headline());
                 format!("the new price for {} cannot be compared with the old one", change.subject())
             }
