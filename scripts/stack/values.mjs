@@ -38,7 +38,7 @@ export const FUNCTIONS = [
 ];
 
 /** pi-stack compares these in any letter case, and `show` keeps the case that is written. */
-const FOLDED = /(Triggers?|gatedModelRefs|recoveryCommands)$/;
+const FOLDED = /(Triggers?|gatedModelRefs|recoveryCommands|forceNowPrefix)$/;
 
 /**
  * @param {any} at

@@ -46,11 +46,17 @@ impl<'a> Context<'a> {
         store.map_or(Credentials::Assumed, Credentials::Known)
     }
 
-    /// The launch policy for the rules. It has no session model where that depends on credentials which we cannot see.
+    /// None where the model depends on credentials that we cannot see.
+    pub fn certain_startup(&self) -> Option<Startup<'_>> {
+        let credentials = self.credentials();
+        let startup = self.startup_with(self.pi_settings(), credentials);
+        (startup.is_provider_named() || matches!(credentials, Credentials::Known(_))).then_some(startup)
+    }
+
+    /// The launch policy for the rules. It has a session model only if that is certain.
     pub fn certain_policy(&self) -> Policy<'a> {
         let mut policy = Policy::new(self.settings());
-        let startup = self.startup();
-        if startup.is_provider_named() || matches!(self.credentials(), Credentials::Known(_)) {
+        if let Some(startup) = self.certain_startup() {
             policy.set_session(&startup, self.pi_settings());
         }
         policy

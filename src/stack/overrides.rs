@@ -17,8 +17,11 @@ pub struct Override<'a> {
     pub is_certain: bool,
 }
 
-/// `settings` is the root.
-pub fn overrides(settings: Setting) -> Vec<Override> {
+/// `settings` is the root. `session_model` is called only if a value depends on the model that pi starts.
+pub fn overrides<'a, 'm>(
+    settings: Setting<'a>,
+    session_model: impl FnOnce() -> Option<ModelRef<'m>>,
+) -> Vec<Override<'a>> {
     let stack = settings.at("piStack");
     let mut found = Vec::new();
     if stack.written().is_none() {
@@ -45,7 +48,7 @@ pub fn overrides(settings: Setting) -> Vec<Override> {
     let watchdog = stack.at("contextWatchdog");
     if watchdog.written().is_some() {
         found.extend(notify_level(watchdog));
-        found.extend(compaction(watchdog, &footer, settings.session_model()).unwrap_or_default());
+        found.extend(compaction(watchdog, &footer, session_model()).unwrap_or_default());
     }
     found
 }

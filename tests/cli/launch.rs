@@ -248,3 +248,14 @@ fn no_stage_runs_if_the_extension_does_not_load() {
         assert!(sandbox.run(command).stdout.contains(reason));
     }
 }
+
+#[test]
+fn the_watchdogs_limit_is_that_of_the_model_which_starts() {
+    let findings = |enabled: &str| {
+        let mut settings = json!({"enabledModels": [enabled]});
+        settings["piStack"] = json!({"contextWatchdog": {"compactPct": 80}});
+        Sandbox::with_settings(settings.to_string()).findings(&[])
+    };
+    assert_eq!(findings(QUEEN), ["warning value-overridden /piStack/contextWatchdog/compactPct"]);
+    assert_eq!(findings("anthropic/claude-haiku-4-5"), [""; 0]);
+}

@@ -48,7 +48,7 @@ fn values_in_force() {
         let keys = shown["settings"].as_array().unwrap();
         for (pointer, value) in expected {
             let key = keys.iter().find(|key| key["pointer"] == *pointer).expect(pointer);
-            let is_folded = value.is_string() && pointer.ends_with("Trigger");
+            let is_folded = value.is_string() && ["Trigger", "forceNowPrefix"].iter().any(|end| pointer.ends_with(end));
             let actual =
                 if is_folded { key["value"].as_str().map(str::to_lowercase).into() } else { key["value"].clone() };
             assert_eq!(comparable(&actual), comparable(value), "{pointer} of {case}");

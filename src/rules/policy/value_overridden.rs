@@ -22,7 +22,7 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     for Override { setting, because: (other, value), in_force, is_raised, depends_on_model, is_certain } in
-        overrides(cx.settings())
+        overrides(cx.settings(), || cx.certain_startup()?.model)
     {
         if !setting.written().is_some_and(|written| cx.holds(written)) {
             continue;

@@ -13,8 +13,8 @@ use crate::workspace::in_force::InForce;
 
 /// Old names, second spellings, pi's own state and the optional keys of a map's entries are listed only if written.
 pub fn every_key(cx: &Context, settings: Setting, workspace: &Workspace) -> Vec<(String, InForce)> {
-    let moved =
-        overrides(settings).into_iter().map(|it| (InForce::new(it.setting, workspace).pointer, it.in_force.to_json()));
+    let moved = overrides(settings, || cx.certain_startup()?.model);
+    let moved = moved.into_iter().map(|it| (InForce::new(it.setting, workspace).pointer, it.in_force.to_json()));
     let mut moved: FxHashMap<_, _> = moved.collect();
     let retired: FxHashSet<_> = cx.models_that_are(ModelStatus::Retired).map(|it| it.named.written.pointer()).collect();
     let mut keys = Vec::new();
