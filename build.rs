@@ -90,7 +90,7 @@ fn key(name: &str, path: &str, written: &Schema, inherited: &Schema) -> String {
             "x-below" | "x-above" => (field_name(keyword), variant("OutOfRange", value)),
             "x-holds" | "x-names" => (field_name(keyword), some(variant("TextKind", value))),
             "x-stricter" => (field_name(keyword), some(variant("Stricter", value))),
-            "x-review" => (field_name(keyword), some(variant("Review", value))),
+            "x-review" => (field_name(keyword), some(variant("ReviewedAs", value))),
             "x-runs-code" => (field_name(keyword), some(variant("Code", value))),
             "x-strings" => (field_name(keyword), variant("Converts", value)),
             "x-file" => (field_name(keyword), variant("KeyFile", value)),

@@ -65,11 +65,11 @@ static MANAGERS: [&Manager; 5] = [
 /// The file that git runs for one event.
 pub struct Hook {
     pub path: PathBuf,
-    pub state: State,
+    pub state: HookState,
 }
 
 #[derive(Clone, Copy)]
-pub enum State {
+pub enum HookState {
     Absent,
     Current,
     /// Our hook from another release.
@@ -91,7 +91,7 @@ impl Hook {
     }
 
     fn read(path: PathBuf) -> Result<Self> {
-        let state = State::new(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let state = HookState::new(&path).with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Self { path, state })
     }
 
@@ -114,7 +114,7 @@ impl Hook {
         #[cfg(unix)]
         draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
 
-        if matches!(self.state, State::Foreign) {
+        if matches!(self.state, HookState::Foreign) {
             ensure!(self.earlier().is_none(), "its `.{EARLIER}` file holds another hook; merge the two, or remove one");
             fs::rename(&self.path, self.path.with_added_extension(EARLIER))?;
         }
@@ -131,7 +131,7 @@ impl Hook {
     }
 }
 
-impl State {
+impl HookState {
     fn new(path: &Path) -> io::Result<Self> {
         if path.iter().rev().take(3).any(|name| name == ".husky") {
             return Ok(Self::Managed(&HUSKY));

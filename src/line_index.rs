@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gen_lsp_types::{Position, Range};
 
-use crate::text::{Source, Span, Unit};
+use crate::text::{ColumnUnit, Source, Span};
 
 pub struct LineIndex {
     source: Arc<Source>,
@@ -24,7 +24,7 @@ impl LineIndex {
 
     fn position(&self, offset: usize) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        let column = |offset| self.source.position_in(Unit::Utf16, offset).column;
+        let column = |offset| self.source.position_in(ColumnUnit::Utf16, offset).column;
         // A source does not count the byte-order mark, but an editor that sends one does.
         let mark = usize::from(line == 0 && offset > 0 && self.source.has_bom());
         Position { line: line as u32, character: (column(offset) - column(self.starts[line]) + mark) as u32 }

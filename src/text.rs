@@ -65,12 +65,12 @@ impl Line {
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug)]
-pub enum Unit {
+pub enum ColumnUnit {
     CodePoint,
     Utf16,
 }
 
-impl Unit {
+impl ColumnUnit {
     fn count(self, bytes: &[u8]) -> usize {
         let width = |&byte: &u8| match (self, byte) {
             (_, 0x80..=0xBF) => 0,
@@ -200,10 +200,10 @@ impl Source {
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        self.position_in(Unit::CodePoint, offset)
+        self.position_in(ColumnUnit::CodePoint, offset)
     }
 
-    pub fn position_in(&self, unit: Unit, offset: usize) -> Position {
+    pub fn position_in(&self, unit: ColumnUnit, offset: usize) -> Position {
         let line = self.line_of(offset);
         let start = line.start.min(offset);
         let width = if offset - start <= MARK_EVERY {
@@ -214,7 +214,7 @@ impl Source {
         Position { line: line.number, column: width + 1 }
     }
 
-    fn units_before(&self, unit: Unit, offset: usize) -> usize {
+    fn units_before(&self, unit: ColumnUnit, offset: usize) -> usize {
         let marks = self.unit_marks[unit as usize].get_or_init(|| {
             let totals = self.bytes().chunks(MARK_EVERY).scan(0, |total, chunk| {
                 *total += unit.count(chunk);
@@ -238,7 +238,7 @@ mod tests {
         assert_eq!(source.position(BOM.len()), Position { line: 1, column: 1 });
         assert_eq!(source.text(Span::new(source.line_of(0).start, source.line_end(0, 99))), "a");
         assert_eq!(source.position(text.len() - 1), Position { line: 2, column: 1001 });
-        assert_eq!(source.position_in(Unit::Utf16, text.len() - 1).column, 1501);
+        assert_eq!(source.position_in(ColumnUnit::Utf16, text.len() - 1).column, 1501);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Checks `src/` against the table of modules in `docs/architecture.md`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -50,6 +51,17 @@ fn only_the_command_line_knows_clap_and_prints() {
 #[test]
 fn no_format_can_reach_unmasked_text() {
     assert_lacks("report", r"unmasked|fixed_input|\b(Finding|Source|Document)\b[^\x22]");
+}
+
+#[test]
+fn each_type_name_is_defined_once() {
+    let definition = Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let code = code_in(source_dir());
+    let mut names: Vec<_> = definition.captures_iter(&code).map(|found| found[1].to_owned()).collect();
+    assert!(names.iter().any(|name| name == "Workspace"));
+    let mut seen = HashSet::new();
+    names.retain(|name| !seen.insert(name.clone()));
+    assert!(names.is_empty(), "defined more than once: {names:?}");
 }
 
 #[track_caller]

@@ -154,7 +154,7 @@ export function hugeProject(random, bytes) {
 }
 
 /**
- * `project` with this many mistakes that `--fix` mends: package entries written twice.
+ * `project` with this many mistakes that `--fix` can fix: package entries written twice.
  * @param {Random} random
  * @param {Project} project
  * @param {number} count

@@ -71,7 +71,7 @@ function disagreement({ outcome, detail }, findings = []) {
     const said = findings.map(({ severity, message }) => `${severity}: ${message}`).join("; ");
     return `pi ${outcome}${detail ? ` (${detail})` : ""}, but no error says so: ${said || "no finding"}`;
   }
-  // Each outcome hides the later ones, so a claim of a later one cannot be judged. The fixed file will show.
+  // Each outcome hides the later ones, so a claim of a later one cannot be checked. The fixed file will show.
   for (const [claimed, words] of Object.entries(CLAIMS)) {
     if (claimed === outcome) return undefined;
     const [wrong] = saying(words);
@@ -87,9 +87,9 @@ function disagreement({ outcome, detail }, findings = []) {
  */
 function place(name, { user, bytes, beside }) {
   const project = join(scratch, name);
-  const folder = join(project, user ? ".pi/agent" : ".pi");
-  writeFiles(folder, { ...beside, "settings.json": bytes });
-  return { path: join(folder, "settings.json"), cwd: user ? home : project, agentDir: user ? folder : home };
+  const dir = join(project, user ? ".pi/agent" : ".pi");
+  writeFiles(dir, { ...beside, "settings.json": bytes });
+  return { path: join(dir, "settings.json"), cwd: user ? home : project, agentDir: user ? dir : home };
 }
 
 /** @param {Outcome[]} outcomes */

@@ -1,4 +1,4 @@
-// Seeded settings files for pi to judge: sound ones, wrong values at every key, entry forms and damaged text.
+// Seeded settings files for pi to read: valid ones, wrong values at every key, entry forms and damaged text.
 import { keysOf, put, readJson, schemaPath } from "../lib/schemas.mjs";
 
 /** @typedef {import("../lib/random.mjs").Random} Random */
@@ -13,7 +13,7 @@ const PACKAGE = JSON.stringify({ name: "demo", version: "1.0.0", pi: { extension
 const BESIDE = {
   "local/tool.js": EXTENSION,
   "local/notes.txt": "not a script\n",
-  "bare/notes.txt": "a folder with nothing to load\n",
+  "bare/notes.txt": "a directory with nothing to load\n",
   "pack/package.json": PACKAGE,
   "pack/extensions/main.js": EXTENSION,
   "npm/node_modules/demo/package.json": PACKAGE,
@@ -91,7 +91,7 @@ function entryForms(random, user) {
 }
 
 /**
- * `bytes` after a few slips of the keyboard, a cut, or a trip through the wrong editor.
+ * `bytes` after a few typing mistakes, a cut, or a trip through the wrong editor.
  * @param {Random} random
  * @param {Buffer} bytes
  * @returns {Buffer}
@@ -100,9 +100,9 @@ export function damage(random, bytes) {
   const at = random.below(bytes.length + 1);
   /** @param {Buffer} inserted @param {number} removed */
   const splice = (inserted, removed) => Buffer.concat([bytes.subarray(0, at), inserted, bytes.subarray(at + removed)]);
-  const slip = () => splice(random.pick([...SPLINTERS, ...NOT_UTF8]), random.below(2));
+  const typo = () => splice(random.pick([...SPLINTERS, ...NOT_UTF8]), random.below(2));
   const text = bytes.toString();
-  const whole = [
+  const rewrites = [
     () => bytes.subarray(0, at),
     () => Buffer.from(`\ufeff${text}`, random.pick(["utf8", "utf16le"])),
     () => Buffer.from(text.replace(/\s*}\s*$/, ",\n}")),
@@ -110,7 +110,7 @@ export function damage(random, bytes) {
     () => Buffer.from(text.replace(/{(.+)}/s, "{$1,$1}")),
     () => Buffer.from(random.pick([`[${text}]`, "null", "7", '"text"', " ", ""])),
   ];
-  const damaged = random.pick([slip, slip, () => splice(Buffer.of(), 1 + random.below(3)), random.pick(whole)])();
+  const damaged = random.pick([typo, typo, () => splice(Buffer.of(), 1 + random.below(3)), random.pick(rewrites)])();
   return random.oneIn(4) ? damage(random, damaged) : damaged;
 }
 

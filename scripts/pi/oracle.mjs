@@ -34,22 +34,22 @@ async function failureOf(action) {
 
 /**
  * Loads pi into this process, and cuts the process off from the user's home, keys and programs.
- * @param {string} modules the node_modules folder that holds pi
- * @param {string} home an empty folder
+ * @param {string} modules the node_modules directory that holds pi
+ * @param {string} home an empty directory
  */
 export async function loadPi(modules, home) {
   for (const name of Object.keys(process.env)) delete process.env[name];
   const env = { HOME: home, PATH: home, TMPDIR: home, PI_OFFLINE: "1", OPENAI_API_KEY: "dummy" };
   Object.assign(process.env, env);
 
-  const folder = join(modules, "@earendil-works/pi-coding-agent");
+  const piDir = join(modules, "@earendil-works/pi-coding-agent");
   /** @param {string} file */
-  const load = (file) => import(pathToFileURL(join(folder, "dist", file)).href);
+  const load = (file) => import(pathToFileURL(join(piDir, "dist", file)).href);
   const pi = await load("index.js");
   const http = await load("core/http-dispatcher.js");
   const { builtInExtensions: extensionFactories } = await load("extensions/index.js");
   const changelog = await load("utils/changelog.js");
-  const releases = changelog.parseChangelog(join(folder, "CHANGELOG.md"));
+  const releases = changelog.parseChangelog(join(piDir, "CHANGELOG.md"));
   const modelRuntime = await pi.ModelRuntime.create();
   const [provider, id] = MODEL.split("/");
 
@@ -99,7 +99,7 @@ export async function loadPi(modules, home) {
     async ask(place) {
       const settings = pi.SettingsManager.create(place.cwd, place.agentDir);
       const refused = settings.drainErrors().length > 0;
-      // pi passes over a list at the root without a word.
+      // pi silently ignores a list at the root.
       if (refused || isUnreadable(readFileSync(place.path))) return { outcome: "drops" };
       let detail = await failureOf(() => start(place, settings));
       if (detail) return { outcome: "crashes", detail };

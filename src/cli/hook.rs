@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::{Console, Outcome};
-use crate::hook::{Hook, State};
+use crate::hook::{Hook, HookState};
 use crate::source::git::Repository;
 use crate::tree;
 
@@ -40,17 +40,17 @@ fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -
     for hook in hooks {
         let name = shown(&hook.path);
         match hook.state {
-            State::Managed(manager) => {
+            HookState::Managed(manager) => {
                 let (owner, file) = (manager.name, manager.file.unwrap_or(&name));
                 console.eprintln(format!("{name} belongs to {owner}, so it was not changed. Add this to {file}:"));
                 console.print(manager.recipe)?;
                 return Ok(Outcome::Failed);
             }
-            State::Outdated | State::Edited { is_outdated: true } => {}
-            State::Current | State::Edited { is_outdated: false } => {
+            HookState::Outdated | HookState::Edited { is_outdated: true } => {}
+            HookState::Current | HookState::Edited { is_outdated: false } => {
                 console.eprintln(format!("{name} is already installed"))
             }
-            State::Absent | State::Foreign => {
+            HookState::Absent | HookState::Foreign => {
                 hook.install().with_context(|| format!("cannot install {name}"))?;
                 let kept = hook.earlier().map(|earlier| format!("; your own hook runs first, as {}", shown(&earlier)));
                 console.eprintln(format!("installed {name}{}", kept.unwrap_or_default()));
@@ -66,11 +66,11 @@ fn install(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -
 
 fn upgrade(hook: &Hook, name: &str, console: &Console) -> Result<Outcome> {
     match hook.state {
-        State::Outdated => {
+        HookState::Outdated => {
             hook.install().with_context(|| format!("cannot upgrade {name}"))?;
             console.eprintln(format!("upgraded {name}"));
         }
-        State::Edited { is_outdated: true } => {
+        HookState::Edited { is_outdated: true } => {
             console.eprintln(format!(
                 "{name} is from an older pilot-lint and was edited, so it was not upgraded.\n\
                  Move it to another directory, run `pilot-lint hook install` again, and then add your changes back."
@@ -83,12 +83,12 @@ fn upgrade(hook: &Hook, name: &str, console: &Console) -> Result<Outcome> {
 }
 
 fn uninstall(hooks: &[Hook], shown: impl Fn(&Path) -> String, console: &Console) -> Result<Outcome> {
-    if let Some(edited) = hooks.iter().find(|hook| matches!(hook.state, State::Edited { .. })) {
+    if let Some(edited) = hooks.iter().find(|hook| matches!(hook.state, HookState::Edited { .. })) {
         bail!("{} was edited after it was installed, so it was not removed; remove it yourself", shown(&edited.path));
     }
     for hook in hooks {
         let name = shown(&hook.path);
-        if matches!(hook.state, State::Current | State::Outdated) {
+        if matches!(hook.state, HookState::Current | HookState::Outdated) {
             let restored = if hook.earlier().is_some() { ", and restored your own hook" } else { "" };
             hook.uninstall().with_context(|| format!("cannot remove {name}"))?;
             console.eprintln(format!("removed {name}{restored}"));

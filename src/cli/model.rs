@@ -9,7 +9,7 @@ use super::runtime::RuntimeArgs;
 use super::{Console, Outcome};
 use crate::words::counted;
 use crate::workspace::Workspace;
-use crate::workspace::replace::{Action, Replacement};
+use crate::workspace::replace::{Action, ModelReplacement};
 
 #[derive(clap::Subcommand)]
 pub enum ModelCommand {
@@ -41,16 +41,16 @@ pub fn run(ModelCommand::Replace(args): &ModelCommand, console: &Console) -> Res
     let (old, new) = (full_model(&args.old)?, full_model(&args.new)?);
     ensure!(old != new, "the old and the new model are the same");
     let workspace = Workspace::new(&args.runtime.options())?;
-    let replaced = workspace.replace_model(Replacement { old, new }, &args.paths, args.dry_run);
+    let replaced = workspace.replace_model(ModelReplacement { old, new }, &args.paths, args.dry_run);
 
     let (mut changed, mut left, mut changed_files) = (Vec::new(), Vec::new(), 0);
     for file in &replaced.files {
         console.hide_secrets_of([&file.source]);
         let (path, earlier) = (workspace.display_path(&file.source.absolute_path()), changed.len());
-        for reference in &file.references {
-            let place = format!("  {path}:{}", file.source.position(reference.span.start).line);
-            let (key, text) = (reference.key.clone(), file.source.text(reference.span));
-            match &reference.action {
+        for occurrence in &file.occurrences {
+            let place = format!("  {path}:{}", file.source.position(occurrence.span.start).line);
+            let (key, text) = (occurrence.key.clone(), file.source.text(occurrence.span));
+            match &occurrence.action {
                 Action::Write(new) => changed.push([place, key, format!("{text} -> {new}")]),
                 Action::Leave(reason) => left.push([place, key, format!("{text}: {reason}")]),
             }

@@ -118,7 +118,7 @@ impl Location {
     }
 }
 
-/// A scalar is underlined whole. A block is shown by its name or its opening bracket, since it may fill pages.
+/// All of a scalar is underlined. A block is shown by its name or its opening bracket, since it may fill pages.
 impl From<Value<'_>> for Location {
     fn from(value: Value) -> Self {
         let whole = value.span();

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 const MAX_GROUP_DEPTH: usize = 8;
 
 #[derive(Debug)]
-pub struct NameGlob(Vec<Token>);
+pub struct NameGlob(Vec<GlobToken>);
 
 #[derive(Debug)]
-enum Token {
+enum GlobToken {
     Char(char),
     /// `[a-z]` or `[!a-z]`. A `?` is a negated class with no members.
     Class {
@@ -20,7 +20,7 @@ enum Token {
     /// `@(a|b)`, or the same with another sign.
     Group {
         sign: char,
-        choices: Vec<Vec<Token>>,
+        choices: Vec<Vec<GlobToken>>,
     },
 }
 
@@ -37,19 +37,19 @@ impl NameGlob {
     /// `steps_left` is shared by all names of a path. The result is None if it runs out.
     pub fn matches(&self, name: &str, is_hidden: bool, steps_left: &Cell<usize>) -> Option<bool> {
         // Most globs end with a file ending, which rules out most names at once.
-        if matches!(self.0.last(), Some(Token::Char(last)) if !name.ends_with(*last)) {
+        if matches!(self.0.last(), Some(GlobToken::Char(last)) if !name.ends_with(*last)) {
             return Some(false);
         }
-        if matches!(name, "." | "..") && !self.0.iter().all(|token| matches!(token, Token::Char(_))) {
+        if matches!(name, "." | "..") && !self.0.iter().all(|token| matches!(token, GlobToken::Char(_))) {
             return Some(false);
         }
-        let search = Search { name, is_hidden, steps_left };
-        Some(search.sequence(&self.0, vec![0])?.last() == Some(&name.len()))
+        let matcher = Matcher { name, is_hidden, steps_left };
+        Some(matcher.sequence(&self.0, vec![0])?.last() == Some(&name.len()))
     }
 }
 
 /// Reads to the end of the glob or, inside a group, to the end of one choice.
-fn parse_sequence(rest: &mut &[char], depth: usize) -> Option<Vec<Token>> {
+fn parse_sequence(rest: &mut &[char], depth: usize) -> Option<Vec<GlobToken>> {
     let mut tokens = Vec::new();
     loop {
         let token;
@@ -57,17 +57,17 @@ fn parse_sequence(rest: &mut &[char], depth: usize) -> Option<Vec<Token>> {
             [] => return Some(tokens),
             ['|' | ')', ..] if depth > 0 => return Some(tokens),
             [sign @ ('@' | '!' | '+' | '*' | '?'), '(', after @ ..] => parse_group(*sign, after, depth + 1)?,
-            ['\\', escaped, after @ ..] => (Token::Char(*escaped), after),
-            ['*', after @ ..] => (Token::Star, after),
-            ['?', after @ ..] => (Token::Class { is_negated: true, members: Vec::new() }, after),
-            ['[', after @ ..] => parse_class(after).unwrap_or((Token::Char('['), after)),
-            [other, after @ ..] => (Token::Char(*other), after),
+            ['\\', escaped, after @ ..] => (GlobToken::Char(*escaped), after),
+            ['*', after @ ..] => (GlobToken::Star, after),
+            ['?', after @ ..] => (GlobToken::Class { is_negated: true, members: Vec::new() }, after),
+            ['[', after @ ..] => parse_class(after).unwrap_or((GlobToken::Char('['), after)),
+            [other, after @ ..] => (GlobToken::Char(*other), after),
         };
         tokens.push(token);
     }
 }
 
-fn parse_group(sign: char, mut rest: &[char], depth: usize) -> Option<(Token, &[char])> {
+fn parse_group(sign: char, mut rest: &[char], depth: usize) -> Option<(GlobToken, &[char])> {
     if depth > MAX_GROUP_DEPTH {
         return None;
     }
@@ -75,20 +75,20 @@ fn parse_group(sign: char, mut rest: &[char], depth: usize) -> Option<(Token, &[
     loop {
         choices.push(parse_sequence(&mut rest, depth)?);
         if *rest.split_off_first()? == ')' {
-            return Some((Token::Group { sign, choices }, rest));
+            return Some((GlobToken::Group { sign, choices }, rest));
         }
     }
 }
 
 /// None if the class is not closed.
-fn parse_class(class: &[char]) -> Option<(Token, &[char])> {
+fn parse_class(class: &[char]) -> Option<(GlobToken, &[char])> {
     let is_negated = matches!(class, ['!' | '^', ..]);
     let (mut members, mut rest) = (Vec::new(), &class[usize::from(is_negated)..]);
     loop {
         let member;
         (member, rest) = match rest {
             [] => return None,
-            [']', after @ ..] if !members.is_empty() => return Some((Token::Class { is_negated, members }, after)),
+            [']', after @ ..] if !members.is_empty() => return Some((GlobToken::Class { is_negated, members }, after)),
             ['\\', escaped, after @ ..] => (*escaped..=*escaped, after),
             [first, '-', last, after @ ..] if *last != ']' => (*first..=*last, after),
             [only, after @ ..] => (*only..=*only, after),
@@ -101,15 +101,15 @@ fn parse_class(class: &[char]) -> Option<(Token, &[char])> {
 type Offsets = Vec<usize>;
 
 /// Each method takes the offsets at which its tokens may start, and gives those at which they may end.
-struct Search<'a> {
+struct Matcher<'a> {
     name: &'a str,
     /// Whether the name starts with a dot that no wildcard matches.
     is_hidden: bool,
     steps_left: &'a Cell<usize>,
 }
 
-impl Search<'_> {
-    fn sequence(&self, tokens: &[Token], mut offsets: Offsets) -> Option<Offsets> {
+impl Matcher<'_> {
+    fn sequence(&self, tokens: &[GlobToken], mut offsets: Offsets) -> Option<Offsets> {
         for token in tokens {
             if offsets.is_empty() {
                 break;
@@ -120,22 +120,24 @@ impl Search<'_> {
         Some(offsets)
     }
 
-    fn token(&self, token: &Token, mut starts: Offsets) -> Option<Offsets> {
-        if self.is_hidden && matches!(token, Token::Class { .. } | Token::Star | Token::Group { sign: '!', .. }) {
+    fn token(&self, token: &GlobToken, mut starts: Offsets) -> Option<Offsets> {
+        if self.is_hidden
+            && matches!(token, GlobToken::Class { .. } | GlobToken::Star | GlobToken::Group { sign: '!', .. })
+        {
             starts.retain(|start| *start > 0);
         }
         match token {
-            Token::Char(expected) => Some(self.one_char(starts, |found| found == *expected)),
-            Token::Class { is_negated, members } => {
+            GlobToken::Char(expected) => Some(self.one_char(starts, |found| found == *expected)),
+            GlobToken::Class { is_negated, members } => {
                 self.spend(starts.len() * members.len())?;
                 Some(self.one_char(starts, |found| members.iter().any(|range| range.contains(&found)) != *is_negated))
             }
-            Token::Star => Some(starts.first().into_iter().flat_map(|start| self.offsets_from(*start)).collect()),
-            Token::Group { sign: '@', choices } => self.once(choices, &starts),
-            Token::Group { sign: '?', choices } => Some(union(self.once(choices, &starts)?, starts)),
-            Token::Group { sign: '*', choices } => self.repeated(choices, starts),
-            Token::Group { sign: '+', choices } => self.repeated(choices, self.once(choices, &starts)?),
-            Token::Group { choices, .. } => self.anything_but(choices, starts),
+            GlobToken::Star => Some(starts.first().into_iter().flat_map(|start| self.offsets_from(*start)).collect()),
+            GlobToken::Group { sign: '@', choices } => self.once(choices, &starts),
+            GlobToken::Group { sign: '?', choices } => Some(union(self.once(choices, &starts)?, starts)),
+            GlobToken::Group { sign: '*', choices } => self.repeated(choices, starts),
+            GlobToken::Group { sign: '+', choices } => self.repeated(choices, self.once(choices, &starts)?),
+            GlobToken::Group { choices, .. } => self.anything_but(choices, starts),
         }
     }
 
@@ -147,7 +149,7 @@ impl Search<'_> {
         starts.into_iter().filter_map(end).collect()
     }
 
-    fn once(&self, choices: &[Vec<Token>], starts: &Offsets) -> Option<Offsets> {
+    fn once(&self, choices: &[Vec<GlobToken>], starts: &Offsets) -> Option<Offsets> {
         let mut ends = Vec::new();
         for choice in choices {
             self.spend(starts.len() + ends.len() + 1)?;
@@ -156,7 +158,7 @@ impl Search<'_> {
         Some(ends)
     }
 
-    fn repeated(&self, choices: &[Vec<Token>], mut ends: Offsets) -> Option<Offsets> {
+    fn repeated(&self, choices: &[Vec<GlobToken>], mut ends: Offsets) -> Option<Offsets> {
         let mut newest = ends.clone();
         while !newest.is_empty() {
             self.spend(ends.len())?;
@@ -167,7 +169,7 @@ impl Search<'_> {
         Some(ends)
     }
 
-    fn anything_but(&self, choices: &[Vec<Token>], starts: Offsets) -> Option<Offsets> {
+    fn anything_but(&self, choices: &[Vec<GlobToken>], starts: Offsets) -> Option<Offsets> {
         let mut ends = Vec::new();
         for start in starts {
             self.spend(self.name.len())?;

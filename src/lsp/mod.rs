@@ -31,12 +31,12 @@ pub fn serve(options: WorkspaceOptions) -> Result<bool> {
     });
     let info = json!({"name": "pilot-lint", "version": env!("CARGO_PKG_VERSION")});
     connection.initialize_finish(id, json!({"capabilities": capabilities, "serverInfo": info}))?;
-    let was_shut_down = Server { connection, options, open: HashMap::new() }.run()?;
+    let was_shut_down = LanguageServer { connection, options, open: HashMap::new() }.run()?;
     threads.join()?;
     Ok(was_shut_down)
 }
 
-struct Server {
+struct LanguageServer {
     connection: Connection,
     options: WorkspaceOptions,
     open: HashMap<Uri, OpenFile>,
@@ -51,7 +51,7 @@ struct OpenFile {
     published: HashSet<Uri>,
 }
 
-impl Server {
+impl LanguageServer {
     fn run(mut self) -> Result<bool> {
         while let Ok(message) = self.connection.receiver.recv() {
             match message {

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::json::number;
 use crate::schema::{
-    Converts, Key, KeyFile, KeyScope, MCP_ROOT, MODELS_ROOT, OnBad, OutOfRange, ROOT, Review, Scalar, Stack, Stricter,
-    TextKind, Type, spelling,
+    Converts, Key, KeyFile, KeyScope, MCP_ROOT, MODELS_ROOT, OnBad, OutOfRange, ROOT, ReviewedAs, Scalar, Stack,
+    Stricter, TextKind, Type, spelling,
 };
 use crate::table::table;
 use crate::words::{all_of, code};
@@ -192,12 +192,12 @@ fn out_of_range(key: &Key) -> Option<String> {
     (!effects.is_empty()).then(|| all_of(effects))
 }
 
-fn review(review: Review) -> Option<&'static str> {
+fn review(review: ReviewedAs) -> Option<&'static str> {
     match review {
-        Review::Unrelated => None,
-        Review::Models => Some("a change counts by the model and the thinking level that it leads to"),
-        Review::Budgets => Some("a change counts by the limit on spending that it leads to"),
-        Review::Code => {
+        ReviewedAs::Unrelated => None,
+        ReviewedAs::Models => Some("a change counts by the model and the thinking level that it leads to"),
+        ReviewedAs::Budgets => Some("a change counts by the limit on spending that it leads to"),
+        ReviewedAs::Code => {
             Some("a change counts by the remote code or command that it adds, and the guards that it unloads")
         }
     }

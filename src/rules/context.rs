@@ -118,7 +118,7 @@ impl<'a> Context<'a> {
         self.job.options.user.as_ref()?.stack_settings.as_ref()?.object().filter(|root| !root.source().has_bom())
     }
 
-    /// The launch gate, if this file configures one and its extension loads.
+    /// The launch policy, if this file configures one and its extension loads.
     pub fn policy(&self) -> Option<&Policy<'a>> {
         let policy = self.policy.get_or_init(|| {
             self.root.at("piStack.colonyPilot").filter(|_| self.job.scope == Scope::Project)?;

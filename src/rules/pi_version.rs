@@ -10,7 +10,7 @@ use crate::id::Id;
 use crate::json::Document;
 use crate::kind::{FileKind, SETTINGS_FILE};
 use crate::pi::dirs::find_file;
-use crate::pi::pins::{Pin, PinFinder, Releases};
+use crate::pi::pins::{PinFinder, Releases, VersionPin};
 use crate::pi::settings::Scope;
 use crate::schema::Version;
 use crate::text::Source;
@@ -138,7 +138,7 @@ impl Context<'_> {
         }
     }
 
-    fn pi_pin(&self) -> Option<Pin> {
+    fn pi_pin(&self) -> Option<VersionPin> {
         let start = match self.job.scope {
             Scope::Project if self.job.is_example() => self.dir(),
             Scope::Project if self.job.is_in_place => self.project_dir(),

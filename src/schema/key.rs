@@ -88,7 +88,7 @@ pub struct Key {
     /// The direction in which a guard gets stricter. Other keys have none.
     pub stricter: Option<Stricter>,
     /// How a review treats the key, if not by `stricter` alone.
-    pub review: Option<Review>,
+    pub review: Option<ReviewedAs>,
     /// The switches in the same object that must be on for this guard to matter.
     pub needs: &'static [&'static str],
     /// The key belongs to the model gate, in either generation.
@@ -293,7 +293,7 @@ mod tests {
     /// A key that says nothing would pass every review, so each must say how it is compared.
     fn unreviewed(key: &'static Key) -> Vec<&'static str> {
         match (key.stricter, key.review) {
-            (Some(_), Some(Review::Unrelated)) => vec![key.path],
+            (Some(_), Some(ReviewedAs::Unrelated)) => vec![key.path],
             (Some(_), _) => Vec::new(),
             (None, None) if key.children.is_empty() && key.entries.is_none() => vec![key.path],
             (None, _) => key.children.iter().chain(key.entries).flat_map(unreviewed).collect(),

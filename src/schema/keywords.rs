@@ -162,7 +162,7 @@ pub enum Stricter {
 
 /// How a review treats a key that it does not compare by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Review {
+pub enum ReviewedAs {
     /// The key has no bearing on spending or safety.
     Unrelated,
     /// The key helps to choose a model or a thinking level, and those are compared.

@@ -12,7 +12,7 @@ mod version;
 
 pub use key::{Key, MCP_ROOT, MODELS_ROOT, ROOT};
 pub use keywords::{
-    Code, Converts, KeyFile, KeyScope, Matching, OnBad, OutOfRange, Review, Scalar, Stack, Stricter, TextKind, Type,
+    Code, Converts, KeyFile, KeyScope, Matching, OnBad, OutOfRange, ReviewedAs, Scalar, Stack, Stricter, TextKind, Type,
 };
 pub use reading::{FALSE_WORDS, TRUE_WORDS, ViolationKind, javascript_number};
 pub use validation::{Named, SchemaViolation, Validation};

@@ -12,7 +12,7 @@ const MAX_PAIR_DISTANCE: usize = 200;
 
 /// Where the value of a name starts.
 #[derive(Clone, Copy)]
-struct Assignment {
+struct AssignedValue {
     value: usize,
     form: Form,
 }
@@ -53,14 +53,14 @@ impl<'a> AssignmentReader<'a> {
             self.value_end = end;
             found.extend(urls::read_user_argument(self.text, Span::new(start, end)));
         } else if name.eq_ignore_ascii_case(b"bearer") && self.text[word.end..].starts_with(b" ") {
-            self.read_scalar(Assignment { value: word.end + 1, form: Form::Prose }, NameKind::Token, found);
+            self.read_scalar(AssignedValue { value: word.end + 1, form: Form::Prose }, NameKind::Token, found);
         } else if let Some(assignment) = self.assignment(word)
             && !self.is_keyword(assignment.value)
             && let Some(kind) = self.kind(word, assignment)
         {
             self.read_value(assignment, kind, found);
             if let Some(value) = self.value_after_comment(assignment.value) {
-                self.read_value(Assignment { value, ..assignment }, kind, found);
+                self.read_value(AssignedValue { value, ..assignment }, kind, found);
             }
         }
     }
@@ -71,7 +71,7 @@ impl<'a> AssignmentReader<'a> {
         matches!(rest.strip_prefix(b"true").or(rest.strip_prefix(b"false")), Some([b',' | b'\n' | b'\r' | b'}', ..]))
     }
 
-    fn kind(&self, word: Span, assignment: Assignment) -> Option<NameKind> {
+    fn kind(&self, word: Span, assignment: AssignedValue) -> Option<NameKind> {
         match &self.text[word.range()] {
             b"value" | b"Value" => self.kind_of_pair(word, assignment.value),
             b"--key" => Some(NameKind::Token),
@@ -83,7 +83,7 @@ impl<'a> AssignmentReader<'a> {
     }
 
     /// Looks for the sign after a name. The sign may be wrong or missing, since the file need not parse.
-    fn assignment(&self, name: Span) -> Option<Assignment> {
+    fn assignment(&self, name: Span) -> Option<AssignedValue> {
         let text = self.text;
         let name_end = lex::skip_quote(text, name.end);
         let (is_quoted, is_flag) = (name_end > name.end, text[name.start] == b'-');
@@ -107,7 +107,7 @@ impl<'a> AssignmentReader<'a> {
             [_, ..] if is_flag && !is_quoted && sign > name_end => (sign, form_at(sign)),
             _ => return None,
         };
-        Some(Assignment { value, form })
+        Some(AssignedValue { value, form })
     }
 
     /// The secret may be in a comment before the value, or be the value. It is never the next name.
@@ -139,7 +139,7 @@ impl<'a> AssignmentReader<'a> {
         names.filter_map(NameKind::from_name).find(|kind| *kind != NameKind::Harmless)
     }
 
-    fn read_value(&mut self, assignment: Assignment, kind: NameKind, found: &mut Vec<Secret>) {
+    fn read_value(&mut self, assignment: AssignedValue, kind: NameKind, found: &mut Vec<Secret>) {
         let (text, at) = (self.text, assignment.value);
         match text.get(at) {
             Some(b'{' | b'[') if kind == NameKind::Proxy => {}
@@ -160,7 +160,7 @@ impl<'a> AssignmentReader<'a> {
         }
     }
 
-    fn read_scalar(&mut self, assignment: Assignment, kind: NameKind, found: &mut Vec<Secret>) {
+    fn read_scalar(&mut self, assignment: AssignedValue, kind: NameKind, found: &mut Vec<Secret>) {
         let (span, is_quoted) = self.scalar_span(assignment.value);
         let value = &self.text[span.range()];
         let is_next_flag = value.starts_with(b"--") || (!is_quoted && matches!(value, [b'-', _]));

@@ -143,7 +143,7 @@ impl<'a> ProviderBudget<'a> {
     pub fn new(name: &'a str, rule: Setting<'a>, block: Setting<'a>) -> Option<Self> {
         let (provider, coverage) = read_name(name, rule)?;
         let quotas = Quota::all(rule, block);
-        let period = Period::of(rule, &quotas);
+        let period = Period::from_budget(rule, &quotas);
         let mut limits = Vec::new();
         for unit in [Unit::Dollars, Unit::Tokens, Unit::Requests] {
             // An amount of its own comes before a share.
@@ -260,7 +260,7 @@ impl Period {
     }
 
     /// If none is written, a monthly quota of tokens or cost (but not of requests) makes the period monthly.
-    fn of(rule: Setting, quotas: &[Quota]) -> Self {
+    fn from_budget(rule: Setting, quotas: &[Quota]) -> Self {
         match rule.at("period").text() {
             Some(name) => Self::named(name),
             None if quotas.iter().any(|it| it.period == Self::Monthly && it.unit != Unit::Requests) => Self::Monthly,

@@ -41,7 +41,7 @@ fn a_file_that_cannot_be_written_is_counted_once() {
 }
 
 #[test]
-fn the_user_layer_is_judged_as_one_and_offered_no_fix() {
+fn the_user_layer_is_checked_as_one_and_offered_no_fix() {
     let sandbox = Sandbox::with_settings(r#"{"defaultModel": "claude-haiku-4-5"}"#);
     sandbox.write(sandbox.home.join(".pi/agent/settings.json"), r#"{"defaultProvider": "anthropic", "theme": "Dark"}"#);
     let output = sandbox.run(&["--with-user", "--format", "json"]);

@@ -58,7 +58,7 @@ fn a_refusal_names_its_setting_and_a_change_that_passes() {
 }
 
 #[test]
-fn figures_are_rounded_as_each_version_does() {
+fn numbers_are_rounded_as_each_version_does() {
     for (written, version, cost) in
         [(0.03125, "0.7", 0.0313), (0.125, "0.8", 0.13), (1.005, "0.8", 1.0), (1.005, "0.7", 1.005)]
     {

@@ -83,7 +83,7 @@ fn long_lists_that_refer_to_one_another_are_checked_completely() {
 }
 
 #[test]
-fn of_many_files_the_worst_findings_are_shown_whole_and_the_rest_counted() {
+fn of_many_files_the_worst_findings_are_shown_in_full_and_the_rest_counted() {
     let sandbox = Sandbox::repository();
     for project in 100..400 {
         sandbox.write(format!("p{project}/{SETTINGS}"), r#"{"skills": ["gone"]}"#);

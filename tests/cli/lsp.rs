@@ -112,7 +112,7 @@ fn diagnostics_follow_the_buffer_and_count_in_utf_16() {
 }
 
 #[test]
-fn a_quick_fix_mends_one_finding_and_fix_all_does_what_fix_does() {
+fn a_quick_fix_removes_one_finding_and_fix_all_does_what_fix_does() {
     let text = "{\r\n  \"theme\": \"🐜\", \"retry\": {\"enabled\": \"false\"},\r\n  \"extensions\": {\"colonyPilot\": {}}\r\n}";
     let mut editor = Editor::open(SETTINGS, text);
     let quick = editor.actions("quickfix");

@@ -131,7 +131,7 @@ fn new_remote_packages_and_commands_are_noted() {
 }
 
 #[test]
-fn the_bases_config_judges_so_a_change_cannot_silence_its_review() {
+fn the_bases_config_applies_so_a_change_cannot_silence_its_review() {
     let ignore = "[[ignore]]\nrule = 'guard-loosened'\nreason = 'agreed'";
     for silencer in ["[rules]\nguard-loosened = 'off'", ignore, "exclude = ['**']"] {
         let sandbox = committed(cap(20));
@@ -179,7 +179,7 @@ fn a_config_is_reviewed_without_settings_when_deleted_and_when_named() {
 }
 
 #[test]
-fn a_faulty_config_stops_the_commit_that_brings_it_but_not_the_one_that_mends_it() {
+fn a_faulty_config_stops_the_commit_that_brings_it_but_not_the_one_that_fixes_it() {
     let sandbox = committed(GOOD);
     assert_eq!(
         sandbox.shell("echo 'x = 1' > pilot-lint.toml; git add .; : > pilot-lint.toml; pilot-lint --staged").status,
@@ -189,7 +189,7 @@ fn a_faulty_config_stops_the_commit_that_brings_it_but_not_the_one_that_mends_it
 }
 
 #[test]
-fn samples_that_arrive_excluded_are_not_judged() {
+fn samples_that_arrive_excluded_are_not_checked() {
     let sandbox = committed(GOOD);
     sandbox.write("pilot-lint.toml", "exclude = ['samples/**']");
     sandbox.write("samples/a/.pi/settings.json", BAD);

@@ -24,12 +24,12 @@ fn line_ends_indents_and_a_mark_change_nothing() {
         |text| format!("\u{feff}{text}"),
         |text| format!("\n\n{text}  \n\n"),
     ];
-    let mended = CLEAN.replace("anthropic/", "").replace("\"false\"", "false");
+    let fixed = CLEAN.replace("anthropic/", "").replace("\"false\"", "false");
     for form in forms {
         let sandbox = Sandbox::with_settings(form(CLEAN));
         assert_eq!(sandbox.findings(&[]), expected, "{:?}", form(CLEAN));
         assert_eq!(sandbox.run(&["--fix"]).status, 0);
-        assert_eq!(sandbox.read(".pi/settings.json"), form(&mended));
+        assert_eq!(sandbox.read(".pi/settings.json"), form(&fixed));
     }
 }
 

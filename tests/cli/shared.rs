@@ -15,7 +15,7 @@ fn shared(text: &str, others: impl IntoIterator<Item = impl AsRef<str>>) -> Sand
 }
 
 #[test]
-fn a_file_that_two_projects_share_is_judged_for_each_and_repeats_nothing() {
+fn a_file_that_two_projects_share_is_checked_for_each_and_repeats_nothing() {
     let sandbox = Sandbox::repository();
     sandbox
         .write("a/.pi/settings.json", r#"{"defaultProvider": "openai", "defaultModel": "gpt-5.5", "theme": "Dark"}"#);
@@ -64,7 +64,7 @@ fn a_finding_that_the_first_project_is_spared_is_reported_for_the_next() {
 }
 
 #[test]
-fn the_other_projects_are_judged_by_the_fixed_text() {
+fn the_other_projects_are_checked_by_the_fixed_text() {
     let sandbox = shared(r#"{"skills": ["skills"]}"#, (0..30).map(|number| format!("p{number}/.pi")));
     sandbox.prepare("for project in a p*; do mkdir -p $project/skills/x; touch $project/skills/x/SKILL.md; done");
     let preview = sandbox.run(&["--diff"]);

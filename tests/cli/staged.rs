@@ -74,7 +74,7 @@ fn first_commit() {
 }
 
 #[test]
-fn a_partly_staged_file_is_judged_as_staged() {
+fn a_partly_staged_file_is_checked_as_staged() {
     let repo = Hooked::new();
     assert!(repo.refuses("bad; git add $S; good; commit").stderr.contains("differs on the disk"));
     repo.refuses("rm $S; commit");
@@ -333,7 +333,7 @@ fn an_error_is_never_nothing_staged() {
 }
 
 #[test]
-fn paths_narrow_what_is_judged() {
+fn paths_narrow_what_is_checked() {
     let repo = Hooked::new();
     repo.does("bad app/$S; put '{}' $S; git add .; pilot-lint --staged .pi; pilot-lint --staged $S");
     repo.refuses("pilot-lint --staged app");

@@ -15,10 +15,10 @@ pub const NEVER_OPENED: &str = "this refers to another file or a URL, which is n
 
 /// A schema reduced to which of its parts apply which. The first part is the root.
 #[derive(Debug)]
-pub struct Complexity(Vec<Part>);
+pub struct Complexity(Vec<Subschema>);
 
 #[derive(Debug, Default)]
-struct Part {
+struct Subschema {
     /// The number of keys that it requires. Each is a check, and can give an error of its own.
     required: usize,
     /// The parts that apply to the same value.
@@ -40,7 +40,7 @@ impl Complexity {
                     values.len() - 1
                 })
             };
-            let (mut part, mut exclusive) = (Part::default(), Vec::new());
+            let (mut part, mut exclusive) = (Subschema::default(), Vec::new());
             for (keyword, value) in schema.members() {
                 let members = value.members().map(|(_, member)| member);
                 part.required += required_keys(keyword, value);
@@ -85,7 +85,7 @@ impl Complexity {
         if let Some(&cost) = known.get(&(part, depth)) {
             return Some(cost);
         }
-        let Part { required, here, inside } = &self.0[part];
+        let Subschema { required, here, inside } = &self.0[part];
         let here = here.iter().map(|part| (std::slice::from_ref(part), depth));
         let inside = if depth > 0 { &inside[..] } else { &[] };
         let inside = inside.iter().map(|group| (&group[..], depth - 1));

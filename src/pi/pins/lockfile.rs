@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::{PI_PACKAGES, Pin, Releases};
+use super::{PI_PACKAGES, Releases, VersionPin};
 use crate::schema::Version;
 use crate::tree::{ReadError, Tree};
 
 #[derive(Clone, Copy)]
-enum Format {
+enum LockFormat {
     Npm,
     Pnpm,
     /// Both yarn 1 and its successors.
@@ -19,13 +19,13 @@ enum Format {
     Binary,
 }
 
-const FILES: [(&str, Format); 6] = [
-    ("package-lock.json", Format::Npm),
-    ("npm-shrinkwrap.json", Format::Npm),
-    ("pnpm-lock.yaml", Format::Pnpm),
-    ("yarn.lock", Format::Yarn),
-    ("bun.lock", Format::Bun),
-    ("bun.lockb", Format::Binary),
+const FILES: [(&str, LockFormat); 6] = [
+    ("package-lock.json", LockFormat::Npm),
+    ("npm-shrinkwrap.json", LockFormat::Npm),
+    ("pnpm-lock.yaml", LockFormat::Pnpm),
+    ("yarn.lock", LockFormat::Yarn),
+    ("bun.lock", LockFormat::Bun),
+    ("bun.lockb", LockFormat::Binary),
 ];
 
 /// The version of an entry stands this near to its name. The limit keeps the search linear on any input.
@@ -50,7 +50,7 @@ impl Lockfile {
             let copies = match (tree.read(&path), format) {
                 (Err(ReadError::Missing), _) => continue,
                 _ if tree.is_ignored(&path) => continue,
-                (Err(_), _) | (_, Format::Binary) => None,
+                (Err(_), _) | (_, LockFormat::Binary) => None,
                 (Ok(source), _) => Some(find_copies(source.bytes(), format)),
             };
             lockfiles.push(Self { path, copies });
@@ -63,14 +63,14 @@ impl Lockfile {
     }
 
     /// Covers the copies that `is_wanted` takes, which gets the name of a package and its version.
-    pub fn pin(&self, is_wanted: impl Fn(&str, Version) -> bool) -> Option<Pin> {
+    pub fn pin(&self, is_wanted: impl Fn(&str, Version) -> bool) -> Option<VersionPin> {
         let wanted = self.copies.iter().flatten().filter(|(package, version)| is_wanted(package, *version));
         let releases = wanted.map(|(_, version)| Releases::exactly(*version)).reduce(Releases::union)?;
-        Some(Pin { releases: Some(releases), file: self.path.clone() })
+        Some(VersionPin { releases: Some(releases), file: self.path.clone() })
     }
 }
 
-fn find_copies(text: &[u8], format: Format) -> Vec<(&'static str, Version)> {
+fn find_copies(text: &[u8], format: LockFormat) -> Vec<(&'static str, Version)> {
     let mut copies = Vec::new();
     for package in PI_PACKAGES {
         for start in memmem::find_iter(text, package) {
@@ -79,11 +79,11 @@ fn find_copies(text: &[u8], format: Format) -> Vec<(&'static str, Version)> {
             let after = String::from_utf8_lossy(&text[end..text.len().min(end + MAX_ENTRY_BYTES)]);
             let line_start = before.rsplit('\n').next().unwrap_or_default();
             let version = match format {
-                Format::Npm => npm_version(line_start, &after),
-                Format::Pnpm => pnpm_version(line_start, &after),
-                Format::Yarn => yarn_version(line_start, &after),
-                Format::Bun => bun_version(line_start, &after),
-                Format::Binary => None,
+                LockFormat::Npm => npm_version(line_start, &after),
+                LockFormat::Pnpm => pnpm_version(line_start, &after),
+                LockFormat::Yarn => yarn_version(line_start, &after),
+                LockFormat::Bun => bun_version(line_start, &after),
+                LockFormat::Binary => None,
             };
             copies.extend(version.map(|version| (package, version)));
         }
@@ -140,20 +140,20 @@ mod tests {
     fn only_the_installed_version_is_found_in_each_format() {
         let cases = [
             (
-                Format::Npm,
+                LockFormat::Npm,
                 r#"{"packages":{"":{"dependencies":{"PI":"^0.79.0"}},"node_modules/PI":{"version":"0.79.4"}}}"#,
             ),
-            (Format::Npm, "\"a/node_modules/PI\": {\r\n  \"version\": \"0.79.4\"\r\n},\r\n"),
-            (Format::Npm, r#""node_modules/a/node_modules/PI": {"version": "0.1.0"}, "PI": {"version": "0.79.4"}"#),
-            (Format::Npm, r#""node_modules/PI-x": {"version": "0.1.0"}, "node_modules/PI": {"version": "0.79.4"}"#),
-            (Format::Npm, r#""PI": {"optional": true}, "a": {"version": "0.1.0"}, "PI": {"version": "0.79.4"}"#),
-            (Format::Pnpm, "      'PI':\n        specifier: ^0.79.0\n  'PI@0.79.4':\n  a@1.0.0(PI@0.1.0):\n"),
-            (Format::Pnpm, "packages:\n  /PI@0.79.4(ws@8.0.0):\n"),
-            (Format::Pnpm, "packages:\n  /PI/0.79.4_ws@8.0.0:\n"),
-            (Format::Yarn, "\"PI@^0.79.0\", \"PI@^0.79.1\":\n  version \"0.79.4\"\n\na@1:\n  version \"1.0.0\"\n"),
-            (Format::Yarn, "\"PI@npm:^0.79.0\":\r\n  version: 0.79.4\r\n  resolution: \"PI@npm:0.79.4\"\r\n"),
-            (Format::Yarn, "\"PI@workspace:a\":\n  version: 0.0.0-use.local\n\n\"PI@npm:*\":\n  version: 0.79.4\n"),
-            (Format::Bun, r#""PI": "^0.79.0", "PI": ["PI@0.79.4", "", {"peerDependencies": {"PI": "0.1.0"}}],"#),
+            (LockFormat::Npm, "\"a/node_modules/PI\": {\r\n  \"version\": \"0.79.4\"\r\n},\r\n"),
+            (LockFormat::Npm, r#""node_modules/a/node_modules/PI": {"version": "0.1.0"}, "PI": {"version": "0.79.4"}"#),
+            (LockFormat::Npm, r#""node_modules/PI-x": {"version": "0.1.0"}, "node_modules/PI": {"version": "0.79.4"}"#),
+            (LockFormat::Npm, r#""PI": {"optional": true}, "a": {"version": "0.1.0"}, "PI": {"version": "0.79.4"}"#),
+            (LockFormat::Pnpm, "      'PI':\n        specifier: ^0.79.0\n  'PI@0.79.4':\n  a@1.0.0(PI@0.1.0):\n"),
+            (LockFormat::Pnpm, "packages:\n  /PI@0.79.4(ws@8.0.0):\n"),
+            (LockFormat::Pnpm, "packages:\n  /PI/0.79.4_ws@8.0.0:\n"),
+            (LockFormat::Yarn, "\"PI@^0.79.0\", \"PI@^0.79.1\":\n  version \"0.79.4\"\n\na@1:\n  version \"1.0.0\"\n"),
+            (LockFormat::Yarn, "\"PI@npm:^0.79.0\":\r\n  version: 0.79.4\r\n  resolution: \"PI@npm:0.79.4\"\r\n"),
+            (LockFormat::Yarn, "\"PI@workspace:a\":\n  version: 0.0.0-use.local\n\n\"PI@npm:*\":\n  version: 0.79.4\n"),
+            (LockFormat::Bun, r#""PI": "^0.79.0", "PI": ["PI@0.79.4", "", {"peerDependencies": {"PI": "0.1.0"}}],"#),
         ];
         for (format, text) in cases {
             for package in PI_PACKAGES {

@@ -49,14 +49,14 @@ impl Releases {
 
 /// What the files of a project say about its pi.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pin {
+pub struct VersionPin {
     /// None if the project installs pi, but we cannot tell which release.
     pub releases: Option<Releases>,
     /// The file that says so. Of several, it is the one with the oldest release.
     pub file: PathBuf,
 }
 
-impl Pin {
+impl VersionPin {
     /// Covers all of `pins`. A release that can be read says more than one that cannot.
     fn covering(pins: impl IntoIterator<Item = Self>) -> Option<Self> {
         pins.into_iter().reduce(|first, second| match (first.releases, second.releases) {
@@ -73,56 +73,56 @@ impl Pin {
 /// Finds pins, and remembers them, since all the projects of a repository may share one large lockfile.
 #[derive(Default)]
 pub struct PinFinder {
-    pins: Cache<(Id, PathBuf), Option<Pin>>,
+    pins: Cache<(Id, PathBuf), Option<VersionPin>>,
     lockfiles: Cache<(Id, PathBuf), Arc<[Lockfile]>>,
 }
 
 impl PinFinder {
     /// The pin of the nearest directory, from `start` upwards, that has one in itself or in its `.pi`.
-    pub fn find(&self, tree: &dyn Tree, start: &Path) -> Option<Pin> {
+    pub fn find(&self, tree: &dyn Tree, start: &Path) -> Option<VersionPin> {
         start.ancestors().find_map(|dir| {
             self.pins.get_or_insert_with(&(tree.base_id(), dir.into()), || {
-                Pin::covering([dir, &dir.join(".pi")].into_iter().filter_map(|dir| self.pin_in(tree, dir)))
+                VersionPin::covering([dir, &dir.join(".pi")].into_iter().filter_map(|dir| self.pin_in(tree, dir)))
             })
         })
     }
 
-    fn pin_in(&self, tree: &dyn Tree, dir: &Path) -> Option<Pin> {
+    fn pin_in(&self, tree: &dyn Tree, dir: &Path) -> Option<VersionPin> {
         let manifest = read_manifest(tree, dir);
         if let Some(requirement) = manifest.as_ref().and_then(Requirement::from_manifest) {
             return Some(self.resolve(tree, dir, &requirement));
         }
         // A lockfile covers the members of a workspace too.
         let lockfiles = self.lockfiles_in(tree, dir);
-        if let Some(pin) = Pin::covering(lockfiles.iter().filter_map(|lockfile| lockfile.pin(|_, _| true))) {
+        if let Some(pin) = VersionPin::covering(lockfiles.iter().filter_map(|lockfile| lockfile.pin(|_, _| true))) {
             return Some(pin);
         }
-        Pin::covering(workspaces::members(tree, dir, &manifest?).into_iter().filter_map(|member| {
+        VersionPin::covering(workspaces::members(tree, dir, &manifest?).into_iter().filter_map(|member| {
             let requirement = Requirement::from_manifest(&read_manifest(tree, &member)?)?;
-            Some(Pin { releases: requirement.releases, file: member.join(MANIFEST) })
+            Some(VersionPin { releases: requirement.releases, file: member.join(MANIFEST) })
         }))
     }
 
     /// What the requirement of the manifest in `dir` installs. Other packages may bring their own copies of pi.
-    fn resolve(&self, tree: &dyn Tree, dir: &Path, requirement: &Requirement) -> Pin {
-        let declared = Pin { releases: requirement.releases, file: dir.join(MANIFEST) };
+    fn resolve(&self, tree: &dyn Tree, dir: &Path, requirement: &Requirement) -> VersionPin {
+        let declared = VersionPin { releases: requirement.releases, file: dir.join(MANIFEST) };
         if requirement.is_exact() {
             return declared;
         }
         for ancestor in dir.ancestors() {
             let lockfiles = self.lockfiles_in(tree, ancestor);
             let meeting = lockfiles.iter().filter_map(|it| it.pin(|name, version| requirement.allows(name, version)));
-            if let Some(pin) = Pin::covering(meeting) {
+            if let Some(pin) = VersionPin::covering(meeting) {
                 return pin;
             }
             // The package's own lockfile says what is installed, even if the range has changed since.
             if ancestor == dir
-                && let Some(pin) = Pin::covering(lockfiles.iter().filter_map(|it| it.pin(|_, _| true)))
+                && let Some(pin) = VersionPin::covering(lockfiles.iter().filter_map(|it| it.pin(|_, _| true)))
             {
                 return pin;
             }
             if lockfiles.iter().any(Lockfile::is_unreadable) && requirement.is_open() {
-                return Pin { releases: None, ..declared };
+                return VersionPin { releases: None, ..declared };
             }
         }
         declared

@@ -13,7 +13,7 @@ use crate::stack::name_of;
 use crate::stack::quotas::{BudgetFault, Limit, Period, ProviderBudget, ProviderBudgets};
 
 const BLOCK: &str = "/piStack/quotaVisibility";
-const LONGEST_MONTH: f64 = 31.0;
+const MAX_DAYS_IN_MONTH: f64 = 31.0;
 /// A share may give the same limit as an amount, except for the error of its arithmetic.
 const TOLERANCE: f64 = 1.0 + 1e-9;
 
@@ -24,7 +24,7 @@ pub fn refine(revisions: &Revisions, difference: &Difference, change: &mut Setti
     match after.key.name {
         "lookbackDays" | "providerBudgetLookbackDays" if change.is_looser() => {
             let is_weekly = budgets().longest_period() == Some(Period::Weekly);
-            let needed = if is_weekly { Period::Weekly.days().into() } else { LONGEST_MONTH };
+            let needed = if is_weekly { Period::Weekly.days().into() } else { MAX_DAYS_IN_MONTH };
             if after.number() >= Some(needed) {
                 change.direction = Direction::Different;
             } else {

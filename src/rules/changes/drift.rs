@@ -15,7 +15,7 @@ const BUDGET_LABELS: [&str; 2] = ["owner", "unit"];
 
 pub fn from_profiles<'a>(profiles: impl IntoIterator<Item = &'a Profile>, cx: &Context<'a>) -> Vec<Drift<'a>> {
     let mut drift = profile::drift(profiles, cx.settings());
-    let comparison = Comparison::new(&drift, cx);
+    let comparison = ProfileComparison::new(&drift, cx);
     for found in &mut drift {
         found.direction = comparison.direction(found);
     }
@@ -25,7 +25,7 @@ pub fn from_profiles<'a>(profiles: impl IntoIterator<Item = &'a Profile>, cx: &C
 /// The pointers of the values that are stricter than the profile. A default counts only where it has an effect.
 pub fn stricter_pointers(profile: &Profile, cx: &Context) -> HashSet<String> {
     let mut drift = profile::drift([profile], cx.settings());
-    let comparison = Comparison::new(&drift, cx);
+    let comparison = ProfileComparison::new(&drift, cx);
     drift.retain(|found| {
         let counts = found.origin != Origin::Default || comparison.is_stricter(found);
         counts && comparison.direction(found) == Direction::Stricter
@@ -38,12 +38,12 @@ type ChangesByPointer = HashMap<String, SettingChange>;
 
 /// The file and the same file without its drift, compared both ways.
 #[derive(Default)]
-struct Comparison {
+struct ProfileComparison {
     to_file: ChangesByPointer,
     to_profile: ChangesByPointer,
 }
 
-impl Comparison {
+impl ProfileComparison {
     fn new(drift: &[Drift], cx: &Context) -> Self {
         if !drift.is_empty()
             && let Ok(document) = profile::without_drift(drift, cx.document)

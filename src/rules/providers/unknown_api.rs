@@ -35,7 +35,7 @@ fn check(job: &Job, root: Value, out: &mut Findings) {
                     api,
                     meant,
                 );
-            } else if let Some(meant) = of_same_vendor(name, known) {
+            } else if let Some(meant) = api_of_same_vendor(name, known) {
                 finding.suggest(Safety::Unsafe, api, meant);
             } else {
                 finding
@@ -49,7 +49,7 @@ fn check(job: &Job, root: Value, out: &mut Findings) {
 }
 
 /// The first API whose name starts with the same word. The schema lists the most common one of a vendor first.
-fn of_same_vendor(name: &str, known: &[&'static str]) -> Option<&'static str> {
+fn api_of_same_vendor(name: &str, known: &[&'static str]) -> Option<&'static str> {
     let vendor = name.split(['-', '_']).next()?.to_ascii_lowercase();
     known.iter().copied().find(|api| api.split('-').next() == Some(&vendor))
 }

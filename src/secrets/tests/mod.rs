@@ -139,7 +139,7 @@ fn an_at_sign_in_a_path_makes_no_password_of_a_port() {
 const BASE62: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const HEX: &str = "0123456789abcdef";
 
-fn draw(random: &mut fastrand::Rng, alphabet: &str, length: usize) -> String {
+fn random_text(random: &mut fastrand::Rng, alphabet: &str, length: usize) -> String {
     (0..length).map(|_| char::from(alphabet.as_bytes()[random.usize(..alphabet.len())])).collect()
 }
 
@@ -155,7 +155,7 @@ fn every_shape_is_certain_and_has_its_own_name() {
         let length = shape["max"].as_u64().unwrap_or(shape["min"].as_u64().unwrap() + 8) as usize;
         for (prefix, alphabet) in shape["prefixes"].as_array().unwrap().iter().flat_map(|it| [(it, BASE62), (it, HEX)])
         {
-            let mut body = draw(&mut random, alphabet, length);
+            let mut body = random_text(&mut random, alphabet, length);
             for dot in 1..shape["parts"].as_u64().unwrap_or(1) as usize {
                 body.replace_range(dot * 4..=dot * 4, ".");
             }
@@ -171,7 +171,7 @@ fn every_shape_is_certain_and_has_its_own_name() {
 #[test]
 fn tokens_without_a_prefix_are_known_by_their_two_parts() {
     let mut random = fastrand::Rng::with_seed(3);
-    let zai = format!("{}.{}", draw(&mut random, HEX, 32), &BODY[..16]);
+    let zai = format!("{}.{}", random_text(&mut random, HEX, 32), &BODY[..16]);
     for token in [zai, format!("{}.{}", &BODY[..8], &BODY[8..]), format!("7301948265:{}", &BODY[..35])] {
         assert_eq!(worst(&token), Some(Certain), "{token}");
     }

@@ -1,6 +1,6 @@
 //! Measures both errors of the test for random text: secrets that show, and ordinary text that is masked.
 
-use super::{BASE62, BODY, HEX, draw};
+use super::{BASE62, BODY, HEX, random_text};
 use crate::secrets::Mask;
 use crate::text::Source;
 
@@ -31,7 +31,7 @@ fn random_text_is_masked_under_any_name() {
             let mut misses = 0;
             for _ in 0..SAMPLES {
                 let length = random.usize(lengths.clone());
-                let secret = draw(&mut random, &alphabet, length);
+                let secret = random_text(&mut random, &alphabet, length);
                 misses += usize::from(shows(&secret, &Mask::default().text(&format!(r#""note": "{secret}""#))));
             }
             println!("{alphabet} {lengths:?}: {misses} of {SAMPLES}");
@@ -44,9 +44,9 @@ fn random_text_is_masked_under_any_name() {
 fn keys_in_blocks_and_keys_inside_other_text_are_masked() {
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..200 {
-        let uuid = [8, 4, 4, 4, 12].map(|length| draw(&mut random, HEX, length)).join("-");
-        let license = [5; 5].map(|length| draw(&mut random, &BASE62[..26], length)).join("-");
-        for secret in [uuid, license, draw(&mut random, BASE62, 32), draw(&mut random, HEX, 40)] {
+        let uuid = [8, 4, 4, 4, 12].map(|length| random_text(&mut random, HEX, length)).join("-");
+        let license = [5; 5].map(|length| random_text(&mut random, &BASE62[..26], length)).join("-");
+        for secret in [uuid, license, random_text(&mut random, BASE62, 32), random_text(&mut random, HEX, 40)] {
             for text in ["§", "https://example.org/hooks/§/send", "export OTHER=§", r"one\n§", "{note: §", "./§.json"]
             {
                 let text = text.replace('§', &secret);
@@ -71,7 +71,7 @@ fn assert_readable(text: &str) {
 
 #[test]
 fn ordinary_text_stays_readable() {
-    let commit = draw(&mut fastrand::Rng::with_seed(6), HEX, 40);
+    let commit = random_text(&mut fastrand::Rng::with_seed(6), HEX, 40);
     let texts = [
         "git:github.com/acme/tools@§",
         "https://github.com/acme/tools.git#§",

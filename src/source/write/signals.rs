@@ -15,9 +15,9 @@ const SIGNALS: &[c_int] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
 const SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
 
 /// The first write installs the handlers, so a run that writes nothing does not pay for them.
-static STATE: LazyLock<io::Result<State>> = LazyLock::new(State::install);
+static STATE: LazyLock<io::Result<SignalState>> = LazyLock::new(SignalState::install);
 
-struct State {
+struct SignalState {
     active_writes: Mutex<usize>,
     /// While this is set, a signal ends the process at once.
     is_idle: Arc<AtomicBool>,
@@ -25,7 +25,7 @@ struct State {
     received: Arc<AtomicUsize>,
 }
 
-impl State {
+impl SignalState {
     fn install() -> io::Result<Self> {
         let state =
             Self { active_writes: Mutex::new(0), is_idle: Arc::new(AtomicBool::new(true)), received: Arc::default() };
@@ -39,7 +39,7 @@ impl State {
 }
 
 /// While any of these exists, a signal waits. Dropping the last one ends the process as that signal would have.
-pub struct DeferredSignals(&'static State);
+pub struct DeferredSignals(&'static SignalState);
 
 impl DeferredSignals {
     /// Never returns once a signal has arrived, so that no further write starts.

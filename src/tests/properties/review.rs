@@ -10,7 +10,7 @@ use crate::pi::settings::Scope;
 use crate::rules::Context;
 use crate::rules::changes::{self, SettingChange};
 use crate::schema::models::{ModelRef, Provider};
-use crate::schema::{ROOT, Review};
+use crate::schema::{ROOT, ReviewedAs};
 use crate::stack::blocking::{Blocker, hides_spending};
 use crate::stack::quotas::{Coverage, ProviderBudgets, Unit};
 use crate::stack::{ColonyRole, Launch, MissingTools};
@@ -123,7 +123,7 @@ struct Attempt {
 
 /// What a launch that is allowed gets.
 #[derive(Debug)]
-struct Outcome {
+struct AllowedLaunch {
     max_cost: f64,
     models: Vec<Option<String>>,
 }
@@ -142,9 +142,9 @@ impl Attempt {
     }
 
     /// None if the launch is refused.
-    fn outcome(&self, cx: &Context) -> Option<Outcome> {
+    fn outcome(&self, cx: &Context) -> Option<AllowedLaunch> {
         let given_cost = self.launch.max_cost.unwrap_or(f64::INFINITY);
-        let Some(policy) = cx.policy() else { return Some(Outcome { max_cost: given_cost, models: Vec::new() }) };
+        let Some(policy) = cx.policy() else { return Some(AllowedLaunch { max_cost: given_cost, models: Vec::new() }) };
         let mut executables = policy.preflight.executables().texts();
         executables.retain(|name| *name == "cargo");
         let verdict = policy.check(&self.launch, &MissingTools { executables, ..MissingTools::default() });
@@ -152,7 +152,7 @@ impl Attempt {
             return None;
         }
         let models = ColonyRole::ALL.map(|role| Some(verdict.role_models?.get(role)?.model.into())).into();
-        Some(Outcome { max_cost: verdict.max_cost.unwrap_or(given_cost), models })
+        Some(AllowedLaunch { max_cost: verdict.max_cost.unwrap_or(given_cost), models })
     }
 
     fn is_over_budget(&self, cx: &Context) -> bool {
@@ -175,7 +175,7 @@ impl Attempt {
 fn chooses_a_model(change: &SettingChange) -> bool {
     let steps = change.pointer.split('/').skip(1);
     let mut keys = steps.scan(&ROOT, |key, step| key.member(step).inspect(|member| *key = member));
-    keys.any(|key| key.review == Some(Review::Models))
+    keys.any(|key| key.review == Some(ReviewedAs::Models))
 }
 
 #[test]

@@ -66,9 +66,9 @@ fn providers(files: &[Context]) -> Vec<String> {
     let mut names = BTreeSet::new();
     for cx in files {
         names.extend(Policy::new(cx.settings()).models.providers(None).iter().map(|name| name.to_string()));
-        let spelt_out =
+        let written_out =
             allowed_providers::outside(cx, &[]).into_iter().filter(|found| found.text.starts_with(&found.provider));
-        names.extend(spelt_out.map(|found| found.provider));
+        names.extend(written_out.map(|found| found.provider));
     }
     // A bare id adds a provider only if none of the others has it.
     let known: Vec<_> = names.iter().map(String::as_str).collect();

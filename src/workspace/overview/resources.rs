@@ -36,7 +36,7 @@ pub struct ResourceRow {
     pub from: String,
     /// Whether the patterns leave it on. None if that is not known.
     pub enabled: Option<bool>,
-    pub switched_off_by: Option<Entry>,
+    pub switched_off_by: Option<ListEntry>,
     /// The path of the one with the same name that pi uses instead.
     pub shadowed_by: Option<String>,
     /// Why pi cannot load it, although it is on.
@@ -44,7 +44,7 @@ pub struct ResourceRow {
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct ListEntry {
     pub value: serde_json::Value,
     pub pointer: String,
     /// `path:line`.
@@ -150,8 +150,8 @@ impl<'a> Reader<'_, 'a> {
         script.is_some_and(|script| DefaultExport::from_file(self.setup.tree, &script) <= DefaultExport::Object)
     }
 
-    fn entry(&self, entry: Value) -> Entry {
-        Entry { value: entry.to_json(), pointer: entry.pointer(), location: locate(entry, &self.project.workspace) }
+    fn entry(&self, entry: Value) -> ListEntry {
+        ListEntry { value: entry.to_json(), pointer: entry.pointer(), location: locate(entry, &self.project.workspace) }
     }
 
     fn display(&self, path: &Path) -> String {

@@ -1,4 +1,4 @@
-//! `model replace`: finds each reference to a model in the files of a search, and writes another model there.
+//! `model replace`: finds each occurrence of a model in the files of a search, and writes another model there.
 
 mod settings;
 
@@ -25,13 +25,13 @@ use crate::text::{Edit, Source, Span};
 use crate::tree::{self, Tree};
 
 #[derive(Clone, Copy)]
-pub struct Replacement<'a> {
+pub struct ModelReplacement<'a> {
     pub old: ModelRef<'a>,
     pub new: ModelRef<'a>,
 }
 
 /// A place that names the old model, or may name it.
-pub struct Reference {
+pub struct Occurrence {
     pub span: Span,
     /// The dotted name of its key. It is empty in plain text.
     pub key: String,
@@ -45,15 +45,15 @@ pub enum Action {
     Leave(&'static str),
 }
 
-pub struct FileReferences {
+pub struct FileOccurrences {
     pub source: Arc<Source>,
     /// In the order of the file.
-    pub references: Vec<Reference>,
+    pub occurrences: Vec<Occurrence>,
 }
 
 #[derive(Default)]
 pub struct Replaced {
-    pub files: Vec<FileReferences>,
+    pub files: Vec<FileOccurrences>,
     /// Why pi may not have the new model.
     pub doubt: Option<&'static str>,
     pub errors: Vec<anyhow::Error>,
@@ -63,7 +63,7 @@ pub struct Replaced {
 
 impl Workspace {
     /// A file that cannot be read or written does not stop the others: see [`Replaced::errors`].
-    pub fn replace_model(&self, replacement: Replacement, paths: &[PathBuf], is_dry_run: bool) -> Replaced {
+    pub fn replace_model(&self, replacement: ModelReplacement, paths: &[PathBuf], is_dry_run: bool) -> Replaced {
         let mut targets = Targets::on_disk(self, paths, None);
         targets.sort_and_dedup();
         let mut replaced = Replaced { errors: targets.errors, ..Replaced::default() };
@@ -85,13 +85,13 @@ impl Workspace {
 }
 
 impl Replaced {
-    /// Adds the references in the target, and in the files that belong to it.
-    fn search(&mut self, workspace: &Workspace, target: &Target, replacement: Replacement) -> Result<()> {
+    /// Adds the occurrences in the target, and in the files that belong to it.
+    fn search(&mut self, workspace: &Workspace, target: &Target, replacement: ModelReplacement) -> Result<()> {
         let config = workspace.configs.for_file(&*target.tree, &target.path)?;
         let job = target.job(workspace, &config, None);
         if let Some(source) = target.read()? {
-            let references = self.in_file(&job, &source, replacement)?;
-            self.add(source, references);
+            let occurrences = self.in_file(&job, &source, replacement)?;
+            self.add(source, occurrences);
         }
         if job.kind == FileKind::Settings && job.scope == Scope::Project {
             self.search_agents(job.tree, tree::dir_of(&target.path), replacement)?;
@@ -103,17 +103,17 @@ impl Replaced {
         Ok(())
     }
 
-    fn in_file(&mut self, job: &Job, source: &Arc<Source>, replacement: Replacement) -> Result<Vec<Reference>> {
+    fn in_file(&mut self, job: &Job, source: &Arc<Source>, replacement: ModelReplacement) -> Result<Vec<Occurrence>> {
         if job.kind == FileKind::Markdown {
-            let mut references = Vec::new();
+            let mut occurrences = Vec::new();
             for example in engine::settings_examples(source) {
                 let example = example?;
                 let Some(cx) = Context::new(*job, &example.document) else { continue };
                 let found = self.in_settings(&cx, replacement).into_iter();
-                references.extend(found.map(|it| Reference { span: example.span_in_file(it.span), ..it }));
+                occurrences.extend(found.map(|it| Occurrence { span: example.span_in_file(it.span), ..it }));
             }
-            references.extend(in_text(source, replacement.old, &references, "it is not in an example of settings"));
-            return Ok(references);
+            occurrences.extend(in_text(source, replacement.old, &occurrences, "it is not in an example of settings"));
+            return Ok(occurrences);
         }
         let document = engine::parse(job, source.clone())?;
         Ok(match Context::new(*job, &document) {
@@ -122,46 +122,51 @@ impl Replaced {
         })
     }
 
-    fn in_settings(&mut self, cx: &Context, replacement: Replacement) -> Vec<Reference> {
+    fn in_settings(&mut self, cx: &Context, replacement: ModelReplacement) -> Vec<Occurrence> {
         self.doubt = self.doubt.or_else(|| doubt_about(cx, replacement.new));
-        settings::references(cx, replacement)
+        settings::occurrences(cx, replacement)
     }
 
     /// Only the monitors' files have a known form. The other files beside them are searched as text.
-    fn search_agents(&mut self, tree: &dyn Tree, dir: &Path, Replacement { old, new }: Replacement) -> Result<()> {
+    fn search_agents(
+        &mut self,
+        tree: &dyn Tree,
+        dir: &Path,
+        ModelReplacement { old, new }: ModelReplacement,
+    ) -> Result<()> {
         const REASON: &str = "it is not the `model:` line of one of pi-stack's monitors";
         for monitor in Monitor::all(tree, dir) {
             let (source, token) = monitor.read(tree).with_context(|| tree::to_slash(&monitor.path))?;
-            let mut references = in_text(&source, old, &[], REASON);
-            for reference in references.iter_mut().filter(|it| token.is_some_and(|token| covers(token, it.span))) {
-                (reference.key, reference.action) = ("model".into(), Action::Write(new.to_string()));
+            let mut occurrences = in_text(&source, old, &[], REASON);
+            for occurrence in occurrences.iter_mut().filter(|it| token.is_some_and(|token| covers(token, it.span))) {
+                (occurrence.key, occurrence.action) = ("model".into(), Action::Write(new.to_string()));
             }
-            self.add(source, references);
+            self.add(source, occurrences);
         }
         let agents = Monitor::dir(dir);
         for source in tree.list(&agents).iter().filter_map(|name| tree.read(&agents.join(name)).ok()) {
-            let references = in_text(&source, old, &[], REASON);
-            self.add(source, references);
+            let occurrences = in_text(&source, old, &[], REASON);
+            self.add(source, occurrences);
         }
         Ok(())
     }
 
-    fn add(&mut self, source: Arc<Source>, mut references: Vec<Reference>) {
+    fn add(&mut self, source: Arc<Source>, mut occurrences: Vec<Occurrence>) {
         let path = source.absolute_path();
-        if !references.is_empty() && self.real_paths.insert(path.canonicalize().unwrap_or(path)) {
-            references.sort_by_key(|reference| reference.span);
-            self.files.push(FileReferences { source, references });
+        if !occurrences.is_empty() && self.real_paths.insert(path.canonicalize().unwrap_or(path)) {
+            occurrences.sort_by_key(|occurrence| occurrence.span);
+            self.files.push(FileOccurrences { source, occurrences });
         }
     }
 }
 
-impl FileReferences {
+impl FileOccurrences {
     fn write(&self) -> Result<()> {
-        let edit = |reference: &Reference| match &reference.action {
-            Action::Write(text) => Some(Edit::new(reference.span, text.as_str())),
+        let edit = |occurrence: &Occurrence| match &occurrence.action {
+            Action::Write(text) => Some(Edit::new(occurrence.span, text.as_str())),
             Action::Leave(_) => None,
         };
-        let edits: Vec<_> = self.references.iter().filter_map(edit).collect();
+        let edits: Vec<_> = self.occurrences.iter().filter_map(edit).collect();
         if !edits.is_empty() {
             write_back(&self.source.absolute_path(), Some(self.source.bytes()), self.source.edited(&edits).bytes())?;
         }
@@ -170,7 +175,7 @@ impl FileReferences {
 }
 
 /// The places outside those already `found` at which the text has the model's complete name. All are left.
-fn in_text(source: &Source, model: ModelRef, found: &[Reference], reason: &'static str) -> Vec<Reference> {
+fn in_text(source: &Source, model: ModelRef, found: &[Occurrence], reason: &'static str) -> Vec<Occurrence> {
     let (text, name) = (source.bytes(), model.to_string());
     let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_/@".contains(byte);
     let is_complete = |span: &Span| {
@@ -179,13 +184,13 @@ fn in_text(source: &Source, model: ModelRef, found: &[Reference], reason: &'stat
         let next = after.strip_prefix(b".").or(after.strip_prefix(b":")).unwrap_or(after).first();
         !text[..span.start].last().is_some_and(is_in_name) && !next.is_some_and(is_in_name)
     };
-    let known: BTreeSet<_> = found.iter().map(|reference| reference.span).collect();
+    let known: BTreeSet<_> = found.iter().map(|occurrence| occurrence.span).collect();
     let is_new = |span: &Span| {
         let nearest = known.range(..=Span::new(span.start, text.len())).next_back();
         !nearest.is_some_and(|outer| covers(*outer, *span))
     };
     let spans = memchr::memmem::find_iter(text, &name).map(|start| Span::new(start, start + name.len()));
-    let leave = |span| Reference { span, key: String::new(), action: Action::Leave(reason) };
+    let leave = |span| Occurrence { span, key: String::new(), action: Action::Leave(reason) };
     spans.filter(is_complete).filter(is_new).map(leave).collect()
 }
 

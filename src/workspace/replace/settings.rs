@@ -1,8 +1,8 @@
-//! The references to one model in one settings document, each with the form that its place needs.
+//! The occurrences of one model in one settings document, each with the form that its place needs.
 
 use rustc_hash::FxHashSet;
 
-use super::{Action, Reference, Replacement};
+use super::{Action, ModelReplacement, Occurrence};
 use crate::glob;
 use crate::json::{self, Value};
 use crate::pi::models::{Candidate, ModelPattern};
@@ -20,8 +20,8 @@ const CLASH: &str = "the new name already has an entry here; merge the two by ha
 const NO_PROVIDER: &str = "it names no provider, so it may mean another provider's model";
 const GLOB_MISSES: &str = "this pattern matches the old model, but not the new one";
 
-pub fn references(cx: &Context, Replacement { old, new }: Replacement) -> Vec<Reference> {
-    let mut search = ReferenceSearch { old, new, found: Vec::new() };
+pub fn occurrences(cx: &Context, ModelReplacement { old, new }: ModelReplacement) -> Vec<Occurrence> {
+    let mut search = OccurrenceSearch { old, new, found: Vec::new() };
     search.session(cx.root);
     for (pattern, item) in enabled::entries(cx.root) {
         search.enabled_model(pattern, item);
@@ -38,15 +38,15 @@ pub fn references(cx: &Context, Replacement { old, new }: Replacement) -> Vec<Re
     search.found
 }
 
-struct ReferenceSearch<'a> {
+struct OccurrenceSearch<'a> {
     old: ModelRef<'a>,
     new: ModelRef<'a>,
-    found: Vec<Reference>,
+    found: Vec<Occurrence>,
 }
 
-impl ReferenceSearch<'_> {
+impl OccurrenceSearch<'_> {
     fn add(&mut self, value: Value, span: Span, action: Action) {
-        self.found.push(Reference { span, key: compare::name(&value.pointer()), action });
+        self.found.push(Occurrence { span, key: compare::name(&value.pointer()), action });
     }
 
     fn write(&mut self, value: Value, text: &str) {
@@ -159,7 +159,7 @@ impl ReferenceSearch<'_> {
 
     /// We do not know which form another extension needs, so its keys are only listed.
     fn other_keys(&mut self, cx: &Context) {
-        let known: FxHashSet<_> = self.found.iter().map(|reference| reference.span.start).collect();
+        let known: FxHashSet<_> = self.found.iter().map(|occurrence| occurrence.span.start).collect();
         // With another provider, this id names another model.
         let session = cx.root.get("defaultModel");
         for value in cx.document.values().filter(|value| Some(*value) != session) {

@@ -10,7 +10,7 @@ use crate::json::{Batch, Document};
 use crate::kind::FileKind;
 use crate::line_index::LineIndex;
 use crate::masked::Masked;
-use crate::text::{Edit, Position, Source, Span, Unit};
+use crate::text::{ColumnUnit, Edit, Position, Source, Span};
 
 /// One finding of a [`Report`].
 #[derive(Clone, Copy)]
@@ -135,7 +135,7 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn utf16_range(&self) -> [Position; 2] {
-        [self.span.start, self.span.end].map(|offset| self.source.position_in(Unit::Utf16, offset))
+        [self.span.start, self.span.end].map(|offset| self.source.position_in(ColumnUnit::Utf16, offset))
     }
 
     pub(crate) fn span(&self) -> Span {

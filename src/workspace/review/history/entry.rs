@@ -8,7 +8,7 @@ use crate::config::{self, Config, Weakening};
 use crate::json;
 use crate::pi::settings::compare::Direction;
 use crate::rules::changes::SettingChange;
-use crate::schema::{Key, ROOT, Review};
+use crate::schema::{Key, ROOT, ReviewedAs};
 use crate::stack::profile::Profile;
 use crate::{rules, secrets};
 
@@ -77,7 +77,7 @@ fn is_guard_or_model(pointer: &str) -> bool {
     let mut key: &Key = &ROOT;
     for step in pointer.split('/').skip(1) {
         let Some(member) = key.member(&json::pointer_name(step)) else { break };
-        if member.review == Some(Review::Models) {
+        if member.review == Some(ReviewedAs::Models) {
             return true;
         }
         key = member;

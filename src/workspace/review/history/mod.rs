@@ -39,7 +39,7 @@ pub struct History {
 
 /// What differs between two revisions.
 #[derive(Default)]
-struct Comparison {
+struct RevisionChanges {
     entries: Vec<LogEntry>,
     quoted: Vec<Arc<Source>>,
     notices: Vec<String>,
@@ -58,12 +58,12 @@ impl Workspace {
                 oldest.id.to_hex_with_len(8)
             ));
         }
-        let comparisons = parallel::map(&commits, |commit| {
+        let per_commit = parallel::map(&commits, |commit| {
             let reader = CommitReader { workspace: self, repository: &repository, touched: watched.touched_by(commit) };
             reader.changes_of(commit).with_context(|| format!("cannot read the commit {}", commit.id))
         });
-        for (commit, comparison) in commits.into_iter().zip(comparisons) {
-            let Comparison { mut entries, quoted, notices } = comparison?;
+        for (commit, changes) in commits.into_iter().zip(per_commit) {
+            let RevisionChanges { mut entries, quoted, notices } = changes?;
             history.notices.extend(notices);
             if !entries.is_empty() {
                 entries.sort_by_key(|entry| (entry.path.clone(), entry.direction != Direction::Looser));
@@ -83,8 +83,8 @@ struct CommitReader<'a> {
 
 impl CommitReader<'_> {
     /// A merge answers only for what none of the merged branches did, such as undoing the work of one of them.
-    fn changes_of(&self, commit: &Commit) -> Result<Comparison> {
-        let mut own = Comparison::default();
+    fn changes_of(&self, commit: &Commit) -> Result<RevisionChanges> {
+        let mut own = RevisionChanges::default();
         if self.touched.is_empty() {
             return Ok(own);
         }
@@ -92,7 +92,7 @@ impl CommitReader<'_> {
             return self.compare(commit.parents.first().copied(), commit.id);
         }
         for &parent in &commit.parents {
-            let Comparison { mut entries, quoted, notices } = self.compare(Some(parent), commit.id)?;
+            let RevisionChanges { mut entries, quoted, notices } = self.compare(Some(parent), commit.id)?;
             for &other in commit.parents.iter().filter(|other| **other != parent) {
                 if !entries.is_empty() {
                     let merged = self.compare(self.repository.merge_base(parent, other)?, other)?.entries;
@@ -109,7 +109,7 @@ impl CommitReader<'_> {
     }
 
     /// Without an `earlier` commit, every file is new.
-    fn compare(&self, earlier: Option<ObjectId>, later: ObjectId) -> Result<Comparison> {
+    fn compare(&self, earlier: Option<ObjectId>, later: ObjectId) -> Result<RevisionChanges> {
         let base = match earlier {
             Some(commit) => Snapshot::commit(self.repository, commit)?,
             None => Snapshot::empty(self.repository),
@@ -118,19 +118,19 @@ impl CommitReader<'_> {
         let files = self.files([&base, &*head]);
         let moves = Moves::new(self.workspace, [&base, &*head], files.keys().map(AsRef::as_ref));
         let review = Review { moves, ..Review::new(self.workspace, base) };
-        let mut comparison = Comparison::default();
+        let mut changes = RevisionChanges::default();
         for (file, dir) in files {
             let target = Target::in_tree(head.clone(), &file, TargetOrigin::Expected).with_dir(dir);
             if target.kind() == FileKind::Settings
-                && let Err(error) = comparison.add_file(self.workspace, &review, &target)
+                && let Err(error) = changes.add_file(self.workspace, &review, &target)
             {
                 let (file, commit) = (tree::to_slash(&file), later.to_hex_with_len(8));
-                comparison.notices.push(format!("skipped {file} in the commit {commit}: {error:#}"));
+                changes.notices.push(format!("skipped {file} in the commit {commit}: {error:#}"));
             }
         }
         let failures = [review.base.verify(), head.verify()].into_iter().filter_map(Result::err);
-        comparison.notices.extend(failures.map(|error| format!("cannot read all of the history: {error:#}")));
-        Ok(comparison)
+        changes.notices.extend(failures.map(|error| format!("cannot read all of the history: {error:#}")));
+        Ok(changes)
     }
 
     fn files(&self, trees: [&dyn Tree; 2]) -> AffectedFiles {
@@ -142,7 +142,7 @@ impl CommitReader<'_> {
     }
 }
 
-impl Comparison {
+impl RevisionChanges {
     fn add_file(&mut self, workspace: &Workspace, review: &Review, target: &Target) -> Result<()> {
         let config = workspace.configs.for_file(&*target.tree, &target.path).unwrap_or_else(|error| {
             self.notices.push(format!("a config that cannot be used counts as none: {error:#}"));
@@ -162,8 +162,8 @@ impl Comparison {
         let (before, after) = (before?, after?);
 
         let base = Analysis::new(base_job, old_path, before.as_ref());
-        let changes = engine::changes(&base, &Analysis::new(job, &target.path, after.as_ref()));
-        self.entries.extend(changes.into_iter().filter_map(|change| LogEntry::from_setting(&target.path, change)));
+        let found = engine::changes(&base, &Analysis::new(job, &target.path, after.as_ref()));
+        self.entries.extend(found.into_iter().filter_map(|change| LogEntry::from_setting(&target.path, change)));
         self.quoted.extend(before.iter().chain(&after).map(Document::source).cloned());
         if let Some(old) = review.config_to_compare(workspace, target, [before.is_some(), after.is_some()], &config) {
             self.entries.extend(LogEntry::from_configs(&old, &config));
