@@ -43,7 +43,7 @@ impl NameGlob {
         if matches!(name, "." | "..") && !self.0.iter().all(|token| matches!(token, GlobToken::Char(_))) {
             return Some(false);
         }
-        let matcher = Matcher { name, is_hidden, steps_left };
+        let matcher = NameMatcher { name, is_hidden, steps_left };
         Some(matcher.sequence(&self.0, vec![0])?.last() == Some(&name.len()))
     }
 }
@@ -101,14 +101,14 @@ fn parse_class(class: &[char]) -> Option<(GlobToken, &[char])> {
 type Offsets = Vec<usize>;
 
 /// Each method takes the offsets at which its tokens may start, and gives those at which they may end.
-struct Matcher<'a> {
+struct NameMatcher<'a> {
     name: &'a str,
     /// Whether the name starts with a dot that no wildcard matches.
     is_hidden: bool,
     steps_left: &'a Cell<usize>,
 }
 
-impl Matcher<'_> {
+impl NameMatcher<'_> {
     fn sequence(&self, tokens: &[GlobToken], mut offsets: Offsets) -> Option<Offsets> {
         for token in tokens {
             if offsets.is_empty() {
