@@ -73,9 +73,9 @@ impl FileKind {
         }
     }
 
-    /// Whether a search checks each file of this kind that it finds in one of pi's directories.
-    pub fn is_searched(self) -> bool {
-        matches!(self.syntax(), Syntax::Json | Syntax::LenientJson)
+    /// The kind of a path, if a search checks each file of that kind in pi's directories. Those are the JSON files.
+    pub fn searched(path: &Path) -> Option<Self> {
+        Self::from_path(path).filter(|kind| matches!(kind.syntax(), Syntax::Json | Syntax::LenientJson))
     }
 
     pub fn name(self) -> &'static str {

@@ -186,6 +186,11 @@ impl<'a> Value<'a> {
         Span::new(self.key_span().unwrap_or(self.span()).start, self.span().end)
     }
 
+    /// The number of the line on which its key stands, or else the value itself.
+    pub fn line(self) -> usize {
+        self.source().line_of(self.member_span().start).number
+    }
+
     pub fn bytes(self) -> &'a [u8] {
         &self.source().bytes()[self.span().range()]
     }

@@ -25,10 +25,10 @@ impl Buffer {
     /// None if the file is not one of pi's, or is excluded.
     pub fn check(options: &WorkspaceOptions, uri: &Uri, text: &str) -> Result<Option<Self>> {
         let Some(path) = uri::to_path(uri) else { return Ok(None) };
-        if !FileKind::from_path(&path).is_some_and(FileKind::is_searched) {
+        if FileKind::searched(&path).is_none() {
             return Ok(None);
         }
-        // A workspace remembers what it has read, so each look at a buffer needs a new one.
+        // A workspace remembers what it has read, so each check of a buffer needs a new one.
         let workspace = Workspace::new(options)?;
         let input = Input { path, bytes: text.into() };
         let report = workspace.check(&check_options(&input, None))?;

@@ -1,6 +1,8 @@
 //! What the settings beside a `models.json` or an `mcp.json` say about the extensions that load.
 
 use super::prelude::*;
+use crate::kind::SETTINGS_FILE;
+use crate::pi::dirs::find_file;
 use crate::pi::resources::Resource;
 use crate::tree;
 
@@ -8,9 +10,7 @@ use crate::tree;
 /// Under `--with-user`, the entries of the user's settings are among them.
 pub fn extension_names(job: &Job, document: &Document) -> Vec<String> {
     let dir = tree::dir_of(&document.source().path);
-    let mut files = job.tree.list(dir).into_iter().map(|name| dir.join(name));
-    let file = files.find(|file| FileKind::from_path(file) == Some(FileKind::Settings));
-    let beside = file.and_then(|file| Document::parse(job.tree.read(&file).ok()?).ok());
+    let beside = find_file(job.tree, dir, SETTINGS_FILE).and_then(|file| job.tree.read_json(&file));
     let user = job.options.user.as_ref().and_then(|user| user.settings.as_ref());
 
     let discovered = job.tree.list(&dir.join(Resource::Extensions.name()));

@@ -103,8 +103,8 @@ impl Job<'_> {
     /// The pi that reads a `models.json` or an `mcp.json`. It is the one that reads the settings beside that file.
     pub fn pi_version_for(&self, file: &Source) -> PiVersion {
         let dir = tree::dir_of(&file.path);
-        let settings = find_file(self.tree, dir, SETTINGS_FILE).and_then(|path| self.tree.read(&path).ok());
-        let document = settings.and_then(|source| Document::parse(source).ok()).filter(|it| it.object().is_some());
+        let settings = find_file(self.tree, dir, SETTINGS_FILE).and_then(|path| self.tree.read_json(&path));
+        let document = settings.filter(|it| it.object().is_some());
         let document = document.unwrap_or_else(|| Document::empty_object(self.tree.root(), &dir.join(SETTINGS_FILE)));
         let context = Context::new(Job { kind: FileKind::Settings, ..*self }, &document).expect("it holds an object");
         context.pi_version().clone()

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::lock::{self, Lock};
+use crate::tree::{dir_of, path_in};
 use signals::DeferredSignals;
 
 /// Why a file was not written. In each case it is unchanged.
@@ -71,7 +72,7 @@ fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), WriteError> {
 }
 
 fn create(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
-    fs::create_dir_all(directory_of(path))?;
+    fs::create_dir_all(dir_of(path))?;
     let draft = new_draft(path, |draft| File::create_new(draft))?;
     store(draft.as_file(), bytes)?;
 
@@ -87,9 +88,7 @@ fn create(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
 fn check_links(path: &Path) -> Result<(), WriteError> {
     for part in path.ancestors().take_while(|part| part.try_exists().is_ok_and(|exists| !exists)) {
         if let Ok(target) = fs::read_link(part) {
-            return Err(WriteError::DanglingLink(
-                target.join(path.strip_prefix(part).unwrap_or(path)).iter().collect(),
-            ));
+            return Err(WriteError::DanglingLink(target.join(path_in(part, path)).iter().collect()));
         }
     }
     Ok(())
@@ -97,11 +96,7 @@ fn check_links(path: &Path) -> Result<(), WriteError> {
 
 /// A temporary file beside `target`, which is deleted unless it is renamed to `target`.
 fn new_draft(target: &Path, create: fn(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".pilot-lint-").make_in(directory_of(target), create)
-}
-
-fn directory_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+    tempfile::Builder::new().prefix(".pilot-lint-").make_in(dir_of(target), create)
 }
 
 fn store(mut draft: &File, bytes: &[u8]) -> io::Result<()> {

@@ -16,11 +16,12 @@ pub use paths::{dir_of, join, path_in, relative, relative_string, to_slash};
 pub use unignored::Unignored;
 
 use crate::id::Id;
+use crate::json::Document;
 use crate::text::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
-/// As many as Linux follows.
+/// Linux follows this many links in one path.
 const MAX_LINKS: usize = 40;
 
 /// What stands at a path. A link is not followed.
@@ -44,7 +45,7 @@ pub enum PathKind {
     Dir,
     Special,
     Opaque,
-    /// By `..` or by a link.
+    /// The path leaves the repository, by `..` or by a link.
     Outside,
     Loop,
 }
@@ -67,7 +68,7 @@ pub enum ReadError {
     Failed(String),
 }
 
-pub trait Tree: Sync {
+pub trait Tree: Send + Sync {
     /// The disk, the index and a revision have the same root and paths, so caches tell them apart by this.
     fn id(&self) -> Id;
 
@@ -165,6 +166,11 @@ impl dyn Tree + '_ {
             (_, PathKind::Outside) => Err(ReadError::Outside),
             (_, PathKind::Loop) => Err(ReadError::Loop),
         }
+    }
+
+    /// None if the file cannot be read, or is too large to parse. The document may still have syntax errors.
+    pub fn read_json(&self, path: &Path) -> Option<Document> {
+        Document::parse(self.read(path).ok()?).ok()
     }
 
     /// Like `read`, for a file that may come from a submodule or an installed package.

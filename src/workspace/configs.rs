@@ -25,6 +25,12 @@ struct ConfigFile {
     has_project_settings: AtomicBool,
 }
 
+impl ConfigFile {
+    fn new(config: Result<Arc<Config>, String>) -> Arc<Self> {
+        Arc::new(Self { config, is_in_use: false.into(), has_project_settings: false.into() })
+    }
+}
+
 pub struct Configs {
     cwd: PathBuf,
     /// `--config`, which takes the place of all others.
@@ -41,11 +47,7 @@ impl Configs {
 
     pub fn choose(&mut self, tree: &dyn Tree, source: Arc<Source>) -> Result<Arc<Config>> {
         let config = self.read(tree, source).map_err(anyhow::Error::msg)?;
-        self.chosen = Some(Arc::new(ConfigFile {
-            config: Ok(config.clone()),
-            is_in_use: false.into(),
-            has_project_settings: false.into(),
-        }));
+        self.chosen = Some(ConfigFile::new(Ok(config.clone())));
         Ok(config)
     }
 
@@ -126,11 +128,7 @@ impl Configs {
         Some(self.files.get_or_insert_with(&(tree.id(), path.clone()), || {
             let name = tree::relative_string(&self.cwd, &tree.root().join(&path));
             let source = tree.read(&path).map_err(|error| format!("cannot read {name}: {error}"));
-            Arc::new(ConfigFile {
-                config: source.and_then(|source| self.read(tree, source)),
-                is_in_use: false.into(),
-                has_project_settings: false.into(),
-            })
+            ConfigFile::new(source.and_then(|source| self.read(tree, source)))
         }))
     }
 

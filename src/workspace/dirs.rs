@@ -6,13 +6,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
-use crate::json::Document;
-use crate::kind::{FileKind, PI_FILES, SETTINGS_FILE};
+use crate::kind::{FileKind, MODELS_FILE, PI_FILES, SETTINGS_FILE};
 use crate::pi::dirs::{self, PiDir};
 use crate::tree::{Tree, dir_of};
 
 /// Beside settings with pi's keys, one of these shows that a repository is itself an agent directory.
-const AGENT_DIR_SIGNS: [&str; 3] = ["models.json", "keybindings.json", "extensions"];
+const AGENT_DIR_SIGNS: [&str; 3] = [MODELS_FILE, "keybindings.json", "extensions"];
 
 impl Workspace {
     /// What pi uses a directory for. Only the path inside the tree counts, so the name of the clone does not matter.
@@ -37,7 +36,7 @@ impl Workspace {
 /// Its settings are always among them, since much can be wrong in the directory even when they are absent.
 pub fn files_in(dir: &Path, names: &[OsString]) -> Vec<PathBuf> {
     let mut files: Vec<_> = names.iter().map(|name| dir.join(name)).collect();
-    files.retain(|file| FileKind::from_path(file).is_some_and(FileKind::is_searched));
+    files.retain(|file| FileKind::searched(file).is_some());
     if !files.iter().any(|file| is_settings(file)) {
         files.push(dir.join(SETTINGS_FILE));
     }
@@ -82,7 +81,7 @@ fn has_user_settings(tree: &dyn Tree, dir: &Path) -> bool {
     if !has_usual_name && !is_repository_root {
         return false;
     }
-    let Some(settings) = tree.read(&settings_in(tree, dir)).ok().and_then(|source| Document::parse(source).ok()) else {
+    let Some(settings) = tree.read_json(&settings_in(tree, dir)) else {
         return false;
     };
     let has_sign = || tree.list_unsorted(dir).iter().any(|name| AGENT_DIR_SIGNS.iter().any(|sign| name == sign));

@@ -41,7 +41,7 @@ impl InForce {
             written: written.map(Value::to_json).filter(|written| *written != value),
             value,
             path: written.map(|written| workspace.display_path(&written.source().absolute_path())),
-            line: written.map(|written| written.source().position(written.member_span().start).line),
+            line: written.map(Value::line),
             retired: false,
         }
     }

@@ -61,7 +61,7 @@ impl Project {
         // Only a file that the user names may lead out of the repository.
         let read = match named {
             Some(_) => workspace.read_named(&absolute),
-            None => (&*target.tree as &dyn Tree).read(&target.path),
+            None => target.tree.read(&target.path),
         };
         let exists = !matches!(read, Err(ReadError::Missing));
         let is_required = match if_missing {
@@ -83,7 +83,7 @@ impl Project {
     fn from_only_user_file(workspace: Workspace) -> Result<Self> {
         let mut found = user_files(&workspace);
         if found.len() > 1 {
-            let paths = found.iter().map(|target| workspace.display_path(&target.absolute_path()));
+            let paths = found.iter().map(|target| target.display_path(&workspace));
             bail!("there are several user files here; choose {} with `--settings FILE`", either(paths));
         }
         let Some(target) = found.pop() else {
@@ -91,9 +91,8 @@ impl Project {
                 "there is no {PROJECT_SETTINGS} here; pass `--with-user` to see your own settings, {HOW_TO_GET_SETTINGS}"
             );
         };
-        let source = (&*target.tree as &dyn Tree).read(&target.path);
-        let source =
-            source.with_context(|| format!("cannot read {}", workspace.display_path(&target.absolute_path())))?;
+        let source = target.tree.read(&target.path);
+        let source = source.with_context(|| format!("cannot read {}", target.display_path(&workspace)))?;
         Self::new(workspace.into(), target, source, true)
     }
 
@@ -108,7 +107,7 @@ impl Project {
         let config = workspace.configs.for_file(&*target.tree, &target.path)?;
         let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
         let document = engine::parse(&target.job(&workspace, &config, None), text)
-            .with_context(|| format!("cannot read {}", workspace.display_path(&target.absolute_path())))?;
+            .with_context(|| format!("cannot read {}", target.display_path(&workspace)))?;
         Ok(Self { workspace, source, exists, document, target, config })
     }
 
@@ -139,7 +138,7 @@ impl Project {
     /// Whether pi trusts the project on this machine. None without `--with-user`, and where nothing needs trust.
     pub fn trust(&self) -> Option<Trust<'_>> {
         let user = self.workspace.options.user.as_ref()?;
-        let (tree, pi_dir) = (&*self.target.tree as &dyn Tree, dir_of(&self.target.path));
+        let (tree, pi_dir) = (&*self.target.tree, dir_of(&self.target.path));
         let project_dir = tree.root().join(dir_of(pi_dir));
         let real_dir = project_dir.canonicalize().unwrap_or(project_dir);
         let trust = Trust::new(&real_dir, user.trust.as_ref(), user.settings.as_ref().and_then(Document::object));
@@ -205,7 +204,7 @@ fn user_files(workspace: &Workspace) -> Vec<Target> {
     found.retain(|target| {
         FileKind::from_path(&target.path) == Some(FileKind::Settings)
             && target.pi_dir(workspace) == Some(PiDir::Agent)
-            && (&*target.tree as &dyn Tree).kind(&target.path) == PathKind::File
+            && target.tree.kind(&target.path) == PathKind::File
             && !workspace.configs.excludes(&*target.tree, &target.path)
     });
     found.sort_by_key(Target::absolute_path);

@@ -81,7 +81,7 @@ impl Runner<'_> {
     }
 
     pub fn cannot(&self, action: &str, target: &Target) -> String {
-        format!("cannot {action} {}", self.workspace.display_path(&target.absolute_path()))
+        format!("cannot {action} {}", target.display_path(self.workspace))
     }
 
     /// `source` is None where there is no file.
@@ -135,7 +135,7 @@ impl Runner<'_> {
             }
         };
         let mut lines = vec![
-            format!("{}: checked, because {}", workspace.display_path(&target.absolute_path()), target.origin.reason()),
+            format!("{}: checked, because {}", target.display_path(workspace), target.origin.reason()),
             format!("kind: {} of {owner}", job.kind.name()),
             format!("config: {config}"),
         ];

@@ -46,7 +46,7 @@ fn check_first(runner: &Runner, target: &Target) -> Result<FileResult> {
         result.withdraw_fixes();
     }
     if let Some(other) = harmed {
-        let (own, other) = (name(runner, target), name(runner, other));
+        let (own, other) = (target.display_path(runner.workspace), other.display_path(runner.workspace));
         result.notice = Some(format!("{own} is not fixed: {other} is the same file, and the fix would be wrong there"));
     }
     Ok(result)
@@ -61,7 +61,7 @@ fn check_sharer(runner: &Runner, sharer: &Target, first: &FileResult) -> Result<
     let mut result = runner.check(sharer, source, false)?;
     let mut fixes = result.findings.iter().filter_map(|finding| finding.fix.as_ref());
     if first.notice.is_none() && runner.fixer.is_some_and(|fixer| fixes.any(|fix| fix.safety <= fixer.options.safety)) {
-        let own = name(runner, sharer);
+        let own = sharer.display_path(runner.workspace);
         result.notice =
             Some(format!("{own} is not fixed: its file is shared; name it alone to fix it for this project"));
     }
@@ -88,8 +88,4 @@ fn harmed_by_fix<'t>(runner: &Runner, target: &'t Target, source: &Arc<Source>) 
         }
     }
     Ok(None)
-}
-
-fn name(runner: &Runner, target: &Target) -> String {
-    runner.workspace.display_path(&target.absolute_path())
 }

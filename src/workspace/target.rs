@@ -15,7 +15,7 @@ use crate::tree::{PathKind, ReadError, Tree, dir_of};
 /// A file to check, which has not been read yet.
 #[derive(Clone)]
 pub struct Target {
-    pub tree: Arc<dyn Tree + Send>,
+    pub tree: Arc<dyn Tree>,
     /// The path inside `tree`.
     pub path: PathBuf,
     pub origin: TargetOrigin,
@@ -57,7 +57,7 @@ impl TargetOrigin {
 }
 
 impl Target {
-    pub fn in_tree(tree: Arc<dyn Tree + Send>, path: &Path, origin: TargetOrigin) -> Self {
+    pub fn in_tree(tree: Arc<dyn Tree>, path: &Path, origin: TargetOrigin) -> Self {
         // Git writes `/` everywhere, and this gives each path the platform's own separator.
         Self { tree, path: path.components().collect(), origin, dir: None, input: None, sharers: Vec::new() }
     }
@@ -77,6 +77,11 @@ impl Target {
 
     pub fn absolute_path(&self) -> PathBuf {
         self.tree.root().join(&self.path)
+    }
+
+    /// The path as the user would type it here.
+    pub fn display_path(&self, workspace: &Workspace) -> String {
+        workspace.display_path(&self.absolute_path())
     }
 
     pub fn was_found(&self) -> bool {
@@ -146,13 +151,13 @@ impl Target {
 
     /// Whether it is in the agent directory that pi uses on this machine.
     fn is_live(&self, workspace: &Workspace) -> bool {
-        let is_pi_file = FileKind::from_path(&self.path).is_some_and(FileKind::is_searched);
+        let is_pi_file = FileKind::searched(&self.path).is_some();
         is_pi_file && workspace.user_file.as_deref().map(dir_of) == Some(dir_of(&self.absolute_path()))
     }
 
     /// Where the file really is, if links inside the repository lead to it.
     pub fn link_target(&self) -> Option<PathBuf> {
-        let (real, kind) = (&*self.tree as &dyn Tree).resolve(&self.path);
+        let (real, kind) = self.tree.resolve(&self.path);
         (kind == PathKind::File && real != self.path).then(|| self.tree.root().join(real))
     }
 }

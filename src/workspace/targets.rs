@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
 use super::search::Search;
@@ -31,7 +31,7 @@ impl PathArg {
                 let dir = path.ancestors().skip(1).find(|dir| workspace.pi_dir(tree, dir).is_some());
                 Self::Owner(dirs::settings_in(tree, dir.unwrap_or(tree::dir_of(path))))
             }
-            Some(kind) if kind.is_searched() => Self::File(path.into()),
+            _ if FileKind::searched(path).is_some() => Self::File(path.into()),
             _ if is_dir() => Self::Dir(path.into()),
             _ => Self::File(path.into()),
         }
@@ -121,10 +121,7 @@ impl Targets {
             let is_in_excluded_repository = target.tree.root() != tree.root() && is_excluded(target.tree.root());
             let is_left_out = is_in_excluded_repository || configs.excludes(&*target.tree, &target.path);
             if is_left_out {
-                log::debug!(
-                    "{}: skipped, because the config excludes it",
-                    workspace.display_path(&target.absolute_path())
-                );
+                log::debug!("{}: skipped, because the config excludes it", target.display_path(workspace));
             }
             is_left_out
         };
@@ -140,7 +137,7 @@ impl Targets {
     pub fn force_exclude(&mut self, workspace: &Workspace, has_scope: bool, is_review: bool) {
         self.list.retain_mut(|target| {
             let (tree, path) = (&*target.tree, &target.path);
-            let has_pi_name = FileKind::from_path(path).is_some_and(FileKind::is_searched);
+            let has_pi_name = FileKind::searched(path).is_some();
             let is_foreign = has_pi_name
                 && !has_scope
                 && target.pi_dir(workspace).is_none()
@@ -155,7 +152,7 @@ impl Targets {
             } else {
                 "the config excludes it"
             };
-            log::debug!("{}: skipped, because {reason}", workspace.display_path(&target.absolute_path()));
+            log::debug!("{}: skipped, because {reason}", target.display_path(workspace));
             false
         });
     }
@@ -205,7 +202,7 @@ fn input_target(workspace: &Workspace, input: &Input) -> Result<Target> {
     let PathArg::File(file) = PathArg::new(workspace, &*tree, &path, || false) else {
         bail!("stdin cannot stand for a monitor, a config or pi's state; save the file and name it instead");
     };
-    anyhow::ensure!(input.bytes.len() as u64 <= tree::MAX_FILE_BYTES, ReadError::TooLarge);
+    ensure!(input.bytes.len() as u64 <= tree::MAX_FILE_BYTES, ReadError::TooLarge);
     Ok(Target::in_tree(tree, &file, TargetOrigin::Input).with_input(&input.bytes))
 }
 

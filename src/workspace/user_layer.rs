@@ -35,7 +35,7 @@ impl Workspace {
     }
 
     fn read_if_present(&self, absolute: &Path) -> Result<Option<Document>> {
-        let kind = FileKind::from_path(absolute).filter(|kind| kind.is_searched()).unwrap_or(FileKind::Settings);
+        let kind = FileKind::searched(absolute).unwrap_or(FileKind::Settings);
         let document = match self.read_named(absolute) {
             Err(ReadError::Missing) => return Ok(None),
             read => read.map_err(anyhow::Error::from).and_then(|source| Ok(kind.parse(source)?)),

@@ -18,7 +18,7 @@ impl Manifest {
     pub const FILE_NAME: &str = "package.json";
 
     pub fn read(tree: &dyn Tree, dir: &Path) -> Option<Self> {
-        let document = Document::parse(tree.read(&dir.join(Self::FILE_NAME)).ok()?).ok()?;
+        let document = tree.read_json(&dir.join(Self::FILE_NAME))?;
         document.object().is_some().then_some(Self(document))
     }
 

@@ -15,7 +15,7 @@ use crate::tree::{self, PathKind, Tree};
 /// This computer's files, which only `--with-user` opens.
 pub struct Machine {
     /// Its root is that of the file system.
-    pub tree: Box<dyn Tree + Send>,
+    pub tree: Box<dyn Tree>,
     /// This and `agent_dir` are absolute.
     pub home: PathBuf,
     pub agent_dir: PathBuf,

@@ -39,7 +39,7 @@ fn check(job: &Job, dir: &Path, out: &mut Findings) {
 /// With `--with-user`, the real home directory is known. If `dir` is its `.pi`, pi is started there and reads the file.
 fn check_home(machine: &Machine, dir: &Path, out: &mut Findings) {
     let (home_pi, file) = (machine.home.join(".pi"), machine.home.join(PROJECT_SETTINGS));
-    let exists = machine.path_of(&file).is_some_and(|file| (&*machine.tree as &dyn Tree).kind(file) == PathKind::File);
+    let exists = machine.path_of(&file).is_some_and(|file| machine.tree.kind(file) == PathKind::File);
     if exists && home_pi != dir && home_pi != machine.agent_dir {
         let location = Location::from_path(&machine.home, Path::new(PROJECT_SETTINGS));
         out.at_location(location, quoted(PROJECT_SETTINGS), HOME_MESSAGE).help(HOME_HELP);

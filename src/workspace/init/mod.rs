@@ -16,7 +16,7 @@ use crate::engine;
 use crate::finding::{self, Finding};
 use crate::kind::CONFIG_FILE;
 use crate::rules::Context;
-use crate::rules::secrets::{credential_tracked, secret};
+use crate::rules::secrets::is_about_secret;
 use crate::source::write_back;
 use crate::text::Source;
 use crate::tree::Tree;
@@ -66,8 +66,7 @@ pub fn run(named: Option<&Path>, accept: bool) -> Result<InitResult> {
     if !existed || text != start.bytes() {
         write_back(&file, existed.then(|| start.bytes()), &text).with_context(|| format!("cannot write {name}"))?;
     }
-    let has_secret =
-        findings.iter().any(|finding| [secret::RULE.id, credential_tracked::RULE.id].contains(&finding.rule));
+    let has_secret = findings.iter().any(is_about_secret);
     Ok(InitResult { path: name, existed, findings: findings.len(), has_secret, other_projects })
 }
 

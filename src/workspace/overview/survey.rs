@@ -39,7 +39,7 @@ impl Survey {
         let mut targets = Targets::on_disk(workspace, paths, None);
         targets.sort_and_dedup();
         for missing in targets.list.extract_if(.., |target| !target.was_found() && !target.absolute_path().exists()) {
-            let path = workspace.display_path(&missing.absolute_path());
+            let path = missing.display_path(workspace);
             targets.errors.push(anyhow!("cannot read {path}: {}", ReadError::Missing));
         }
         let projects = parallel::map(&targets.list, |target| SurveyedProject::new(workspace, target, with_all));
@@ -60,14 +60,14 @@ impl SurveyedProject {
                 quoted.push(source.clone());
                 Project::new(workspace.clone(), target.clone(), source, true).and_then(|it| overview(&it, with_all))
             }
-            Ok(None) if (&*target.tree as &dyn Tree).kind(&target.path) == PathKind::Outside => {
+            Ok(None) if target.tree.kind(&target.path) == PathKind::Outside => {
                 Err(anyhow!("a link leads out of the repository, so the file is not read"))
             }
             Ok(None) => return None,
             Err(error) => Err(anyhow::Error::from(error).context("cannot read the file")),
         };
         quoted.extend(overview.iter().flat_map(|overview| overview.quoted.iter().cloned()));
-        Some(Self { path: workspace.display_path(&target.absolute_path()), overview, quoted })
+        Some(Self { path: target.display_path(workspace), overview, quoted })
     }
 }
 

@@ -69,7 +69,7 @@ impl Workspace {
         let mut replaced = Replaced { errors: targets.errors, ..Replaced::default() };
         for target in targets.list.iter().filter(|target| target.kind().holds_settings()) {
             if let Err(error) = replaced.search(self, target, replacement) {
-                let name = self.display_path(&target.absolute_path());
+                let name = target.display_path(self);
                 replaced.errors.push(error.context(format!("cannot read {name}")));
             }
         }
@@ -199,8 +199,7 @@ fn covers(outer: Span, inner: Span) -> bool {
 }
 
 fn doubt_about(cx: &Context, model: ModelRef) -> Option<&'static str> {
-    let has_provider = Provider::named(model.provider).is_some_and(|provider| !provider.is_retired)
-        || unknown_provider::is_declared(cx, model.provider);
+    let has_provider = Provider::current(model.provider).is_some() || unknown_provider::is_declared(cx, model.provider);
     match mentions::status(cx, model) {
         ModelStatus::Retired => Some("is retired, so pi cannot use it"),
         ModelStatus::OnlyInOlderPi => Some("is retired in the newest pi"),

@@ -29,7 +29,7 @@ impl<'a> Diagnostic<'a> {
         self.finding.rule
     }
 
-    /// The level, after the config has had its say.
+    /// The level, with any change that the config makes to it.
     pub fn severity(&self) -> Severity {
         self.finding.severity
     }
@@ -185,8 +185,8 @@ impl EditResolver {
     pub fn unmasked_edits(&mut self, fix: DiagnosticFix) -> Option<Vec<Edit>> {
         let source = &fix.diagnostic.finding.location.source;
         if self.0.as_ref().is_none_or(|last| last.source().id != source.id) {
-            let kind = FileKind::from_path(&source.path).filter(|kind| kind.is_searched());
-            self.0 = kind.unwrap_or(FileKind::Settings).parse(source.clone()).ok();
+            let kind = FileKind::searched(&source.path).unwrap_or(FileKind::Settings);
+            self.0 = kind.parse(source.clone()).ok();
         }
         Some(Batch::edits_of(self.0.as_ref()?, &fix.fix.patches))
     }

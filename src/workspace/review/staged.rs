@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::affected::{self, AffectedFiles};
 use crate::finding::Finding;
-use crate::rules::secrets::{credential_tracked, secret};
+use crate::rules::secrets::is_about_secret;
 use crate::secrets;
 use crate::source::git::{Changes, Snapshot};
 use crate::tree::{self, PathKind, ReadError, Tree};
@@ -43,8 +43,7 @@ impl Staged {
     /// Whether the finding is about a secret that a filter keeps out of the commit, as git-crypt does.
     pub fn keeps_secret(&self, finding: &Finding) -> bool {
         let stored = || self.index.filtered_blob(&self.tree().resolve(&finding.location.source.path).0);
-        [secret::RULE.id, credential_tracked::RULE.id].contains(&finding.rule)
-            && stored().is_some_and(|stored| secrets::credentials(&stored).is_empty())
+        is_about_secret(finding) && stored().is_some_and(|stored| secrets::credentials(&stored).is_empty())
     }
 
     pub fn affected_files(&self, workspace: &Workspace, head: &dyn Tree) -> AffectedFiles {

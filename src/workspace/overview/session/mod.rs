@@ -96,8 +96,7 @@ fn credential_name(source: CredentialSource) -> &'static str {
 }
 
 pub(super) fn locate(written: Value, workspace: &Workspace) -> String {
-    let source = written.source();
-    format!("{}:{}", short_path(&source.absolute_path(), workspace), source.position(written.member_span().start).line)
+    format!("{}:{}", short_path(&written.source().absolute_path(), workspace), written.line())
 }
 
 /// A file of the home directory is easier to recognise by `~` than by a path that climbs out of the project.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::json::Document;
 use crate::kind::CONFIG_FILE;
 use crate::pi::resources::Package;
 use crate::schema::Key;
@@ -64,10 +63,13 @@ impl Watched {
     fn add(&mut self, workspace: &Workspace, tree: &dyn Tree, dirs: BTreeSet<PathBuf>) {
         for dir in dirs.into_iter().filter(|dir| workspace.pi_dir(tree, dir).is_some()) {
             let settings = dirs::settings_in(tree, &dir);
-            if let Some(document) = tree.read(&settings).ok().and_then(|source| Document::parse(source).ok()) {
+            if let Some(document) = tree.read_json(&settings) {
                 let sources = document.object().into_iter().flat_map(Package::all).filter_map(|it| it.written.as_str());
                 self.packages.extend(sources.filter_map(|source| tree::join(&dir, source)));
-                self.dependencies.extend(Some(tree.resolve(&settings).0).into_iter().filter(|real| *real != settings));
+                let (real, _) = tree.resolve(&settings);
+                if real != settings {
+                    self.dependencies.insert(real);
+                }
             }
             if let Ok(config) = workspace.configs.for_file(tree, &settings) {
                 self.add_config(config);
