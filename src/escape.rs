@@ -7,18 +7,18 @@ use std::fmt::Write;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// Controls, line separators, and the marks that reorder text.
-fn acts(c: char) -> bool {
+/// Whether it is a control character, a line separator, or a mark that reorders text.
+fn is_dangerous(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Text that must stay within one line.
+/// Escapes text that must stay within one line.
 pub fn line(text: &str) -> Cow<'_, str> {
     escape(text, |_| false)
 }
 
-/// Text that may have lines and tabs of its own.
+/// Escapes text that may have lines and tabs of its own.
 pub fn lines(text: &str) -> Cow<'_, str> {
     escape(text, |rest| rest.starts_with(['\n', '\t']) || rest.starts_with("\r\n"))
 }
@@ -34,7 +34,7 @@ fn escape(text: &str, is_layout: impl Fn(&str) -> bool) -> Cow<'_, str> {
         let rest = &text[at..];
         // A runner takes `::` for a command at the start of a line, and `##[` anywhere.
         let is_command = (c == ':' && is_line_start && rest.starts_with("::")) || (c == '#' && rest.starts_with("##["));
-        if is_command || (acts(c) && !is_layout(rest)) {
+        if is_command || (is_dangerous(c) && !is_layout(rest)) {
             _ = write!(out, "{}\\u{:04x}", &text[done..at], u32::from(c));
             done = at + c.len_utf8();
         }
@@ -43,7 +43,7 @@ fn escape(text: &str, is_layout: impl Fn(&str) -> bool) -> Cow<'_, str> {
     if done == 0 { text.into() } else { (out + &text[done..]).into() }
 }
 
-/// For a cell of a table. Entities show as themselves, and start no link, mention or emphasis.
+/// Escapes a cell of a table. Entities show as themselves, and start no link, mention or emphasis.
 pub fn markdown(text: &str) -> String {
     let mut out = String::new();
     for c in line(text).chars() {
@@ -67,7 +67,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_would_act_is_escaped() {
+    fn only_controls_and_workflow_commands_are_escaped() {
         assert_eq!(line("a::b é\u{1b}[2J\n\u{202e}"), r"a::b é\u001b[2J\u000a\u202e");
         assert_eq!(lines("a\r\n\t ::error::x\rb ###[c]\n"), "a\r\n\t \\u003a:error::x\\u000db #\\u0023#[c]\n");
         assert_eq!(markdown("[a](b)|<i>"), "&#91;a&#93;(b)&#124;&#60;i&#62;");

@@ -13,14 +13,17 @@ pub fn all_of(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// A long series is cut short, since it may come from the user's file.
-fn series(items: impl IntoIterator<Item = impl Display>, last_joint: &str) -> String {
+fn series(items: impl IntoIterator<Item = impl Display>, last_separator: &str) -> String {
     const MAX_SHOWN: usize = 12;
     let mut items = items.into_iter();
     let mut shown: Vec<_> = items.by_ref().take(MAX_SHOWN).map(|item| item.to_string()).collect();
-    shown.extend(Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more")));
+    let rest = items.count();
+    if rest > 0 {
+        shown.push(format!("{rest} more"));
+    }
     match shown.split_last() {
         Some((last, [])) => last.clone(),
-        Some((last, others)) => others.join(", ") + last_joint + last,
+        Some((last, others)) => others.join(", ") + last_separator + last,
         None => String::new(),
     }
 }

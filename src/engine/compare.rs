@@ -26,7 +26,9 @@ pub fn compare(
         kept.append(&mut others);
     }
     if !head.job.kind.holds_settings() {
-        if let Some(root) = head.object().filter(|_| head.job.is_read_by_pi()) {
+        if let Some(root) = head.object()
+            && head.job.is_read_by_pi()
+        {
             let change = Change::Json { kind: head.job.kind, base: base.object(), head: root };
             kept.extend(review(&change, head.job.kind, base.job.config, base.job.options.today));
         }
@@ -49,7 +51,9 @@ pub fn changes(base: &Analysis, head: &Analysis) -> Vec<SettingChange> {
         let (earlier, later) = (old.settings().generation, new.settings().generation);
         for change in &mut changes {
             // A change without a pointer is in a monitor's file, which does not depend on the settings.
-            if let Some(loss) = head.loss().filter(|_| !change.pointer.is_empty()) {
+            if let Some(loss) = head.loss()
+                && !change.pointer.is_empty()
+            {
                 change.detail = Some(loss.into());
             } else if earlier != later && base.loss().is_none() && change.pointer.starts_with("/piStack/") {
                 change.detail.get_or_insert_with(|| format!("pi-stack went from {earlier} to {later}"));

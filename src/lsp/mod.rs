@@ -139,9 +139,12 @@ impl LanguageServer {
                 by_file.entry(cleared).or_default();
             }
             open.is_stale = false;
-            messages.extend(by_file.into_iter().map(|(file, all)| ((file == *uri).then_some(open.version), file, all)));
+            for (file, diagnostics) in by_file {
+                let version = (file == *uri).then_some(open.version);
+                messages.push((file, version, diagnostics));
+            }
         }
-        messages.into_iter().try_for_each(|(version, uri, diagnostics)| self.publish(uri, version, diagnostics))
+        messages.into_iter().try_for_each(|(uri, version, diagnostics)| self.publish(uri, version, diagnostics))
     }
 
     fn publish(&self, uri: Uri, version: Option<i32>, diagnostics: Vec<Diagnostic>) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Between `file:` URIs and paths.
+//! Converts between `file:` URIs and paths.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     let path = percent_decode_str(uri.0.strip_prefix("file://")?).decode_utf8().ok()?;
     // `/C:/project` names a drive.
     let path = if cfg!(windows) { path.strip_prefix('/')? } else { &path };
-    Some(PathBuf::from(path)).filter(|path| path.is_absolute())
+    Path::new(path).is_absolute().then(|| path.into())
 }
 
 pub fn from_path(absolute: &Path) -> Uri {

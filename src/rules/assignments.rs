@@ -144,7 +144,10 @@ fn monitor_settings(cx: &Context, may_load: bool) -> Assignment {
         _ => locate(cx, block.at("classifierModel"), &format!("{POINTER}/classifierModel")),
     };
     let thinking = block.at("classifierThinking");
-    let level = thinking.text().filter(|_| may_load).and_then(ThinkingLevel::from_name).unwrap_or(ThinkingLevel::Off);
+    let level = match thinking.text().and_then(ThinkingLevel::from_name) {
+        Some(level) if may_load => level,
+        _ => ThinkingLevel::Off,
+    };
     Assignment {
         consumer: Consumer::Monitors,
         model: expected.map(|expected| expected.model.into()),

@@ -19,7 +19,7 @@ use crate::tree::{self, Tree};
 pub struct Context<'a> {
     pub job: Job<'a>,
     pub document: &'a Document,
-    /// An object. It may have been read past a comment or a stray comma.
+    /// It is always an object, but the parser may have read past a comment or a stray comma to get it.
     pub root: Value<'a>,
     dir: &'a Path,
     validation: OnceCell<Validation<'a>>,
@@ -121,8 +121,8 @@ impl<'a> Context<'a> {
     /// The launch policy, if this file configures one and its extension loads.
     pub fn policy(&self) -> Option<&Policy<'a>> {
         let policy = self.policy.get_or_init(|| {
-            self.root.at("piStack.colonyPilot").filter(|_| self.job.scope == Scope::Project)?;
-            self.stack_extensions().may_load("colonyPilot").then(|| Box::new(self.certain_policy()))
+            let is_configured = self.job.scope == Scope::Project && self.root.at("piStack.colonyPilot").is_some();
+            (is_configured && self.stack_extensions().may_load("colonyPilot")).then(|| Box::new(self.certain_policy()))
         });
         policy.as_deref()
     }
@@ -168,8 +168,8 @@ impl<'a> Context<'a> {
     /// Every entry of the five lists that pi takes for a path, with what it finds there.
     pub fn path_entries(&self) -> &[PathEntry<'a>] {
         self.path_entries.get_or_init(|| {
-            let around = PathResolver::new(self.tree(), self.dir(), self.job.scope);
-            let mut entries = around.entries(self.root, &self.packages().local);
+            let resolver = PathResolver::new(self.tree(), self.dir(), self.job.scope);
+            let mut entries = resolver.entries(self.root, &self.packages().local);
             // The paths in a document's example lead nowhere, but a source without its prefix is wrong anywhere.
             entries.retain(|entry| !self.job.is_example() || matches!(entry.status, PathStatus::Remote(_)));
             entries

@@ -82,10 +82,11 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
     );
     let safe = repository.audited_fix(&text, Safety::Safe);
     let all = repository.audited_fix(&text, Safety::Unsafe);
+    let out: String = findings.iter().map(describe).collect();
     [
-        ("out", Some(findings.iter().map(describe).collect::<String>().into_bytes()).filter(|out| !out.is_empty())),
-        ("unsafe.json", Some(all).filter(|all| *all != safe)),
-        ("fixed.json", Some(safe).filter(|safe| *safe != text)),
+        ("out", (!out.is_empty()).then(|| out.into_bytes())),
+        ("unsafe.json", (all != safe).then_some(all)),
+        ("fixed.json", (safe != text).then_some(safe)),
     ]
 }
 

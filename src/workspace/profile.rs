@@ -57,8 +57,8 @@ impl Project {
         }
         let (before, keep_nothing) = (self.context(), Choices { kept: HashSet::new(), ..choices.clone() });
         let complete = profile::apply(profile, &keep_nothing, &self.document, before.settings())?;
-        let of_profile = self.context_after(&complete)?.certain_policy();
-        let problem = profile::refusal_of_mixture(&policy, &before.certain_policy(), &of_profile);
+        let profile_policy = self.context_after(&complete)?.certain_policy();
+        let problem = profile::refusal_of_mixture(&policy, &before.certain_policy(), &profile_policy);
         Ok(problem.map(Obstacle::KeptValuesConflict))
     }
 

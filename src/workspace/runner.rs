@@ -61,7 +61,9 @@ impl Runner<'_> {
         }
         result.is_input = target.origin == TargetOrigin::Input;
         // Only the input is needed later, and a run may read thousands of files.
-        result.source.take_if(|_| !result.is_input);
+        if !result.is_input {
+            result.source = None;
+        }
         vec![result]
     }
 

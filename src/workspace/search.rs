@@ -90,7 +90,10 @@ impl Search {
         let tree: &dyn Tree = &**disk;
         for dir in dirs::candidates(path) {
             let is_near = dir.starts_with(path) || path.parent() == Some(&dir);
-            let Some(pi_dir) = workspace.pi_dir(tree, &dir).filter(|_| is_near) else { continue };
+            if !is_near {
+                continue;
+            }
+            let Some(pi_dir) = workspace.pi_dir(tree, &dir) else { continue };
             for file in dirs::files_in(&dir, &tree.list(&dir)) {
                 self.targets.push(Target::in_tree(disk.clone(), &file, TargetOrigin::Expected).with_dir(pi_dir));
             }

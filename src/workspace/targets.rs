@@ -179,14 +179,18 @@ impl Targets {
             TargetOrigin::Named if is_fixing => target.link_target(),
             _ => None,
         };
-        let mut real_paths = Vec::new();
-        let is_linked = |target: &mut Target| link_target(target).map(|real| real_paths.push(real)).is_some();
-        let linked: Vec<_> = self.list.extract_if(.., is_linked).collect();
+        let mut linked = Vec::new();
+        for target in std::mem::take(&mut self.list) {
+            match link_target(&target) {
+                Some(real) => linked.push((real, target)),
+                None => self.list.push(target),
+            }
+        }
         if linked.is_empty() {
             return;
         }
         let mut positions: FxHashMap<_, _> = self.list.iter().map(Target::absolute_path).zip(0..).collect();
-        for (real, target) in real_paths.into_iter().zip(linked) {
+        for (real, target) in linked {
             let position = *positions.entry(real).or_insert(self.list.len());
             match self.list.get_mut(position) {
                 Some(first) => first.sharers.push(target),

@@ -98,7 +98,7 @@ fn npm_version(before: &str, after: &str) -> Option<Version> {
     let is_installed_by_project = directory.is_empty() || directory.matches("node_modules/").count() == 1;
     let entry = after.strip_prefix('"')?.trim_start().strip_prefix(':')?.trim_start().strip_prefix('{')?;
     let (_, version) = entry.split('}').next()?.split_once("\"version\"")?;
-    leading_version(version).filter(|_| is_installed_by_project)
+    if is_installed_by_project { leading_version(version) } else { None }
 }
 
 /// Reads the key of a package, which is `'NAME@1.2.3'`, or in older formats `/NAME@1.2.3` or `/NAME/1.2.3`.

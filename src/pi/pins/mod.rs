@@ -141,5 +141,6 @@ impl fmt::Debug for PinFinder {
 
 /// A file that git ignores differs between machines, so it does not count.
 fn read_manifest(tree: &dyn Tree, dir: &Path) -> Option<Manifest> {
-    Manifest::read(tree, dir).filter(|_| !tree.is_ignored(&dir.join(MANIFEST)))
+    let manifest = Manifest::read(tree, dir)?;
+    if tree.is_ignored(&dir.join(MANIFEST)) { None } else { Some(manifest) }
 }

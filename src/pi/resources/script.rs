@@ -58,7 +58,10 @@ impl DefaultExport {
         if has_usual_export(text) {
             return Self::Present;
         }
-        let Some(tokens) = tokens::tokenize(text).filter(|_| !text.trim().is_empty()) else { return Self::Unknown };
+        if text.trim().is_empty() {
+            return Self::Unknown;
+        }
+        let Some(tokens) = tokens::tokenize(text) else { return Self::Unknown };
         let (mut export, mut depth) = (Self::Absent, 0);
         for (index, token) in tokens.iter().enumerate() {
             let after = &tokens[index + 1..];

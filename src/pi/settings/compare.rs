@@ -171,7 +171,7 @@ impl<'a> Comparison<'a> {
     /// The setting for `key` in a block of either pi-stack version. `renamed` is the key's name in the other version.
     fn side(&self, block: Setting<'a>, key: &Key, renamed: Option<&Key>) -> Option<Setting<'a>> {
         let renamed = renamed.and_then(|renamed| block.member(renamed.name));
-        let own = block.member(key.name).filter(|_| key.is_known_to(block.generation));
+        let own = if key.is_known_to(block.generation) { block.member(key.name) } else { None };
         let is_meant = |renamed: &Setting| {
             let is_written = renamed.written().is_some() && own.is_some_and(|own| own.written().is_none());
             own.is_none() || (!self.is_version_known && block.generation == Generation::ModelGate && is_written)

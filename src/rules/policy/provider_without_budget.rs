@@ -27,8 +27,11 @@ fn check(cx: &Context, out: &mut Findings) {
     // Other rules report a budget that cannot block, and a file with no budget at all.
     let provider_of = |name: &str| name.split('/').next().unwrap_or_default().trim().to_lowercase();
     let mut covered: HashSet<_> = budgets.members().map(|(name, _)| provider_of(name)).collect();
+    if covered.is_empty() {
+        return;
+    }
     let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
-    let Some(blocker) = blockers.first().filter(|_| !covered.is_empty()) else { return };
+    let Some(blocker) = blockers.first() else { return };
     let policy = cx.certain_policy();
     for (provider, setting) in providers_in_use(&policy, blocker) {
         if covered.insert(provider_of(provider)) {

@@ -19,7 +19,10 @@ pub const RULE: Rule = Rule {
 
 fn check(_: &Job, root: Value, out: &mut Findings) {
     for provider in ProviderEntry::all(root) {
-        let Some(built_in) = provider.built_in().filter(|_| provider.fault.is_none()) else { continue };
+        if provider.fault.is_some() {
+            continue;
+        }
+        let Some(built_in) = provider.built_in() else { continue };
         let overrides = provider.written.get("modelOverrides");
         for model in provider.models() {
             let Some(replaced) = built_in.bundled_model(model.id) else { continue };

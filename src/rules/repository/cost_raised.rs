@@ -35,7 +35,7 @@ fn check(change: &Change, out: &mut Findings) {
         if is_new && is_in_settings(&before) {
             continue;
         }
-        let loss = loss.filter(|_| !is_new && is_in_settings(&after));
+        let loss = if !is_new && is_in_settings(&after) { loss } else { None };
         let mut help = Vec::from_iter(change.detail());
         let message = match change.effect {
             _ if change.direction() == Direction::Looser => change.headline(),

@@ -127,7 +127,10 @@ impl<'a> Context<'a> {
 
     /// Both layers, with all files of this machine. None without `--with-user`, or if pi does not read this file here.
     pub fn machine_setup(&self) -> Option<Setup<'a, 'a>> {
-        let machine = self.job.options.user.as_ref()?.machine.as_ref().filter(|_| self.job.is_in_place)?;
+        if !self.job.is_in_place {
+            return None;
+        }
+        let machine = self.job.options.user.as_ref()?.machine.as_ref()?;
         let root = machine.path_of(self.job.tree.root())?;
         let own = Layer { scope: self.job.scope, settings: Some(self.root), dir: root.join(self.dir()) };
         let mut layers = vec![own];

@@ -46,7 +46,7 @@ fn check(cx: &Context, out: &mut Findings) {
         };
         let message =
             format!("{} is {actual}{origin}, {relation} {expected} in the profile `{profile}`", code(drift.pin.name()));
-        let anchor = drift.anchor.filter(|_| drift.origin != Origin::User).unwrap_or(cx.root);
+        let anchor = if drift.origin == Origin::User { cx.root } else { drift.anchor.unwrap_or(cx.root) };
         let location = Location { pointer: drift.pin.pointer.clone(), ..anchor.into() };
         let finding = out.at_location(location, drift.actual.to_string(), message);
         if let Some(location) = drift.pin.location() {

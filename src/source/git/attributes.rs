@@ -49,15 +49,15 @@ impl Attributes {
 
 /// The files that apply to `path`, weakest first. Those outside the work tree count as if they were at its top.
 fn files_for(repository: &Repository, tree: &dyn Tree, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let [of_user, of_clone] = repository.attributes_outside().clone();
-    let mut files = vec![(FILE_NAME.into(), of_clone)];
+    let [from_user, from_clone] = repository.attributes_outside().clone();
+    let mut files = vec![(FILE_NAME.into(), from_clone)];
     for file in path.ancestors().skip(1).map(|dir| dir.join(FILE_NAME)) {
         if tree.entry(&file) == Entry::File {
             let text = tree.content(&file).unwrap_or_default();
             files.push((file, text));
         }
     }
-    files.push((FILE_NAME.into(), of_user));
+    files.push((FILE_NAME.into(), from_user));
     files.reverse();
     files
 }

@@ -1,12 +1,12 @@
 //! Which files differ between two snapshots. Directories with the same tree are not entered.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
 use super::Snapshot;
 use super::dir::GitNode;
-use super::snapshot::native;
+use super::snapshot::native_path;
 use crate::parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,11 @@ impl Snapshot {
         let mut level = vec![(PathBuf::new(), Some(&self.top), Some(&base.top))];
         while !level.is_empty() {
             level = parallel::map(&level, |pair| self.differing_inside(base, pair)).into_iter().flatten().collect();
-            level.iter().for_each(|(path, new, old)| note(&mut changes, path, *new, *old));
+            for (path, new, old) in &level {
+                if let Some(kind) = change_kind(*new, *old) {
+                    changes.insert(path.clone(), kind);
+                }
+            }
             level.retain(|(_, new, old)| [new, old].iter().any(|node| matches!(node, Some(GitNode::Dir(_)))));
         }
         changes
@@ -43,7 +47,7 @@ impl Snapshot {
         let gone = old.into_iter().flatten().filter(|(name, _)| new.is_none_or(|new| !new.contains_key(*name)));
         let all = ours.chain(gone.map(|(name, node)| (name, None, Some(node))));
         let differing = all.filter(|(_, new, old)| !are_same(*new, *old));
-        differing.map(|(name, new, old)| (dir.join(native(name)), new, old)).collect()
+        differing.map(|(name, new, old)| (dir.join(native_path(name)), new, old)).collect()
     }
 }
 
@@ -56,11 +60,11 @@ fn are_same(new: Option<&GitNode>, old: Option<&GitNode>) -> bool {
     }
 }
 
-fn note(changes: &mut Changes, path: &Path, new: Option<&GitNode>, old: Option<&GitNode>) {
-    let difference = match (new, old) {
-        (None | Some(GitNode::Dir(_)), None | Some(GitNode::Dir(_))) => return,
-        (Some(GitNode::File(_)), Some(GitNode::File(_))) => ChangeKind::Edited,
-        _ => ChangeKind::Replaced,
-    };
-    changes.insert(path.into(), difference);
+/// None where neither side has a file. The files inside a directory are compared one by one.
+fn change_kind(new: Option<&GitNode>, old: Option<&GitNode>) -> Option<ChangeKind> {
+    match (new, old) {
+        (None | Some(GitNode::Dir(_)), None | Some(GitNode::Dir(_))) => None,
+        (Some(GitNode::File(_)), Some(GitNode::File(_))) => Some(ChangeKind::Edited),
+        _ => Some(ChangeKind::Replaced),
+    }
 }

@@ -11,7 +11,7 @@ use gix::objs::{CommitRefIter, Kind};
 use rustc_hash::FxHashMap;
 
 use super::program::{git_command, output_of};
-use super::snapshot::native;
+use super::snapshot::native_path;
 use super::{ChangeKind, Repository, ask_git};
 
 pub struct Commit {
@@ -68,7 +68,7 @@ impl Repository {
                 bail!("git lists the changes in an unknown form");
             };
             let kind = if *status == b'M' { ChangeKind::Edited } else { ChangeKind::Replaced };
-            commits[current].paths.push((native(path), kind));
+            commits[current].paths.push((native_path(path), kind));
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ pub type Children = FxHashMap<BString, GitNode>;
 pub struct Dir {
     /// Its tree. The index remembers that until something below is staged; the object itself may not exist yet.
     pub id: Option<ObjectId>,
-    /// Where the index spells it out: its entries, and the length of the prefix that they share.
+    /// The range of its entries in the index, and the length of the prefix that they share.
     pub entries: Option<(Range<usize>, usize)>,
     pub children: OnceLock<Children>,
 }

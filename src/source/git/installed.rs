@@ -32,6 +32,6 @@ impl Snapshot {
         }
         let repository = Repository::at(&self.root().join(dir)).ok()?;
         let advice = || format!("the submodule {} lacks the commit {commit}; fetch it", tree::to_slash(dir));
-        self.noting(Self::commit(&repository, *commit).with_context(advice))
+        self.record_failure(Self::commit(&repository, *commit).with_context(advice))
     }
 }

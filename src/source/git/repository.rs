@@ -29,7 +29,7 @@ pub struct Repository {
 }
 
 /// Another owner's repository gets few slots for packs by default, and cannot be read once it has more.
-fn adjusted(options: gix::open::Options) -> gix::open::Options {
+fn adjust_options(options: gix::open::Options) -> gix::open::Options {
     options.object_store_slots(Default::default()).config_overrides(["core.useReplaceRefs=false"])
 }
 
@@ -47,7 +47,7 @@ impl Repository {
 
     /// The repository that git would use in `cwd`, under the variables that it sets for a hook.
     pub fn current(cwd: &Path) -> Result<Arc<Self>> {
-        let options = |options, _trust| adjusted(options);
+        let options = |options, _trust| adjust_options(options);
         let shared = ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, Default::default(), options)
             .map_err(|error| anyhow::anyhow!("cannot open a git repository here: {error}"))?;
         let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
@@ -58,7 +58,7 @@ impl Repository {
 
     /// The repository whose work tree starts at `root`, whatever the environment says.
     pub fn at(root: &Path) -> Result<Arc<Self>> {
-        let shared = ThreadSafeRepository::open_opts(root, adjusted(Default::default()))?;
+        let shared = ThreadSafeRepository::open_opts(root, adjust_options(Default::default()))?;
         Ok(Self::new(root, shared, None))
     }
 
@@ -71,7 +71,7 @@ impl Repository {
         self.local().common_dir().into()
     }
 
-    /// Relative to the current directory. Git has the last word, since it is git that will run them.
+    /// Relative to the current directory. We ask git, since it is git that will run the hooks.
     pub fn hooks_dir(&self) -> Result<PathBuf> {
         let answer =
             self.ask_git(&["rev-parse", "--git-path", "hooks"])?.context("git names no directory for hooks")?;
@@ -89,8 +89,8 @@ impl Repository {
     /// The text of the user's attributes, and of those of this clone.
     pub(super) fn attributes_outside(&self) -> &[Vec<u8>; 2] {
         self.attributes_outside.get_or_init(|| {
-            let of_clone = self.common_dir().join("info/attributes");
-            let files = [self.user_file("core.attributesFile", "attributes"), Some(of_clone)];
+            let from_clone = self.common_dir().join("info/attributes");
+            let files = [self.user_file("core.attributesFile", "attributes"), Some(from_clone)];
             files.map(|file| file.and_then(|file| fs::read(file).ok()).unwrap_or_default())
         })
     }
@@ -103,7 +103,8 @@ impl Repository {
 
     pub(super) fn index(&self) -> Result<State> {
         // Git resolves a relative name from the top of the work tree, wherever a hook has moved to since.
-        let named = env::var_os("GIT_INDEX_FILE").filter(|_| self.cwd.is_some()).map(|file| self.root.join(file));
+        let named =
+            if self.cwd.is_some() { env::var_os("GIT_INDEX_FILE").map(|file| self.root.join(file)) } else { None };
         if let Some(missing) = named.as_ref().filter(|file| !file.exists()) {
             bail!("GIT_INDEX_FILE names {}, which is not there", missing.display());
         }
@@ -111,17 +112,17 @@ impl Repository {
         // Git does not verify the checksum either, and doing so would double the time.
         match File::at_or_default(&file, self.shared.objects.object_hash(), true, Default::default()) {
             Ok(index) => Ok(index.into_parts().0),
-            // Not for any other failure: git would list what is left of a damaged index, without complaint.
-            Err(_) if self.cwd.is_some() && !self.holds(&file) => self.index_from_git(),
+            // Git is not asked after any other failure, because it would list what is left of a damaged index.
+            Err(_) if self.cwd.is_some() && !self.is_in_git_dir(&file) => self.index_from_git(),
             Err(error) => Err(error.into()),
         }
     }
 
-    fn holds(&self, file: &Path) -> bool {
+    fn is_in_git_dir(&self, file: &Path) -> bool {
         file.parent().and_then(|dir| dir.canonicalize().ok()) == self.shared.git_dir().canonicalize().ok()
     }
 
-    /// For a split index whose halves are in different directories.
+    /// Only git can read a split index whose halves are in different directories.
     fn index_from_git(&self) -> Result<State> {
         let listing =
             self.ask_git(&["ls-files", "--stage", "-z", "--full-name", "--", ":/"])?.context("git lists nothing")?;

@@ -49,7 +49,7 @@ impl Snapshot {
     pub fn head(repository: &Arc<Repository>) -> Self {
         let tree = repository.head_tree();
         let head = Self::new(repository, Dir::from_tree(tree.as_ref().ok().copied().flatten()), None);
-        head.noting(tree);
+        head.record_failure(tree);
         head
     }
 
@@ -70,7 +70,7 @@ impl Snapshot {
         self.failure.get().map_or(Ok(()), |failure| Err(anyhow!("{failure}")))
     }
 
-    pub(super) fn noting<T>(&self, result: Result<T>) -> Option<T> {
+    pub(super) fn record_failure<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.failure.set(format!("{error:#}"))).ok()
     }
 
@@ -81,9 +81,9 @@ impl Snapshot {
         for entry in index.entries() {
             let (path, is_link) = (entry.path(index), entry.mode == Mode::SYMLINK);
             if entry.mode == Mode::DIR {
-                paths.extend(self.paths_below(&native(path), &is_wanted));
+                paths.extend(self.paths_below(&native_path(path), &is_wanted));
             } else if is_wanted(path, is_link) {
-                paths.push((native(path), is_link));
+                paths.push((native_path(path), is_link));
             }
         }
         paths
@@ -96,7 +96,7 @@ impl Snapshot {
         while let Some((path, node)) = pending.pop() {
             let is_link = matches!(node, GitNode::Link(_));
             if let GitNode::Dir(dir) = node {
-                pending.extend(self.children(dir).iter().map(|(name, node)| (path.join(native(name)), node)));
+                pending.extend(self.children(dir).iter().map(|(name, node)| (path.join(native_path(name)), node)));
             } else if is_wanted(path.as_os_str().as_encoded_bytes(), is_link) {
                 paths.push((path, is_link));
             }
@@ -109,7 +109,7 @@ impl Snapshot {
             (Some(index), Some((range, prefix)), _) => children_in_index(index, range, prefix),
             (_, _, Some(id)) => {
                 let tree = self.repository.object(Kind::Tree, id);
-                self.noting(tree.and_then(|bytes| children_in_tree(&bytes, id.kind()))).unwrap_or_default()
+                self.record_failure(tree.and_then(|bytes| children_in_tree(&bytes, id.kind()))).unwrap_or_default()
             }
             _ => Children::default(),
         })
@@ -151,7 +151,7 @@ impl Snapshot {
     }
 }
 
-pub(super) fn native(path: &[u8]) -> PathBuf {
+pub(super) fn native_path(path: &[u8]) -> PathBuf {
     path.to_path_lossy().into_owned()
 }
 
@@ -169,7 +169,7 @@ impl Tree for Snapshot {
             None => Entry::Missing,
             Some(GitNode::File(_) | GitNode::Unmerged) => Entry::File,
             Some(GitNode::Dir(_)) => Entry::Dir,
-            Some(GitNode::Link(id)) => self.blob(*id).map_or(Entry::Opaque, |target| Entry::Link(native(&target))),
+            Some(GitNode::Link(id)) => self.blob(*id).map_or(Entry::Opaque, |target| Entry::Link(native_path(&target))),
             Some(GitNode::Submodule(_)) => Entry::Opaque,
         }
     }
@@ -190,7 +190,7 @@ impl Tree for Snapshot {
 
     fn names(&self, dir: &Path) -> Vec<OsString> {
         let Some(GitNode::Dir(dir)) = self.node(dir) else { return Vec::new() };
-        self.children(dir).keys().map(|name| native(name).into()).collect()
+        self.children(dir).keys().map(|name| native_path(name).into()).collect()
     }
 
     fn ignore_cache(&self) -> Option<&IgnoreCache> {

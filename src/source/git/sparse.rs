@@ -24,7 +24,10 @@ pub fn may_be_sparse(root: &Path) -> bool {
 impl Snapshot {
     /// Whether the index has the file, or something in the directory, and git leaves it off the disk on purpose.
     pub fn is_outside_checkout(&self, path: &Path) -> bool {
-        let Some(index) = self.index.as_ref().filter(|_| self.is_tracked(path)) else { return false };
+        let Some(index) = &self.index else { return false };
+        if !self.is_tracked(path) {
+            return false;
+        }
         let is_skipped = |entry: &Entry| entry.flags.contains(Flags::SKIP_WORKTREE);
         let name = tree::to_slash(path);
         if let Some(file) = index.entry_by_path(name.as_bytes().as_bstr()) {

@@ -1,4 +1,4 @@
-//! The text of a first `pilot-lint.toml`: what the projects already keep to.
+//! The text of a first `pilot-lint.toml`: the rules that the projects already follow.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -44,7 +44,7 @@ pub fn policy(files: &[Context]) -> String {
         + "[rules]\n# off, note, warning or error. See `pilot-lint rules`.\n# package-unpinned = \"warning\"\n"
 }
 
-/// The built-in profiles that every project matches, less those that hold by default or that another one implies.
+/// The built-in profiles that every project matches, without those that hold by default or that another one implies.
 fn profiles(projects: &[&Context]) -> Vec<String> {
     let Some(generation) = projects.first().map(|cx| cx.settings().generation) else { return Vec::new() };
     let fits = |profile: &Profile, settings| profile::drift([profile], settings).is_empty();
@@ -75,7 +75,9 @@ fn providers(files: &[Context]) -> Vec<String> {
     let implied: Vec<_> = files.iter().flat_map(|cx| allowed_providers::outside(cx, &known)).collect();
     names.extend(implied.into_iter().map(|found| found.provider));
     let mut mask = secrets::Mask::default();
-    files.iter().for_each(|cx| mask.learn(cx.document.source()));
+    for cx in files {
+        mask.learn(cx.document.source());
+    }
     let is_usable = names.iter().all(|name| is_provider_id(name) && mask.text(name) == name.as_str());
     if is_usable { names.into_iter().collect() } else { Vec::new() }
 }

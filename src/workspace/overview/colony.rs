@@ -117,6 +117,7 @@ fn roles(cx: &Context, policy: &Policy) -> Vec<RoleRow> {
     let row = |role| {
         let assigned = role_models.get(role);
         let setting = assigned.and_then(|assigned| policy.origin_of(role, assigned.source));
+        let providers = if models.is_on { models.providers(Some(role)) } else { &[] };
         RoleRow {
             role,
             model: assigned.map(|assigned| assigned.model.into()),
@@ -126,12 +127,7 @@ fn roles(cx: &Context, policy: &Policy) -> Vec<RoleRow> {
             gated: gated.contains(&role),
             retired: assigned.is_some_and(|assigned| is_retired(cx, assigned.model)),
             must_be_named: models.is_on && models.must_be_named(role),
-            providers: models
-                .providers(Some(role))
-                .iter()
-                .filter(|_| models.is_on)
-                .map(|name| name.to_string())
-                .collect(),
+            providers: providers.iter().map(|name| name.to_string()).collect(),
         }
     };
     ColonyRole::ALL.map(row).into()
@@ -145,7 +141,7 @@ fn sections(policy: &Policy, workspace: &Workspace) -> Vec<Section> {
         keys: keys.into_iter().map(|setting| (setting.key, InForce::new(setting, workspace))).collect(),
     };
     // The keys that are named, and then whatever else of the block changes the answer.
-    let of_block = |name, is_on, block: Setting, names: &[&str], if_written: &[&str]| {
+    let block_section = |name, is_on, block: Setting, names: &[&str], if_written: &[&str]| {
         let written = if_written.iter().map(|name| block.at(name)).filter(|setting| setting.written().is_some());
         section(name, is_on, ["enabled"].iter().chain(names).map(|name| block.at(name)).chain(written).collect())
     };
@@ -153,14 +149,14 @@ fn sections(policy: &Policy, workspace: &Workspace) -> Vec<Section> {
     let gate_keys = [gate.switch()].into_iter().chain(gate.models()).chain([gate.triggers(), gate.scout_trigger()]);
     let retention = policy.settings.at("piStack.colonyPilot.candidateRetention");
     vec![
-        of_block(
+        block_section(
             "preflight",
             preflight.is_on,
             preflight.block,
             &["requiredExecutables"],
             &["enforceOnAntColonyTool", "requireColonyCapabilities"],
         ),
-        of_block(
+        block_section(
             "models",
             models.is_on,
             models.block,
@@ -168,15 +164,15 @@ fn sections(policy: &Policy, workspace: &Workspace) -> Vec<Section> {
             &["requireExplicitRoleModels"],
         ),
         section("gate", models.is_on && gate.is_on, gate_keys.collect()),
-        of_block(
+        block_section(
             "budget",
             budget.is_on,
             budget.block,
             &["defaultMaxCostUsd", "minMaxCostUsd", "hardCapUsd"],
             &["enforceOnAntColonyTool", "requireMaxCost", "autoInjectMaxCost", "enforceProviderBudgetBlock"],
         ),
-        of_block("delivery", delivery.is_on, delivery.block, &["mode"], &[]),
-        of_block("retention", retention.at("enabled").flag(), retention, &["maxEntries", "maxAgeDays"], &[]),
+        block_section("delivery", delivery.is_on, delivery.block, &["mode"], &[]),
+        block_section("retention", retention.at("enabled").flag(), retention, &["maxEntries", "maxAgeDays"], &[]),
     ]
 }
 

@@ -11,7 +11,7 @@ use crate::parallel;
 use crate::pi::dirs::PiDir;
 use crate::stack::Launch;
 use crate::text::Source;
-use crate::tree::{PathKind, ReadError, Tree};
+use crate::tree::{PathKind, ReadError};
 use crate::workspace::Workspace;
 use crate::workspace::launch::launch_policy;
 use crate::workspace::project::Project;

@@ -74,11 +74,13 @@ impl Workspace {
             }
         }
         if !is_dry_run {
-            replaced.files.retain(|file| {
+            for file in std::mem::take(&mut replaced.files) {
                 let name = self.display_path(&file.source.absolute_path());
-                let written = file.write().with_context(|| format!("cannot write {name}"));
-                written.map_err(|error| replaced.errors.push(error)).is_ok()
-            });
+                match file.write() {
+                    Ok(()) => replaced.files.push(file),
+                    Err(error) => replaced.errors.push(error.context(format!("cannot write {name}"))),
+                }
+            }
         }
         replaced
     }

@@ -117,7 +117,10 @@ impl Moves {
 
 impl Unpaired {
     fn read(workspace: &Workspace, tree: &dyn Tree, path: &Path) -> Option<Self> {
-        let source = tree.read(path).ok().filter(|_| !workspace.configs.excludes(tree, path))?;
+        let source = tree.read(path).ok()?;
+        if workspace.configs.excludes(tree, path) {
+            return None;
+        }
         let words = source.bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let words = words.map(<[u8]>::to_vec).collect();
         let is_config = path.ends_with(CONFIG_FILE);

@@ -62,7 +62,7 @@ pub fn unused_files(project: &Project, cx: &Context) -> Vec<String> {
     let user = cx.job.options.user.as_ref();
     let settings = user.and_then(|user| user.settings.as_ref());
     let dropped_settings = settings.filter(|file| file.object().is_none() && !file.source().bytes().is_empty());
-    let dropped_models = cx.catalog().file().filter(|_| cx.catalog().is_file_dropped());
+    let dropped_models = if cx.catalog().is_file_dropped() { cx.catalog().file() } else { None };
     for file in dropped_settings.into_iter().chain(dropped_models) {
         let path = short_path(&file.source().absolute_path(), workspace);
         notes.push(format!("pi ignores {path}, because it is invalid. `pilot-lint {path}` says why."));

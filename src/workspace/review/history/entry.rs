@@ -29,7 +29,10 @@ impl LogEntry {
     pub fn from_setting(path: &Path, change: SettingChange) -> Option<Self> {
         let SettingChange { pointer, before, after, direction, headline, detail, locations, .. } = change;
         // A monitor's file is not JSON, so a change in it has no pointer.
-        let monitor_file = locations[1].as_ref().filter(|_| pointer.is_empty()).map(|it| it.source.path.as_path());
+        let monitor_file = match &locations {
+            [_, Some(new)] if pointer.is_empty() => Some(new.source.path.as_path()),
+            _ => None,
+        };
         if direction == Direction::Different && monitor_file.is_none() && !is_guard_or_model(&pointer) {
             return None;
         }

@@ -82,7 +82,7 @@ struct CommitReader<'a> {
 }
 
 impl CommitReader<'_> {
-    /// A merge answers only for what none of the merged branches did, such as undoing the work of one of them.
+    /// A merge is listed only for what none of the merged branches did, such as undoing the work of one of them.
     fn changes_of(&self, commit: &Commit) -> Result<RevisionChanges> {
         let mut own = RevisionChanges::default();
         if self.touched.is_empty() {
