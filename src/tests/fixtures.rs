@@ -9,11 +9,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use textwrap::core::display_width;
+
 use super::rule_examples::repository_of_kind;
 use crate::finding::{Finding, Safety};
 use crate::kind::FileKind;
 use crate::pi::settings::Scope;
 use crate::rules::{self, Check, Rule};
+
+/// A longer headline would wrap in a terminal. Detail belongs in the help.
+const MAX_HEADLINE_WIDTH: usize = 100;
 
 /// The other rules look at more than one text, and have tests of the built program.
 fn checked_rules() -> impl Iterator<Item = &'static Rule> {
@@ -80,6 +85,10 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
         "{}",
         case.display()
     );
+    for finding in &findings {
+        let headline = format!("{}[{}]: {}", finding.severity.name(), finding.rule, finding.message);
+        assert!(display_width(&headline) <= MAX_HEADLINE_WIDTH, "{}: too long: {headline}", case.display());
+    }
     let safe = repository.audited_fix(&text, Safety::Safe);
     let all = repository.audited_fix(&text, Safety::Unsafe);
     let out: String = findings.iter().map(describe).collect();

@@ -13,12 +13,22 @@ use crate::rules::providers::models_file_unread;
 use crate::rules::{self, Check, ConfigContext, Rule};
 use crate::tree::Tree;
 
+/// `pilot-lint rules` prints a summary beside the id and the level.
+const MAX_SUMMARY_LENGTH: usize = 78;
+
 #[test]
 fn each_bad_example_is_reported_and_each_good_one_is_not() {
     for rule in rules::ALL {
         let is_reported = |example| findings(rule, example).iter().any(|finding| finding.rule == rule.id);
         assert!(is_reported(rule.bad), "{}: the bad example passes", rule.id);
         assert!(!is_reported(rule.good), "{}: the good example fails", rule.id);
+    }
+}
+
+#[test]
+fn each_summary_is_short() {
+    for rule in rules::ALL {
+        assert!(rule.summary.len() <= MAX_SUMMARY_LENGTH, "{}: {}", rule.id, rule.summary);
     }
 }
 

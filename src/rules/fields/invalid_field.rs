@@ -8,7 +8,7 @@ use crate::schema::{MCP_ROOT, MODELS_ROOT, SchemaViolation, Validation, Violatio
 pub const RULE: Rule = Rule {
     id: "invalid-field",
     severity: Severity::Error,
-    summary: "one field of `models.json` or `mcp.json` is invalid, so pi ignores the whole file",
+    summary: "an invalid field makes pi ignore all of `models.json` or `mcp.json`",
     why: "pi validates `models.json`. If one field has the wrong type, is out of range or is missing, pi prints a \
           warning and starts without any provider in the file. It then uses another model, and a built-in provider \
           that the file sends through a proxy talks to its vendor again. pi ignores `mcp.json` if `mcpServers` is \

@@ -11,7 +11,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "variable-kept-as-text",
     severity: Severity::Warning,
-    summary: "a variable stands where pi does not expand it, or in a form that pi does not know",
+    summary: "pi does not expand a variable in this place, or in this form",
     why: "pi expands `$NAME` and `${NAME}` in `apiKey`, `headers`, `env` and `oauth.clientSecret`, and nowhere else. \
           In `baseUrl`, and in a server's `url`, `command`, `args` and `cwd`, they stay as text. The forms of other \
           programs, such as `{env:NAME}`, `${env:NAME}` and `${NAME:-default}`, stay as text everywhere.",

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "wrong-scope",
     severity: Severity::Error,
-    summary: "a key is in the project file but is read only from the user file, or the reverse",
+    summary: "a key of the user file is in the project file, or the reverse",
     why: "pi reads a few keys only from the user file, so that a repository cannot set them. Most of pi-stack reads \
           only the project file, so a colony's budget in the user file limits nothing.",
     evidence: "pi: SettingsManager's getters; pi-stack: each extension's settings reader",

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "server-left-on",
     severity: Severity::Warning,
-    summary: "another program's key is meant to switch off a server or its tools, and pi ignores it",
+    summary: "pi ignores a key that is meant to switch off a server or its tools",
     why: "pi starts a server unless it has `\"enabled\": false`, and hides a tool only through `toolExposure`. It \
           silently ignores `disabled`, `excludeTools` and their like. pi-mcp-adapter does read them, so a file that \
           is written for it is not reported.",

@@ -8,7 +8,7 @@ use crate::words::counted;
 pub const RULE: Rule = Rule {
     id: "lost-on-upgrade",
     severity: Severity::Note,
-    summary: "the file works with the older pi in use, but the newest pi lacks one of its models or keys",
+    summary: "a model or key works with the pi in use, but the newest pi lacks it",
     why: "Nothing is wrong today. After an upgrade, pi silently starts another model or ignores the key. One note \
           lists all that the file will lose. Our list of past models is not complete, so it also names a model that \
           we have never seen, which the older pi may have.",

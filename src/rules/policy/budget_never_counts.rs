@@ -48,10 +48,9 @@ fn check_name(cx: &Context, budget: &ProviderBudget, out: &mut Findings) {
             (format!("{} is read as an account", quoted(id)), format!("add `\"model\": {}` to it", quoted(id)))
         }
         // `stack-key-too-new` reports a `model` key under 0.7.
-        (Some(BudgetFault::SlashInProvider), _) if written.get("model").is_none() => (
-            "pi-stack 0.7 reads its whole name as a provider".into(),
-            "name only the provider, or use pi-stack 0.8".into(),
-        ),
+        (Some(BudgetFault::SlashInProvider), _) if written.get("model").is_none() => {
+            ("pi-stack 0.7 reads its name as a provider".into(), "name only the provider, or use pi-stack 0.8".into())
+        }
         // The rules about models check a `model` key.
         (None, Coverage::Model(id)) if written.get("model").is_none() && !cx.job.is_example() => {
             let state = match mentions::status(cx, ModelRef { provider: &budget.provider, id }) {

@@ -5,7 +5,7 @@ use crate::schema::thinking::ThinkingLevel;
 pub const RULE: Rule = Rule {
     id: "built-in-model-replaced",
     severity: Severity::Warning,
-    summary: "a model in `models` replaces a built-in one, and loses its price or its thinking",
+    summary: "a custom model replaces a built-in one, and loses its price or thinking",
     why: "A definition with the id of a built-in model replaces that model completely. Each field that it leaves out \
           gets a plain default: a price of 0, no thinking and no images. With a price of 0, pi reports no cost, and \
           no budget counts the model. An entry in `modelOverrides` changes only the fields that it names.",

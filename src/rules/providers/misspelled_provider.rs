@@ -6,7 +6,7 @@ use crate::schema::spelling::{self, Misspelling};
 pub const RULE: Rule = Rule {
     id: "misspelled-provider",
     severity: Severity::Warning,
-    summary: "an entry in `models.json` misses the built-in provider that it is meant to change",
+    summary: "an entry in `models.json` misspells the name of a built-in provider",
     why: "Names of providers must match exactly. `Anthropic` is a new provider with no models, so a proxy or a key \
           that is set for it is never used, and requests still go to the vendor.",
     evidence: "pi: ModelRuntime",

@@ -10,7 +10,7 @@ use crate::schema::{Code, ROOT};
 pub const RULE: Rule = Rule {
     id: "new-remote-code",
     severity: Severity::Note,
-    summary: "a change adds a remote package, a command that pi will run, or a server that it will talk to",
+    summary: "a change adds a remote package, a command that pi runs, or a server",
     why: "pi installs a project's packages and runs its commands with the permissions of the person who starts it. \
           That code is not visible in the diff. `--staged` and `--since` report each package or command that the \
           base revision did not have. A different version of a package counts too. So does each new \

@@ -7,7 +7,7 @@ use crate::text::{BOM, Edit, Span};
 pub const RULE: Rule = Rule {
     id: "byte-order-mark",
     severity: Severity::Error,
-    summary: "the file starts with a byte-order mark, which pi-stack and older versions of pi cannot read",
+    summary: "the file has a byte-order mark, which pi-stack and an older pi cannot read",
     why: "A byte-order mark is an invisible character that some editors put at the start of a file. pi skips it \
           since version 0.84.3. pi-stack does not, and treats the file as empty: every `piStack` setting gets its \
           default, and the budget policy is off.",

@@ -111,7 +111,7 @@ fn check_unseen_pattern(cx: &Context, reference: &Reference, out: &mut Findings)
         return;
     }
     if pattern.is_glob() && allowed.may_match_at(model.provider) {
-        let message = "cannot check this entry against `allowed-models`: what it selects is not known".into();
+        let message = "cannot tell whether this entry selects only models in `allowed-models`".into();
         report(cx, reference.location.clone(), &reference.text, message, out).severity(Severity::Warning);
     } else {
         report_named(cx, reference, model, out);
@@ -139,9 +139,11 @@ fn check_built_in_classifier(cx: &Context, out: &mut Findings) {
         && cx.monitors().sources.len() < MONITORS.len()
         && cx.stack_extensions().may_load("monitorProviderPatch")
     {
-        let message = format!("monitors get {}, which is not in `allowed-models`", expected.model);
-        report(cx, written.into(), expected.model, message, out)
-            .help("pi-stack 0.7 chooses it for this provider; set `piStack.monitorProviderPatch.classifierModel`");
+        let message = format!("monitors get {}, which is not allowed", expected.model);
+        report(cx, written.into(), expected.model, message, out).help(
+            "pi-stack 0.7 chooses it for this provider; set `piStack.monitorProviderPatch.classifierModel` \
+                   to a model in `allowed-models`",
+        );
     }
 }
 

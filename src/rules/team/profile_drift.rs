@@ -1,5 +1,5 @@
 use crate::pi::settings::Origin;
-use crate::pi::settings::compare::Direction;
+use crate::pi::settings::compare::{self, Direction};
 use crate::rules::changes;
 use crate::rules::prelude::*;
 use crate::stack::profile;
@@ -41,11 +41,11 @@ fn check(cx: &Context, out: &mut Findings) {
             _ => "",
         };
         let relation = match drift.direction {
-            Direction::Different => "but it is".into(),
-            direction => format!("which is {} than", direction.name()),
+            Direction::Different => "differs from".into(),
+            direction => format!("is {} than in", direction.name()),
         };
-        let message =
-            format!("{} is {actual}{origin}, {relation} {expected} in the profile `{profile}`", code(drift.pin.name()));
+        let message = format!("{} {relation} the profile `{profile}`", code(short_name(&drift.pin.pointer)));
+        let values = format!("it is {actual}{origin}, and in the profile it is {expected}");
         let anchor = if drift.origin == Origin::User { cx.root } else { drift.anchor.unwrap_or(cx.root) };
         let location = Location { pointer: drift.pin.pointer.clone(), ..anchor.into() };
         let finding = out.at_location(location, drift.actual.to_string(), message);
@@ -53,9 +53,15 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.related(location, "the profile's value");
         }
         if drift.direction == Direction::Stricter {
-            finding.severity(Severity::Note);
+            finding.severity(Severity::Note).help(values);
         } else {
-            finding.help("write the profile's value, or adopt all of it with `pilot-lint profile apply`");
+            finding.help(format!("{values}; write that, or run `pilot-lint profile apply`"));
         }
     }
+}
+
+/// The key and the block that holds it. The full name of a policy's key would fill the headline.
+fn short_name(pointer: &str) -> String {
+    let start = pointer.rmatch_indices('/').nth(1).map_or(0, |(slash, _)| slash);
+    compare::name(&pointer[start..])
 }
