@@ -105,17 +105,17 @@ fn links_that_leave_or_loop_are_reported_and_never_opened() {
     let outside = sandbox.home.join("settings.json");
     std::fs::write(&outside, BAD).unwrap();
     sandbox.prepare(
-        "mkdir -p absolute/.pi dangling/.pi file/.pi linked git/.pi loop/.pi
+        "mkdir -p absolute/.pi dangling/.pi file/.pi foreign git/.pi loop/.pi
          ln -s $HOME/settings.json absolute/.pi/settings.json
          ln -s nothing dangling/.pi/settings.json
          ln -s ../../../home/settings.json file/.pi/settings.json
-         ln -s ../../home linked/.pi
+         ln -s ../../home foreign/.pi
          ln -s ../../.git/config git/.pi/settings.json
          ln -s settings.json loop/.pi/settings.json
          ln -s /usr/bin/env pi
          git add .",
     );
-    let links = ["absolute/.pi/settings.json", "dangling/.pi/settings.json", "file/.pi/settings.json", "linked/.pi"];
+    let links = ["absolute/.pi/settings.json", "dangling/.pi/settings.json", "file/.pi/settings.json", "foreign/.pi"];
     let links = links.iter().chain(&["git/.pi/settings.json", "loop/.pi/settings.json"]);
     let expected: Vec<_> = links.map(|link| format!("{link} link-not-followed")).collect();
     for args in [&[][..], &["--staged"], &["--fix"]] {
