@@ -40,7 +40,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "REV", help_heading = "Git")]
     since: Option<String>,
 
-    /// Approve the change: looser guards and higher costs are shown, but do not fail [env: PILOT_LINT_ALLOW_LOOSENED=1]
+    /// Approve the change: looser guards and higher costs become notes [env: PILOT_LINT_ALLOW_LOOSENED=1]
     #[arg(long, help_heading = "Git")]
     allow_loosened: bool,
 

@@ -10,8 +10,7 @@ use crate::workspace::init::{self, InitResult};
 
 #[derive(clap::Args)]
 pub struct InitArgs {
-    /// Record today's findings as ignores, each bound to its value, so that only new ones are reported.
-    /// They are added to a config that is already there
+    /// Add an ignore for each current finding, so that only new ones are reported; the config may already exist
     #[arg(long)]
     accept: bool,
 

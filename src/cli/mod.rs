@@ -66,13 +66,13 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Lint settings files; this is also what runs without a command
+    /// Check settings, models.json and mcp.json; this is also what runs without a command
     Check(check::CheckArgs),
-    /// Show what pi will do here: the model that starts and why, and the values in force
+    /// Show what pi will do here: the model that starts, what loads, and the values in force
     Show(show::ShowArgs),
     /// Say whether pi-stack would allow a colony launch, and what to change if not
     Launch(launch::LaunchArgs),
-    /// Compare the settings with a baseline, or adopt it
+    /// Compare the settings with a profile (a set of recommended values), or apply one
     #[command(subcommand)]
     Profile(profile::ProfileCommand),
     /// List the changes to guards and models in git history
@@ -91,7 +91,7 @@ enum Command {
     Rules(manual::FormatArgs),
     /// Print a JSON Schema of the settings, for editors
     Schema,
-    /// Serve findings, fixes and hover to an editor, over stdin and stdout
+    /// Run a language server for an editor, over stdin and stdout
     Lsp(lsp::LspArgs),
     /// Print a completion script for a shell
     Completions(manual::CompletionsArgs),

@@ -9,15 +9,15 @@ use crate::workspace::WorkspaceOptions;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Runtime")]
 pub struct RuntimeArgs {
-    /// Also read this machine's user settings and models.json, and check the layers together
+    /// Also read your own pi files on this machine, and check them together with the project's
     #[arg(long)]
     with_user: bool,
 
-    /// The pi to check for [default: from the config or package.json, else the newest]
+    /// The version of pi [default: from the config, package.json or a lockfile, else the newest]
     #[arg(long, value_name = "X.Y.Z")]
     pi_version: Option<Version>,
 
-    /// The pi-stack to check for [default: from `packages` or the config]
+    /// The version of pi-stack [default: from `packages` or the config]
     #[arg(long, value_name = "0.7|0.8")]
     pi_stack_version: Option<Generation>,
 
