@@ -103,7 +103,11 @@ impl FixState<'_> {
         let makes_file_parse = is_own_file && self.was_ignored && self.document.object().is_some();
         let before = self.changes.get(&before.path).map_or(&before, |earlier| &earlier.before).clone();
         self.changes.insert(before.path.clone(), FileChange { before, after, makes_file_parse });
-        self.applied.extend(findings.into_iter().zip(fits).filter_map(|(finding, fits)| fits.then_some(finding)));
+        for (finding, fits) in findings.into_iter().zip(fits) {
+            if fits {
+                self.applied.push(finding);
+            }
+        }
         Ok(())
     }
 }

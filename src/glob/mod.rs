@@ -21,7 +21,7 @@ pub fn matches(glob: &str, text: &str) -> bool {
     }
 }
 
-/// Whether [`matches`] can answer for this glob.
+/// Whether [`matches()`] can answer for this glob.
 pub fn is_supported(glob: &str) -> bool {
     if glob.contains('(') {
         return Glob::new(glob).is_some();

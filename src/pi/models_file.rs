@@ -101,7 +101,7 @@ impl<'a> ProviderEntry<'a> {
 
     /// The provider of pi's own that this entry changes.
     pub fn built_in(&self) -> Option<&'static Provider> {
-        Provider::named(self.name).filter(|provider| !provider.is_retired)
+        Provider::current(self.name)
     }
 
     /// The chat models that it defines. Of a repeated id, the last definition stands in the place of the first.
@@ -155,13 +155,14 @@ impl<'a> ProviderEntry<'a> {
         if !is_first {
             return None;
         }
-        let lender = self.built_in().filter(|provider| match needed {
+        let inherited_from = self.built_in().filter(|provider| match needed {
             // A provider with no bundled model of any type gets its chat models from a server.
             ModelType::Chat => provider.models().next().is_some() || !provider.has_other_models(),
             _ => provider.has_other(needed.name(), model.id),
         });
-        let has_url = own.get("baseUrl").or(shared_url).is_some() || lender.is_some_and(|it| !it.needs_base_url);
-        let field = match (api.is_some() || lender.is_some(), has_url) {
+        let has_url =
+            own.get("baseUrl").or(shared_url).is_some() || inherited_from.is_some_and(|it| !it.needs_base_url);
+        let field = match (api.is_some() || inherited_from.is_some(), has_url) {
             (false, _) => "api",
             (_, false) => "baseUrl",
             _ => return None,

@@ -137,9 +137,7 @@ impl<'a> Startup<'a> {
 
     /// This reads `models.json`, which can change the levels of any model.
     pub fn thinking(&self) -> Option<Thinking<'a>> {
-        let model = self.model?;
-        let supported = self.catalog.get(model).map(|model| model.facts.thinking);
-        Some(Thinking::new(self.settings, Some(model), supported, self.pattern_level))
+        Some(Thinking::new(self.settings, Some(self.model?), self.catalog, self.pattern_level))
     }
 }
 

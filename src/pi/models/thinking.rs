@@ -4,7 +4,7 @@ use super::catalog::Catalog;
 use crate::json::Value;
 use crate::pi::settings::Setting;
 use crate::schema::models::ModelRef;
-use crate::schema::thinking::{ThinkingLevel, ThinkingLevels};
+use crate::schema::thinking::ThinkingLevel;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Thinking<'a> {
@@ -39,15 +39,14 @@ impl<'a> ThinkingSource<'a> {
 impl<'a> Thinking<'a> {
     /// The level for a model that no entry of `enabledModels` has chosen. `model` is None if it is not known.
     pub fn without_pattern(settings: Setting<'a>, model: Option<ModelRef>, catalog: &Catalog) -> Self {
-        let supported = model.and_then(|model| catalog.get(model)).map(|model| model.facts.thinking);
-        Self::new(settings, model, supported, None)
+        Self::new(settings, model, catalog, None)
     }
 
-    /// `supported` is None for a model that we cannot see. It is taken to support what is asked for.
+    /// A model that the catalog lacks is taken to support the level that is asked for.
     pub(super) fn new(
         settings: Setting<'a>,
         model: Option<ModelRef>,
-        supported: Option<ThinkingLevels>,
+        catalog: &Catalog,
         from_pattern: Option<(ThinkingLevel, Value<'a>)>,
     ) -> Self {
         let level_in = |written: Value| written.as_str().and_then(ThinkingLevel::from_name);
@@ -61,6 +60,7 @@ impl<'a> Thinking<'a> {
         };
         // A value that is no level gives the model's lowest.
         let asked = wanted.unwrap_or(ThinkingLevel::Off);
+        let supported = model.and_then(|model| catalog.get(model)).map(|model| model.facts.thinking);
         Self { level: supported.map_or(asked, |supported| supported.fit(asked)), wanted, source }
     }
 }

@@ -19,11 +19,10 @@ use crate::tree::Tree;
 
 /// The names under which npm has pi: the current one, and the former one.
 const PI_PACKAGES: [&str; 2] = ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"];
-const MANIFEST: &str = "package.json";
 
 /// Whether a file of this name can say which pi is installed.
 pub fn may_name_version(file_name: &str) -> bool {
-    [MANIFEST, workspaces::PNPM_FILE].contains(&file_name) || Lockfile::has_name(file_name)
+    [Manifest::FILE_NAME, workspaces::PNPM_FILE].contains(&file_name) || Lockfile::has_name(file_name)
 }
 
 /// The releases of pi that may be in use, from the oldest to the newest.
@@ -99,13 +98,13 @@ impl PinFinder {
         }
         VersionPin::covering(workspaces::members(tree, dir, &manifest?).into_iter().filter_map(|member| {
             let requirement = Requirement::from_manifest(&read_manifest(tree, &member)?)?;
-            Some(VersionPin { releases: requirement.releases, file: member.join(MANIFEST) })
+            Some(VersionPin { releases: requirement.releases, file: member.join(Manifest::FILE_NAME) })
         }))
     }
 
     /// What the requirement of the manifest in `dir` installs. Other packages may bring their own copies of pi.
     fn resolve(&self, tree: &dyn Tree, dir: &Path, requirement: &Requirement) -> VersionPin {
-        let declared = VersionPin { releases: requirement.releases, file: dir.join(MANIFEST) };
+        let declared = VersionPin { releases: requirement.releases, file: dir.join(Manifest::FILE_NAME) };
         if requirement.is_exact() {
             return declared;
         }
@@ -142,5 +141,5 @@ impl fmt::Debug for PinFinder {
 /// A file that git ignores differs between machines, so it does not count.
 fn read_manifest(tree: &dyn Tree, dir: &Path) -> Option<Manifest> {
     let manifest = Manifest::read(tree, dir)?;
-    if tree.is_ignored(&dir.join(MANIFEST)) { None } else { Some(manifest) }
+    if tree.is_ignored(&dir.join(Manifest::FILE_NAME)) { None } else { Some(manifest) }
 }

@@ -42,7 +42,9 @@ fn check(job: &Job, root: Value, out: &mut Findings) {
         }
     }
     if job.kind == FileKind::Mcp {
-        Server::all(root).for_each(|server| check_both_transports(server, out));
+        for server in Server::all(root) {
+            check_both_transports(server, out);
+        }
     }
 }
 

@@ -30,8 +30,8 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
     for violation in &validation.violations {
         report_violation(violation, out);
     }
-    for of_one_object in validation.incomplete.chunk_by(|a, b| a.1 == b.1) {
-        report_missing(job, of_one_object[0].1, of_one_object.iter().map(|(key, _)| *key), out);
+    for missing in validation.incomplete.chunk_by(|a, b| a.1 == b.1) {
+        report_missing(job, missing[0].1, missing.iter().map(|(key, _)| *key), out);
     }
 }
 

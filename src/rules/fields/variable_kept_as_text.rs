@@ -41,16 +41,25 @@ const EXPANDING_ARGUMENTS: [&str; 6] = ["-c", "-lc", "-ic", "/c", "-Command", "-
 
 fn check(job: &Job, root: Value, out: &mut Findings) {
     if job.kind == FileKind::Mcp {
-        return Server::all(root).for_each(|server| check_server(server, out));
+        for server in Server::all(root) {
+            check_server(server, out);
+        }
+        return;
     }
     for provider in ProviderEntry::all(root) {
-        provider.config_values().for_each(|value| check_expanded(value, out));
-        provider.base_urls().for_each(|url| check_unexpanded(url, "write the address itself", out));
+        for value in provider.config_values() {
+            check_expanded(value, out);
+        }
+        for url in provider.base_urls() {
+            check_unexpanded(url, "write the address itself", out);
+        }
     }
 }
 
 fn check_server(server: Server, out: &mut Findings) {
-    server.config_values().for_each(|value| check_expanded(value, out));
+    for value in server.config_values() {
+        check_expanded(value, out);
+    }
     match server.transport() {
         Some(Transport::Url(url)) => {
             check_unexpanded(url, "write the address itself; a key can go in `headers`, where variables work", out)

@@ -23,7 +23,7 @@ fn check(cx: &Context, out: &mut Findings) {
     for (name, locations) in uses::by_model(cx, ModelStatus::Retired) {
         let (Some(model), Some((first, others))) = (ModelRef::parse(&name), locations.split_first()) else { continue };
         // `unknown-provider` reports a provider that was removed.
-        let Some(provider) = Provider::named(model.provider).filter(|provider| !provider.is_retired) else { continue };
+        let Some(provider) = Provider::current(model.provider) else { continue };
         let effect = match first.pointer.as_str() {
             "/defaultModel" => "pi starts another model",
             "" => "this monitor cannot run",

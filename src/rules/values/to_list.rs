@@ -79,7 +79,7 @@ fn may_contain_spaces(key: &Key, item_key: &Key, text: &str) -> bool {
 /// Whether the text can only be one item. Otherwise a list of one could match nothing, and block every launch.
 fn is_one_item(key: &Key, item_key: &Key, text: &str) -> bool {
     if item_key.holds == Some(TextKind::Provider) {
-        return Provider::named(text).is_some_and(|provider| !provider.is_retired);
+        return Provider::current(text).is_some();
     }
     let allows_space = holds_phrases(key, item_key);
     text.chars().all(|c| c.is_alphanumeric() || NAME_PUNCTUATION.contains(c) || (c == ' ' && allows_space))

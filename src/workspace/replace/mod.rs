@@ -63,7 +63,7 @@ pub struct Replaced {
 
 impl Workspace {
     /// A file that cannot be read or written does not stop the others: see [`Replaced::errors`].
-    pub fn replace_model(&self, replacement: ModelReplacement, paths: &[PathBuf], is_dry_run: bool) -> Replaced {
+    pub(crate) fn replace_model(&self, replacement: ModelReplacement, paths: &[PathBuf], is_dry_run: bool) -> Replaced {
         let mut targets = Targets::on_disk(self, paths, None);
         targets.sort_and_dedup();
         let mut replaced = Replaced { errors: targets.errors, ..Replaced::default() };

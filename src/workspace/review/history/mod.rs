@@ -47,7 +47,7 @@ struct RevisionChanges {
 
 impl Workspace {
     /// `range` is written as for `git log`. Without one, all the history of `HEAD` is read.
-    pub fn history(&self, range: Option<&str>) -> Result<History> {
+    pub(crate) fn history(&self, range: Option<&str>) -> Result<History> {
         let repository = Repository::current(&self.repositories.cwd)?;
         let mut commits = repository.commits(range)?;
         let watched = Watched::new(self, &repository, &commits)?;
