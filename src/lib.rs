@@ -53,6 +53,7 @@ mod table;
 mod tests;
 mod text;
 mod tree;
+mod view;
 mod words;
 mod workspace;
 

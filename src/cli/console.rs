@@ -1,6 +1,5 @@
 //! All printing: results go to stdout, and everything else to stderr. Text is masked and escaped on the way.
 
-use std::cell::RefCell;
 use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::Arc;
@@ -9,8 +8,8 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 
 use crate::secrets::Mask;
-use crate::table::table;
 use crate::text::Source;
+use crate::view::Tables;
 use crate::workspace::Report;
 use crate::{escape, report};
 
@@ -20,7 +19,7 @@ pub struct Console {
     pub color: bool,
     /// It is set while stdout carries a fixed file.
     pub results_to_stderr: bool,
-    mask: RefCell<Mask>,
+    mask: Mask,
 }
 
 impl Console {
@@ -31,29 +30,25 @@ impl Console {
     }
 
     /// Call this with each file whose values are printed, so that its secrets are masked even without their names.
-    pub fn hide_secrets_of<'a>(&self, sources: impl IntoIterator<Item = &'a Arc<Source>>) {
+    pub fn hide_secrets_of<'a>(&mut self, sources: impl IntoIterator<Item = &'a Arc<Source>>) {
         for source in sources {
-            self.mask.borrow_mut().learn(source);
+            self.mask.learn(source);
         }
     }
 
-    /// Lays out a table that fits the terminal. The cells are masked first, since wrapping could split a secret.
-    pub fn table<Row: IntoIterator<Item: AsRef<str>>>(&self, rows: impl IntoIterator<Item = Row>) -> String {
-        let mask = self.mask.borrow();
-        let masked = |row: Row| row.into_iter().map(|cell| mask.text(cell.as_ref()).into_owned());
-        table(rows.into_iter().map(masked), terminal_width())
+    pub fn tables(&self) -> Tables<'_> {
+        Tables { mask: &self.mask, max_width: terminal_width() }
     }
 
     pub fn print(&self, text: impl AsRef<str>) -> Result<()> {
-        self.print_verbatim(escape::lines(&self.mask.borrow().text(text.as_ref())).as_bytes())
+        self.print_verbatim(escape::lines(&self.mask.text(text.as_ref())).as_bytes())
     }
 
     /// The top-level names are our own, so one such as `session` does not make a secret of what is inside it.
     pub fn print_json(&self, mut value: serde_json::Value) -> Result<()> {
-        let mask = self.mask.borrow();
         match &mut value {
-            serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| mask.json(field)),
-            other => mask.json(other),
+            serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| self.mask.json(field)),
+            other => self.mask.json(other),
         }
         self.print_verbatim(escape::lines(&format!("{value:#}\n")).as_bytes())
     }
@@ -79,7 +74,7 @@ impl Console {
 
     /// Prints a line that is not a result.
     pub fn eprintln(&self, line: impl AsRef<str>) {
-        let line = format!("{}\n", escape::lines(&self.mask.borrow().text(line.as_ref())));
+        let line = format!("{}\n", escape::lines(&self.mask.text(line.as_ref())));
         // If stderr is gone, there is nowhere to report that.
         _ = io::stderr().write_all(line.as_bytes());
     }

@@ -59,7 +59,10 @@ pub fn rules(args: FormatArgs, console: &Console) -> Result<Outcome> {
         let rules = Value::from_iter(rules::ALL.iter().map(|rule| manual::rules::to_json(rule)));
         return print(console, format!("{:#}\n", json!({"version": 1, "rules": rules})));
     }
-    print(console, console.table(rules::ALL.iter().map(|rule| [rule.id, manual::rules::level(rule), rule.summary])))
+    print(
+        console,
+        console.tables().render(rules::ALL.iter().map(|rule| [rule.id, manual::rules::level(rule), rule.summary])),
+    )
 }
 
 pub fn schema(console: &Console) -> Result<Outcome> {

@@ -41,7 +41,7 @@ impl ProjectArgs {
     }
 
     /// None where pi or pi-stack would not use the file. The reason is then printed, and the command has failed.
-    pub fn open(&self, if_missing: IfMissing, console: &Console) -> Result<Option<Project>> {
+    pub fn open(&self, if_missing: IfMissing, console: &mut Console) -> Result<Option<Project>> {
         let project = self.load(if_missing)?;
         console.hide_secrets_of(project.workspace.user_sources().chain([&project.source]));
         if let Some(report) = project.fatal_report() {

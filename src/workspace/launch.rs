@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value as Json, json};
 
+use super::Workspace;
 use super::overview::skipped_default;
 use super::payload::Payload;
 use super::project::Project;
@@ -18,6 +19,50 @@ use crate::rules::models::mentions::{self, ModelStatus};
 use crate::schema::models::ModelRef;
 use crate::stack::{ColonyRole, Launch, MissingTools, ModelFault, Policy, Refusal, Verdict};
 use crate::text::Source;
+
+/// The result of checking one call.
+pub struct LaunchResult<'a> {
+    pub workspace: &'a Workspace,
+    pub policy: &'a Policy<'a>,
+    pub launch: Launch<'a>,
+    pub verdict: Verdict<'a>,
+    pub warnings: Vec<String>,
+    /// Why the extension that applies the policy does not load.
+    pub unloaded: Option<String>,
+    /// The stages that only a live session can check.
+    pub not_checked: Vec<&'static str>,
+}
+
+impl<'a> LaunchResult<'a> {
+    /// With `uses_settings`, the session runs the model that pi starts, and not the one in `call`.
+    pub fn new(
+        project: &'a Project,
+        cx: &Context,
+        policy: &'a Policy<'a>,
+        call: Launch<'a>,
+        uses_settings: bool,
+    ) -> Self {
+        let (mut launch, mut warnings) = (call, Vec::new());
+        if uses_settings {
+            launch = launch.with_model(ColonyRole::Queen, policy.session_model.as_deref());
+            warnings = session_warnings(project, cx);
+        }
+        let verdict = policy.check(&launch, &missing_tools(cx, policy));
+        warnings.extend(model_warnings(cx, &launch, &verdict));
+        let (unloaded, not_checked) = (unloaded_reason(cx), not_checked(cx, policy));
+        Self { workspace: &project.workspace, policy, launch, verdict, warnings, unloaded, not_checked }
+    }
+}
+
+fn not_checked(cx: &Context, policy: &Policy) -> Vec<&'static str> {
+    let stages = [
+        ("capabilities", policy.preflight.is_on),
+        ("machine-pressure", policy.preflight.pressure_limit().is_some()),
+        ("credentials", matches!(cx.credentials(), Credentials::Assumed)),
+        ("provider-spend", unloaded_reason(cx).is_none()),
+    ];
+    stages.into_iter().filter(|(_, applies)| *applies).map(|(name, _)| name).collect()
+}
 
 /// Reads the arguments of a call from a file, if there is one, and lets `overrides` replace its fields.
 pub fn read_payload(file: Option<Arc<Source>>, overrides: Map<String, Json>) -> Result<Payload> {
@@ -76,7 +121,7 @@ pub fn missing_capabilities<'a>(cx: &Context, policy: &Policy<'a>) -> MissingToo
 }
 
 /// The same, with what is missing on this machine. Executables are looked up, and never run.
-pub fn missing_tools<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> {
+fn missing_tools<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> {
     if !policy.preflight.is_on {
         return MissingTools::default();
     }
@@ -86,7 +131,7 @@ pub fn missing_tools<'a>(cx: &Context, policy: &Policy<'a>) -> MissingTools<'a> 
 }
 
 /// A sentence for each model of the launch that pi may not have, unless the verdict already refuses it.
-pub fn model_warnings(cx: &Context, launch: &Launch, verdict: &Verdict) -> Vec<String> {
+fn model_warnings(cx: &Context, launch: &Launch, verdict: &Verdict) -> Vec<String> {
     let model_of = |role| match verdict.role_models {
         Some(role_models) => role_models.get(role).map(|assigned| assigned.model),
         None => launch.model(role),
@@ -112,7 +157,7 @@ pub fn model_warnings(cx: &Context, launch: &Launch, verdict: &Verdict) -> Vec<S
 }
 
 /// Sentences on why the session may not run the model that the settings seem to name.
-pub fn session_warnings(project: &Project, cx: &Context) -> Vec<String> {
+fn session_warnings(project: &Project, cx: &Context) -> Vec<String> {
     let Some(root) = project.session_settings(cx) else {
         return vec!["pi will not start, because your trust.json is invalid".into()];
     };

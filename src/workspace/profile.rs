@@ -7,22 +7,31 @@ use anyhow::{Context as _, Result, ensure};
 use super::project::Project;
 use crate::pi::settings::Scope;
 use crate::rules::Context;
-use crate::rules::changes::{self, SettingChange};
+use crate::rules::changes::{self, SettingChange, drift};
 use crate::rules::team::allowed_providers::{self, Excluded};
 use crate::schema::Generation;
 use crate::source::write_back;
 use crate::stack::Policy;
-use crate::stack::profile::{self, Applied, Choices, Obstacle, Profile};
+use crate::stack::profile::{self, Applied, Choices, Drift, Obstacle, Profile};
 
-/// The result of `profile apply`.
+/// What `profile apply` did to the file.
 pub struct ProfileEdit {
     pub applied: Applied,
     pub is_changed: bool,
     pub is_written: bool,
 }
 
-/// What a reader of the diff could miss.
-pub struct ProfileEffects {
+/// The edit, with the effects that a reader of the diff could miss.
+pub struct ApplyResult<'a> {
+    pub project: &'a Project,
+    pub profile: &'a Profile,
+    pub edit: &'a ProfileEdit,
+    /// The drift before the edit.
+    pub differences: Vec<Drift<'a>>,
+    /// The drift that is left because it is stricter than the profile.
+    pub kept: Vec<Drift<'a>>,
+    /// The drift that is left because the user chose a model.
+    pub chosen: Vec<Drift<'a>>,
     pub loosened: Vec<SettingChange>,
     /// The places that name a provider which the new policy does not allow.
     pub excluded: Vec<Excluded>,
@@ -62,7 +71,7 @@ impl Project {
         Ok(problem.map(Obstacle::KeptValuesConflict))
     }
 
-    pub fn context_after<'a>(&'a self, applied: &'a Applied) -> Result<Context<'a>> {
+    fn context_after<'a>(&'a self, applied: &'a Applied) -> Result<Context<'a>> {
         let context = applied.document.object().and_then(|_| Context::new(self.job(), &applied.document));
         context.context("the edit would break the file; please report this bug")
     }
@@ -86,13 +95,17 @@ impl Project {
     }
 }
 
-impl ProfileEffects {
-    pub fn new(before: &Context, after: &Context) -> Self {
-        let mut loosened = changes::between(before, after);
+impl<'a> ApplyResult<'a> {
+    pub fn new(project: &'a Project, profile: &'a Profile, choices: &Choices, edit: &'a ProfileEdit) -> Result<Self> {
+        let (before, after) = (project.context(), project.context_after(&edit.applied)?);
+        let mut loosened = changes::between(&before, &after);
         loosened.retain(|change| change.is_looser() && !change.is_minor);
         let models = Policy::new(after.settings()).models;
         let allowed = models.providers(None);
-        let excluded = if allowed.is_empty() { Vec::new() } else { allowed_providers::outside(after, allowed) };
-        Self { loosened, excluded }
+        let excluded = if allowed.is_empty() { Vec::new() } else { allowed_providers::outside(&after, allowed) };
+        let differences = drift::from_profiles([profile], &before);
+        let left = drift::from_profiles([profile], &after);
+        let (kept, chosen) = left.into_iter().partition(|drift| choices.kept.contains(&drift.pin.pointer));
+        Ok(Self { project, profile, edit, differences, kept, chosen, loosened, excluded })
     }
 }

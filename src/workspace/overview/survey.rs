@@ -45,6 +45,11 @@ impl Survey {
         let projects = parallel::map(&targets.list, |target| SurveyedProject::new(workspace, target, with_all));
         Self { projects: projects.into_iter().flatten().collect(), errors: targets.errors }
     }
+
+    /// How many projects have no overview.
+    pub fn broken(&self) -> usize {
+        self.projects.iter().filter(|project| project.overview.is_err()).count()
+    }
 }
 
 impl SurveyedProject {

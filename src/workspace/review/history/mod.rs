@@ -37,6 +37,16 @@ pub struct History {
     pub notices: BTreeSet<String>,
 }
 
+impl History {
+    /// Keeps only the changes that loosen a guard or raise a cost.
+    pub fn retain_looser(&mut self) {
+        self.commits.retain_mut(|(_, entries)| {
+            entries.retain(|entry| entry.direction == Direction::Looser);
+            !entries.is_empty()
+        });
+    }
+}
+
 /// What differs between two revisions.
 #[derive(Default)]
 struct RevisionChanges {

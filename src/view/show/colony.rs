@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::cli::Console;
 use crate::pi::settings::Origin;
 use crate::schema::OutOfRange;
 use crate::stack::ColonyRole;
+use crate::view::Tables;
 use crate::workspace::overview::{Classifier, Colony, MonitorRow, RoleRow, Section};
 
 pub(super) const RETIRED: &str = "retired: pi no longer has this model";
@@ -23,12 +23,12 @@ impl Colony {
         all["goal_only_launch"] = json!({"allowed": self.reasons.is_empty(), "reasons": self.reasons});
     }
 
-    pub(super) fn paragraphs(&self, console: &Console) -> Vec<String> {
+    pub(super) fn paragraphs(&self, tables: Tables) -> Vec<String> {
         let assumed = if self.is_version_known { "" } else { " (assumed)" };
         let title = format!("Colonies under pi-stack {}{assumed}\n", self.stack_version);
         let heading = ["role", "model", "origin", ""].map(String::from);
         let roles =
-            console.table([heading].into_iter().chain(self.roles.iter().filter(|row| row.active).map(RoleRow::cells)));
+            tables.render([heading].into_iter().chain(self.roles.iter().filter(|row| row.active).map(RoleRow::cells)));
 
         let mut rows: Vec<_> = self.sections.iter().flat_map(Section::rows).collect();
         let Classifier { value, origin, is_retired } = &self.classifier;
@@ -49,7 +49,7 @@ impl Colony {
                 format!("A launch with only a goal is blocked: {}. `pilot-lint launch` says why.\n", reasons.join(", "))
             }
         };
-        vec![title, roles, console.table(rows), launch]
+        vec![title, roles, tables.render(rows), launch]
     }
 }
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::cli::Console;
 use crate::json;
 use crate::stack::dollars;
+use crate::view::Tables;
 use crate::workspace::overview::{BudgetRow, Spending};
 
 impl Spending {
@@ -14,11 +14,11 @@ impl Spending {
         all["prices"] = self.prices.iter().map(|(model, price)| (model.as_str(), json!(price.ok()))).collect();
     }
 
-    pub(super) fn paragraphs(&self, console: &Console) -> Vec<String> {
+    pub(super) fn paragraphs(&self, tables: Tables) -> Vec<String> {
         let mut paragraphs = Vec::new();
         if !self.budgets.is_empty() {
             let heading = ["provider budget", "limit", ""].map(String::from);
-            paragraphs.push(console.table([heading].into_iter().chain(self.budgets.iter().map(BudgetRow::cells))));
+            paragraphs.push(tables.render([heading].into_iter().chain(self.budgets.iter().map(BudgetRow::cells))));
         }
         if !self.prices.is_empty() {
             let mut rows = vec![["price of a million tokens", "input", "output", ""].map(String::from)];
@@ -28,7 +28,7 @@ impl Spending {
                     Err(cause) => [model.clone(), "?".into(), "?".into(), cause.reason().into()],
                 });
             }
-            paragraphs.push(console.table(rows));
+            paragraphs.push(tables.render(rows));
         }
         paragraphs
     }

@@ -1,10 +1,10 @@
 //! The extensions, skills and prompts that load, and those that do not.
 
-use crate::cli::Console;
+use crate::view::Tables;
 use crate::workspace::overview::{ResourceRow, Resources};
 
 impl Resources {
-    pub(super) fn paragraphs(&self, console: &Console) -> Vec<String> {
+    pub(super) fn paragraphs(&self, tables: Tables) -> Vec<String> {
         let kinds = [("extensions", &self.extensions), ("skills", &self.skills), ("prompts", &self.prompts)];
         let (mut loaded, mut left_out) = (Vec::new(), Vec::new());
         for (kind, rows) in kinds {
@@ -14,13 +14,13 @@ impl Resources {
         let not_read = self.not_read.iter().map(|it| [it.source.clone(), it.reason.clone()]).collect();
         let others: Vec<_> = with_title("not loaded", left_out).chain(with_title("not read", not_read)).collect();
 
-        let mut paragraphs = vec![console.table(loaded)];
+        let mut paragraphs = vec![tables.render(loaded)];
         if !others.is_empty() {
-            paragraphs.push(console.table(others));
+            paragraphs.push(tables.render(others));
         }
         if !self.exact {
             let note = "These lists come from the repository alone. `--with-user` adds what else this machine loads.";
-            paragraphs.push(console.table([[note]]));
+            paragraphs.push(tables.render([[note]]));
         }
         paragraphs
     }

@@ -1,34 +1,40 @@
 //! `show PATH...`: one row for each project.
 
-use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use crate::cli::project::OutputFormat;
-use crate::cli::{Console, Outcome};
 use crate::kind::PROJECT_SETTINGS;
 use crate::stack::dollars;
+use crate::view::Tables;
 use crate::words::counted;
 use crate::workspace::overview::{BudgetRow, DriftSummary, Overview, Survey, SurveyedProject};
 
-pub fn print(survey: &Survey, format: OutputFormat, console: &Console) -> Result<Outcome> {
-    let projects = &survey.projects;
-    console.hide_secrets_of(projects.iter().flat_map(|project| &project.quoted));
-    if format == OutputFormat::Json {
-        console.print_json(json!({"version": 1, "projects": Vec::from_iter(projects.iter().map(to_json))}))?;
-    } else if !projects.is_empty() {
+impl Survey {
+    pub fn json(&self) -> Json {
+        json!({"version": 1, "projects": Vec::from_iter(self.projects.iter().map(to_json))})
+    }
+
+    pub fn text(&self, tables: Tables) -> String {
+        if self.projects.is_empty() {
+            return String::new();
+        }
         let heading = ["project", "session model", "cap", "provider budgets", "drift"].map(String::from);
-        console.print(console.table([heading].into_iter().chain(projects.iter().map(row))))?;
-        let reason = |it: &SurveyedProject| Some(format!("{}: {:#}", it.path, it.overview.as_ref().err()?));
-        let reasons = Vec::from_iter(projects.iter().filter_map(reason).map(|reason| [reason]));
-        if !reasons.is_empty() {
-            console.print(format!("\n{}", console.table(reasons)))?;
+        let table = tables.render([heading].into_iter().chain(self.projects.iter().map(row)));
+        let mut reasons = Vec::new();
+        for project in &self.projects {
+            if let Err(error) = &project.overview {
+                reasons.push([format!("{}: {error:#}", project.path)]);
+            }
+        }
+        if reasons.is_empty() { table } else { format!("{table}\n{}", tables.render(reasons)) }
+    }
+
+    pub fn total(&self) -> String {
+        let projects = counted(self.projects.len(), "project");
+        match self.broken() {
+            0 => projects,
+            broken => format!("{projects}, {broken} broken"),
         }
     }
-    console.eprint_lines(survey.errors.iter().map(|error| format!("pilot-lint: {error:#}")));
-    let broken = projects.iter().filter(|project| project.overview.is_err()).count();
-    let remark = if broken > 0 { format!(", {broken} broken") } else { String::new() };
-    console.eprintln(format!("pilot-lint: {}{remark}", counted(projects.len(), "project")));
-    Ok(if survey.errors.is_empty() { Outcome::failed_if(broken > 0) } else { Outcome::CouldNotRun })
 }
 
 fn to_json(project: &SurveyedProject) -> Json {

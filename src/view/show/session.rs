@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::cli::Console;
+use crate::view::Tables;
 use crate::workspace::overview::{Explained, Session};
 
 impl Session {
@@ -20,7 +20,7 @@ impl Session {
         })
     }
 
-    pub(super) fn paragraphs(&self, console: &Console) -> Vec<String> {
+    pub(super) fn paragraphs(&self, tables: Tables) -> Vec<String> {
         let no_model = if self.assumes_credential { "not known" } else { "none" };
         let model = self.model.value.as_deref().unwrap_or(no_model);
         let mut rows = vec![["model".into(), model.into(), self.model.reason_with_location()]];
@@ -30,12 +30,12 @@ impl Session {
         if let Some(source) = self.credential_source {
             rows.push(["credential".into(), source.into(), String::new()]);
         }
-        let mut paragraphs = vec![console.table(rows)];
+        let mut paragraphs = vec![tables.render(rows)];
 
         let skipped = self.skipped_default.iter().map(|skipped| skipped.reason_with_location() + ".");
         let notes: Vec<_> = skipped.chain(self.notes.iter().cloned()).map(|note| [note]).collect();
         if !notes.is_empty() {
-            paragraphs.push(console.table(notes));
+            paragraphs.push(tables.render(notes));
         }
         paragraphs
     }
