@@ -96,6 +96,7 @@ impl<'a> AssignmentReader<'a> {
         let (value, form) = match text[sign..] {
             [b':', b'/', b'/', ..] if !is_quoted => return None,
             [b'=', b'>', ..] | [b':', b'=', ..] => (after(2), Form::Clear),
+            [b':', b':', ..] if is_quoted => (after(2), Form::Clear),
             [b'=', ..] if sign == name.end => (sign + 1, Form::Clear),
             [b'=', ..] => (lex::skip(text, sign + 1, |byte| byte == b' '), Form::Clear),
             [b':', ..] => (after(1), form_at(after(1))),
@@ -194,7 +195,7 @@ impl<'a> AssignmentReader<'a> {
         let scheme = SCHEMES.iter().find(|scheme| text[inside..].starts_with(scheme.as_bytes()));
         let start = inside + scheme.map_or(0, |scheme| scheme.len());
         let end = match &text[at..inside] {
-            b"\"" => lex::string_end(text, start),
+            b"\"" => lex::string_end(text, lex::skip_stray_quote(text, start)),
             b"`" => lex::skip(text, start, |byte| !b"`\n".contains(&byte)),
             // The next flag has a value of its own.
             b"" if text[start..].starts_with(b"--") => start,

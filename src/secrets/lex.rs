@@ -95,6 +95,12 @@ pub fn skip_quote(text: &[u8], at: usize) -> usize {
     QUOTES.iter().find(|it| text[quote..].starts_with(it.as_bytes())).map_or(at, |it| quote + it.len())
 }
 
+/// The offset after a stray quote in the first word of a string, as in `"ab"cd"`. If there is none, this is `start`.
+pub fn skip_stray_quote(text: &[u8], start: usize) -> usize {
+    let quote = skip(text, start, is_word_byte);
+    if matches!(text[quote..], [b'"', next, ..] if next.is_ascii_alphanumeric()) { quote + 1 } else { start }
+}
+
 /// The offset of the quote that closes a JSON string, or else of the end of the line.
 pub fn string_end(text: &[u8], mut at: usize) -> usize {
     while at < text.len() && !matches!(text[at], b'"' | b'\n' | b'\r') {

@@ -1,6 +1,7 @@
 //! Decides whether a value in the place of a credential is one, or only stands for one.
 
 use super::data::{PLACEHOLDER_ENDINGS, PLACEHOLDER_FRAGMENTS, PLACEHOLDER_VALUES};
+use super::names::NameKind;
 use super::{Confidence, lex, random};
 
 const MIN_PASSWORD_LENGTH: usize = 6;
@@ -45,7 +46,9 @@ pub fn password_confidence(value: &[u8]) -> Option<Confidence> {
     if is_reference(value) {
         // One word after `!` or `/` may be a command, a path or a password.
         let is_one_word = matches!(value, [b'!' | b'/', word @ ..] if word.iter().all(u8::is_ascii_alphanumeric));
-        return is_one_word.then_some(Confidence::Possible);
+        // `DB_PASSWORD` is the name of a variable, but `HUNTER_2` may be the password itself.
+        let is_unclear_name = is_upper_case_name(value) && NameKind::from_name(value).is_none();
+        return (is_one_word || is_unclear_name).then_some(Confidence::Possible);
     }
     let confidence = if value.len() >= MIN_PASSWORD_LENGTH { Confidence::Likely } else { Confidence::Possible };
     Some(unless_placeholder(value, confidence))

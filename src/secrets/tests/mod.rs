@@ -298,6 +298,19 @@ fn a_short_value_is_masked_in_text_that_does_not_parse() {
 }
 
 #[test]
+fn a_stray_quote_or_colon_does_not_uncover_a_value() {
+    for text in [r#"{"apiKey": ""tiger"}"#, r#"{"password": "ab"tiger"}"#, r#"{"password":: "tiger"}"#] {
+        assert!(!Mask::default().text(text).contains("tiger"), "{text}");
+    }
+}
+
+#[test]
+fn a_password_in_capitals_is_masked_unless_it_names_a_credential() {
+    assert_eq!(mask_at("/password", "HUNTER_2".into()), "********");
+    assert_eq!(mask_at("/password", "DB_PASSWORD".into()), "DB_PASSWORD");
+}
+
+#[test]
 fn a_fingerprint_stays_what_users_have_stored() {
     assert_eq!(fingerprint(b"a"), "e40c292c");
 }
