@@ -112,6 +112,14 @@ fn secrets_are_masked_with_the_rule_off_and_in_a_file_that_does_not_parse() {
 }
 
 #[test]
+fn a_fix_that_rewrites_a_secret_does_not_show_it() {
+    for value in [format!("a\\q{PASSWORD}"), format!("{PASSWORD}\t")] {
+        let sandbox = repository("app", &format!("{{\"password\": \"{value}\"}}"));
+        assert_no_secret(&outputs(&sandbox, "app"));
+    }
+}
+
+#[test]
 fn no_line_of_a_utf_16_file_is_shown() {
     let text = format!("\u{feff}{{\"password\": \"{PASSWORD}\"}}");
     let output = Sandbox::with_settings(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).run(&[]);

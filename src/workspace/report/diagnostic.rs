@@ -167,7 +167,10 @@ impl<'a> Site<'a> {
 
 /// Turns fixes into edits of the text. It keeps the last file that it parsed, since findings come in order of file.
 #[derive(Default)]
-pub struct EditResolver(Option<Document>);
+pub struct EditResolver {
+    document: Option<Document>,
+    masked_file: Option<(Id, Vec<u8>)>,
+}
 
 impl EditResolver {
     /// Each range with the text that replaces it. None if the fix would write a secret, which would become stars.
@@ -178,16 +181,27 @@ impl EditResolver {
             let masked = site.report.masked(&text);
             (*masked == text).then_some((Site { span, ..site }, masked))
         };
-        self.unmasked_edits(fix)?.into_iter().map(replacement).collect()
+        let edits = self.unmasked_edits(fix)?;
+        // New text may repeat a secret that it replaces, without the name that shows it to be one.
+        if edits.iter().any(|edit| !edit.text.is_empty()) && self.replaces_secret(site, &edits) {
+            return None;
+        }
+        edits.into_iter().map(replacement).collect()
+    }
+
+    fn replaces_secret(&mut self, site: Site, edits: &[Edit]) -> bool {
+        self.masked_file.take_if(|(id, _)| *id != site.file_id());
+        let (_, masked) = self.masked_file.get_or_insert_with(|| (site.file_id(), site.file().bytes().to_vec()));
+        edits.iter().any(|edit| masked.get(edit.span.range()) != site.source.bytes().get(edit.span.range()))
     }
 
     /// These are only for an editor, which applies them to the buffer that they came from.
     pub fn unmasked_edits(&mut self, fix: DiagnosticFix) -> Option<Vec<Edit>> {
         let source = &fix.diagnostic.finding.location.source;
-        if self.0.as_ref().is_none_or(|last| last.source().id != source.id) {
+        if self.document.as_ref().is_none_or(|last| last.source().id != source.id) {
             let kind = FileKind::searched(&source.path).unwrap_or(FileKind::Settings);
-            self.0 = kind.parse(source.clone()).ok();
+            self.document = kind.parse(source.clone()).ok();
         }
-        Some(Batch::edits_of(self.0.as_ref()?, &fix.fix.patches))
+        Some(Batch::edits_of(self.document.as_ref()?, &fix.fix.patches))
     }
 }
