@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::id::Id;
+use crate::secrets::Secret;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -105,6 +106,8 @@ pub struct Source {
     uses_crlf: OnceLock<bool>,
     line_marks: OnceLock<Vec<Line>>,
     unit_marks: [OnceLock<Vec<usize>>; 2],
+    /// A rule and the mask both need the result of this search.
+    pub credentials: OnceLock<Vec<Secret>>,
 }
 
 impl Source {
@@ -118,6 +121,7 @@ impl Source {
             uses_crlf: OnceLock::new(),
             line_marks: OnceLock::new(),
             unit_marks: Default::default(),
+            credentials: OnceLock::new(),
         })
     }
 

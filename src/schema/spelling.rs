@@ -92,8 +92,12 @@ fn letter_set(name: &str) -> u32 {
 /// The name in lower case, without separators.
 pub fn letters(name: &str) -> String {
     let mut letters = name.to_ascii_lowercase();
-    letters.retain(|c| !matches!(c, '-' | '_' | '.' | ' '));
+    letters.retain(|c| !is_separator(c));
     letters
+}
+
+pub fn is_separator(c: char) -> bool {
+    matches!(c, '-' | '_' | '.' | ' ')
 }
 
 #[cfg(test)]

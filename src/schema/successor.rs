@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::models::{BundledModel, PROVIDERS, Provider};
-use super::spelling::letters;
+use super::spelling::{is_separator, letters};
 
 /// The class of a model, as vendors mark it in the id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +74,10 @@ fn price_elsewhere(id: &str) -> Option<f64> {
     let name = |id: &str| letters(id.rsplit('/').next().unwrap_or(id));
     let wanted = name(id);
     let models = PROVIDERS.iter().filter(|provider| provider.has_part(&wanted)).flat_map(Provider::bundled_models);
-    median(models.filter(|model| name(model.id) == wanted).map(|it| price(&it)).filter(|it| *it > 0.0).collect())
+    // The last letter rules out most of the catalog, and comparing it needs no copy of the name.
+    let last_letter = |id: &str| id.chars().rfind(|&c| !is_separator(c)).map(|c| c.to_ascii_lowercase());
+    let same = models.filter(|model| last_letter(model.id) == last_letter(&wanted) && name(model.id) == wanted);
+    median(same.map(|it| price(&it)).filter(|it| *it > 0.0).collect())
 }
 
 fn median(mut prices: Vec<f64>) -> Option<f64> {

@@ -45,16 +45,23 @@ impl Secret {
 
 /// Everything in a file that must be masked.
 pub fn in_file(source: &Source) -> Vec<Secret> {
-    find(source.bytes())
+    with_random_text(source.bytes(), credentials_in(source).to_vec())
+}
+
+/// The [`credentials`] of a file, which is searched only once.
+pub fn credentials_in(source: &Source) -> &[Secret] {
+    source.credentials.get_or_init(|| credentials(source.bytes()))
 }
 
 /// Everything that must be masked: credentials and random text. The result is in order and has no overlaps.
 pub fn find(text: &[u8]) -> Vec<Secret> {
-    search(text, |text| {
-        let mut found = scan(text);
-        found.extend(random::spans(text).map(|span| Secret::new(span, "random text", Confidence::Possible)));
-        found
-    })
+    with_random_text(text, credentials(text))
+}
+
+fn with_random_text(text: &[u8], mut found: Vec<Secret>) -> Vec<Secret> {
+    let as_secret = |span| Secret::new(span, "random text", Confidence::Possible);
+    found.extend(search(text, |text| random::spans(text).map(as_secret).collect()));
+    merge_overlaps(found)
 }
 
 /// Like [`find`], without the text that only looks random.
@@ -71,7 +78,7 @@ pub fn fingerprint<'a>(secret: impl IntoIterator<Item = &'a u8>) -> String {
 }
 
 /// Some programs write `/` or `=` as an escape. If a string hides a secret in that way, all of the string counts.
-fn search(text: &[u8], scan: fn(&[u8]) -> Vec<Secret>) -> Vec<Secret> {
+fn search(text: &[u8], scan: impl Fn(&[u8]) -> Vec<Secret>) -> Vec<Secret> {
     let mut found = scan(text);
     for span in lex::strings_with_escapes(text) {
         let Some(decoded) = lex::unescape(&text[span.range()]) else { continue };

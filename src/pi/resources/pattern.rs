@@ -65,8 +65,9 @@ impl<'a> Pattern<'a> {
 
     /// Whether it has no special characters, so that it can match only the same text.
     pub fn is_literal(self) -> bool {
-        let is_simplified = self.body.contains("//") || self.body.trim_start_matches("../").contains("/..");
-        self.is_exact() || !(is_simplified || self.body.contains(['*', '?', '[', '{', '(', '\\', '!', '#']))
+        let is_simplified = || self.body.contains("//") || self.body.trim_start_matches("../").contains("/..");
+        let is_special = |byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'(' | b'\\' | b'!' | b'#');
+        self.is_exact() || !(self.body.bytes().any(is_special) || is_simplified())
     }
 
     /// The text that is compared; only an exact path may start with `./`.

@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(job: &Job, document: &Document, out: &mut Findings) {
     let source = document.source();
-    let mut found = secrets::credentials(source.bytes());
+    let mut found = secrets::credentials_in(source).to_vec();
     found.retain(|secret| secret.confidence >= Confidence::Likely);
     if found.is_empty() || stays_on_this_machine(job, &source.path) {
         return;
