@@ -85,7 +85,7 @@ export function givenFile(setup, text) {
  * @returns {Row[]}
  */
 function limits({ cwd, binary, scaled }) {
-  const [few, many] = [scaled(5000), scaled(50_000)];
+  const [few, many] = [scaled(2000), scaled(20_000)];
   /** @param {number} count */
   const levels = (count) => Array.from({ length: count }, (_, index) => [`own/model-${index}`, "High"]);
   for (const count of [few, many]) {

@@ -69,6 +69,21 @@ pub fn credentials(text: &[u8]) -> Vec<Secret> {
     search(text, scan)
 }
 
+/// The keys of a login file that a person chose. Elsewhere a `key` counts only if it looks generated.
+pub fn passphrases_in_login_file(text: &[u8]) -> Vec<Secret> {
+    const NAME: &[u8] = br#""key""#;
+    /// Local servers take any key, and people give them a short word.
+    const MIN_LENGTH: usize = 16;
+
+    let value_of = |name: usize| {
+        let quote = lex::skip(text, name + NAME.len(), |byte| byte == b':' || byte.is_ascii_whitespace());
+        let span = (text.get(quote) == Some(&b'"')).then(|| Span::new(quote + 1, lex::string_end(text, quote + 1)))?;
+        let value = Some(&text[span.range()]).filter(|value| value.len() >= MIN_LENGTH)?;
+        Some(Secret::new(span, "a key", values::token_confidence(value)?))
+    };
+    memchr::memmem::find_iter(text, NAME).filter_map(value_of).collect()
+}
+
 /// Tells secrets apart without holding them, because an ignore records the value of a finding.
 ///
 /// The hash is FNV-1a. It must not change, since users have stored its results.

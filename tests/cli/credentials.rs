@@ -40,6 +40,7 @@ fn a_tracked_credential_is_one_error_and_is_never_printed() {
         (".pi/auth.json", login(&key)),
         (".pi/session-web-runtime.json", json!({"token": key}).to_string()),
         (".pi/agent/auth.json", login(&key)),
+        (".pi/auth.json", login("correct-horse-battery")),
         (".pi/agent/oauth.json", json!({"anthropic": {"refresh": key}}).to_string()),
         (".pi/sessions/--app--/1.jsonl", transcript(&format!("export GROQ_API_KEY=\"{key}\"\n"))),
         ("dot_pi/agent/mcp-auth.json", format!("{{\"access_token\": \"{key}")),

@@ -104,6 +104,9 @@ fn find_leak(tree: &dyn Tree, path: &Path, kind: StateFile) -> Option<Leak> {
     };
     let text = source.bytes();
     let mut found = secrets::credentials(text);
+    if kind == StateFile::Login {
+        found.extend(secrets::passphrases_in_login_file(text));
+    }
     found.retain(|secret| is_credential(secret, text, kind));
     let surest = found.iter().max_by_key(|secret| secret.confidence)?;
     let line = source.position(surest.span.start).line;
