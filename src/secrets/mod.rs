@@ -16,32 +16,8 @@ mod values;
 pub use mask::{Mask, mask_at};
 pub use random::is_random;
 
+pub use crate::text::secret::{Confidence, Secret};
 use crate::text::{Source, Span};
-
-/// How sure it is that some text is a credential. Every level is masked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Confidence {
-    /// A dummy value, or an example from a manual.
-    Placeholder,
-    /// It may be a credential, but that is too uncertain to report.
-    Possible,
-    Likely,
-    Certain,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Secret {
-    pub span: Span,
-    /// Its name in a message, such as "a GitHub token".
-    pub what: &'static str,
-    pub confidence: Confidence,
-}
-
-impl Secret {
-    fn new(span: impl Into<Span>, what: &'static str, confidence: Confidence) -> Self {
-        Self { span: span.into(), what, confidence }
-    }
-}
 
 /// Everything in a file that must be masked.
 pub fn in_file(source: &Source) -> Vec<Secret> {

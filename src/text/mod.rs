@@ -1,13 +1,15 @@
 //! The bytes of a file, positions in them, and edits to them.
 
+pub mod secret;
+
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use self::secret::Secret;
 use crate::id::Id;
-use crate::secrets::Secret;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
