@@ -4,7 +4,7 @@
 pub const MAX_DEPTH: usize = 512;
 
 /// The rules keep a few hundred bytes for some values, however short their text is.
-pub const MAX_VALUES: usize = 300_000;
+pub const MAX_VALUES: usize = 250_000;
 
 /// The total length of the keys that lead to one object or list. Each finding inside it repeats them in its pointer.
 pub const MAX_KEY_PATH_BYTES: usize = 1024;

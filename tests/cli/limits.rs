@@ -100,7 +100,7 @@ fn long_keys_and_too_many_values_are_refused() {
     let duplicates = joined(20_000, ",", |_| r#""a":1"#.into());
     let cases = [
         (format!(r#"{{"{}":{{{duplicates}}}}}"#, "k".repeat(100_000)), "longer than 1024 bytes"),
-        (format!(r#"{{"skills":[{}1]}}"#, "1,".repeat(8_000_000)), "more than 300000 values"),
+        (format!(r#"{{"skills":[{}1]}}"#, "1,".repeat(8_000_000)), "more than 250000 values"),
     ];
     for (text, reason) in cases {
         let sandbox = Sandbox::with_settings(text);
@@ -224,7 +224,7 @@ fn a_fix_does_not_repeat_a_huge_indent() {
 
 #[test]
 fn a_file_made_of_findings_gets_a_verdict() {
-    let duplicates = joined(299_000, ",", |number| format!(r#""theme":{number}"#));
+    let duplicates = joined(249_000, ",", |number| format!(r#""theme":{number}"#));
     let sandbox = Sandbox::with_settings(format!("{{{duplicates}}}"));
     assert_ends(&run_capped(&sandbox, "--format sarif"), 1, "more findings");
 }
