@@ -13,11 +13,7 @@ pub struct DirListing(Vec<(OsString, FileType)>);
 
 impl DirListing {
     pub fn read(dir: &Path) -> io::Result<Self> {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(dir)? {
-            let entry = entry?;
-            entries.push((entry.file_name(), entry.file_type()?));
-        }
+        let mut entries = read_entries(dir)?;
         entries.sort_unstable_by(|(a, _), (b, _)| compare_ignoring_case(a, b));
         Ok(Self(entries))
     }
@@ -35,6 +31,11 @@ impl DirListing {
             _ => None,
         }
     }
+}
+
+/// The name and type of each entry, in the order of the file system.
+pub fn read_entries(dir: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+    fs::read_dir(dir)?.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))).collect()
 }
 
 fn compare_ignoring_case(a: &OsStr, b: &OsStr) -> Ordering {

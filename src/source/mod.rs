@@ -8,5 +8,6 @@ mod repositories;
 mod write;
 
 pub use disk::{Disk, read_file, read_stream};
+pub use listing::read_entries;
 pub use repositories::Repositories;
 pub use write::write_back;

@@ -11,7 +11,7 @@ use super::{Workspace, dirs};
 use crate::kind::CONFIG_FILE;
 use crate::parallel;
 use crate::pi::dirs::PiDir;
-use crate::source::Disk;
+use crate::source::{Disk, read_entries};
 use crate::tree::{Entry, IgnoreRules, PathKind, Tree};
 
 #[derive(Default)]
@@ -118,7 +118,7 @@ impl PendingDir {
 
     fn visit(&self, workspace: &Workspace) -> Search {
         let absolute = self.tree.root().join(&self.path);
-        let entries = match list(&absolute) {
+        let entries = match read_entries(&absolute) {
             Ok(entries) => entries,
             // pi's lock is a directory that exists only for a moment.
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Search::default(),
@@ -196,8 +196,4 @@ impl PendingDir {
     fn ignored(&self, path: PathBuf) -> IgnoredPath {
         IgnoredPath { tree: self.tree.clone(), path, has_includes: self.has_includes }
     }
-}
-
-fn list(dir: &Path) -> io::Result<Vec<(OsString, FileType)>> {
-    fs::read_dir(dir)?.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))).collect()
 }
