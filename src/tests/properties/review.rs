@@ -178,18 +178,24 @@ fn chooses_a_model(change: &SettingChange) -> bool {
     keys.any(|key| key.review == Some(ReviewedAs::Models))
 }
 
+/// Random settings, and the same settings with up to three keys chosen again.
+fn random_change(rng: &mut Rng, keys: &[(String, Json)]) -> (String, String) {
+    let mut choices = random_choices(rng, keys);
+    let before = settings(keys, &choices).to_string();
+    for _ in 0..rng.usize(1..=3) {
+        let index = rng.usize(..keys.len());
+        choices[index] = rng.usize(..count(&keys[index].1));
+    }
+    let after = settings(keys, &choices).to_string();
+    (before, after)
+}
+
 #[test]
 fn a_change_that_frees_a_launch_or_raises_its_cost_is_reported() {
     let keys = [guards(), other_keys()].concat();
     let (freed, dearer) = (Cell::new(0), Cell::new(0));
     super::for_each_seed(1500, |rng| {
-        let mut choices = random_choices(rng, &keys);
-        let before = settings(&keys, &choices).to_string();
-        for _ in 0..rng.usize(1..=3) {
-            let index = rng.usize(..keys.len());
-            choices[index] = rng.usize(..count(&keys[index].1));
-        }
-        let after = settings(&keys, &choices).to_string();
+        let (before, after) = random_change(rng, &keys);
         compare(&before, &after, |base, head, changes| {
             let is_warned = changes.iter().any(|change| change.is_looser() && !change.is_minor);
             // A launch may also pass because it gets another model. That is a change of model, not of a guard.
@@ -286,13 +292,7 @@ fn a_change_is_reported_exactly_if_a_role_gets_a_model_that_costs_more() {
     let keys = model_keys();
     let doubled = Cell::new(0);
     super::for_each_seed(400, |rng| {
-        let mut choices = random_choices(rng, &keys);
-        let before = settings(&keys, &choices).to_string();
-        for _ in 0..rng.usize(1..=3) {
-            let index = rng.usize(..keys.len());
-            choices[index] = rng.usize(..count(&keys[index].1));
-        }
-        let after = settings(&keys, &choices).to_string();
+        let (before, after) = random_change(rng, &keys);
         compare(&before, &after, |base, head, changes| {
             let ratios = output_prices(head).into_iter().zip(output_prices(base)).map(|(new, old)| new / old);
             let worst = ratios.fold(0.0, f64::max);
