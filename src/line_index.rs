@@ -18,6 +18,11 @@ impl LineIndex {
         Self { starts: std::iter::once(0).chain(ends.map(|end| end + 1)).collect(), source }
     }
 
+    /// An editor's text is always UTF-8. Any other text counts as empty.
+    pub fn text(&self) -> &str {
+        self.source.as_str().unwrap_or_default()
+    }
+
     pub fn range(&self, span: Span) -> Range {
         Range { start: self.position(span.start), end: self.position(span.end) }
     }
@@ -32,7 +37,7 @@ impl LineIndex {
 
     /// A position past the end of its line, or of the text, stands for that end.
     pub fn offset(&self, position: Position) -> usize {
-        let text = self.source.as_str().unwrap_or_default();
+        let text = self.text();
         let Some(&start) = self.starts.get(position.line as usize) else { return text.len() };
         let mut units = 0;
         let is_before = |c: &char| {

@@ -1,6 +1,8 @@
 //! `pilot-lint lsp`: the language server.
 
-use anyhow::Result;
+use std::io;
+
+use anyhow::{Context, Result};
 
 use super::Outcome;
 use super::runtime::RuntimeArgs;
@@ -17,6 +19,7 @@ pub struct LspArgs {
 }
 
 pub fn run(args: &LspArgs) -> Result<Outcome> {
-    let was_shut_down = lsp::serve(args.runtime.options())?;
+    let was_shut_down =
+        lsp::serve(&args.runtime.options(), io::stdin(), io::stdout()).context("cannot write to the editor")?;
     Ok(Outcome::failed_if(!was_shut_down))
 }

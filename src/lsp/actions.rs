@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, WorkspaceEdit};
 
-use super::Buffer;
 use super::diagnostics::Translator;
+use super::{Buffer, unicode};
 use crate::finding::Safety;
 use crate::text::Edit;
 use crate::workspace::report::{Diagnostic, EditResolver};
@@ -54,26 +54,32 @@ fn quick_fix(
     Some(CodeAction {
         diagnostics: Some(vec![translator.diagnostic(diagnostic)]),
         is_preferred: Some(is_safe),
-        ..action(buffer, title, QUICK_FIX, resolver.unmasked_edits(fix)?)
+        ..action(buffer, title, QUICK_FIX, &resolver.unmasked_edits(fix)?)?
     })
 }
 
 /// Does what `--fix` would do to this file.
 fn fix_all(buffer: &Buffer) -> Option<CodeAction> {
     let edits = line_diff::edits(&buffer.input.bytes, &buffer.fixed()?);
-    (!edits.is_empty()).then(|| action(buffer, "apply all of pilot-lint's safe fixes".into(), FIX_ALL, edits))
+    if edits.is_empty() {
+        return None;
+    }
+    action(buffer, "apply all of pilot-lint's safe fixes".into(), FIX_ALL, &edits)
 }
 
-fn action(buffer: &Buffer, title: String, kind: &'static str, edits: Vec<Edit>) -> CodeAction {
-    let edit = |Edit { span, text }| TextEdit {
-        range: buffer.lines.range(span),
-        new_text: String::from_utf8_lossy(&text).into_owned(),
-    };
-    let changes = HashMap::from([(buffer.uri.clone(), edits.into_iter().map(edit).collect())]);
-    CodeAction {
+/// None if one of the edits cannot be made without damage.
+fn action(buffer: &Buffer, title: String, kind: &'static str, edits: &[Edit]) -> Option<CodeAction> {
+    let edits = edits.iter().map(|edit| text_edit(buffer, edit)).collect::<Option<_>>()?;
+    let changes = HashMap::from([(buffer.uri.clone(), edits)]);
+    Some(CodeAction {
         title,
         kind: Some(CodeActionKind::Custom(kind.into())),
         edit: Some(WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }),
         ..CodeAction::default()
-    }
+    })
+}
+
+fn text_edit(buffer: &Buffer, edit: &Edit) -> Option<TextEdit> {
+    let Edit { span, text } = unicode::narrow(edit, buffer.lines.text())?;
+    Some(TextEdit { range: buffer.lines.range(span), new_text: String::from_utf8(text).ok()? })
 }

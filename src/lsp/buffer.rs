@@ -1,11 +1,11 @@
 //! An editor's text, checked in the place of its file.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use gen_lsp_types::Uri;
 
-use super::uri;
 use crate::finding::Safety;
-use crate::kind::FileKind;
 use crate::line_index::LineIndex;
 use crate::text::Source;
 use crate::workspace::project::Project;
@@ -23,14 +23,10 @@ pub struct Buffer {
 
 impl Buffer {
     /// None if the file is not one of pi's, or is excluded.
-    pub fn check(options: &WorkspaceOptions, uri: &Uri, text: &str) -> Result<Option<Self>> {
-        let Some(path) = uri::to_path(uri) else { return Ok(None) };
-        if FileKind::searched(&path).is_none() {
-            return Ok(None);
-        }
+    pub fn check(options: &WorkspaceOptions, path: &Path, uri: &Uri, text: &str) -> Result<Option<Self>> {
         // A workspace remembers what it has read, so each check of a buffer needs a new one.
         let workspace = Workspace::new(options)?;
-        let input = Input { path, bytes: text.into() };
+        let input = Input { path: path.into(), bytes: text.into() };
         let report = workspace.check(&check_options(&input, None))?;
         if let Some(error) = report.errors().next() {
             bail!(error);

@@ -1,9 +1,10 @@
 //! Findings as the editor shows them.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use gen_lsp_types as lsp;
-use gen_lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range, Uri};
+use gen_lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range};
 
 use super::{Buffer, uri};
 use crate::escape;
@@ -17,12 +18,11 @@ use crate::workspace::report::{Diagnostic, Site};
 const MAX_DIAGNOSTICS: usize = 1000;
 
 /// The buffer's own file is always among the files, so that what was fixed is cleared.
-pub fn by_file(buffer: &Buffer) -> HashMap<Uri, Vec<lsp::Diagnostic>> {
-    let mut files = HashMap::from([(buffer.uri.clone(), Vec::new())]);
+pub fn by_file(buffer: &Buffer) -> HashMap<PathBuf, Vec<lsp::Diagnostic>> {
+    let mut files = HashMap::from([(buffer.input.path.clone(), Vec::new())]);
     let mut translator = Translator::new(buffer);
     for diagnostic in buffer.report.worst_first().into_iter().take(MAX_DIAGNOSTICS) {
-        let uri = translator.location(diagnostic.site()).uri;
-        files.entry(uri).or_default().push(translator.diagnostic(diagnostic));
+        files.entry(diagnostic.site().unmasked_path()).or_default().push(translator.diagnostic(diagnostic));
     }
     files
 }
@@ -60,21 +60,27 @@ impl<'a> Translator<'a> {
         if let Some(help) = diagnostic.help() {
             message += &format!("\nhelp: {}", escape::line(&help));
         }
-        let related = diagnostic.related().map(|(site, label)| DiagnosticRelatedInformation {
-            location: self.location(site),
-            message: escape::line(&label).into_owned(),
+        let related = diagnostic.related().filter_map(|(site, label)| {
+            Some(DiagnosticRelatedInformation {
+                location: self.location(site)?,
+                message: escape::line(&label).into_owned(),
+            })
         });
         lsp::Diagnostic {
             code: Some(Code::String(diagnostic.rule().into())),
             related_information: Some(related.collect()),
-            ..plain(self.location(diagnostic.site()).range, severity, message)
+            ..plain(self.range(diagnostic.site()), severity, message)
         }
     }
 
-    fn location(&mut self, site: Site) -> lsp::Location {
+    /// None for a place that is in no file, such as a built-in profile.
+    fn location(&mut self, site: Site) -> Option<lsp::Location> {
         let uri =
-            if self.buffer.contains(site) { self.buffer.uri.clone() } else { uri::from_path(&site.unmasked_path()) };
-        let lines = self.lines.entry(site.file_id()).or_insert_with(|| site.line_index());
-        lsp::Location { uri, range: lines.range(site.span()) }
+            if self.buffer.contains(site) { self.buffer.uri.clone() } else { uri::from_path(&site.unmasked_path())? };
+        Some(lsp::Location { uri, range: self.range(site) })
+    }
+
+    fn range(&mut self, site: Site) -> Range {
+        self.lines.entry(site.file_id()).or_insert_with(|| site.line_index()).range(site.span())
     }
 }

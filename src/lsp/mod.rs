@@ -1,154 +1,152 @@
-//! The language server: the protocol's loop, and the buffers that the editor has open.
+//! The language server: the protocol's loop, and what each method does.
 
 mod actions;
 mod buffer;
 mod diagnostics;
 mod hover;
+mod message;
+mod open_files;
+mod transport;
+mod unicode;
 mod uri;
+mod watchers;
 
-use std::collections::{HashMap, HashSet};
+use std::io::{self, Read, Write};
+use std::iter;
+use std::sync::mpsc::Receiver;
 
-use anyhow::Result;
-use gen_lsp_types::{
-    CodeActionParams, Diagnostic, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    HoverParams, PublishDiagnosticsParams, TextDocumentContentChangeEvent as Change, Uri,
-};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, from_value, json};
+use gen_lsp_types::{CodeActionParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, HoverParams};
+use serde_json::{Value, json};
 
 use crate::workspace::WorkspaceOptions;
 use buffer::Buffer;
+use message::{Call, Incoming, RpcError};
+use open_files::OpenFiles;
 
-/// Serves stdin and stdout until the editor leaves, and says whether it asked to shut down first.
-pub fn serve(options: WorkspaceOptions) -> Result<bool> {
-    let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
-    let capabilities = json!({
-        "positionEncoding": "utf-16",
-        "textDocumentSync": {"openClose": true, "change": 1, "save": true},
-        "hoverProvider": true,
-        "codeActionProvider": {"codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL]},
-    });
-    let info = json!({"name": "pilot-lint", "version": env!("CARGO_PKG_VERSION")});
-    connection.initialize_finish(id, json!({"capabilities": capabilities, "serverInfo": info}))?;
-    let was_shut_down = LanguageServer { connection, options, open: HashMap::new() }.run()?;
-    threads.join()?;
-    Ok(was_shut_down)
+/// Serves an editor until it leaves, and says whether it asked to shut down first.
+pub fn serve(options: &WorkspaceOptions, input: impl Read + Send + 'static, output: impl Write) -> io::Result<bool> {
+    let files = OpenFiles::new(options);
+    let mut server = LanguageServer { options, output, phase: Phase::Starting, registration: None, files };
+    server.run(&transport::spawn_reader(input))?;
+    Ok(server.phase == Phase::ShutDown)
 }
 
-struct LanguageServer {
-    connection: Connection,
-    options: WorkspaceOptions,
-    open: HashMap<Uri, OpenFile>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Starting,
+    Running,
+    ShutDown,
 }
 
-#[derive(Default)]
-struct OpenFile {
-    text: String,
-    version: i32,
-    is_stale: bool,
-    /// The files that show findings of this one: itself, and perhaps monitors or the config.
-    published: HashSet<Uri>,
+struct LanguageServer<'a, W> {
+    options: &'a WorkspaceOptions,
+    output: W,
+    phase: Phase,
+    /// The request for file watchers, which has to wait until the editor says `initialized`.
+    registration: Option<Value>,
+    files: OpenFiles<'a>,
 }
 
-impl LanguageServer {
-    fn run(mut self) -> Result<bool> {
-        while let Ok(message) = self.connection.receiver.recv() {
-            match message {
-                Message::Request(request) => {
-                    self.publish_stale()?;
-                    if self.connection.handle_shutdown(&request)? {
-                        return Ok(true);
-                    }
-                    self.connection.sender.send(self.handle_request(request).into())?;
+impl<W: Write> LanguageServer<'_, W> {
+    fn run(&mut self, queue: &Receiver<Incoming>) -> io::Result<()> {
+        for first in queue {
+            // All that was typed during the last check is checked once, together.
+            for incoming in iter::once(first).chain(queue.try_iter()) {
+                match incoming {
+                    Incoming::Notification(call) if call.method == "exit" => return Ok(()),
+                    incoming => self.handle(incoming)?,
                 }
-                Message::Notification(notification) if notification.method == "exit" => break,
-                // A notification that cannot be read has no way to be refused.
-                Message::Notification(notification) => _ = self.handle_notification(notification),
-                Message::Response(_) => {}
             }
-            // Keys typed while a large file was linted are linted together.
-            if self.connection.receiver.is_empty() {
-                self.publish_stale()?;
-            }
+            self.publish()?;
         }
-        Ok(false)
+        Ok(())
     }
 
-    fn handle_notification(&mut self, Notification { method, params }: Notification) -> Result<()> {
-        match method.as_str() {
-            "textDocument/didOpen" => {
-                let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                let open = self.open.entry(opened.uri).or_default();
-                (open.text, open.version, open.is_stale) = (opened.text, opened.version, true);
+    fn handle(&mut self, incoming: Incoming) -> io::Result<()> {
+        let reply = match incoming {
+            Incoming::Request(id, call) => {
+                // The answer may refer to diagnostics, so the editor gets those first.
+                self.publish()?;
+                Some(message::response(id, self.answer(&call)))
             }
-            "textDocument/didChange" => {
-                let DidChangeTextDocumentParams { text_document, mut content_changes } = from_value(params)?;
-                if let Some(open) = self.open.get_mut(&text_document.text_document_identifier.uri)
-                    && let Some(Change::TextDocumentContentChangeWholeDocument(whole)) = content_changes.pop()
-                {
-                    (open.text, open.version, open.is_stale) = (whole.text, text_document.version, true);
+            Incoming::Notification(_) if self.phase != Phase::Running => None,
+            Incoming::Notification(call) if call.method == "initialized" => self.registration.take(),
+            Incoming::Notification(call) => {
+                // The protocol has no way to refuse a notification.
+                if self.update_files(&call).is_err() {
+                    self.files.message_lost();
                 }
+                None
             }
-            "textDocument/didClose" => {
-                let closed = self.open.remove(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri);
-                for uri in closed.into_iter().flat_map(|open| open.published) {
-                    self.publish(uri, None, Vec::new())?;
-                }
+            Incoming::Response => None,
+            Incoming::Invalid(id) => Some(message::response(id, Err(RpcError::InvalidRequest))),
+            Incoming::Unreadable(error) => {
+                self.files.message_lost();
+                Some(message::response(Value::Null, Err(error)))
             }
-            // It may be the config, or a file that the settings name.
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
-                self.open.values_mut().for_each(|open| open.is_stale = true);
-            }
+        };
+        reply.map_or(Ok(()), |reply| transport::write(&mut self.output, reply))
+    }
+
+    fn update_files(&mut self, call: &Call) -> Result<(), RpcError> {
+        let files = &mut self.files;
+        match call.method.as_str() {
+            "textDocument/didOpen" => files.open(call.params::<DidOpenTextDocumentParams>()?.text_document),
+            "textDocument/didChange" => files.change(call.params()?),
+            "textDocument/didClose" => files.close(&call.params::<DidCloseTextDocumentParams>()?.text_document.uri),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => files.disk_changed(),
             _ => {}
         }
         Ok(())
     }
 
-    fn handle_request(&self, Request { id, method, params }: Request) -> Response {
-        let result = match method.as_str() {
-            "textDocument/hover" => from_value(params).map(|params: HoverParams| {
-                let at = params.text_document_position_params;
-                json!(self.with_buffer(&at.text_document.uri, |buffer| hover::at(buffer, at.position)))
-            }),
-            "textDocument/codeAction" => from_value(params).map(|params: CodeActionParams| {
-                let actions = self.with_buffer(&params.text_document.uri, |buffer| actions::offered(&buffer, &params));
-                json!(actions.unwrap_or_default())
-            }),
-            _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, "pilot-lint does not do this".into()),
-        };
-        match result {
-            Ok(result) => Response::new_ok::<Value>(id, result),
-            Err(_) => Response::new_err(id, ErrorCode::InvalidParams as i32, format!("{method} has other parameters")),
+    fn answer(&mut self, call: &Call) -> Result<Value, RpcError> {
+        match (self.phase, call.method.as_str()) {
+            (Phase::Starting, "initialize") => Ok(self.initialize(&call.params()?)),
+            (Phase::Starting, _) => Err(RpcError::NotInitialized),
+            (Phase::ShutDown, _) => Err(RpcError::ShutDown),
+            (Phase::Running, "initialize") => Err(RpcError::AlreadyInitialized),
+            (Phase::Running, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            (Phase::Running, "textDocument/hover") => Ok(self.hover(call.params()?)),
+            (Phase::Running, "textDocument/codeAction") => Ok(self.code_actions(&call.params()?)),
+            (Phase::Running, _) => Err(RpcError::UnknownMethod),
         }
     }
 
-    /// The diagnostics say why a buffer cannot be checked, so here it only gives no answer.
-    fn with_buffer<T>(&self, uri: &Uri, work: impl FnOnce(Buffer) -> T) -> Option<T> {
-        Buffer::check(&self.options, uri, &self.open.get(uri)?.text).ok()?.map(work)
+    fn initialize(&mut self, params: &Value) -> Value {
+        self.phase = Phase::Running;
+        self.registration = watchers::registration(params, self.options);
+        json!({
+            "capabilities": {
+                "positionEncoding": "utf-16",
+                "textDocumentSync": {"openClose": true, "change": 1, "save": true},
+                "hoverProvider": true,
+                "codeActionProvider": {"codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL]},
+            },
+            "serverInfo": {"name": "pilot-lint", "version": env!("CARGO_PKG_VERSION")},
+        })
     }
 
-    fn publish_stale(&mut self) -> Result<()> {
-        let mut messages = Vec::new();
-        for (uri, open) in self.open.iter_mut().filter(|(_, open)| open.is_stale) {
-            let mut by_file = match Buffer::check(&self.options, uri, &open.text) {
-                Ok(buffer) => buffer.as_ref().map(diagnostics::by_file).unwrap_or_default(),
-                Err(error) => HashMap::from([(uri.clone(), vec![diagnostics::from_error(&error.into())])]),
-            };
-            for cleared in std::mem::replace(&mut open.published, by_file.keys().cloned().collect()) {
-                by_file.entry(cleared).or_default();
-            }
-            open.is_stale = false;
-            for (file, diagnostics) in by_file {
-                let version = (file == *uri).then_some(open.version);
-                messages.push((file, version, diagnostics));
-            }
+    fn hover(&self, params: HoverParams) -> Value {
+        let at = params.text_document_position_params;
+        json!(self.files.buffer(&at.text_document.uri).and_then(|buffer| hover::at(buffer, at.position)))
+    }
+
+    fn code_actions(&self, params: &CodeActionParams) -> Value {
+        let uri = &params.text_document.uri;
+        match self.files.buffer(uri) {
+            Some(buffer) if self.files.is_in_sync(uri) => json!(actions::offered(&buffer, params)),
+            _ => json!([]),
         }
-        messages.into_iter().try_for_each(|(uri, version, diagnostics)| self.publish(uri, version, diagnostics))
     }
 
-    fn publish(&self, uri: Uri, version: Option<i32>, diagnostics: Vec<Diagnostic>) -> Result<()> {
-        let params = PublishDiagnosticsParams { uri, version, diagnostics };
-        Ok(self.connection.sender.send(Notification::new("textDocument/publishDiagnostics".into(), params).into())?)
+    fn publish(&mut self) -> io::Result<()> {
+        for update in self.files.refresh() {
+            transport::write(&mut self.output, message::notification("textDocument/publishDiagnostics", update))?;
+        }
+        Ok(())
     }
 }

@@ -3,37 +3,52 @@
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::Uri;
-use percent_encoding::percent_decode_str;
+use url::Url;
 
-use crate::escape;
-use crate::tree;
-
-/// None for what is not a local file, such as the old side of a diff.
+/// None for what is not a file, such as the old side of a diff. Only Windows has paths for files on another host.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
-    let path = uri.0.strip_prefix("file://")?;
-    let path = percent_decode_str(path.strip_prefix("localhost").unwrap_or(path)).decode_utf8().ok()?;
-    // `/C:/project` names a drive.
-    let path = if cfg!(windows) { path.strip_prefix('/')? } else { &path };
-    Path::new(path).is_absolute().then(|| path.into())
+    Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
 }
 
-pub fn from_path(absolute: &Path) -> Uri {
-    Uri(format!("file:///{}", escape::uri_path(tree::to_slash(absolute).trim_start_matches('/'))))
+/// None for a path that is not absolute, such as the name of a built-in profile.
+pub fn from_path(path: &Path) -> Option<Uri> {
+    Url::from_file_path(path).ok().map(|url| Uri(url.into()))
 }
 
-#[cfg(unix)]
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn path(uri: &str) -> Option<PathBuf> {
+        to_path(&Uri(uri.into()))
+    }
+
     #[test]
+    #[cfg(unix)]
     fn only_a_file_on_this_machine_has_a_path() {
-        let path = |text: &str| to_path(&Uri(text.into()));
-        for local in ["file:///a%20b/c", "file://localhost/a%20b/c"] {
+        for local in ["file:///a%20b/c", "file:/a%20b/c", "file://localhost/a%20b/c", "FILE:///a b/d/../c"] {
             assert_eq!(path(local), Some("/a b/c".into()), "{local}");
         }
-        for other in ["file://server/c", "file://localhost2/c", "git:///c"] {
+        for other in ["file://server/c", "file://localhost2/c", "git:///c", "untitled:c", "/c", ""] {
             assert_eq!(path(other), None, "{other}");
         }
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_path_starts_with_a_drive_or_a_share() {
+        for local in ["file:///C:/a%20b", "file:///c%3A/a%20b", "file:/c:/a%20b", "file://localhost/C:/a%20b"] {
+            assert_eq!(path(local), Some(r"C:\a b".into()), "{local}");
+        }
+        assert_eq!(path("file://server/share/a"), Some(r"\\server\share\a".into()));
+        assert_eq!(from_path(Path::new(r"\\server\share\a")), Some(Uri("file://server/share/a".into())));
+        assert_eq!([path("file:///a"), path("git:///C:/a")], [None, None]);
+    }
+
+    #[test]
+    fn a_path_with_special_characters_goes_there_and_back() {
+        let file = std::env::temp_dir().join("a b#c%20é");
+        assert_eq!(to_path(&from_path(&file).unwrap()), Some(file));
+        assert_eq!(from_path(Path::new("relative")), None);
     }
 }

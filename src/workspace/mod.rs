@@ -34,6 +34,7 @@ pub use check::{Base, CheckOptions, FixMode, FixOptions, Input};
 pub use error::Error;
 pub use report::Report;
 pub use review::{History, LogEntry};
+pub use user_layer::live_agent_dir;
 
 use crate::config::Date;
 use crate::json::Document;
@@ -83,8 +84,7 @@ impl Workspace {
         let cwd = options.dir.as_ref().map_or_else(env::current_dir, std::path::absolute);
         let repositories = Repositories::new(cwd.context("cannot find the current directory")?);
         let mut workspace = Self {
-            user_file: user_layer::live_agent_dir()
-                .and_then(|dir| repositories.absolute(&dir.join(SETTINGS_FILE)).ok()),
+            user_file: live_agent_dir().and_then(|dir| repositories.absolute(&dir.join(SETTINGS_FILE)).ok()),
             configs: Configs::new(&repositories.cwd),
             repositories,
             options: Options {
