@@ -29,9 +29,12 @@ use_programs() {
     case $name in
       actionlint) version=1.7.12 ;;
       cargo-deny) version=0.19.0 ;;
+      fish) version=4.6.0 ;;
       hyperfine) version=1.20.0 ;;
       maturin) version=1.12.6 ;;
       nodejs) version=26.10.0 ;;
+      nvim) version=0.12.2 ;;
+      powershell) version=7.6.6 ;;
       shellcheck) version=0.11.0 ;;
       time) version=1.10 ;;
       *) echo "scripts/lib/tools.sh pins no version of $name" >&2 && return 1 ;;
