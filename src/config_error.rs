@@ -1,12 +1,12 @@
 //! An error in a file that configures pilot-lint: the config, a team profile or a schema. It ends the run.
 
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::finding::Location;
 use crate::json::{Document, Value};
-use crate::text::{Source, Span};
+use crate::text::{Position, Source, Span};
 use crate::tree;
 
 #[derive(Clone, Debug)]
@@ -14,29 +14,42 @@ pub struct ConfigError {
     source: Arc<Source>,
     span: Span,
     message: String,
+    /// The directory at which the printed path starts. The default is the root of the repository.
+    dir: Option<PathBuf>,
 }
 
 impl ConfigError {
     pub fn new(source: &Arc<Source>, span: Span, message: impl Display) -> Self {
-        Self { source: source.clone(), span, message: message.to_string() }
+        Self { source: source.clone(), span, message: message.to_string(), dir: None }
     }
 
     pub fn at(value: Value, message: impl Display) -> Self {
         Self::new(value.source(), Location::key_of(value).span, message)
     }
 
-    /// `path:line:column: message`, with the path as it would be typed in `dir`.
-    pub fn seen_from(&self, dir: &Path) -> impl Display {
-        let path = tree::relative_string(dir, &self.source.absolute_path());
-        let position = self.source.position(self.span.start);
-        fmt::from_fn(move |f| write!(f, "{path}:{}:{}: {}", position.line, position.column, self.message))
+    /// The same error, with the path as it would be typed in `dir`.
+    pub fn seen_from(self, dir: &Path) -> Self {
+        Self { dir: Some(dir.into()), ..self }
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.dir.as_ref().unwrap_or(&self.source.root)
+    }
+
+    pub fn file(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn position(&self) -> Position {
+        self.source.position(self.span.start)
     }
 }
 
-/// The path starts at the root of the repository.
 impl Display for ConfigError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.seen_from(&self.source.root).fmt(f)
+        let path = tree::relative_string(self.dir(), &self.source.absolute_path());
+        let Position { line, column } = self.position();
+        write!(f, "{path}:{line}:{column}: {}", self.message)
     }
 }
 

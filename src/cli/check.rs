@@ -12,7 +12,7 @@ use super::{Console, Outcome};
 use crate::finding::{Safety, Severity};
 use crate::kind::PROJECT_SETTINGS;
 use crate::pi::settings::Scope;
-use crate::workspace::{Base, CheckOptions, FixMode, FixOptions, Input, Report, Workspace, WorkspaceOptions};
+use crate::workspace::{Base, CheckOptions, Error, FixMode, FixOptions, Input, Report, Workspace, WorkspaceOptions};
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -82,9 +82,10 @@ enum ScopeArg {
 pub fn run(args: &CheckArgs, console: &mut Console) -> Result<Outcome> {
     args.refuse_conflicts()?;
     args.hint_at_a_command(console);
-    let workspace = Workspace::new(&WorkspaceOptions { profiles: args.profile.clone(), ..args.runtime.options() })?;
+    let workspace = Workspace::new(&WorkspaceOptions { profiles: args.profile.clone(), ..args.runtime.options() })
+        .inspect_err(|error| args.annotate(error, console))?;
     let options = args.options()?;
-    let report = workspace.check(&options)?;
+    let report = workspace.check(&options).inspect_err(|error| args.annotate(error, console))?;
     if let Some(input) = options.input.as_ref().filter(|_| args.is_filter()) {
         console.print_verbatim(report.fixed_input().unwrap_or(&input.bytes))?;
         console.results_to_stderr = true;
@@ -104,6 +105,13 @@ impl CheckArgs {
     /// With `--fix -`, stdout belongs to the fixed text.
     fn is_filter(&self) -> bool {
         self.reads_stdin() && self.fix && !self.diff
+    }
+
+    /// No annotation is printed where stdout belongs to a patch or to the fixed text.
+    fn annotate(&self, error: &Error, console: &Console) {
+        if !self.diff && !self.is_filter() {
+            self.output.annotate(error, console);
+        }
     }
 
     fn options(&self) -> Result<CheckOptions> {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::Console;
 use crate::finding::Severity;
 use crate::report::{self, Format};
-use crate::workspace::Report;
+use crate::workspace::{Error, Report};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -40,7 +40,8 @@ pub enum ReportFormat {
 impl OutputArgs {
     pub fn print(&self, report: &Report, console: &Console) -> Result<()> {
         let format = self.format();
-        console.eprint_lines(report.notices().chain(report.errors()).map(|line| format!("pilot-lint: {line}")));
+        console.eprint_lines(report.notices().map(|notice| format!("pilot-lint: {notice}")));
+        console.eprint_lines(report.errors().map(|error| format!("pilot-lint: {error}")));
         if report.is_preview() {
             print_preview(report, console)?;
         } else {
@@ -58,6 +59,14 @@ impl OutputArgs {
             }
         }
         Ok(())
+    }
+
+    /// Shows on GitHub an error that ended the run before there was a report.
+    pub fn annotate(&self, error: &Error, console: &Console) {
+        if self.format() == Format::Github {
+            // The same error goes to stderr next, so nothing is lost if stdout is gone.
+            _ = console.print_verbatim(report::error_annotation(error));
+        }
     }
 
     fn format(&self) -> Format {

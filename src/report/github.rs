@@ -6,19 +6,21 @@ use crate::escape;
 use crate::finding::Severity;
 use crate::rules::repository::guard_loosened;
 use crate::words::counted;
+use crate::workspace::Error;
 use crate::workspace::report::{Diagnostic, Report};
 
 /// The runner cuts a message at 4,096 characters.
 const MAX_MESSAGE_LENGTH: usize = 4000;
 const MAX_CELL_LENGTH: usize = 1000;
 
-/// GitHub refuses a summary over 1 MiB. Each of its three tables gets about a third.
-const MAX_TABLE_BYTES: usize = 320_000;
+/// GitHub refuses a summary over 1 MiB. Each of its four tables gets about a quarter.
+const MAX_TABLE_BYTES: usize = 230_000;
 
 /// The runner shows ten annotations of a level, and logs the rest without their place. So a listing follows them.
 pub fn render(report: &Report, color: bool) -> String {
     let diagnostics = report.worst_first();
-    let mut out: String = diagnostics.iter().map(annotation).collect();
+    let mut out: String = report.errors().map(|error| error_annotation(&error)).collect();
+    out.extend(diagnostics.iter().map(annotation));
     for diagnostic in &diagnostics {
         out += &one_line(&diagnostic.site().path_from_root(), diagnostic, color);
     }
@@ -35,7 +37,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     let (start, end) = (site.start(), site.end());
     let columns =
         if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { "".into() };
-    let file = escape_data(&site.path_from_root()).replace(':', "%3A").replace(',', "%2C");
+    let file = escape_property(&site.path_from_root());
 
     let mut lines = vec![line(&diagnostic.message())];
     lines.extend(diagnostic.help().map(|help| format!("help: {}", line(&help))));
@@ -43,15 +45,28 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     for (site, label) in diagnostic.related() {
         lines.push(format!("see {}: {}", position(&site.path_from_root(), site), line(&label)));
     }
-    let message: String = lines.join("\n").chars().take(MAX_MESSAGE_LENGTH).collect();
+    let (rule, message) = (diagnostic.rule(), escape_message(&lines.join("\n")));
     format!(
-        "::{level} file={},line={},endLine={}{columns},title=pilot-lint ({})::{}\n",
-        escape::line(&file),
-        start.line,
-        end.line,
-        diagnostic.rule(),
-        escape_data(&message)
+        "::{level} file={file},line={},endLine={}{columns},title=pilot-lint ({rule})::{message}\n",
+        start.line, end.line
     )
+}
+
+/// An annotation for something that could not be checked, at its file and line where those are known.
+pub fn error_annotation(error: &Error) -> String {
+    let location = match error.location() {
+        Some((path, start)) => format!("file={},line={},col={},", escape_property(path), start.line, start.column),
+        None => String::new(),
+    };
+    format!("::error {location}title=pilot-lint could not run::{}\n", escape_message(&line(error.message())))
+}
+
+fn escape_message(text: &str) -> String {
+    escape_data(&text.chars().take(MAX_MESSAGE_LENGTH).collect::<String>())
+}
+
+fn escape_property(text: &str) -> String {
+    escape::line(&escape_data(text).replace(':', "%3A").replace(',', "%2C")).into_owned()
 }
 
 fn escape_data(text: &str) -> String {
@@ -63,8 +78,9 @@ pub fn job_summary(report: &Report) -> String {
     let diagnostics = report.worst_first();
     let loosened = diagnostics.iter().filter(|diagnostic| diagnostic.rule() == guard_loosened::RULE.id);
     format!(
-        "## pilot-lint\n\n{}.\n\n{}{}{}",
+        "## pilot-lint\n\n{}.\n\n{}{}{}{}",
         summary::counts(report),
+        markdown_table("Not checked", ["Reason"], report.errors().map(|error| [error.to_string()])),
         markdown_table("Policy changes", ["Guard that got looser", "Old", "New", "Where"], loosened.map(change_row)),
         markdown_table(
             "Model changes (prices for a million tokens)",

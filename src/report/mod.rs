@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 
 pub use diff::diff;
-pub use github::job_summary;
+pub use github::{error_annotation, job_summary};
 pub use human::concise;
 pub use summary::{assumed_versions, fix_log, total};
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::error::Failure;
 use super::fixer::Fixer;
 use super::report::{Report, RunResults};
 use super::review::{self, Review};
@@ -81,7 +82,7 @@ impl Workspace {
         let is_complete = all.errors.is_empty();
         match review.map(|review| review.verify()) {
             Some(Ok(notices)) => all.notices.extend(notices),
-            Some(Err(error)) if is_complete => all.errors.push(format!("{error:#}")),
+            Some(Err(error)) if is_complete => all.errors.push(Failure::new(&error)),
             Some(Err(_)) => {}
             None => {
                 let searched = if is_complete { &targets.searched[..] } else { &[] };
@@ -137,13 +138,13 @@ fn merge(results: impl Iterator<Item = FileResult>, targets: &Targets) -> RunRes
         all.changes.extend(changes);
         all.quoted.extend(quoted);
         all.notices.extend(notice);
-        all.errors.extend(error.map(|error| format!("{error:#}")));
+        all.errors.extend(error.as_ref().map(Failure::new));
         if is_input {
             all.input = source;
         }
     }
     // A faulty config stops the search and each file that it applies to in the same words, and counts only for the files.
-    let mut early: Vec<_> = targets.errors.iter().map(|error| format!("{error:#}")).collect();
+    let mut early: Vec<_> = targets.errors.iter().map(Failure::new).collect();
     early.retain(|error| !all.errors.contains(error));
     all.unchecked_files += early.len();
     all.errors.splice(..0, early);

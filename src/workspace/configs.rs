@@ -4,21 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::cache::Cache;
 use crate::config::{self, Config, Date};
+use crate::config_error::ConfigError;
 use crate::engine;
 use crate::finding::Finding;
 use crate::id::Id;
 use crate::kind::CONFIG_FILE;
 use crate::rules::ConfigContext;
-use crate::text::Source;
+use crate::text::{Source, Span};
 use crate::tree::{self, Entry, PathKind, Tree};
 
 struct ConfigFile {
     /// The config, or the reason why it cannot be used.
-    config: Result<Arc<Config>, String>,
+    config: Result<Arc<Config>, ConfigError>,
     /// It is the nearest config of some file of the run.
     is_in_use: AtomicBool,
     /// One of those files holds a project's settings.
@@ -26,7 +27,7 @@ struct ConfigFile {
 }
 
 impl ConfigFile {
-    fn new(config: Result<Arc<Config>, String>) -> Arc<Self> {
+    fn new(config: Result<Arc<Config>, ConfigError>) -> Arc<Self> {
         Arc::new(Self { config, is_in_use: false.into(), has_project_settings: false.into() })
     }
 }
@@ -46,7 +47,7 @@ impl Configs {
     }
 
     pub fn choose(&mut self, tree: &dyn Tree, source: Arc<Source>) -> Result<Arc<Config>> {
-        let config = self.read(tree, source).map_err(anyhow::Error::msg)?;
+        let config = self.read(tree, source)?;
         self.chosen = Some(ConfigFile::new(Ok(config.clone())));
         Ok(config)
     }
@@ -61,7 +62,7 @@ impl Configs {
             return Ok(self.default.clone());
         };
         nearest.is_in_use.store(true, Ordering::Relaxed);
-        nearest.config.clone().map_err(|message| anyhow!(message))
+        Ok(nearest.config.clone()?)
     }
 
     /// Records that the config of this file applies to a project's settings.
@@ -126,13 +127,15 @@ impl Configs {
             return None;
         }
         Some(self.files.get_or_insert_with(&(tree.id(), path.clone()), || {
-            let name = tree::relative_string(&self.cwd, &tree.root().join(&path));
-            let source = tree.read(&path).map_err(|error| format!("cannot read {name}: {error}"));
+            let source = tree.read(&path).map_err(|error| {
+                let file = Source::new(tree.root(), &path, "");
+                ConfigError::new(&file, Span::default(), format!("cannot read this file: {error}")).seen_from(&self.cwd)
+            });
             ConfigFile::new(source.and_then(|source| self.read(tree, source)))
         }))
     }
 
-    fn read(&self, tree: &dyn Tree, source: Arc<Source>) -> Result<Arc<Config>, String> {
-        Config::read(tree, source).map(Arc::new).map_err(|error| error.seen_from(&self.cwd).to_string())
+    fn read(&self, tree: &dyn Tree, source: Arc<Source>) -> Result<Arc<Config>, ConfigError> {
+        Config::read(tree, source).map(Arc::new).map_err(|error| error.seen_from(&self.cwd))
     }
 }

@@ -17,6 +17,7 @@ pub mod project;
 pub mod replace;
 pub mod report;
 mod review;
+mod root_paths;
 mod runner;
 mod search;
 mod shared;
@@ -28,7 +29,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 pub use check::{Base, CheckOptions, FixMode, FixOptions, Input};
 pub use error::Error;
@@ -113,7 +114,7 @@ impl Workspace {
             return Ok(Profile::built_in(name)?);
         }
         let profile = Profile::from_team_file(name, self.read_argument(Path::new(name))?);
-        profile.map_err(|error| anyhow!("{}", error.seen_from(&self.repositories.cwd)))
+        Ok(profile.map_err(|error| error.seen_from(&self.repositories.cwd))?)
     }
 
     /// A path as the user would type it here.

@@ -185,7 +185,7 @@ fn nothing_outside_the_repository_is_opened() {
         }
     }
     sandbox.prepare("ln -sf ../out.json pilot-lint.toml");
-    assert!(sandbox.run(&[]).stderr.contains("pilot-lint.toml: it leads out"));
+    assert!(sandbox.run(&[]).stderr.contains("pilot-lint.toml:1:1: cannot read this file: it leads out"));
 }
 
 #[test]

@@ -101,6 +101,63 @@ fn sarif_has_rule_help_and_fixes_in_utf_16_columns() {
 }
 
 #[test]
+fn sarif_doubles_the_braces_of_a_message_but_not_those_of_a_fix() {
+    let sandbox = Sandbox::with_settings(r#"{"defaultThinkingLevel": "{0}", "compaction": false}"#);
+    let results = &sandbox.run(&["--format", "sarif"]).json()["runs"][0]["results"];
+    assert!(results[0]["message"]["text"].as_str().unwrap().contains("\"{{0}}\""), "{results}");
+    let inserted = results[1]["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"].as_str();
+    assert!(inserted.is_some_and(|text| text.starts_with('{') && !text.starts_with("{{")), "{results}");
+}
+
+#[cfg(unix)]
+#[test]
+fn github_and_sarif_name_the_target_of_a_link() {
+    for link in ["mkdir .pi; ln -s ../shared/settings.json .pi/", "ln -s shared .pi"] {
+        let sandbox = Sandbox::repository();
+        sandbox.write("shared/settings.json", COMMA);
+        sandbox.prepare(link);
+        let annotations = sandbox.run(&["--format", "github"]).stdout;
+        assert!(annotations.starts_with("::error file=shared/settings.json,line=2,"), "{annotations}");
+        let sarif = sandbox.run(&["--format", "sarif"]).stdout;
+        assert_eq!(sarif.matches(r#""uri":"shared/settings.json""#).count(), 2, "{sarif}");
+        assert_eq!(sandbox.places(&[]), [".pi/settings.json invalid-json"]);
+    }
+}
+
+#[test]
+fn a_faulty_config_profile_or_schema_is_annotated_at_its_line() {
+    let cases = [
+        ("\nbogus = 1", &[][..], "app/pilot-lint.toml"),
+        ("\nbogus = 1", &["--config", "pilot-lint.toml"], "app/pilot-lint.toml"),
+        ("profiles = ['team.json']", &[], "app/team.json"),
+        ("", &["--profile", "team.json"], "app/team.json"),
+        ("[schemas]\n'/mine' = 'team.json'", &[], "app/team.json"),
+    ];
+    for (config, args, file) in cases {
+        let sandbox = Sandbox::repository();
+        sandbox.write("app/.pi/settings.json", "{}");
+        sandbox.write("app/team.json", "{\n  oops\n}");
+        sandbox.write("app/pilot-lint.toml", config);
+        let mut command = sandbox.command(BINARY, &[&["--format", "github"], args].concat());
+        let output = Output::new(command.current_dir(sandbox.root.join("app")), "");
+        assert!(output.stdout.starts_with(&format!("::error file={file},line=2,col=")), "{config}: {output:?}");
+        assert_eq!((output.status, output.stdout.matches("::error").count()), (2, 1), "{output:?}");
+    }
+}
+
+#[test]
+fn an_error_with_no_line_in_the_repository_is_annotated_without_a_file() {
+    let sandbox = Sandbox::with_settings("{}");
+    sandbox.write("../home/pilot-lint.toml", "bogus = 1");
+    for args in [&["--config", "../home/pilot-lint.toml"][..], &["--since", "nowhere"], &["missing\n::error::.json"]] {
+        let output = sandbox.run(&[&["--format", "github"], args].concat());
+        assert!(output.stdout.starts_with("::error title=pilot-lint could not run::"), "{output:?}");
+        assert_eq!(output.stdout.lines().filter(|line| line.starts_with("::")).count(), 1, "{output:?}");
+    }
+    assert_eq!(sandbox.run(&["--format", "github", "--config", "../home/pilot-lint.toml", "--diff"]).stdout, "");
+}
+
+#[test]
 fn git_applies_the_diff_and_gets_what_fix_writes() {
     let crlf = TWO_FAULTS.replace('\n', "\r\n").replace("  ", "\t");
     let marked = format!("\u{feff}{}", COMMA.trim_end());

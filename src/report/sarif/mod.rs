@@ -23,7 +23,7 @@ pub fn render(report: &Report) -> String {
     let rules = Value::from_iter(used.map(rule));
     let run = Run {
         tool: json!({"driver": {"name": "pilot-lint", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}),
-        invocations: [json!({"executionSuccessful": report.unchecked_files() == 0})],
+        invocations: [json!({"executionSuccessful": report.errors().len() == 0})],
         column_kind: "utf16CodeUnits",
         results: Results(report),
     };
@@ -57,9 +57,9 @@ fn result(diagnostic: Diagnostic, resolver: &mut EditResolver) -> SarifResult {
     }
 }
 
-/// In a SARIF message, `[text](target)` would be a link.
+/// In a SARIF message, `[text](target)` would be a link and `{0}` a placeholder.
 fn message(text: &Masked) -> Text {
-    Text { text: text.replace("](", "\\](") }
+    Text { text: text.replace("](", "\\](").replace('{', "{{").replace('}', "}}") }
 }
 
 fn fix(site: Site, fix: DiagnosticFix, resolver: &mut EditResolver) -> Option<SarifFix> {

@@ -19,7 +19,19 @@ pub fn output_of(git: &mut Command) -> Result<Option<Vec<u8>>> {
     match output.status.code() {
         Some(0) => Ok(Some(output.stdout)),
         Some(1) if output.stderr.is_empty() => Ok(None),
-        _ => bail!("git says: {}", output.stderr.lines().next().unwrap_or(b"nothing").as_bstr()),
+        _ => bail!(describe_failure(&output.stderr)),
+    }
+}
+
+fn describe_failure(stderr: &[u8]) -> String {
+    // In every language, git ends its refusal of another user's repository with this command.
+    match stderr.lines().map(ByteSlice::trim).find(|line| line.starts_with(b"git config --global --add safe.directory"))
+    {
+        Some(command) => format!(
+            "git refuses this repository, because another user owns it. If you trust that user, run `{}`",
+            command.as_bstr()
+        ),
+        None => format!("git says: {}", stderr.lines().next().unwrap_or(b"nothing").as_bstr()),
     }
 }
 

@@ -114,7 +114,7 @@ impl<'a> Site<'a> {
         self.report.path(self.source)
     }
 
-    /// The path of the file from the root of the repository.
+    /// The path of the file from the root of the repository. For a link, it is the path of the target.
     pub fn path_from_root(&self) -> Masked {
         self.report.path_from_root(self.source)
     }

@@ -4,7 +4,7 @@ mod diagnostic;
 mod file;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -12,14 +12,16 @@ use rustc_hash::FxHashSet;
 pub use diagnostic::{Diagnostic, DiagnosticFix, EditResolver, Site};
 pub use file::{MaskedChange, MaskedFile};
 
-use super::Workspace;
+use super::error::Failure;
+use super::root_paths::RootPaths;
+use super::{Error, Workspace};
 use crate::engine::FileChange;
 use crate::finding::{self, Finding, Severity};
 use crate::masked::Masked;
 use crate::rules::PiVersion;
 use crate::secrets::Mask;
 use crate::text::Source;
-use crate::tree::{self, Tree};
+use crate::tree;
 
 /// The combined results of all files in a run, before they are masked.
 #[derive(Default)]
@@ -35,7 +37,7 @@ pub(super) struct RunResults {
     /// Files whose values a finding may quote without pointing at them.
     pub quoted: Vec<Arc<Source>>,
     pub notices: Vec<String>,
-    pub errors: Vec<String>,
+    pub errors: Vec<Failure>,
     /// The older or unreadable versions of pi that some result depends on.
     pub assumed_pi: BTreeSet<PiVersion>,
     /// The text that the caller gave, after any fix.
@@ -47,8 +49,7 @@ pub struct Report {
     results: RunResults,
     mask: Mask,
     cwd: PathBuf,
-    /// The root of the repository around `cwd`.
-    repository: Option<PathBuf>,
+    root_paths: RootPaths,
 }
 
 impl Report {
@@ -58,7 +59,7 @@ impl Report {
         results.changes.sort_by(|a, b| a.before.by_path(&b.before));
         results.changes.dedup_by(|a, b| a.before.by_path(&b.before).is_eq());
         let mut seen = FxHashSet::default();
-        results.errors.retain(|error| seen.insert(error.clone()));
+        results.errors.retain(|error| seen.insert(error.message.clone()));
 
         let locations = results.remaining.iter().chain(&results.fixed).flat_map(Finding::locations);
         let changed = results.changes.iter().flat_map(|change| [&change.before, &change.after]);
@@ -66,9 +67,8 @@ impl Report {
         let sources = locations.map(|location| &location.source).chain(changed).chain(&results.quoted);
         let mask = workspace.mask(sources.filter(|source| seen.insert(source.id)));
 
-        let current = workspace.repositories.current();
-        let repository = current.is_repository().then(|| current.root().into());
-        Self { results, mask, cwd: workspace.repositories.cwd.clone(), repository }
+        let repositories = &workspace.repositories;
+        Self { results, mask, cwd: repositories.cwd.clone(), root_paths: RootPaths::new(repositories) }
     }
 
     /// How many files were checked.
@@ -107,8 +107,8 @@ impl Report {
     }
 
     /// Why some files could not be checked or fixed. If there is any, the run has no verdict.
-    pub fn errors(&self) -> impl ExactSizeIterator<Item = Masked> {
-        self.results.errors.iter().map(|error| self.masked(error))
+    pub fn errors(&self) -> impl ExactSizeIterator<Item = Error> {
+        self.results.errors.iter().map(|failure| failure.masked(&self.mask))
     }
 
     /// The [`Input`](super::Input) after any fix. It is the caller's own text, so it is not masked.
@@ -153,9 +153,7 @@ impl Report {
         self.masked(&tree::to_slash(&path))
     }
 
-    /// A repository that is nested in the current one counts as a directory of it.
     fn path_from_root(&self, source: &Source) -> Masked {
-        let nested = self.repository.as_ref().and_then(|outer| source.root.strip_prefix(outer).ok());
-        self.masked(&tree::to_slash(&nested.unwrap_or(Path::new("")).join(&source.path)))
+        self.masked(&self.root_paths.get(source))
     }
 }
