@@ -1,4 +1,5 @@
 # On a version tag, builds every package and attaches them, with checksums, to a draft release.
+# Once it is published, the action downloads pilot-lint-TARGET.source-id, pilot-lint-TARGET.tar.gz and SHA256SUMS from it.
 name: Release
 
 on:
