@@ -60,6 +60,10 @@ pub struct CheckArgs {
     #[arg(long)]
     force_exclude: bool,
 
+    /// Check only the pi files that an edit to this file can affect, if any; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["paths", "staged", "since", "stdin_filename"])]
+    affected_by: Vec<PathBuf>,
+
     /// The path that stdin stands for [default: .pi/settings.json]
     #[arg(long, value_name = "PATH")]
     stdin_filename: Option<PathBuf>,
@@ -120,6 +124,7 @@ impl CheckArgs {
         let input = if self.reads_stdin() { Some(input::read(STDIN.as_ref())?) } else { None };
         Ok(CheckOptions {
             paths: self.paths.iter().filter(|path| *path != STDIN).cloned().collect(),
+            affected_by: self.affected_by.clone(),
             input: input.map(|bytes| Input { path: input_path, bytes }),
             fix: (self.fix || self.diff).then_some(FixOptions { mode, safety: Safety::safe_if(!self.unsafe_fixes) }),
             base: if self.staged { Some(Base::Staged) } else { self.since.clone().map(Base::Since) },

@@ -10,7 +10,7 @@ use super::report::{Report, RunResults};
 use super::review::{self, Review};
 use super::runner::{FileResult, Runner};
 use super::targets::Targets;
-use super::{Error, Workspace};
+use super::{Error, Workspace, affected};
 use crate::finding::{Safety, SeenFindings};
 use crate::parallel;
 use crate::pi::settings::Scope;
@@ -20,6 +20,8 @@ use crate::pi::settings::Scope;
 pub struct CheckOptions {
     /// Files to check, and directories to search.
     pub paths: Vec<PathBuf>,
+    /// Edited paths of any kind. If there are some, and no base, only the files that they can affect are checked.
+    pub affected_by: Vec<PathBuf>,
     /// Text to check in the place of a file.
     pub input: Option<Input>,
     /// Whether to fix the files too, and how.
@@ -112,6 +114,7 @@ impl Workspace {
             Some(Base::Since(revision)) => {
                 Review::since(self, revision, paths, input).map(|(targets, review)| (targets, Some(review)))?
             }
+            None if !options.affected_by.is_empty() => (affected::targets(self, &options.affected_by)?, None),
             None => (Targets::on_disk(self, paths, input), None),
         };
         if options.force_exclude {

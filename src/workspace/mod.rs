@@ -2,6 +2,7 @@
 //!
 //! Options go in and a [`Report`] comes out. Nothing here parses a command line or prints.
 
+mod affected;
 mod check;
 mod configs;
 mod dirs;

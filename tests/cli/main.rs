@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod affected;
 mod agent_dirs;
 mod approval;
 mod check;
