@@ -52,6 +52,10 @@ jobs:
       - name: Check the Linux program
         if: runner.os == 'Linux'
         run: packaging/check-linux-program "target/$TARGET/release/pilot-lint"
+      - name: Install the npm packages, and run the program through them
+        run: |
+          npm install --offline --prefix target/npm-trial ./target/dist/*.tgz # zizmor: ignore[adhoc-packages] These are our own files.
+          target/npm-trial/node_modules/.bin/pilot-lint --version
       - name: Keep one copy of the npm package that all platforms share
         if: matrix.target != 'x86_64-unknown-linux-gnu'
         run: rm target/dist/pilot-lint-[0-9]*.tgz

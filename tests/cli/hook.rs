@@ -121,7 +121,7 @@ fn a_tracked_program_never_runs() {
         "launcher; git add .",
         "launcher; git add .; export GIT_LITERAL_PATHSPECS=1",
         "launcher; git add .; PATH=$PWD/node_modules/.bin:$PATH",
-        "program node_modules/pilot-lint-linux-x64/bin/pilot-lint; git add .; mkdir node_modules/pilot-lint; launcher",
+        "program node_modules/@pilot-lint/linux-x64/bin/pilot-lint; git add .; mkdir node_modules/pilot-lint; launcher",
         "program node_modules/pilot-lint/run; git add .; link ../pilot-lint/run node_modules/.bin/pilot-lint",
         "program node_modules/pilot-lint/node_modules/other/run; git add .; launcher",
         "program node_modules/.bin/node; git add .; launcher",
@@ -218,7 +218,7 @@ fn the_native_program_of_an_npm_install_is_run_on_each_platform() {
         let sandbox = Sandbox::with_settings(BAD);
         script(&sandbox, "../home/uname", &format!("echo {machine}"));
         script(&sandbox, "node_modules/.bin/pilot-lint", "echo started Node");
-        script(&sandbox, &format!("node_modules/pilot-lint-{program}"), &format!("exec '{BINARY}' \"$@\""));
+        script(&sandbox, &format!("node_modules/@pilot-lint/{program}"), &format!("exec '{BINARY}' \"$@\""));
         sandbox.prepare("mkdir node_modules/pilot-lint; git add .pi; pilot-lint hook install");
         let output = sandbox.shell("PATH=~:$PATH .git/hooks/pre-commit");
         assert!(output.status == 1 && output.stdout.contains("invalid-json"), "{machine}: {output:?}");
