@@ -52,9 +52,9 @@ jobs:
       - name: Check the Linux program
         if: runner.os == 'Linux'
         run: packaging/check-linux-program "target/$TARGET/release/pilot-lint"
-      - name: Install the npm packages, and run the program through them
+      - name: Install the npm packages, and run the program through them # zizmor: ignore[adhoc-packages] They are our own files.
         run: |
-          npm install --offline --prefix target/npm-trial ./target/dist/*.tgz # zizmor: ignore[adhoc-packages] These are our own files.
+          npm install --offline --prefix target/npm-trial ./target/dist/*.tgz
           target/npm-trial/node_modules/.bin/pilot-lint --version
       - name: Keep one copy of the npm package that all platforms share
         if: matrix.target != 'x86_64-unknown-linux-gnu'

@@ -154,6 +154,16 @@ test("a program that hangs holds up neither the start nor a second edit", OPTION
   assert.equal(readFileSync(log, "utf8").match(/started/g)?.length, 2);
 });
 
+test("a program that hangs does not keep pi from exiting", OPTIONS, async () => {
+  const machine = await createMachine();
+  const marker = join(machine.home, "waited");
+  // It gives up before the extension's own time limit, so only the end of the session can stop it earlier.
+  machine.setProgram(`#!/bin/sh
+    seconds=0; while [ $((seconds += 1)) -le 25 ]; do /bin/sleep 1 >&- 2>&-; done; : > '${marker}'`);
+  assert.equal((await machine.print("--print", "Go on.")).stdout, "Done.\n");
+  assert.ok(!existsSync(marker));
+});
+
 test("a program that the project brings is never run", OPTIONS, async (t) => {
   const machine = await createMachine();
   const marker = join(machine.home, "ran");

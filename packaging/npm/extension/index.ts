@@ -16,6 +16,7 @@ export default function pilotLint(pi: ExtensionAPI): void {
   const feedback = new Feedback();
   /** The files that each running tool call edits. */
   const editsByCall = new Map<string, string[]>();
+  const sessionEnd = new AbortController();
   let isPaused = false;
 
   /** It does not throw, since pi would then block the edit. After one failure, no edit waits for the program. */
@@ -23,7 +24,7 @@ export default function pilotLint(pi: ExtensionAPI): void {
     if (isPaused) return undefined;
     try {
       const edited = paths.map((path) => `--affected-by=${path}`);
-      return await check(pi, ctx.cwd, [PROJECT_FILES, ...edited], EDIT_TIMEOUT_MS);
+      return await check(pi, [PROJECT_FILES, ...edited], { cwd: ctx.cwd, timeout: EDIT_TIMEOUT_MS });
     } catch {
       isPaused = true;
       show(ctx, "pilot-lint could not run, so edits are not checked. Run /lint to see why.", "warning");
@@ -33,13 +34,16 @@ export default function pilotLint(pi: ExtensionAPI): void {
 
   pi.on("session_start", (_event, ctx) => {
     // pi does not wait for this. It fails silently if the program cannot run, or if the session ends first.
-    check(pi, ctx.cwd, [PROJECT_FILES], TIMEOUT_MS)
+    check(pi, [PROJECT_FILES], { cwd: ctx.cwd, timeout: TIMEOUT_MS, signal: sessionEnd.signal })
       .then((report) => {
         const line = startupLine(report);
         if (line) show(ctx, line, "warning");
       })
       .catch(() => {});
   });
+
+  // In print mode, pi does not exit while a program that it started is running.
+  pi.on("session_shutdown", () => sessionEnd.abort());
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, ctx) => {
     if (!["write", "edit"].includes(toolName) || !("path" in input) || typeof input.path !== "string") return;
@@ -78,7 +82,8 @@ export default function pilotLint(pi: ExtensionAPI): void {
     async handler(argument, ctx) {
       try {
         const path = argument.trim();
-        const report = await check(pi, ctx.cwd, [path ? absolutePath(path, ctx.cwd) : PROJECT_FILES], TIMEOUT_MS);
+        const files = path ? absolutePath(path, ctx.cwd) : PROJECT_FILES;
+        const report = await check(pi, [files], { cwd: ctx.cwd, timeout: TIMEOUT_MS });
         isPaused = false;
         const text = fullText(report);
         const hasFailed = report.failures.length > 0 || report.findings.some(isError);

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, relative, sep } from "node:path";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExecOptions, ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { PROGRAM_NAME, packagedProgram, platformPackage } from "../platform.mjs";
 
 /** The fields that the extension uses from a finding of `--format json`. */
@@ -23,11 +23,13 @@ export interface Report {
   failures: string[];
 }
 
+type RunOptions = ExecOptions & { cwd: string; timeout: number };
+
 const COULD_NOT_RUN = 2;
 
 /** Checks what `args` name, together with the user's own files. It throws if the program gives no report. */
-export async function check(pi: ExtensionAPI, cwd: string, args: string[], timeout: number): Promise<Report> {
-  const program = packagedProgram() ?? programOnPath(cwd);
+export async function check(pi: ExtensionAPI, args: string[], options: RunOptions): Promise<Report> {
+  const program = packagedProgram() ?? programOnPath(options.cwd);
   if (!program) {
     throw new Error(
       `the pilot-lint program is missing. Install ${platformPackage()} from its .tgz file beside this package, ` +
@@ -35,8 +37,8 @@ export async function check(pi: ExtensionAPI, cwd: string, args: string[], timeo
     );
   }
   const command = ["check", "--with-user", "--quiet", "--format=json", "--color=never", ...args];
-  const { stdout, stderr, code, killed } = await pi.exec(program, command, { cwd, timeout });
-  if (killed) throw new Error(`${program} did not finish in ${timeout / 1000} seconds.`);
+  const { stdout, stderr, code, killed } = await pi.exec(program, command, options);
+  if (killed) throw new Error(`${program} did not finish in ${options.timeout / 1000} seconds.`);
 
   const errorLines = stderr.split(/\r?\n/).filter((line) => line !== "");
   const report = parseReport(stdout);
