@@ -1,7 +1,7 @@
 //! Credentials that are known by their name: `"apiKey": "…"`, `TOKEN=…`, `?key=…`, `--password …`, `Bearer …`.
 
 use super::names::NameKind;
-use super::{Confidence, Secret, lex, urls};
+use super::{Confidence, Secret, candidates, lex, urls};
 use crate::text::Span;
 
 /// The words that may stand before the credential in an `Authorization` header.
@@ -9,6 +9,9 @@ const SCHEMES: [&str; 5] = ["Bearer ", "bearer ", "Basic ", "Token ", "token "];
 
 /// How far from its `value` the `name` of a pair may be.
 const MAX_PAIR_DISTANCE: usize = 200;
+
+/// Local servers take any key, and people give them a short word. A longer `key` in a login file is a passphrase.
+const MIN_PASSPHRASE_LENGTH: usize = 16;
 
 /// Where the value of a name starts.
 #[derive(Clone, Copy)]
@@ -29,6 +32,7 @@ enum Form {
 
 pub struct AssignmentReader<'a> {
     text: &'a [u8],
+    is_login_file: bool,
     /// A name before this offset is inside a value that was already read.
     value_end: usize,
     /// The end of the last block that was read, and of the last that was read under a name such as `keys`.
@@ -38,7 +42,11 @@ pub struct AssignmentReader<'a> {
 
 impl<'a> AssignmentReader<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, value_end: 0, block_end: 0, key_block_end: 0 }
+        Self { text, is_login_file: false, value_end: 0, block_end: 0, key_block_end: 0 }
+    }
+
+    pub fn for_login_file(text: &'a [u8]) -> Self {
+        Self { is_login_file: true, ..Self::new(text) }
     }
 
     /// Reads the value of `word`, if it is the name of a credential.
@@ -54,8 +62,8 @@ impl<'a> AssignmentReader<'a> {
             found.extend(urls::read_user_argument(self.text, Span::new(start, end)));
         } else if name.eq_ignore_ascii_case(b"bearer") && self.text[word.end..].starts_with(b" ") {
             self.read_scalar(AssignedValue { value: word.end + 1, form: Form::Prose }, NameKind::Token, found);
-        } else if let Some(assignment) = self.assignment(word)
-            && !self.is_keyword(assignment.value)
+        } else if candidates::has_keyword(name)
+            && let Some(assignment) = self.assignment(word)
             && let Some(kind) = self.kind(word, assignment)
         {
             self.read_value(assignment, kind, found);
@@ -65,21 +73,23 @@ impl<'a> AssignmentReader<'a> {
         }
     }
 
-    /// Many values in a settings file are `true` or `false`, and their names need not be looked up.
-    fn is_keyword(&self, value: usize) -> bool {
-        let rest = &self.text[value..];
-        matches!(rest.strip_prefix(b"true").or(rest.strip_prefix(b"false")), Some([b',' | b'\n' | b'\r' | b'}', ..]))
-    }
-
     fn kind(&self, word: Span, assignment: AssignedValue) -> Option<NameKind> {
         match &self.text[word.range()] {
             b"value" | b"Value" => self.kind_of_pair(word, assignment.value),
             b"--key" => Some(NameKind::Token),
+            b"key" if self.is_login_file && self.is_passphrase(assignment) => Some(NameKind::Token),
             name if assignment.form == Form::List => {
-                NameKind::from_name(name).is_some_and(NameKind::is_credential).then_some(NameKind::Key)
+                let kind = NameKind::from_name(name).filter(|kind| kind.is_credential())?;
+                // In `{"token", "…"}` the comma is a mistyped colon.
+                Some(if self.is_in_object(assignment.value) { kind } else { NameKind::Key })
             }
             name => NameKind::from_name(name).filter(|kind| *kind != NameKind::Harmless),
         }
+    }
+
+    fn is_passphrase(&self, assignment: AssignedValue) -> bool {
+        let (span, is_quoted) = self.scalar_span(assignment.value);
+        assignment.form == Form::Clear && is_quoted && span.range().len() >= MIN_PASSPHRASE_LENGTH
     }
 
     /// Looks for the sign after a name. The sign may be wrong or missing, since the file need not parse.
@@ -111,6 +121,15 @@ impl<'a> AssignmentReader<'a> {
         Some(AssignedValue { value, form })
     }
 
+    /// Whether what follows the string at `value` cannot follow an item of a list.
+    fn is_in_object(&self, value: usize) -> bool {
+        let mut next = self.after_string(lex::string_end(self.text, value + 1));
+        if self.text[next..].starts_with(b",") {
+            next = lex::skip_comments(self.text, next + 1);
+        }
+        matches!(self.text[next..], [] | [b'}', ..]) || self.starts_member(next)
+    }
+
     /// The secret may be in a comment before the value, or be the value. It is never the next name.
     fn value_after_comment(&self, at: usize) -> Option<usize> {
         let text = self.text;
@@ -118,13 +137,22 @@ impl<'a> AssignmentReader<'a> {
         if later == at || text[at] != b'/' {
             return None;
         }
-        let is_name = text[later..].starts_with(b"\"") && self.is_member_name(lex::string_end(text, later + 1));
-        (!is_name).then_some(later)
+        (!self.starts_member(later)).then_some(later)
+    }
+
+    /// Whether a string and a colon start at `at`.
+    fn starts_member(&self, at: usize) -> bool {
+        self.text[at..].starts_with(b"\"") && self.is_member_name(lex::string_end(self.text, at + 1))
     }
 
     /// Whether a colon follows the string that closes at `end`.
     fn is_member_name(&self, end: usize) -> bool {
-        self.text.get(lex::skip_comments(self.text, self.text.len().min(end + 1))) == Some(&b':')
+        self.text[self.after_string(end)..].starts_with(b":")
+    }
+
+    /// The offset of what follows the string that closes at `end`.
+    fn after_string(&self, end: usize) -> usize {
+        lex::skip_comments(self.text, self.text.len().min(end + 1))
     }
 
     /// In `{"name": "API_KEY", "value": "…"}`, the name is another member of the same object.

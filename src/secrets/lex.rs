@@ -9,7 +9,7 @@ const QUOTES: [&str; 6] = ["\"", "'", "“", "”", "‘", "’"];
 const MAX_COMMENTS: usize = 8;
 const MAX_COMMENT_LENGTH: usize = 200;
 
-/// The search looks at every byte of every file, and a table is quicker than five comparisons.
+/// A table is quicker than five comparisons.
 static IS_WORD_BYTE: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0_u8);
     while byte.is_ascii() {
@@ -25,12 +25,12 @@ pub fn is_word_byte(byte: u8) -> bool {
 
 /// The runs of letters, digits, `_` and `-`.
 pub fn words(text: &[u8]) -> impl Iterator<Item = Span> {
-    runs(text, is_word_byte)
+    runs(text, Span::new(0, text.len()), is_word_byte)
 }
 
-/// The runs of bytes that belong together. An escape such as `\n` or `%20` is not the start of a run.
-pub fn runs(text: &[u8], belongs: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = Span> {
-    let mut at = 0;
+/// The runs of bytes in `part` that belong together. An escape such as `\n` or `%20` is not the start of a run.
+pub fn runs(text: &[u8], part: Span, belongs: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = Span> {
+    let (text, mut at) = (&text[..part.end], part.start);
     std::iter::from_fn(move || {
         loop {
             let start = at + text[at..].iter().position(|&byte| belongs(byte))?;

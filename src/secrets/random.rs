@@ -7,7 +7,7 @@ use super::lex;
 use crate::text::Span;
 
 /// Shorter text is too often random by chance, like the name of a temporary directory.
-const MIN_LENGTH: usize = 16;
+pub const MIN_LENGTH: usize = 16;
 
 /// The ends of a random string may read as words by chance, so this much is enough between two words.
 const MIN_LENGTH_BETWEEN_WORDS: usize = 12;
@@ -64,8 +64,14 @@ pub fn is_random(text: &[u8]) -> bool {
 
 /// The parts of the text that look random, in order.
 pub fn spans(text: &[u8]) -> impl Iterator<Item = Span> {
+    spans_in(text, Span::new(0, text.len()))
+}
+
+/// The [`spans`] in one part of the text. The text before it may show that a number is a commit id.
+pub fn spans_in(text: &[u8], part: Span) -> impl Iterator<Item = Span> {
     let is_key_byte = |byte| lex::is_word_byte(byte) || matches!(byte, b'+' | b'/' | b'=' | b'.');
-    lex::runs(text, is_key_byte).filter(|run| run.range().len() >= MIN_LENGTH).flat_map(|run| spans_in_run(text, run))
+    let long_runs = lex::runs(text, part, is_key_byte).filter(|run| run.range().len() >= MIN_LENGTH);
+    long_runs.flat_map(|run| spans_in_run(text, run))
 }
 
 fn spans_in_run(text: &[u8], run: Span) -> Vec<Span> {
@@ -201,7 +207,7 @@ pub fn score(piece: &[u8]) -> i32 {
     piece.windows(2).map(|pair| pair_score(pair[0], pair[1])).sum()
 }
 
-fn pair_score(first: u8, second: u8) -> i32 {
+pub const fn pair_score(first: u8, second: u8) -> i32 {
     match (first, second) {
         _ if !first.is_ascii_alphanumeric() || !second.is_ascii_alphanumeric() => 0,
         (b'0'..=b'9', b'0'..=b'9') => 0,
@@ -213,8 +219,8 @@ fn pair_score(first: u8, second: u8) -> i32 {
     }
 }
 
-fn often_follows(first: u8, second: u8) -> bool {
-    FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')] & letter_bit(second) != 0
+const fn often_follows(first: u8, second: u8) -> bool {
+    FOLLOWERS[(first.to_ascii_lowercase() - b'a') as usize] & letter_bit(second) != 0
 }
 
 const fn letter_bit(letter: u8) -> u32 {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use self::secret::Secret;
+use self::secret::SecretSearch;
 use crate::id::Id;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -109,7 +109,7 @@ pub struct Source {
     line_marks: OnceLock<Vec<Line>>,
     unit_marks: [OnceLock<Vec<usize>>; 2],
     /// A rule and the mask both need the result of this search.
-    pub credentials: OnceLock<Vec<Secret>>,
+    pub secret_search: OnceLock<SecretSearch>,
 }
 
 impl Source {
@@ -123,7 +123,7 @@ impl Source {
             uses_crlf: OnceLock::new(),
             line_marks: OnceLock::new(),
             unit_marks: Default::default(),
-            credentials: OnceLock::new(),
+            secret_search: OnceLock::new(),
         })
     }
 

@@ -26,3 +26,11 @@ impl Secret {
         Self { span: span.into(), what, confidence }
     }
 }
+
+/// What the search for credentials found in a text.
+#[derive(Debug)]
+pub struct SecretSearch {
+    pub credentials: Vec<Secret>,
+    /// The parts that were read closely. No other part holds a secret, or text that looks random.
+    pub candidates: Vec<Span>,
+}

@@ -103,10 +103,10 @@ fn find_leak(tree: &dyn Tree, path: &Path, kind: StateFile) -> Option<Leak> {
         }
     };
     let text = source.bytes();
-    let mut found = secrets::credentials(text);
-    if kind == StateFile::Login {
-        found.extend(secrets::passphrases_in_login_file(text));
-    }
+    let mut found = match kind {
+        StateFile::Login => secrets::credentials_in_login_file(text),
+        _ => secrets::credentials(text),
+    };
     found.retain(|secret| is_credential(secret, text, kind));
     let surest = found.iter().max_by_key(|secret| secret.confidence)?;
     let line = source.position(surest.span.start).line;

@@ -1,6 +1,7 @@
 use super::Confidence::{Certain, Likely, Placeholder, Possible};
 use super::*;
 
+mod candidates;
 mod randomness;
 
 /// This stands for `§` below, so that no line here looks like a leak to a scanner.
@@ -295,6 +296,24 @@ fn a_short_value_is_masked_in_text_that_does_not_parse() {
     for text in texts {
         assert_eq!(Mask::default().text(&text.replace('§', "tiger")), text.replace('§', "*****"));
     }
+}
+
+#[test]
+fn a_comma_in_place_of_a_colon_does_not_uncover_a_value() {
+    for text in [r#"{"apiKey", "§"}"#, r#"{"token", "§", "theme": "dark"}"#, r#"{"password", "§""#] {
+        assert_eq!(Mask::default().text(&text.replace('§', "old tiger")), text.replace('§', "*********"));
+    }
+    for text in [r#"["token", "name"]"#, r#"["auth", "read", "write"]"#, r#"{"unit": "token", "period": "weekly"}"#] {
+        assert_eq!(Mask::default().text(text), text);
+    }
+}
+
+#[test]
+fn a_long_key_of_words_counts_only_in_a_login_file() {
+    let file = |key: &str| format!(r#"{{"local": {{"type": "api_key", "key": "{key}"}}}}"#);
+    assert_eq!(credentials_in_login_file(file("correct horse battery").as_bytes()).len(), 1);
+    assert_eq!(credentials_in_login_file(file("horse").as_bytes()), []);
+    assert_eq!(worst(&file("correct horse battery")), None);
 }
 
 #[test]
