@@ -17,7 +17,7 @@ choose_base() {
 
 # Changes reach a merge queue or a protected branch through pull requests, and only there can someone approve them.
 is_already_approved() {
-  [[ $GITHUB_EVENT_NAME == merge_group || ($GITHUB_EVENT_NAME == push && $GITHUB_REF_PROTECTED == true) ]]
+  [[ $GITHUB_EVENT_NAME == merge_group || ($GITHUB_EVENT_NAME == push && ${GITHUB_REF_PROTECTED:-} == true) ]]
 }
 
 # A pull request that cannot be compared fails, because it could loosen a guard unseen.
@@ -43,7 +43,7 @@ choose_pull_request_base() {
 
 # A branch for new work is compared as its pull request will be, so that a second push cannot hide a fault of the first.
 choose_push_base() {
-  if [[ $PUSH_BEFORE == *[!0]* && ($GITHUB_REF_NAME == "$DEFAULT_BRANCH" || $GITHUB_REF_PROTECTED == true) ]]; then
+  if [[ $PUSH_BEFORE == *[!0]* && ($GITHUB_REF_NAME == "$DEFAULT_BRANCH" || ${GITHUB_REF_PROTECTED:-} == true) ]]; then
     try_base "$PUSH_BEFORE"
   elif [[ $GITHUB_REF_NAME != "$DEFAULT_BRANCH" ]]; then
     try_base "$(branch_tip "$DEFAULT_BRANCH")"

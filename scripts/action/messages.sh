@@ -3,9 +3,8 @@
 
 # annotate LEVEL TEXT...
 annotate() {
-  local level=$1
-  shift
-  local text=${*//%/%25}
+  local level=$1 text="${*:2}"
+  text=${text//%/%25}
   text=${text//$'\r'/%0D}
   echo "::$level title=pilot-lint::${text//$'\n'/%0A}"
 }
