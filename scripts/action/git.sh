@@ -63,11 +63,19 @@ branch_tip() {
     git rev-parse --quiet --verify "refs/remotes/origin/$1"
 }
 
+# override_config KEY VALUE: it holds for the rest of this step, also where pilot-lint runs git.
+override_config() {
+  local count=${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" GIT_CONFIG_COUNT=$((count + 1))
+}
+
 # check_out_copy COMMIT DIRECTORY: hooks and filters are turned off, because they could run a file of that commit.
 check_out_copy() {
-  local key options=(-c core.hooksPath=/dev/null -c core.fsmonitor=)
+  local key
+  override_config core.hooksPath /dev/null
+  override_config core.fsmonitor ''
   while IFS= read -r key; do
-    options+=(-c "$key=")
+    override_config "$key" ''
   done < <(git config --name-only --get-regexp '^filter\.')
-  git "${options[@]}" worktree add --quiet --detach "$2" "$1"
+  git worktree add --quiet --detach "$2" "$1"
 }

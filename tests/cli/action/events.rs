@@ -90,15 +90,12 @@ fn a_pull_request_that_is_not_checked_out_is_checked_in_a_copy() {
 }
 
 #[test]
-fn the_copy_runs_no_hook_or_filter_of_the_pull_request() {
-    let sandbox = checkout_after(
-        r"mkdir .hooks; printf '#!/bin/sh\ntouch ~/ran\n' > .hooks/post-checkout; chmod +x .hooks/*
-        echo '*.txt filter=x' > .gitattributes; echo text > a.txt",
-        "main",
-    );
+fn no_hook_or_filter_runs_a_script_of_the_copy() {
+    let sandbox = checkout_after("echo 'touch ~/ran; cat' > task.sh", "main");
     sandbox.prepare(
-        "git config core.hooksPath .hooks
-        git config filter.x.smudge .hooks/post-checkout; git config filter.x.required true",
+        "echo 'sh task.*' > .git/hooks/post-checkout; chmod +x .git/hooks/post-checkout
+        echo '*.json filter=x' > .git/info/attributes
+        git config filter.x.smudge 'sh task.*'; git config filter.x.clean 'sh task.*'; git config filter.x.required true",
     );
     assert_reports(&pull_request(&sandbox, "pull_request_target").run(), 0, &[LOOSENED]);
     assert!(!sandbox.home.join("ran").exists());
