@@ -1,6 +1,7 @@
 //! Writes a file back: under pi's lock, only if it is unchanged, and so that it is always completely old or new.
 
 mod attributes;
+mod retry;
 mod signals;
 
 use std::fs::{self, File};
@@ -11,6 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::lock::{self, Lock};
 use crate::tree::{dir_of, path_in};
+use retry::retry_while_in_use;
 use signals::DeferredSignals;
 
 /// Why a file was not written. In each case it is unchanged.
@@ -20,6 +22,8 @@ pub enum WriteError {
     Changed,
     #[error("pi holds its lock; run the command again, or remove {} if pi is not running", .0.display())]
     Locked(PathBuf),
+    #[error("another program keeps it open, or this user may not replace it; close that program, or edit it by hand")]
+    InUse,
     #[error("it is read-only for this user; make it writable and run the command again")]
     ReadOnly,
     #[error("it is a symbolic link to {}, which does not exist; create that file or remove the link", .0.display())]
@@ -28,6 +32,7 @@ pub enum WriteError {
         "it has other hard links, which would keep the old text; edit it by hand, or use symbolic links in their place"
     )]
     HardLinked,
+    #[cfg(unix)]
     #[error("this user cannot keep its {what}: {error}; run the command as the file's owner, or edit it by hand")]
     CannotKeep { what: String, error: io::Error },
     #[error("{0}; check that its directory is writable and the disk has room, and run the command again")]
@@ -58,16 +63,20 @@ fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), WriteError> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Err(WriteError::Changed),
         target => target?,
     };
-    attributes::check_replaceable(&target)?;
-    let draft = new_draft(&target, attributes::create_private)?;
+    retry_while_in_use(|| attributes::check_replaceable(&target))?;
+    let mut draft = new_draft(&target, attributes::create_private)?;
     attributes::copy(&target, &draft)?;
     store(draft.as_file(), after)?;
 
-    let _lock = take_lock(path)?;
-    if fs::read(&target)? != before {
-        return Err(WriteError::Changed);
-    }
-    draft.persist(&target).map_err(io::Error::from)?;
+    // The lock is released between attempts, so that pi does not have to wait for them.
+    retry_while_in_use(|| {
+        let _lock = take_lock(path)?;
+        if fs::read(&target)? != before {
+            return Err(WriteError::Changed);
+        }
+        Ok(fs::rename(&draft, &target)?)
+    })?;
+    draft.disable_cleanup(true);
     Ok(())
 }
 
@@ -76,7 +85,7 @@ fn create(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     let draft = new_draft(path, |draft| File::create_new(draft))?;
     store(draft.as_file(), bytes)?;
 
-    let _lock = take_lock(path)?;
+    let _lock = retry_while_in_use(|| take_lock(path))?;
     match draft.persist_noclobber(path).map_err(io::Error::from) {
         Ok(_) => Ok(()),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(WriteError::Changed),

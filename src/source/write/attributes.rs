@@ -10,19 +10,28 @@ use super::WriteError;
 
 /// A rename needs only the directory's permission, so the file's own must be checked separately.
 pub fn check_replaceable(path: &Path) -> Result<(), WriteError> {
-    let metadata = match File::options().write(true).open(path) {
+    let file = match File::options().write(true).open(path) {
         Err(error) if error.kind() == ErrorKind::PermissionDenied => return Err(WriteError::ReadOnly),
-        file => file?.metadata()?,
+        file => file?,
     };
     // Root may open any file for writing.
-    if metadata.permissions().readonly() {
+    if file.metadata()?.permissions().readonly() {
         return Err(WriteError::ReadOnly);
     }
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+    if hard_link_count(&file)? > 1 {
         return Err(WriteError::HardLinked);
     }
     Ok(())
+}
+
+#[cfg(unix)]
+fn hard_link_count(file: &File) -> io::Result<u64> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?))
+}
+
+#[cfg(windows)]
+fn hard_link_count(file: &File) -> io::Result<u64> {
+    Ok(winapi_util::file::information(file)?.number_of_links())
 }
 
 /// Creates a file that no other user can open before it has its final permissions.
@@ -34,6 +43,7 @@ pub fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// Gives the empty `draft` the owner, group, access control list, extended attributes and mode of `original`.
+/// On Windows, std can copy none of these, so the draft keeps the permissions that its directory gave it.
 pub fn copy(original: &Path, draft: &NamedTempFile) -> Result<(), WriteError> {
     let metadata = fs::metadata(original)?;
     #[cfg(unix)]
