@@ -4,6 +4,8 @@ use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::Arc;
 
+use anstream::AutoStream;
+use anstream::stream::{AsLockedWrite, RawStream};
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 
@@ -64,12 +66,20 @@ impl Console {
 
     /// This is only for our own text, for a rendered report, and for a file that is passed through.
     pub fn print_verbatim(&self, text: impl AsRef<[u8]>) -> Result<()> {
-        let out: &mut dyn Write = if self.results_to_stderr { &mut io::stderr() } else { &mut io::stdout() };
-        match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+        let text = text.as_ref();
+        match if self.results_to_stderr { self.write(io::stderr(), text) } else { self.write(io::stdout(), text) } {
             // A reader that stops early, as `head` does, is no failure.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             result => result.context("cannot write the output"),
         }
+    }
+
+    /// A Windows console shows colour codes as text, unless anstream switches them on or translates them.
+    /// Its `never` is not used, because that would remove such codes from a file that is passed through.
+    fn write(&self, mut stream: impl RawStream + AsLockedWrite, text: &[u8]) -> io::Result<()> {
+        let out: &mut dyn Write = if self.color { &mut AutoStream::always(stream) } else { &mut stream };
+        out.write_all(text)?;
+        out.flush()
     }
 
     /// Prints a line that is not a result.
