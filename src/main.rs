@@ -3,8 +3,12 @@
 use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
 use std::process::{self, ExitCode};
+use std::thread;
 
 const COULD_NOT_RUN: u8 = 2;
+
+/// The size of the main thread's stack on Linux and macOS.
+const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
     panic::set_hook(Box::new(|info| exit_after_panic(info)));
@@ -14,7 +18,13 @@ fn main() -> ExitCode {
         _ = writeln!(io::stderr(), "pilot-lint: cannot find the home directory: {error}; set HOME");
         return ExitCode::from(COULD_NOT_RUN);
     }
-    pilot_lint::run_cli()
+    if cfg!(windows) { run_with_large_stack() } else { pilot_lint::run_cli() }
+}
+
+/// Windows gives the main thread a stack of only 1 MiB, which deeply nested JSON can overflow.
+fn run_with_large_stack() -> ExitCode {
+    let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(pilot_lint::run_cli);
+    thread.expect("a process can start one thread").join().expect("a panic ends the process")
 }
 
 /// The panic's own message is left out, because it may quote a secret from the file that was being checked.
