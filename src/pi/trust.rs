@@ -34,7 +34,7 @@ impl<'a> Trust<'a> {
             let Some(decisions) = saved.object().filter(|root| root.members().all(is_decision)) else {
                 return Self::Invalid;
             };
-            let mut nearest = dir.ancestors().filter_map(|dir| decisions.get(dir.to_str()?));
+            let mut nearest = dir.ancestors().filter_map(|dir| decision_for(dir, decisions));
             if let Some(decision) = nearest.find(|decision| !decision.is_null()) {
                 return if decision.is_truthy() { Self::Trusted } else { Self::Refused(decision) };
             }
@@ -49,4 +49,15 @@ impl<'a> Trust<'a> {
     pub fn is_trusted(self) -> bool {
         matches!(self, Self::Trusted)
     }
+}
+
+/// On Windows, pi compares the paths without regard to letter case or the kind of slash.
+fn decision_for<'a>(dir: &Path, decisions: Value<'a>) -> Option<Value<'a>> {
+    let dir = dir.to_str()?;
+    if !cfg!(windows) {
+        return decisions.get(dir);
+    }
+    let dir = dir.to_lowercase();
+    let is_for_dir = |path: &str| Path::new(&path.to_lowercase()) == Path::new(&dir);
+    decisions.members().find(|(path, decision)| is_for_dir(path) && !decision.is_null()).map(|(_, decision)| decision)
 }

@@ -107,6 +107,7 @@ impl Disk {
     fn stat(&self, path: &Path) -> Entry {
         let absolute = self.root.join(path);
         match fs::symlink_metadata(&absolute).map(|metadata| metadata.file_type()) {
+            Ok(_) if cfg!(windows) && self.is_repository && self.is_unlisted(path) => Entry::Missing,
             Ok(kind) if kind.is_file() => Entry::File,
             Ok(kind) if kind.is_dir() => Entry::Dir,
             Ok(kind) if kind.is_symlink() => fs::read_link(&absolute).map_or(Entry::Opaque, Entry::Link),
@@ -114,6 +115,16 @@ impl Disk {
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Entry::Opaque,
             Err(_) => Entry::Missing,
         }
+    }
+
+    /// Windows finds `tools` under the names `Tools` and `tools.` too, but a clone on Linux does not.
+    fn is_unlisted(&self, path: &Path) -> bool {
+        let (Some(dir), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        self.listing(dir).is_some_and(|listing| !listing.contains(name))
+    }
+
+    fn listing(&self, dir: &Path) -> Option<Arc<DirListing>> {
+        self.listings.get_or_insert_with(dir.as_os_str(), || DirListing::read(&self.root.join(dir)).ok().map(Arc::new))
     }
 }
 
@@ -140,9 +151,7 @@ impl Tree for Disk {
 
     fn names(&self, dir: &Path) -> Vec<OsString> {
         // A directory that cannot be read offers nothing to pi either.
-        let read = || DirListing::read(&self.root.join(dir)).ok().map(Arc::new);
-        let mut names =
-            self.listings.get_or_insert_with(dir.as_os_str(), read).map(|it| it.names()).unwrap_or_default();
+        let mut names = self.listing(dir).map(|it| it.names()).unwrap_or_default();
         if let Some(index) = self.sparse_index() {
             names.extend(index.names(dir).into_iter().filter(|name| index.is_outside_checkout(&dir.join(name))));
             names.sort();

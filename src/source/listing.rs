@@ -22,6 +22,13 @@ impl DirListing {
         self.0.iter().map(|(name, _)| name.clone()).collect()
     }
 
+    /// Whether an entry has exactly this name.
+    pub fn contains(&self, name: &OsStr) -> bool {
+        let first = self.0.partition_point(|(listed, _)| compare_ignoring_case(listed, name).is_lt());
+        let names = self.0[first..].iter().map(|(listed, _)| listed);
+        names.take_while(|listed| listed.eq_ignore_ascii_case(name)).any(|listed| listed == name)
+    }
+
     /// None where only the system can tell: some file systems ignore case, or the form of an accent.
     pub fn entry(&self, name: &OsStr) -> Option<Entry> {
         match self.0.binary_search_by(|(listed, _)| compare_ignoring_case(listed, name)).map(|index| &self.0[index]) {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::Disk;
+use super::{Disk, normalize, real_path};
 use crate::cache::Cache;
 use crate::tree::{Tree, dir_of, path_in};
 
@@ -20,6 +20,7 @@ pub struct Repositories {
 
 impl Repositories {
     pub fn new(cwd: PathBuf) -> Self {
+        let cwd = normalize(cwd);
         Self { plain_dir: Arc::new(Disk::new(&cwd)), cwd, around: Cache::default() }
     }
 
@@ -30,12 +31,12 @@ impl Repositories {
 
     /// The result has no `..`. Only the disk can undo one, since the directory before it may be a link.
     pub fn absolute(&self, path: &Path) -> io::Result<PathBuf> {
-        let path = self.cwd.join(path);
+        let path = normalize(self.cwd.join(path));
         if !path.components().any(|part| part == Component::ParentDir) {
             return Ok(path.components().collect());
         }
         let climb = path.ancestors().find(|part| part.ends_with("..")).unwrap_or(&path);
-        Ok(climb.canonicalize()?.iter().chain(path_in(climb, &path)).collect())
+        Ok(real_path(climb)?.iter().chain(path_in(climb, &path)).collect())
     }
 
     /// The tree that holds a file, and its path there. `file` comes from [`Repositories::absolute`].

@@ -157,9 +157,9 @@ impl Source {
     /// Orders files as reports list them.
     pub fn by_path(&self, other: &Self) -> Ordering {
         if self.root.as_os_str() == other.root.as_os_str() {
-            self.path.as_os_str().cmp(other.path.as_os_str())
+            compare_paths(&self.path, &other.path)
         } else {
-            self.absolute_path().into_os_string().cmp(&other.absolute_path().into_os_string())
+            compare_paths(&self.absolute_path(), &other.absolute_path())
         }
     }
 
@@ -231,6 +231,13 @@ impl Source {
         let mark = offset / MARK_EVERY;
         marks[mark] + unit.count(&self.bytes()[mark * MARK_EVERY..offset])
     }
+}
+
+/// Compares the text of two paths as if they were written with `/`, so that every platform gives the same order.
+fn compare_paths(a: &Path, b: &Path) -> Ordering {
+    let [a, b] = [a, b].map(|path| path.as_os_str().as_encoded_bytes());
+    let with_slash = |&byte: &u8| if byte == b'\\' { b'/' } else { byte };
+    if cfg!(windows) { a.iter().map(with_slash).cmp(b.iter().map(with_slash)) } else { a.cmp(b) }
 }
 
 #[cfg(test)]

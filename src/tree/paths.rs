@@ -1,17 +1,25 @@
 //! Operations on paths that `std` lacks. Nothing here looks at a tree.
 
-use std::path::{Component, Path, PathBuf, is_separator};
+use std::path::{Component, Path, PathBuf};
 
-/// Joins as Node's `path.resolve` does: `..` cancels a name without a look at the disk. None if that leaves the root.
+/// In settings, these are ordinary characters of a name, as on Linux. Windows would take them for a separator and a
+/// drive, so there a path holds a character for private use in their place. Cygwin and WSL use the same ones.
+const WINDOWS_STAND_INS: [(&str, &str); 2] = [("\\", "\u{f05c}"), (":", "\u{f03a}")];
+
+/// Joins as Node's `path.resolve` does on Linux: `..` cancels a name without a look at the disk, and only `/` separates
+/// names. None if that leaves the root.
 pub fn join(dir: &Path, relative: &str) -> Option<PathBuf> {
-    if relative.starts_with(is_separator) || (cfg!(windows) && relative.contains(':')) {
+    if relative.starts_with('/') {
         return None;
     }
     let mut path = dir.to_path_buf();
-    for step in relative.split(is_separator) {
+    for step in relative.split('/') {
         match step {
             "" | "." => {}
             ".." => path.pop().then_some(())?,
+            name if cfg!(windows) => path.push(
+                WINDOWS_STAND_INS.iter().fold(name.to_owned(), |name, (real, stand_in)| name.replace(real, stand_in)),
+            ),
             name => path.push(name),
         }
     }
@@ -19,15 +27,22 @@ pub fn join(dir: &Path, relative: &str) -> Option<PathBuf> {
 }
 
 /// The path from the directory `from` to `to`. Both must start at the same place, and hold no `..`.
+/// No such path leads to another drive, so then the result is `to`.
 pub fn relative(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 && to.is_absolute() {
+        return to.into();
+    }
     from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
 }
 
 /// A path as settings, git and reports write it, with `/` on every platform.
 pub fn to_slash(path: &Path) -> String {
     let text = path.to_string_lossy();
-    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+    if !cfg!(windows) {
+        return text.into_owned();
+    }
+    WINDOWS_STAND_INS.iter().fold(text.replace('\\', "/"), |text, (real, stand_in)| text.replace(stand_in, real))
 }
 
 /// The [`relative`] path, written with `/`.
@@ -43,4 +58,23 @@ pub fn dir_of(path: &Path) -> &Path {
 /// The part of `path` that is inside `dir`, or all of it if it is elsewhere.
 pub fn path_in<'a>(dir: &Path, path: &'a Path) -> &'a Path {
     path.strip_prefix(dir).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_slash_separates_names_on_every_platform() {
+        for name in [r"..\tools", r"\tools", "C:", "C:tools", "github:me"] {
+            let path = join(Path::new(".pi"), name).unwrap();
+            assert_eq!((path.components().count(), to_slash(&path)), (2, format!(".pi/{name}")));
+        }
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_path_on_another_drive_stays_absolute() {
+        assert_eq!(relative_string(Path::new(r"C:\work"), Path::new(r"D:\work\.pi")), "D:/work/.pi");
+    }
 }

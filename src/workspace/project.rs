@@ -21,6 +21,7 @@ use crate::pi::trust::{self, Trust};
 use crate::rules::{Context, Job};
 use crate::schema::Generation;
 use crate::secrets::Mask;
+use crate::source::real_path;
 use crate::text::Source;
 use crate::tree::{PathKind, ReadError, Tree, dir_of, path_in};
 use crate::words::either;
@@ -140,7 +141,7 @@ impl Project {
         let user = self.workspace.options.user.as_ref()?;
         let (tree, pi_dir) = (&*self.target.tree, dir_of(&self.target.path));
         let project_dir = tree.root().join(dir_of(pi_dir));
-        let real_dir = project_dir.canonicalize().unwrap_or(project_dir);
+        let real_dir = real_path(&project_dir).unwrap_or(project_dir);
         let trust = Trust::new(&real_dir, user.trust.as_ref(), user.settings.as_ref().and_then(Document::object));
         let is_needed = self.job().scope == Scope::Project && trust::is_needed(tree, pi_dir);
         (is_needed || matches!(trust, Trust::Invalid)).then_some(trust)

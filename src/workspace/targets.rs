@@ -11,7 +11,7 @@ use super::target::{Target, TargetOrigin};
 use super::{Input, Workspace, dirs};
 use crate::kind::{CONFIG_FILE, FileKind, PROJECT_SETTINGS, SETTINGS_FILE};
 use crate::pi::dirs::PiDir;
-use crate::source::Disk;
+use crate::source::{Disk, real_path};
 use crate::tree::{self, Entry, PathKind, ReadError, Tree};
 use crate::{config, parallel};
 
@@ -106,7 +106,7 @@ impl Targets {
                 ..Self::default()
             });
         }
-        let real = absolute.canonicalize()?;
+        let real = real_path(absolute)?;
         let disk = workspace.repositories.tree_of_dir(&real);
         Ok(Self::search(workspace, &disk, tree::path_in(disk.root(), &real)))
     }
@@ -167,7 +167,9 @@ impl Targets {
 
     /// Sorts the files by path, and keeps each one once.
     pub fn sort_and_dedup(&mut self) {
-        self.list.sort_by_cached_key(|target| (target.absolute_path().into_os_string(), target.origin));
+        // A backslash would sort in another place than the slash of other platforms.
+        let text_of = |path: PathBuf| if cfg!(windows) { tree::to_slash(&path).into() } else { path.into_os_string() };
+        self.list.sort_by_cached_key(|target| (text_of(target.absolute_path()), target.origin));
         self.list.dedup_by(|a, b| a.path.file_name() == b.path.file_name() && a.absolute_path() == b.absolute_path());
     }
 

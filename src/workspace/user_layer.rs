@@ -13,13 +13,13 @@ use crate::pi::models::CredentialStore;
 use crate::pi::resources::Machine;
 use crate::rules::UserLayer;
 use crate::schema::models::Provider;
-use crate::source::Disk;
+use crate::source::{Disk, normalize};
 use crate::tree::{ReadError, dir_of};
 
 impl Workspace {
     pub(super) fn read_user_layer(&self) -> Result<UserLayer> {
         let file = self.user_file.as_ref().context("--with-user needs a home directory; set HOME")?;
-        let stack_file = env::home_dir().map(|home| home.join(".pi/agent").join(SETTINGS_FILE));
+        let stack_file = home_dir().map(|home| home.join(".pi/agent").join(SETTINGS_FILE));
         let read = |name| self.read_if_present(&file.with_file_name(name));
         Ok(UserLayer {
             machine: machine(dir_of(file)),
@@ -45,8 +45,12 @@ impl Workspace {
 }
 
 fn machine(agent_dir: &Path) -> Option<Machine> {
-    let home = env::home_dir()?;
+    let home = home_dir()?;
     Some(Machine { tree: Box::new(Disk::new(home.ancestors().last()?)), agent_dir: agent_dir.into(), home })
+}
+
+pub fn home_dir() -> Option<PathBuf> {
+    env::home_dir().map(normalize)
 }
 
 /// The agent directory that pi would use on this machine.
@@ -57,7 +61,7 @@ pub fn live_agent_dir() -> Option<PathBuf> {
 
 fn expand_home(path: PathBuf) -> Option<PathBuf> {
     match path.strip_prefix("~") {
-        Ok(rest) => Some(env::home_dir()?.join(rest)),
+        Ok(rest) => Some(home_dir()?.join(rest)),
         Err(_) => Some(path),
     }
 }

@@ -94,7 +94,10 @@ impl CredentialStore {
 
     /// An entry of `auth.json` may bring variables of its own.
     fn has(&self, name: &str, stored: Option<Value>) -> bool {
-        self.environment.contains(name) || stored.and_then(|it| it.get("env")?.get(name)).is_some_and(Value::is_truthy)
+        // Windows ignores the letter case of a variable's name.
+        let is_set = self.environment.contains(name)
+            || (cfg!(windows) && self.environment.iter().any(|set| set.eq_ignore_ascii_case(name)));
+        is_set || stored.and_then(|it| it.get("env")?.get(name)).is_some_and(Value::is_truthy)
     }
 }
 

@@ -78,6 +78,8 @@ impl<'a> Setup<'a, '_> {
     /// Where a path in the settings leads. None if that is not in the tree.
     pub(super) fn locate(&self, text: &str, layer: &Layer) -> Option<PathBuf> {
         let text = json::trim(text);
+        // For this machine alone, a backslash is a separator if the machine runs Windows.
+        let text = &if self.home.is_some() { tree::to_slash(Path::new(text)) } else { text.into() };
         match PathTarget::new(text, &layer.dir) {
             PathTarget::Inside(path) => (self.is_in_place || path.starts_with(&layer.dir)).then_some(path),
             PathTarget::Outside => None,

@@ -14,6 +14,7 @@ use thread_local::ThreadLocal;
 
 use super::ask_git;
 use super::filters::FilterCommands;
+use crate::source::real_path;
 use crate::tree::{MAX_FILE_BYTES, ReadError};
 
 pub struct Repository {
@@ -50,9 +51,9 @@ impl Repository {
         let options = |options, _trust| adjust_options(options);
         let shared = ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, Default::default(), options)
             .map_err(|error| anyhow::anyhow!("cannot open a git repository here: {error}"))?;
-        let root = shared.work_dir().unwrap_or(cwd).canonicalize().context("cannot find the work tree")?;
-        // The current directory's own spelling, which on Windows is not the canonical one.
-        let root = cwd.ancestors().find(|top| top.canonicalize().is_ok_and(|top| top == root)).unwrap_or(&root);
+        let root = real_path(shared.work_dir().unwrap_or(cwd)).context("cannot find the work tree")?;
+        // The root is written as the current directory is, which may be through a link or a mapped drive.
+        let root = cwd.ancestors().find(|top| real_path(top).is_ok_and(|top| top == root)).unwrap_or(&root);
         Ok(Self::new(root, shared, Some(cwd)))
     }
 

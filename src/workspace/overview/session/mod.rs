@@ -3,7 +3,6 @@
 mod notes;
 mod reasons;
 
-use std::env;
 use std::path::Path;
 
 pub use reasons::skipped_default;
@@ -15,6 +14,7 @@ use crate::rules::Context;
 use crate::tree::to_slash;
 use crate::workspace::Workspace;
 use crate::workspace::project::Project;
+use crate::workspace::user_layer::home_dir;
 use reasons::{explain_model, explain_thinking};
 
 pub struct Session {
@@ -102,7 +102,7 @@ pub(super) fn locate(written: Value, workspace: &Workspace) -> String {
 /// A file of the home directory is easier to recognise by `~` than by a path that climbs out of the project.
 pub(super) fn short_path(absolute: &Path, workspace: &Workspace) -> String {
     let path = workspace.display_path(absolute);
-    match env::home_dir().and_then(|home| absolute.strip_prefix(home).ok().map(to_slash)) {
+    match home_dir().and_then(|home| absolute.strip_prefix(home).ok().map(to_slash)) {
         Some(in_home) if path.starts_with("../") => format!("~/{in_home}"),
         _ => path,
     }
