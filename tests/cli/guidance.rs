@@ -1,6 +1,6 @@
 //! A first try that goes wrong says what to do next.
 
-use crate::support::{BAD, GOOD, SETTINGS, Sandbox};
+use crate::support::{GOOD, SETTINGS, Sandbox};
 
 #[test]
 fn a_command_that_is_taken_for_a_path_gets_a_hint() {
@@ -52,6 +52,7 @@ fn the_user_layer_is_checked_as_one_and_offered_no_fix() {
 #[cfg(unix)]
 #[test]
 fn a_stopped_commit_says_what_to_run() {
-    let output = Sandbox::with_settings(BAD).shell("pilot-lint hook install; git add -A; git commit -m change");
+    let sandbox = Sandbox::with_settings(crate::support::BAD);
+    let output = sandbox.shell("pilot-lint hook install; git add -A; git commit -m change");
     assert!(output.status == 1 && output.stderr.contains("'pilot-lint --fix' may help"), "{output:#?}");
 }

@@ -47,4 +47,5 @@ mod startup;
 mod support;
 #[cfg(unix)]
 mod versions;
+#[cfg(unix)]
 mod writing;
