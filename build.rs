@@ -141,29 +141,51 @@ fn providers(catalog: &Schema) -> String {
     let (current, retired) = (object(&catalog["providers"]), object(&catalog["retired"]));
     let names: BTreeSet<&str> = current.keys().chain(retired.keys()).map(String::as_str).collect();
     let position = |name: &str| names.iter().position(|other| *other == name).expect("it is a provider").to_string();
+    let mut texts = Texts::default();
+    let providers = slice(names.iter().map(|name| provider(name, catalog, &mut texts)));
     format!(
         "/// All providers, including retired ones, sorted by name.
-        pub static PROVIDERS: &[Provider] = {};
+        pub static PROVIDERS: &[Provider] = {providers};
+        static TEXTS: &str = {:?};
         const CATALOG_ORDER: &[usize] = {};
         const FALLBACK_ORDER: &[usize] = {};
         /// When pi's catalog was made, in milliseconds since 1970.
         pub const CATALOG_DATE: f64 = {}_f64;",
-        slice(names.iter().map(|name| provider(name, catalog))),
+        texts.0,
         slice(current.keys().map(|name| position(name))),
         slice(list(&catalog["fallback_order"]).iter().map(|name| position(text(name)))),
         catalog["generated_at"],
     )
 }
 
+/// All texts of the catalog, one after the other.
+#[derive(Default)]
+struct Texts(String);
+
+impl Texts {
+    /// Gives a `Text` expression.
+    fn add(&mut self, text: &str) -> String {
+        let start = self.0.len();
+        self.0 += text;
+        format!("Text({start}, {})", self.0.len())
+    }
+
+    /// Gives a slice of `Text`.
+    fn add_all<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) -> String {
+        slice(texts.into_iter().map(|text| self.add(text)))
+    }
+}
+
 /// A `Provider` expression.
-fn provider(name: &str, catalog: &Schema) -> String {
+fn provider(name: &str, catalog: &Schema, texts: &mut Texts) -> String {
     let provider = &catalog["providers"][name];
     let rows = provider.get("models").map_or(&[][..], list);
-    let ids: Vec<_> = rows.iter().map(|row| text(&row[0])).collect();
-    let names: Vec<_> = rows.iter().map(|row| text(&row[1])).collect();
-    let folded = [&ids[..], &names].concat().join("\n").to_lowercase().replace(['-', '_', '.', ' '], "");
-    let credentials = provider.get("credentials").map_or(&[][..], list);
-    let retired = catalog["retired"].get(name).map_or(&[][..], list);
+    let mut by_id: Vec<_> = (0..rows.len()).collect();
+    by_id.sort_by_key(|&index| text(&rows[index][0]));
+    let names = rows.iter().flat_map(|row| [text(&row[0]), text(&row[1])]).chain([name]);
+    let folded = names.map(letters).collect::<Vec<_>>().join("\n");
+    let listed = |field| provider.get(field).map_or(&[][..], list).iter().map(text);
+    let retired: BTreeSet<_> = catalog["retired"].get(name).map_or(&[][..], list).iter().map(text).collect();
     let is_retired = provider.is_null();
     let asks_a_server = list(&catalog["open_ended_providers"]).iter().any(|it| it == name);
     let fields = [
@@ -172,19 +194,33 @@ fn provider(name: &str, catalog: &Schema) -> String {
         format!("renamed_to: {:?}", catalog["renamed_providers"][name].as_str()),
         format!("default_id: {:?}", provider["default_model"].as_str()),
         format!("takes_oauth: {}, takes_api_key: {}", provider["oauth"] == true, provider["api_key"] == true),
-        format!("credentials: {}", lines(credentials.iter().map(text))),
-        format!("ids: {}, names: {}", lines(ids.into_iter()), lines(names.into_iter())),
-        format!("other_models: {}", lines(provider.get("other_models").map_or(&[][..], list).iter().map(text))),
+        format!("credentials: {}", texts.add_all(listed("credentials"))),
+        format!("models: {}, by_id: &{by_id:?}", slice(rows.iter().map(|row| model(name, row, texts)))),
+        format!("other_models: {}", texts.add_all(listed("other_models"))),
         format!("needs_base_url: {}", provider["needs_base_url"] == true),
-        format!("facts: {}", slice(rows.iter().map(model_facts))),
-        format!("retired: {}", lines(retired.iter().map(text))),
+        format!("retired: {}", texts.add_all(retired)),
         format!("folded: {folded:?}"),
     ];
     format!("Provider {{ {} }}\n", fields.join(", "))
 }
 
-fn lines<'a>(texts: impl Iterator<Item = &'a str>) -> String {
-    format!("Lines({:?})", texts.fold("\n".to_owned(), |all, text| all + text + "\n"))
+/// A `BundledModel` expression.
+fn model(provider: &str, row: &Value, texts: &mut Texts) -> String {
+    let (id, name) = (text(&row[0]), text(&row[1]));
+    format!(
+        "BundledModel {{ id: {}, name: {}, lower_reference: {}, lower_name: {}, folded_name: {}, facts: {} }}",
+        texts.add(id),
+        texts.add(name),
+        texts.add(&format!("{provider}/{id}").to_lowercase()),
+        texts.add(&name.to_lowercase()),
+        texts.add(&letters(id.rsplit('/').next().unwrap_or(id))),
+        model_facts(row),
+    )
+}
+
+/// A test holds this to `spelling::letters`, which the program uses.
+fn letters(name: &str) -> String {
+    name.to_ascii_lowercase().replace(['-', '_', '.', ' '], "")
 }
 
 /// A `ModelFacts` expression for a row of id, display name, context window, prices and thinking levels.

@@ -12,20 +12,38 @@ const MAX_ALTERNATIVES: usize = 256;
 /// No path is longer on Linux.
 pub const MAX_GLOB_BYTES: usize = 4096;
 
-/// Matches a glob of the config, or one for models. Unlike in a [`Glob`], a wildcard also matches a leading dot.
-pub fn matches(glob: &str, text: &str) -> bool {
-    if glob.contains('(') {
-        Glob::new(glob).and_then(|glob| glob.with_hidden_names().matches(text)) == Some(true)
-    } else {
-        is_supported(glob) && fast_glob::glob_match(glob, text)
+/// A glob of the config, or one for models. Unlike in a [`Glob`], a wildcard also matches a leading dot.
+pub enum Matcher<'a> {
+    Plain(&'a str),
+    /// It has groups such as `@(a|b)`.
+    Extended(Glob),
+}
+
+impl<'a> Matcher<'a> {
+    /// None if the glob is too complex to match.
+    pub fn new(glob: &'a str) -> Option<Self> {
+        if glob.contains('(') {
+            return Some(Self::Extended(Glob::new(glob)?.with_hidden_names()));
+        }
+        let group_sizes = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
+        let is_simple = glob.len() <= MAX_GLOB_BYTES && group_sizes.fold(1, usize::saturating_mul) <= MAX_ALTERNATIVES;
+        is_simple.then_some(Self::Plain(glob))
     }
+
+    pub fn matches(&self, text: &str) -> bool {
+        match self {
+            Self::Plain(glob) => fast_glob::glob_match(glob, text),
+            Self::Extended(glob) => glob.matches(text) == Some(true),
+        }
+    }
+}
+
+/// Uses a [`Matcher`] once. A glob that is too complex matches nothing.
+pub fn matches(glob: &str, text: &str) -> bool {
+    Matcher::new(glob).is_some_and(|matcher| matcher.matches(text))
 }
 
 /// Whether [`matches()`] can answer for this glob.
 pub fn is_supported(glob: &str) -> bool {
-    if glob.contains('(') {
-        return Glob::new(glob).is_some();
-    }
-    let group_sizes = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
-    glob.len() <= MAX_GLOB_BYTES && group_sizes.fold(1, usize::saturating_mul) <= MAX_ALTERNATIVES
+    Matcher::new(glob).is_some()
 }

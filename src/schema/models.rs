@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::SplitWhitespace;
 
-use super::spelling::letters;
+use memchr::memmem::Finder;
+
 use super::thinking::ThinkingLevels;
 
 include!(concat!(env!("OUT_DIR"), "/providers.rs"));
@@ -20,17 +21,18 @@ pub struct Provider {
     /// A user can sign in with `/login`, which stores a token in `auth.json`.
     pub takes_oauth: bool,
     pub takes_api_key: bool,
-    credentials: Lines,
-    /// `ids`, `names` and `facts` have one entry for each current model, in pi's order.
-    ids: Lines,
-    names: Lines,
-    facts: &'static [ModelFacts],
+    credentials: &'static [Text],
+    /// The current models, in pi's order.
+    models: &'static [BundledModel],
+    /// The positions in `models`, in order of id.
+    by_id: &'static [u16],
     /// The image models and classifiers, each as its type, a space and its id.
-    other_models: Lines,
+    other_models: &'static [Text],
     /// Its models have no address of their own, since each customer has a different one.
     pub needs_base_url: bool,
-    retired: Lines,
-    /// The current ids and display names, in the form that [`super::spelling::letters`] gives.
+    /// The ids that it once had, sorted.
+    retired: &'static [Text],
+    /// Its own name, and the current ids and display names, in the form that [`super::spelling::letters`] gives.
     folded: &'static str,
 }
 
@@ -67,7 +69,7 @@ impl Provider {
 
     /// The current ids, in pi's order.
     pub fn models(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.ids.iter()
+        self.models.iter().map(BundledModel::id)
     }
 
     pub fn default_model(&self) -> Option<ModelRef<'static>> {
@@ -75,40 +77,41 @@ impl Provider {
     }
 
     /// The current models, in pi's order.
-    pub fn bundled_models(&self) -> impl Iterator<Item = BundledModel> + use<> {
-        let rows = self.ids.iter().zip(self.names.iter()).zip(self.facts);
-        rows.map(|((id, name), facts)| BundledModel { id, name, facts })
+    pub fn bundled_models(&self) -> &'static [BundledModel] {
+        self.models
     }
 
-    pub fn bundled_model(&self, id: &str) -> Option<BundledModel> {
-        self.bundled_models().find(|model| model.id == id)
+    pub fn bundled_model(&self, id: &str) -> Option<&'static BundledModel> {
+        let model = |&position: &u16| &self.models[usize::from(position)];
+        let index = self.by_id.binary_search_by_key(&id, |position| model(position).id()).ok()?;
+        Some(model(&self.by_id[index]))
     }
 
     /// The ways to give this provider a credential from the environment. Each needs all of its names.
     /// A name is a variable, or `file:PATH` for a file that must exist.
     pub fn credential_sets(&self) -> impl Iterator<Item = SplitWhitespace<'static>> + use<> {
-        self.credentials.iter().map(str::split_whitespace)
+        self.credentials.iter().map(|set| set.get().split_whitespace())
     }
 
     pub fn retired_models(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.retired.iter()
+        self.retired.iter().map(Text::get)
     }
 
     pub fn has(&self, id: &str) -> bool {
-        self.ids.contains(id)
+        self.bundled_model(id).is_some()
     }
 
     /// Whether it has an image model or a classifier with this id.
     pub fn has_other(&self, type_name: &str, id: &str) -> bool {
-        self.other_models.contains(&format!("{type_name} {id}"))
+        self.other_models.iter().any(|model| model.get().split_once(' ') == Some((type_name, id)))
     }
 
     pub fn has_other_models(&self) -> bool {
-        self.other_models.iter().next().is_some()
+        !self.other_models.is_empty()
     }
 
     pub fn had(&self, id: &str) -> bool {
-        self.retired.contains(id)
+        self.retired.binary_search_by(|retired| retired.get().cmp(id)).is_ok()
     }
 
     /// The id that starts most like this one; of several, the highest, which tends to be the newest.
@@ -121,26 +124,43 @@ impl Provider {
         self.has(id) || self.had(id)
     }
 
-    /// Whether an id or a display name holds these [`letters`].
-    pub fn has_part(&self, letters: &str) -> bool {
-        self.folded.contains(letters)
-    }
-
-    /// As [`Provider::has_part`], but the provider's own name counts too.
-    pub fn mentions(&self, part: &str) -> bool {
-        self.has_part(part) || letters(self.name).contains(part)
+    /// Whether its name, an id or a display name holds these [`letters`](super::spelling::letters).
+    pub fn mentions(&self, letters: &Finder) -> bool {
+        letters.find(self.folded.as_bytes()).is_some()
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct BundledModel {
-    pub id: &'static str,
-    /// The display name, such as "GPT-6 Sol".
-    pub name: &'static str,
-    pub facts: &'static ModelFacts,
+    id: Text,
+    name: Text,
+    lower_reference: Text,
+    lower_name: Text,
+    folded_name: Text,
+    pub facts: ModelFacts,
 }
 
-/// It holds no pointer, so a table of thousands costs nothing at start-up.
+impl BundledModel {
+    pub fn id(&self) -> &'static str {
+        self.id.get()
+    }
+
+    /// The display name, such as "GPT-6 Sol".
+    pub fn name(&self) -> &'static str {
+        self.name.get()
+    }
+
+    /// `provider/id` and the display name, in lower case, as pi compares them with a pattern.
+    pub fn lower_case_names(&self) -> (&'static str, &'static str) {
+        (self.lower_reference.get(), self.lower_name.get())
+    }
+
+    /// The [`letters`](super::spelling::letters) of the id's last part. They are the same wherever the model is sold.
+    pub fn folded_name(&self) -> &'static str {
+        self.folded_name.get()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelFacts {
     /// In tokens.
@@ -162,18 +182,14 @@ impl Price {
     pub const FREE: Self = Self { input: 0.0, output: 0.0, cache_read: 0.0, cache_write: 0.0 };
 }
 
-/// Texts with a line break before and after each. One string needs one relocation at start-up, where a list would
-/// need one for each of thousands of texts.
-#[derive(Clone, Copy, Debug)]
-struct Lines(&'static str);
+/// The start and end of a text in `TEXTS`. The loader would have to relocate each `&str` at every start, and the
+/// catalog has more than ten thousand.
+#[derive(Debug)]
+struct Text(u32, u32);
 
-impl Lines {
-    fn iter(self) -> impl Iterator<Item = &'static str> {
-        self.0.lines().skip(1)
-    }
-
-    fn contains(self, id: &str) -> bool {
-        id.len() < self.0.len() && !id.contains('\n') && self.0.contains(&["\n", id, "\n"].concat())
+impl Text {
+    fn get(&self) -> &'static str {
+        &TEXTS[self.0 as usize..self.1 as usize]
     }
 }
 
@@ -200,12 +216,18 @@ impl fmt::Display for ModelRef<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::schema::spelling::letters;
 
     #[test]
     fn each_model_has_a_name_and_facts_and_each_default_exists() {
         for provider in PROVIDERS {
-            assert_eq!(provider.bundled_models().count(), provider.models().count(), "{}", provider.name);
-            assert!(provider.bundled_models().all(|model| model.facts.context_window > 0), "{}", provider.name);
+            for model in provider.bundled_models() {
+                assert!(model.facts.context_window > 0, "{}", model.id());
+                assert!(letters(model.id()).ends_with(model.folded_name()), "{}", model.id());
+                for name in [provider.name, model.id(), model.name()] {
+                    assert!(provider.mentions(&Finder::new(&letters(name))), "{name}");
+                }
+            }
         }
         for provider in Provider::in_fallback_order() {
             assert!(provider.default_model().is_some_and(|model| provider.has(model.id)), "{}", provider.name);
@@ -218,10 +240,8 @@ mod tests {
             assert_eq!(Provider::named(provider.name).map(|found| found.name), Some(provider.name));
             let ids: Vec<_> = provider.models().collect();
             assert!(ids.iter().all(|id| provider.has(id)), "{}", provider.name);
-            assert!(!provider.has(""));
-            if let [first, second, ..] = ids[..] {
-                assert!(!provider.has(&first[1..]) && !provider.has(&format!("{first}\n{second}")));
-            }
+            assert!(ids.iter().all(|id| !provider.has(&id[1..])) && !provider.has(""), "{}", provider.name);
+            assert!(provider.retired_models().all(|id| provider.had(id)), "{}", provider.name);
         }
     }
 }

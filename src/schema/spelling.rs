@@ -96,7 +96,7 @@ pub fn letters(name: &str) -> String {
     letters
 }
 
-pub fn is_separator(c: char) -> bool {
+fn is_separator(c: char) -> bool {
     matches!(c, '-' | '_' | '.' | ' ')
 }
 

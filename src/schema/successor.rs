@@ -1,9 +1,11 @@
 //! Chooses the current model that best takes the place of one that a provider no longer has.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use super::models::{BundledModel, PROVIDERS, Provider};
-use super::spelling::{is_separator, letters};
+use super::spelling::letters;
+use crate::cache::Cache;
 
 /// The class of a model, as vendors mark it in the id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,31 +25,42 @@ impl Provider {
     /// A model that is not of a smaller class than `id`. Of those it takes the closest in class, then in family, then
     /// in price, and then the newest.
     pub fn successor(&self, id: &str) -> Option<&'static str> {
-        let (size, old_words) = (Size::from_id(id), words(id));
-        let kinship = |model: &BundledModel| {
-            let shared = words(model.id).iter().zip(&old_words).take_while(|(ours, theirs)| ours == theirs).count();
-            (Size::from_id(model.id), Reverse(shared))
-        };
-        let mut candidates: Vec<_> = self.bundled_models().filter(|model| Size::from_id(model.id) >= size).collect();
-        let closest = candidates.iter().map(kinship).min()?;
-        candidates.retain(|model| kinship(model) == closest);
+        // The projects of one repository tend to name the same few retired models.
+        static CHOSEN: LazyLock<Cache<(&str, String), Option<&str>>> = LazyLock::new(Cache::default);
+        CHOSEN.get_or_insert_with(&(self.name, id.into()), || self.choose_successor(id))
+    }
 
-        let old_price = price_elsewhere(id).or_else(|| median(candidates.iter().map(price).collect()))?;
-        let rank = |model: &&BundledModel| {
-            let distance = price_distance(price(model), old_price);
-            (distance, words(model.id).len(), Reverse(version(model.id)), model.id.len())
+    fn choose_successor(&self, id: &str) -> Option<&'static str> {
+        let size = Size::from_id(id);
+        let kinship = |model: &BundledModel| {
+            let pairs = words(model.id()).zip(words(id));
+            let shared = pairs.take_while(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs)).count();
+            (Size::from_id(model.id()), Reverse(shared))
         };
-        candidates.iter().min_by_key(rank).map(|model| model.id)
+        let mut candidates: Vec<_> = self.bundled_models().iter().map(|model| (kinship(model), model)).collect();
+        let closest = candidates.iter().map(|(kinship, _)| *kinship).filter(|(own, _)| *own >= size).min()?;
+        candidates.retain(|(kinship, _)| *kinship == closest);
+        let candidates = candidates.iter().map(|(_, model)| *model);
+
+        let old_price = price_elsewhere(id).or_else(|| median(candidates.clone().map(price).collect()))?;
+        let rank = |model: &&BundledModel| {
+            let (id, distance) = (model.id(), price_distance(price(model), old_price));
+            (distance, words(id).count(), Reverse(version(id)), id.len())
+        };
+        candidates.min_by_key(rank).map(BundledModel::id)
     }
 }
 
 impl Size {
     fn from_id(id: &str) -> Self {
-        let words = words(id);
-        let has_any = |marks: &[&str]| words.iter().any(|word| marks.contains(&word.as_str()));
-        if has_any(&TINY_WORDS) {
+        words(id).map(Self::from_word).min().unwrap_or(Self::Full)
+    }
+
+    fn from_word(word: &str) -> Self {
+        let is_among = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(word));
+        if is_among(&TINY_WORDS) {
             Self::Tiny
-        } else if has_any(&SMALL_WORDS) {
+        } else if is_among(&SMALL_WORDS) {
             Self::Small
         } else {
             Self::Full
@@ -56,8 +69,8 @@ impl Size {
 }
 
 /// The words of an id without its numbers: `claude-3-5-sonnet` gives "claude" and "sonnet".
-fn words(id: &str) -> Vec<String> {
-    id.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1).map(str::to_ascii_lowercase).collect()
+fn words(id: &str) -> impl Iterator<Item = &str> {
+    id.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1)
 }
 
 /// The numbers of an id. Those above 99 are dates or sizes, and are left out.
@@ -71,13 +84,9 @@ fn price(model: &BundledModel) -> f64 {
 
 /// The catalog has no price for a retired model, but other providers often still sell it.
 fn price_elsewhere(id: &str) -> Option<f64> {
-    let name = |id: &str| letters(id.rsplit('/').next().unwrap_or(id));
-    let wanted = name(id);
-    let models = PROVIDERS.iter().filter(|provider| provider.has_part(&wanted)).flat_map(Provider::bundled_models);
-    // The last letter rules out most of the catalog, and comparing it needs no copy of the name.
-    let last_letter = |id: &str| id.chars().rfind(|&c| !is_separator(c)).map(|c| c.to_ascii_lowercase());
-    let same = models.filter(|model| last_letter(model.id) == last_letter(&wanted) && name(model.id) == wanted);
-    median(same.map(|it| price(&it)).filter(|it| *it > 0.0).collect())
+    let wanted = letters(id.rsplit('/').next().unwrap_or(id));
+    let same = PROVIDERS.iter().flat_map(Provider::bundled_models).filter(|model| model.folded_name() == wanted);
+    median(same.map(price).filter(|price| *price > 0.0).collect())
 }
 
 fn median(mut prices: Vec<f64>) -> Option<f64> {

@@ -1,5 +1,6 @@
 //! The models that pi can choose from: those whose provider has a credential, or is assumed to have one.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
@@ -52,7 +53,7 @@ impl<'a, 'f> Available<'a, 'f> {
 
     fn has_provider(&self, provider: &str) -> bool {
         match self.supply.credentials {
-            Credentials::Assumed => self.named.contains(&provider.to_lowercase()),
+            Credentials::Assumed => self.named.contains(&*lower_case(provider)),
             Credentials::Known(store) => store.source(provider, self.supply.catalog).is_some(),
         }
     }
@@ -69,8 +70,8 @@ impl<'a, 'f> Available<'a, 'f> {
         self.models.get_or_init(|| {
             let catalog = self.supply.catalog;
             let providers = catalog.providers().filter(|provider| self.has_provider(provider));
-            let listed = providers.flat_map(|provider| catalog.models(provider));
-            let allowed = listed.filter(|model| self.is_allowed(model.reference)).map(Candidate::from);
+            let listed = providers.flat_map(|provider| catalog.candidates(provider));
+            let allowed = listed.filter(|candidate| self.is_allowed(candidate.model));
             allowed.chain(self.unseen.map(|model| Candidate::new(model, model.id))).collect()
         })
     }
@@ -107,8 +108,8 @@ impl<'a, 'f> Available<'a, 'f> {
         let mut providers: Vec<_> = catalog.providers_for(pattern).collect();
         // The user's own providers come first, then the makers, and then the gateways.
         providers.sort_by_key(|name| (Provider::current(name).is_some(), !LIKELY_PROVIDERS.contains(name)));
-        let candidates = |provider| catalog.models(provider).into_iter().map(Candidate::from).collect::<Vec<_>>();
-        providers.into_iter().map(|provider| pattern.select(&candidates(provider))).find(|it| !it.models.is_empty())
+        let mut selections = providers.into_iter().map(|provider| pattern.select(&catalog.candidates(provider)));
+        selections.find(|selection| !selection.models.is_empty())
     }
 
     fn select_unseen(&self, pattern: ModelPattern<'a>) -> Option<Selection<'a>> {
@@ -128,8 +129,19 @@ impl<'a, 'f> Available<'a, 'f> {
 
     /// The default model of the first provider in pi's fixed list that has one available, or else the first model.
     pub fn fallback(&self) -> Option<ModelRef<'a>> {
-        let models = || self.models().iter().map(|candidate| candidate.model);
+        let is_available = |&model: &ModelRef| {
+            self.has_provider(model.provider) && self.supply.catalog.contains(model) && self.is_allowed(model)
+        };
         let mut defaults = Provider::in_fallback_order().filter_map(Provider::default_model);
-        defaults.find(|default| models().any(|model| model == *default)).or_else(|| models().next())
+        defaults.find(is_available).or_else(|| Some(self.models().first()?.model))
+    }
+}
+
+/// Nearly every name is in lower case already.
+fn lower_case(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        name.into()
+    } else {
+        name.to_lowercase().into()
     }
 }

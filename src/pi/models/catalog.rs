@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use memchr::memmem::Finder;
+
 use super::custom::{CustomModel, CustomProviders};
 use super::patterns::{Candidate, ModelPattern, Selection};
 use crate::json::{Document, Value};
@@ -84,7 +86,7 @@ impl<'a> Catalog<'a> {
             return None;
         }
         let provider = Provider::named(model.provider)?;
-        provider.models().find(|id| *id == model.id).map(|id| ModelRef { provider: provider.name, id })
+        Some(ModelRef { provider: provider.name, id: provider.bundled_model(model.id)?.id() })
     }
 
     pub fn has_provider(&self, name: &str) -> bool {
@@ -101,17 +103,31 @@ impl<'a> Catalog<'a> {
 
     /// The names of the providers, in pi's order.
     pub fn providers(&self) -> impl Iterator<Item = &str> {
-        let added = self.custom().iter().map(|provider| provider.name.as_str());
-        let built_in = Provider::in_catalog_order().map(|provider| provider.name);
-        built_in.chain(added.filter(|name| Provider::current(name).is_none()))
+        Provider::in_catalog_order().map(|provider| provider.name).chain(self.added_providers())
+    }
+
+    fn added_providers(&self) -> impl Iterator<Item = &str> {
+        self.custom().iter().map(|provider| provider.name.as_str()).filter(|name| Provider::current(name).is_none())
     }
 
     /// The models of a provider, in pi's order.
     pub fn models(&self, provider: &str) -> Vec<Model<'_>> {
         match (self.custom().get(provider), Provider::named(provider)) {
             (Some(custom), _) => custom.models.iter().map(|model| self.custom_model(&custom.name, model)).collect(),
-            (None, Some(built_in)) => built_in.bundled_models().map(|model| bundled_model(built_in, model)).collect(),
+            (None, Some(built_in)) => {
+                built_in.bundled_models().iter().map(|model| bundled_model(built_in, model)).collect()
+            }
             (None, None) => Vec::new(),
+        }
+    }
+
+    /// The same models, in the form that a pattern selects from.
+    pub fn candidates(&self, provider: &str) -> Vec<Candidate<'_>> {
+        match (self.custom().get(provider), Provider::named(provider)) {
+            (None, Some(built_in)) => {
+                built_in.bundled_models().iter().map(|model| Candidate::bundled(built_in, model)).collect()
+            }
+            _ => self.models(provider).iter().map(|model| Candidate::new(model.reference, model.name)).collect(),
         }
     }
 
@@ -120,8 +136,8 @@ impl<'a> Catalog<'a> {
         if let Some(selection) = self.select_bundled(pattern) {
             return selection;
         }
-        let models = self.providers_for(pattern).flat_map(|provider| self.models(provider));
-        pattern.select(&models.map(Candidate::from).collect::<Vec<_>>())
+        let candidates: Vec<_> = self.providers_for(pattern).flat_map(|provider| self.candidates(provider)).collect();
+        pattern.select(&candidates)
     }
 
     /// The usual entry is the full name of a bundled model, and needs no search.
@@ -132,11 +148,11 @@ impl<'a> Catalog<'a> {
 
     /// The providers, without most of those in which the pattern cannot match.
     pub fn providers_for(&self, pattern: ModelPattern) -> impl Iterator<Item = &str> {
-        let parts = pattern.required_parts();
-        self.providers().filter(move |name| match Provider::named(name) {
-            Some(bundled) if self.custom().get(name).is_none() => parts.iter().all(|part| bundled.mentions(part)),
-            _ => true,
-        })
+        let parts: Vec<_> = pattern.required_parts().iter().map(|part| Finder::new(part).into_owned()).collect();
+        let may_match = move |provider: &&Provider| {
+            self.custom().get(provider.name).is_some() || parts.iter().all(|part| provider.mentions(part))
+        };
+        Provider::in_catalog_order().filter(may_match).map(|provider| provider.name).chain(self.added_providers())
     }
 
     fn custom_model<'c>(&'c self, provider: &'c str, model: &'c CustomModel) -> Model<'c> {
@@ -156,11 +172,11 @@ impl<'a> Catalog<'a> {
     }
 }
 
-fn bundled_model<'a>(provider: &Provider, model: BundledModel) -> Model<'a> {
+fn bundled_model<'a>(provider: &Provider, model: &BundledModel) -> Model<'a> {
     Model {
-        reference: ModelRef { provider: provider.name, id: model.id },
-        name: model.name,
-        facts: *model.facts,
+        reference: ModelRef { provider: provider.name, id: model.id() },
+        name: model.name(),
+        facts: model.facts,
         defined_in: DefinedIn::Bundle,
         overridden_by: None,
     }

@@ -91,7 +91,7 @@ impl CustomProvider {
     fn new(name: &str) -> Self {
         let mut provider = Self { name: name.into(), entry: None, models: Vec::new(), positions: FxHashMap::default() };
         for model in Provider::named(name).into_iter().flat_map(Provider::bundled_models) {
-            provider.insert(CustomModel::new(model.id, model.name, *model.facts));
+            provider.insert(CustomModel::new(model.id(), model.name(), model.facts));
         }
         provider
     }

@@ -1,9 +1,9 @@
 //! An entry of `enabledModels`, and the models that pi selects for it.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use super::catalog::Model;
-use crate::schema::models::{ModelRef, Provider};
+use crate::schema::models::{BundledModel, ModelRef, Provider};
 use crate::schema::spelling::letters;
 use crate::schema::thinking::ThinkingLevel;
 use crate::{glob, json};
@@ -19,17 +19,27 @@ const PUNCTUATION_ORDER: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
 pub struct Candidate<'a> {
     pub model: ModelRef<'a>,
     /// `provider/id`.
-    full_name: String,
+    full_name: Cow<'a, str>,
     id_start: usize,
-    display_name: String,
+    display_name: Cow<'a, str>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(model: ModelRef<'a>, display_name: &str) -> Self {
         let provider = model.provider.to_lowercase();
         let id_start = provider.len() + 1;
-        let full_name = provider + "/" + &model.id.to_lowercase();
-        Self { model, full_name, id_start, display_name: display_name.to_lowercase() }
+        let full_name = [provider, model.id.to_lowercase()].join("/");
+        Self { model, full_name: full_name.into(), id_start, display_name: display_name.to_lowercase().into() }
+    }
+
+    pub fn bundled(provider: &Provider, model: &BundledModel) -> Self {
+        let (full_name, display_name) = model.lower_case_names();
+        Self {
+            model: ModelRef { provider: provider.name, id: model.id() },
+            full_name: full_name.into(),
+            id_start: provider.name.len() + 1,
+            display_name: display_name.into(),
+        }
     }
 
     fn provider(&self) -> &str {
@@ -42,12 +52,6 @@ impl<'a> Candidate<'a> {
 
     fn contains(&self, part: &str) -> bool {
         self.id().contains(part) || self.display_name.contains(part)
-    }
-}
-
-impl<'a> From<Model<'a>> for Candidate<'a> {
-    fn from(model: Model<'a>) -> Self {
-        Self::new(model.reference, model.name)
     }
 }
 
@@ -123,9 +127,12 @@ impl<'a> ModelPattern<'a> {
         let glob = glob.to_lowercase();
         // An id such as `model[1m]` only looks like a glob.
         let mut models = by_reference(json::trim(&glob), available, false);
-        let is_uncertain = models.is_empty() && !glob::is_supported(&glob);
-        if models.is_empty() {
-            let matches = |it: &&Candidate| glob::matches(&glob, &it.full_name) || glob::matches(&glob, it.id());
+        let matcher = glob::Matcher::new(&glob);
+        let is_uncertain = models.is_empty() && matcher.is_none();
+        if let Some(matcher) = matcher
+            && models.is_empty()
+        {
+            let matches = |it: &&Candidate| matcher.matches(&it.full_name) || matcher.matches(it.id());
             models = available.iter().filter(matches).map(|candidate| candidate.model).collect();
         }
         Selection { models, thinking, has_invalid_level: false, is_uncertain }
@@ -200,9 +207,12 @@ fn one_unless_ambiguous<'c, 'm: 'c>(candidates: impl Iterator<Item = &'c Candida
 
 /// A provider's name may itself hold a slash, so pi takes the longest name that the text starts with.
 fn split_provider<'t, 'm>(text: &'t str, available: &[Candidate<'m>]) -> Option<(&'m str, &'t str)> {
+    if !text.contains('/') {
+        return None;
+    }
     let mut best: Option<(&str, &str)> = None;
-    for candidate in available {
-        let provider = candidate.model.provider;
+    for models in available.chunk_by(|a, b| a.model.provider == b.model.provider) {
+        let (candidate, provider) = (&models[0], models[0].model.provider);
         if let Some(rest) = text.strip_prefix(json::trim(candidate.provider()))
             && let Some(id) = rest.trim_start().strip_prefix('/').map(json::trim)
             && !id.is_empty()

@@ -1,6 +1,6 @@
 //! The entries of `enabledModels` in one file, and what pi's matching gives for them.
 
-use crate::pi::models::{Candidate, ModelPattern, Selection};
+use crate::pi::models::{ModelPattern, Selection};
 use crate::rules::prelude::*;
 
 /// Each pattern, with the item that holds it.
@@ -10,11 +10,7 @@ pub fn entries(root: Value<'_>) -> impl Iterator<Item = (ModelPattern<'_>, Value
 
 /// What the pattern selects if only this provider has a credential.
 pub fn select_at<'c>(cx: &'c Context, pattern: ModelPattern, provider: &str) -> Selection<'c> {
-    pattern.select(&candidates(cx, provider))
-}
-
-pub fn candidates<'c>(cx: &'c Context, provider: &str) -> Vec<Candidate<'c>> {
-    cx.catalog().models(provider).into_iter().map(Candidate::from).collect()
+    pattern.select(&cx.catalog().candidates(provider))
 }
 
 /// Whether pi may select a model for the pattern as it is written.

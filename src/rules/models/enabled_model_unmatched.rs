@@ -150,7 +150,7 @@ fn provider_with_star(pattern: ModelPattern<'_>) -> Option<&str> {
 
 /// Says how many models `provider/*` leaves out. None if it leaves out none, or if other entries add them all.
 fn star_effect(cx: &Context, provider: &str) -> Option<String> {
-    let mut missed = enabled::candidates(cx, provider);
+    let mut missed = cx.catalog().candidates(provider);
     let total = missed.len();
     missed.retain(|candidate| candidate.model.id.contains('/'));
     if total > 0 && missed.len() == total {

@@ -7,6 +7,9 @@ use crate::schema::thinking::ThinkingLevel;
 
 /// False for an id that was wrong in every release.
 pub fn may_have_had(provider: &Provider, id: &str) -> bool {
+    if provider.had(id) {
+        return true;
+    }
     let levels = ThinkingLevel::ALL.map(ThinkingLevel::name);
     let has_level = id.rsplit_once(':').is_some_and(|(_, suffix)| spelling::nearest(suffix, levels).is_some());
     let is_mistake = has_level
@@ -14,7 +17,7 @@ pub fn may_have_had(provider: &Provider, id: &str) -> bool {
         || has_provider_prefix(provider, id)
         || is_of_another_vendor(provider, id)
         || spelling::nearest_with_same_digits(id, provider.models().chain(provider.retired_models())).is_some();
-    provider.had(id) || !is_mistake
+    !is_mistake
 }
 
 fn has_provider_prefix(provider: &Provider, id: &str) -> bool {
@@ -25,5 +28,5 @@ fn has_provider_prefix(provider: &Provider, id: &str) -> bool {
 fn is_of_another_vendor(provider: &Provider, id: &str) -> bool {
     let family = id.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let mut own_ids = provider.models().chain(provider.retired_models());
-    Provider::any_knows(id) && !own_ids.any(|own| own.starts_with(family))
+    !own_ids.any(|own| own.starts_with(family)) && Provider::any_knows(id)
 }

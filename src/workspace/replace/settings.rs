@@ -110,7 +110,7 @@ impl OccurrenceSearch<'_> {
     fn full_name(&mut self, named: &Named) {
         let ignores_case = matches!(named.key.matching, Matching::Fold | Matching::Lower);
         let level = if self.is_old(named.text, ignores_case) { "" } else { thinking_suffix(named.text) };
-        let matches = |model: ModelRef| glob::is_supported(named.text) && glob::matches(named.text, &model.to_string());
+        let matches = |model: ModelRef| glob::matches(named.text, &model.to_string());
         if self.is_old(named.text.strip_suffix(level).unwrap_or(named.text), ignores_case) {
             let name = format!("{}{level}", self.new);
             if named.is_map_name() { self.rename(named.written, &name) } else { self.write(named.written, &name) }
