@@ -9,10 +9,11 @@ use super::resources::OwnResources;
 use super::{Job, PiVersion, StackVersion};
 use crate::json::{Document, Value};
 use crate::pi::models::Catalog;
-use crate::pi::resources::{LocalPackage, Packages, PathEntry, PathResolver, PathStatus, Pattern, Resource};
+use crate::pi::resources::{LocalPackage, Manifests, Packages, PathEntry, PathResolver, PathStatus, Pattern, Resource};
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::ModelRef;
 use crate::schema::{Generation, Key, Validation};
+use crate::stack::quotas::ProviderBudgets;
 use crate::stack::{Policy, StackExtensions};
 use crate::tree::{self, Tree};
 
@@ -22,13 +23,16 @@ pub struct Context<'a> {
     /// It is always an object, but the parser may have read past a comment or a stray comma to get it.
     pub root: Value<'a>,
     dir: &'a Path,
+    pub manifests: Manifests,
     validation: OnceCell<Validation<'a>>,
     packages: OnceCell<Packages<'a>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
     patterns: [OnceCell<Vec<(Pattern<'a>, Value<'a>)>>; Resource::ALL.len()],
     stack_extensions: OnceCell<StackExtensions<'a>>,
-    policy: OnceCell<Option<Box<Policy<'a>>>>,
+    policy: OnceCell<Box<Policy<'a>>>,
+    has_policy: OnceCell<bool>,
+    budgets: OnceCell<Box<ProviderBudgets<'a>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
     pub(super) resources: OnceCell<OwnResources<'a>>,
@@ -47,6 +51,7 @@ impl<'a> Context<'a> {
             document,
             root,
             dir: tree::dir_of(&document.source().path),
+            manifests: Manifests::default(),
             validation: OnceCell::new(),
             packages: OnceCell::new(),
             local_packages: OnceCell::new(),
@@ -54,6 +59,8 @@ impl<'a> Context<'a> {
             patterns: Default::default(),
             stack_extensions: OnceCell::new(),
             policy: OnceCell::new(),
+            has_policy: OnceCell::new(),
+            budgets: OnceCell::new(),
             doubtful_models: OnceCell::new(),
             session_model: OnceCell::new(),
             resources: OnceCell::new(),
@@ -120,11 +127,20 @@ impl<'a> Context<'a> {
 
     /// The launch policy, if this file configures one and its extension loads.
     pub fn policy(&self) -> Option<&Policy<'a>> {
-        let policy = self.policy.get_or_init(|| {
+        let has_policy = self.has_policy.get_or_init(|| {
             let is_configured = self.job.scope == Scope::Project && self.root.at("piStack.colonyPilot").is_some();
-            (is_configured && self.stack_extensions().may_load("colonyPilot")).then(|| Box::new(self.certain_policy()))
+            is_configured && self.stack_extensions().may_load("colonyPilot")
         });
-        policy.as_deref()
+        has_policy.then(|| self.any_policy())
+    }
+
+    /// The launch policy even if it is not configured or does not run. It then has the default values.
+    pub fn any_policy(&self) -> &Policy<'a> {
+        self.policy.get_or_init(|| Box::new(self.certain_policy()))
+    }
+
+    pub fn budgets(&self) -> &ProviderBudgets<'a> {
+        self.budgets.get_or_init(|| Box::new(ProviderBudgets::new(self.settings())))
     }
 
     /// Which extensions of pi-stack load.
@@ -189,6 +205,6 @@ impl<'a> Context<'a> {
 
     /// The packages that are directories of the repository.
     pub fn local_packages(&self) -> &[LocalPackage<'a>] {
-        self.local_packages.get_or_init(|| LocalPackage::all(self.path_entries(), self.job.tree))
+        self.local_packages.get_or_init(|| LocalPackage::all(self.path_entries(), self.job.tree, &self.manifests))
     }
 }

@@ -1,11 +1,13 @@
 //! Whether the extension of pi-stack that reads a block of `piStack` loads. A guard counts only if it does.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::json::Value;
 use crate::pi::resources::{
-    LocalPackage, Manifest, Package, PackageSource, Packages, PathTarget, Pattern, PatternAction, PatternList, Resource,
+    LocalPackage, Manifest, Package, PackageFilter, PackageSource, Packages, PathTarget, Pattern, PatternAction,
+    PatternList, Resource,
 };
 use crate::schema::{Key, Version};
 use crate::tree::{self, PathKind, Tree};
@@ -67,6 +69,7 @@ pub struct StackExtensions<'a> {
 
 struct StackCopy<'a> {
     package: Package<'a>,
+    filter: PackageFilter<'a>,
     version: Option<Version>,
     checkout: Option<Checkout<'a>>,
 }
@@ -85,11 +88,11 @@ impl<'a> StackExtensions<'a> {
         if let Some(package) = packages.npm(STACK_PACKAGE)
             && let PackageSource::Npm { version, .. } = package.source
         {
-            copies.push(StackCopy { package, version: version.and_then(Version::from_npm_range), checkout: None });
+            copies.push(StackCopy::new(package, version.and_then(Version::from_npm_range), None));
         }
         if copies.iter().all(|copy| copy.package.source.is_remote()) {
             let unseen = packages.local.iter().filter(|package| package.source.is_checkout_of("pi-stack"));
-            copies.extend(unseen.map(|package| StackCopy { package: package.clone(), version: None, checkout: None }));
+            copies.extend(unseen.map(|package| StackCopy::new(package.clone(), None, None)));
         }
         copies.retain(|copy| !packages.is_dropped(&copy.package));
         Self { root, tree, copies }
@@ -157,16 +160,20 @@ impl<'a> StackExtensions<'a> {
 }
 
 impl<'a> StackCopy<'a> {
+    fn new(package: Package<'a>, version: Option<Version>, checkout: Option<Checkout<'a>>) -> Self {
+        Self { filter: PackageFilter::new(&package, Resource::Extensions), package, version, checkout }
+    }
+
     fn from_local(local: &LocalPackage<'a>, tree: &'a dyn Tree) -> Option<Self> {
         let manifest = local.manifest().filter(|manifest| manifest.text(&["name"]) == Some(STACK_PACKAGE))?;
         let package = local.package.clone();
         // An ignored directory may hold something else on another machine.
         if tree.is_ignored(&local.dir) {
-            return Some(Self { package, version: None, checkout: None });
+            return Some(Self::new(package, None, None));
         }
         let checkout = Checkout { tree, dir: local.dir.clone(), listed: listed_extensions(manifest, &package) };
         let version = manifest.text(&["version"]).and_then(Version::from_npm_range);
-        Some(Self { package, version, checkout: Some(checkout) })
+        Some(Self::new(package, version, Some(checkout)))
     }
 
     fn loading(&self, file: &'static str, since: Option<Version>) -> Loading<'a> {
@@ -176,7 +183,7 @@ impl<'a> StackCopy<'a> {
         if filter.is_some_and(|filter| !filter.is_list()) {
             return Loading::Unknown;
         }
-        let Some(passes_filter) = package.loads(Resource::Extensions, file) else { return Loading::Unknown };
+        let Some(passes_filter) = self.filter.loads(file) else { return Loading::Unknown };
         if !passes_filter {
             return no(UnloadReason::Filtered, filter.or(package.entry.get("autoload")).unwrap_or(package.entry));
         }
@@ -218,16 +225,19 @@ impl Checkout<'_> {
             }
             tree::join(Path::new(""), source.body).is_some_and(|path| Path::new(file).starts_with(path))
         };
-        self.listed.is_none()
-            || (sources.iter().any(brings_in) && PatternList::new(overrides).enables(file) != Some(false))
+        // pi-stack's own manifest names each file, which saves working out what the other entries bring in.
+        let is_listed = sources.iter().any(|source| source.body == file) || sources.iter().any(brings_in);
+        self.listed.is_none() || (is_listed && PatternList::new(overrides).enables(file) != Some(false))
     }
 
     /// Whether the manifest lists the extension under another path, such as that of a compiled copy.
     fn has_other_layout(&self, file: &str) -> bool {
+        let stem = Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or_default();
         let is_namesake = |pattern: Pattern| {
             pattern.action == PatternAction::Include
+                && pattern.body.contains(stem)
                 && !pattern.body.ends_with(file)
-                && Path::new(pattern.body).file_stem() == Path::new(file).file_stem()
+                && Path::new(pattern.body).file_stem() == Some(stem.as_ref())
         };
         self.patterns().any(is_namesake)
     }

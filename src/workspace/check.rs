@@ -1,8 +1,10 @@
 //! The entry point of a check: it gathers the files, runs on each, and puts the results together.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use rustc_hash::FxHashSet;
 
 use super::error::Failure;
 use super::fixer::Fixer;
@@ -11,7 +13,7 @@ use super::review::{self, Review};
 use super::runner::{FileResult, Runner};
 use super::targets::Targets;
 use super::{Error, Workspace, affected};
-use crate::finding::{Safety, SeenFindings};
+use crate::finding::{Finding, Safety, SeenFindings};
 use crate::parallel;
 use crate::pi::settings::Scope;
 
@@ -79,7 +81,7 @@ impl Workspace {
         let fixer = options.fix.map(Fixer::new);
         let runner = Runner { workspace: self, scope: options.scope, fixer: fixer.as_ref(), review: review.as_ref() };
         let results = parallel::map(&targets.list, |target| runner.run(target));
-        let mut all = merge(results.into_iter().flatten(), &targets);
+        let mut all = merge(results.into_iter().flatten().collect(), &targets);
 
         let is_complete = all.errors.is_empty();
         match review.map(|review| review.verify()) {
@@ -127,13 +129,17 @@ impl Workspace {
     }
 }
 
-fn merge(results: impl Iterator<Item = FileResult>, targets: &Targets) -> RunResults {
+fn merge(results: Vec<FileResult>, targets: &Targets) -> RunResults {
     let mut all = RunResults { notices: targets.notices.clone(), ..RunResults::default() };
+    all.remaining.reserve(results.iter().map(|result| result.findings.len()).sum());
+    // Projects that share a config, a monitor or a user file each report what is wrong in it.
+    let shared = shared_files(&results);
     let mut seen = SeenFindings::new();
     for result in results {
         let FileResult { is_checked, mut findings, fixed, changes, source, quoted, notice, error, is_input } = result;
-        // Projects that share a config, a monitor or a user file each report what is wrong in it.
-        seen.retain_new(&mut findings, |finding| (finding.location.source.absolute_path(), finding.severity));
+        if !shared.is_empty() && files_of(&findings).any(|file| shared.contains(&file)) {
+            seen.retain_new(&mut findings, |finding| (finding.location.source.absolute_path(), finding.severity));
+        }
         all.files += usize::from(is_checked);
         all.unchecked_files += usize::from(!is_checked && error.is_some());
         all.remaining.extend(findings);
@@ -152,4 +158,16 @@ fn merge(results: impl Iterator<Item = FileResult>, targets: &Targets) -> RunRes
     all.unchecked_files += early.len();
     all.errors.splice(..0, early);
     all
+}
+
+/// The files in which more than one result may have findings.
+fn shared_files(results: &[FileResult]) -> FxHashSet<OsString> {
+    let mut seen = FxHashSet::default();
+    let files = results.iter().flat_map(|result| files_of(&result.findings));
+    files.filter_map(|file| seen.replace(file)).collect()
+}
+
+fn files_of(findings: &[Finding]) -> impl Iterator<Item = OsString> {
+    let runs = findings.chunk_by(|a, b| a.location.source.id == b.location.source.id);
+    runs.map(|run| run[0].location.source.absolute_path().into())
 }

@@ -45,7 +45,8 @@ impl Lockfile {
     /// The lockfiles in a directory. One that git ignores differs between machines, so it does not count.
     pub fn all_in(tree: &dyn Tree, dir: &Path) -> Vec<Self> {
         let mut lockfiles = Vec::new();
-        for (name, format) in FILES {
+        let names = tree.list_unsorted(dir);
+        for (name, format) in FILES.into_iter().filter(|(wanted, _)| names.iter().any(|name| name == wanted)) {
             let path = dir.join(name);
             let copies = match (tree.read(&path), format) {
                 (Err(ReadError::Missing), _) => continue,

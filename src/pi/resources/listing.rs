@@ -1,5 +1,6 @@
 //! The files of one kind that pi loads, in its order, as its package manager works them out.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -87,7 +88,7 @@ impl<'a> Setup<'a, '_> {
             listing: Listing::default(),
             added: FxHashSet::default(),
         };
-        for package in self.packages() {
+        for package in self.packages_where(|source| self.can_read(source)) {
             lister.add_package(&package);
         }
         for layer in &self.layers {
@@ -106,17 +107,19 @@ struct Lister<'s, 'a, 't> {
     scanner: FileScanner<'t>,
     listing: Listing<'a>,
     /// The first entry that brings in a path decides whether it is on.
-    added: FxHashSet<PathBuf>,
+    added: FxHashSet<OsString>,
 }
 
 impl<'a> Lister<'_, 'a, '_> {
     fn add_package(&mut self, used: &UsedPackage<'a>) {
         let (dir, manifest) = match &used.contents {
-            PackageContents::Dir(dir) if self.scanner.count(1).is_some() => (dir, Manifest::read(self.setup.tree, dir)),
+            PackageContents::Dir(dir) if self.scanner.count(1).is_some() => {
+                (dir, self.setup.manifests.read(self.setup.tree, dir))
+            }
             PackageContents::File(script) => return self.add_script_package(used, script),
             _ => return,
         };
-        let (package, manifest, resource) = (&used.package, manifest.as_ref(), self.resource);
+        let (package, manifest, resource) = (&used.package, manifest.as_deref(), self.resource);
         let is_plain = !package.entry.is_object();
         if is_plain && !package.source.is_remote() && !manifest::has_resources(self.setup.tree, dir, manifest) {
             return self.add_script_package(used, dir);
@@ -261,17 +264,21 @@ impl<'a> Lister<'_, 'a, '_> {
 
     fn add_found(&mut self, found: Found, scope: Scope, origin: ItemOrigin<'a>, base: &Path, switches: &Switches<'a>) {
         let item = |path: PathBuf| {
-            let switch = switches.switch(&self.scanner, &FileNames::new(self.setup, base, &path));
+            let switch = if switches.is_empty() {
+                Switch::On
+            } else {
+                switches.switch(&self.scanner, &FileNames::new(self.setup, base, &path))
+            };
             Item { path, scope, origin, switch }
         };
-        let new_files = found.files.into_iter().filter(|path| self.added.insert(path.clone()));
+        let new_files = found.files.into_iter().filter(|path| self.added.insert(path.into()));
         self.listing.items.extend(new_files.map(item));
         self.listing.skipped.extend(found.skipped.into_iter().map(|(path, reason)| (item(path), reason)));
         self.listing.unseen_paths.extend(found.unseen);
     }
 
     fn add(&mut self, item: Item<'a>) {
-        if self.added.insert(item.path.clone()) {
+        if self.added.insert((&item.path).into()) {
             self.listing.items.push(item);
         }
     }
@@ -295,9 +302,9 @@ fn patterns_in(list: Option<Value<'_>>) -> Vec<(Pattern<'_>, Value<'_>)> {
 }
 
 /// A link that leaves the tree stands for itself.
-fn real_path(tree: &dyn Tree, path: &Path) -> PathBuf {
+fn real_path(tree: &dyn Tree, path: &Path) -> OsString {
     match tree.resolve(path) {
-        (real, PathKind::File | PathKind::Dir) => real,
+        (real, PathKind::File | PathKind::Dir) => real.into(),
         _ => path.into(),
     }
 }

@@ -1,9 +1,11 @@
 //! A package's `package.json`, and the files that the package offers.
 
-use std::ffi::OsStr;
+use std::cell::RefCell;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::discovery::{Found, ScanKind};
 use super::{FileScanner, Pattern, PatternAction, PatternList, Resource};
@@ -42,6 +44,17 @@ impl Manifest {
     /// Whether its `pi` block has a list of any kind.
     pub fn lists_resources(&self) -> bool {
         Resource::ALL.into_iter().any(|resource| self.entries(resource).is_some())
+    }
+}
+
+/// The manifests of one file's packages. Several rules need each of them, and it is read once. Clones share them.
+#[derive(Clone, Default)]
+pub struct Manifests(Rc<RefCell<FxHashMap<OsString, Option<Rc<Manifest>>>>>);
+
+impl Manifests {
+    pub fn read(&self, tree: &dyn Tree, dir: &Path) -> Option<Rc<Manifest>> {
+        let (real, PathKind::File) = tree.resolve(&dir.join(Manifest::FILE_NAME)) else { return None };
+        self.0.borrow_mut().entry(real.into()).or_insert_with(|| Manifest::read(tree, dir).map(Rc::new)).clone()
     }
 }
 

@@ -1,14 +1,15 @@
 //! An entry of `packages`, and what a local package offers.
 
 use std::cell::OnceCell;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    FileScanner, Manifest, PackageSource, PathEntry, PathStatus, Pattern, PatternAction, PatternList, Resource,
-    discovery, manifest,
+    FileScanner, Manifest, Manifests, PackageSource, PathEntry, PathStatus, Pattern, PatternAction, PatternList,
+    Resource, discovery, manifest,
 };
 use crate::json::Value;
 use crate::tree::{self, PathKind, Tree};
@@ -45,21 +46,44 @@ impl<'a> Package<'a> {
     pub fn may_load_extensions(&self) -> bool {
         self.filter(Resource::Extensions).map_or(self.autoloads(), |filter| filter.items().next().is_some())
     }
+}
 
-    /// Whether the entry's filters let a file of the package load, given as `extensions/a.ts`.
-    /// None if a glob is too complex to match.
-    pub fn loads(&self, resource: Resource, file: &str) -> Option<bool> {
-        let Some(filter) = self.filter(resource) else { return Some(self.autoloads()) };
+/// Which files of one kind the entry of a package lets load.
+pub enum PackageFilter<'a> {
+    /// The entry has no filter, and loads all files or none.
+    Absent {
+        autoloads: bool,
+    },
+    Patterns(PatternList<'a>),
+    /// Only what a pattern names is loaded, and the last match decides.
+    InTurn(Vec<Pattern<'a>>),
+}
+
+impl<'a> PackageFilter<'a> {
+    pub fn new(package: &Package<'a>, resource: Resource) -> Self {
+        let Some(filter) = package.filter(resource) else { return Self::Absent { autoloads: package.autoloads() } };
         let patterns: Vec<_> = filter.strings().map(|(text, _)| Pattern::parse(text)).collect();
-        if self.autoloads() && !patterns.is_empty() {
-            return PatternList::new(patterns).decide(&[file]).map(|decision| decision.is_on);
+        if package.autoloads() && !patterns.is_empty() {
+            Self::Patterns(PatternList::new(patterns))
+        } else {
+            Self::InTurn(patterns)
         }
-        for pattern in patterns.iter().rev() {
-            if pattern.matches(file)? {
-                return Some(!pattern.is_exclusion());
+    }
+
+    /// `file` is given as `extensions/a.ts`. None if a glob is too complex to match.
+    pub fn loads(&self, file: &str) -> Option<bool> {
+        match self {
+            Self::Absent { autoloads } => Some(*autoloads),
+            Self::Patterns(list) => Some(list.decide(&[file])?.is_on),
+            Self::InTurn(patterns) => {
+                for pattern in patterns.iter().rev() {
+                    if pattern.matches(file)? {
+                        return Some(!pattern.is_exclusion());
+                    }
+                }
+                Some(false)
             }
         }
-        Some(false)
     }
 }
 
@@ -68,36 +92,31 @@ pub struct LocalPackage<'a> {
     pub package: Package<'a>,
     pub dir: PathBuf,
     tree: &'a dyn Tree,
-    contents: Rc<DirContents>,
-}
-
-/// What was read from a package's directory. All entries that lead to the same directory share it.
-#[derive(Default)]
-struct DirContents {
-    manifest: OnceCell<Option<Manifest>>,
-    is_importable: OnceCell<bool>,
+    manifest: Option<Rc<Manifest>>,
+    /// All entries that lead to the same directory share the answer.
+    is_importable: Rc<OnceCell<bool>>,
 }
 
 impl<'a> LocalPackage<'a> {
-    pub fn new(package: Package<'a>, dir: PathBuf, tree: &'a dyn Tree) -> Self {
-        Self { package, dir, tree, contents: Rc::default() }
+    pub fn new(package: Package<'a>, dir: PathBuf, tree: &'a dyn Tree, manifests: &Manifests) -> Self {
+        Self { package, manifest: manifests.read(tree, &dir), dir, tree, is_importable: Rc::default() }
     }
 
     /// The entries that are packages and lead to a directory.
-    pub fn all(entries: &[PathEntry<'a>], tree: &'a dyn Tree) -> Vec<Self> {
-        let mut by_real_dir: FxHashMap<PathBuf, Rc<DirContents>> = FxHashMap::default();
+    pub fn all(entries: &[PathEntry<'a>], tree: &'a dyn Tree, manifests: &Manifests) -> Vec<Self> {
+        let mut by_real_dir: FxHashMap<OsString, Rc<OnceCell<bool>>> = FxHashMap::default();
         let mut packages = Vec::new();
         for entry in entries {
             if let (Some(package), PathStatus::Dir(dir)) = (&entry.package, &entry.status) {
-                let contents = by_real_dir.entry(tree.resolve(dir).0).or_default().clone();
-                packages.push(Self { package: package.clone(), dir: dir.clone(), tree, contents });
+                let is_importable = by_real_dir.entry(tree.resolve(dir).0.into()).or_default().clone();
+                packages.push(Self { is_importable, ..Self::new(package.clone(), dir.clone(), tree, manifests) });
             }
         }
         packages
     }
 
     pub fn manifest(&self) -> Option<&Manifest> {
-        self.contents.manifest.get_or_init(|| Manifest::read(self.tree, &self.dir)).as_ref()
+        self.manifest.as_deref()
     }
 
     /// Whether its manifest lists resources, or it has a directory such as `extensions`.
@@ -117,7 +136,7 @@ impl<'a> LocalPackage<'a> {
                 || self.tree.list_unsorted(&self.dir).iter().any(|name| discovery::is_index(Path::new(name)))
         };
         // If the entry has filters, pi loads only what they select.
-        !self.package.entry.is_object() && !self.contents.is_importable.get_or_init(is_importable)
+        !self.package.entry.is_object() && !self.is_importable.get_or_init(is_importable)
     }
 
     /// The files that its filters choose from, relative to the package. None if they are not known.

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::path::Path;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Package, PackageSource, PathTarget};
-use crate::json::{Document, NodeId, Value};
+use crate::json::Value;
 use crate::pi::settings::Scope;
 use crate::tree;
 
@@ -18,6 +19,8 @@ pub(super) type Identity<'a> = (&'a str, Cow<'a, str>);
 const NPM: &str = "npm:";
 
 pub struct Packages<'a> {
+    /// Each entry that names a source, in the order written.
+    pub all: Rc<Vec<Package<'a>>>,
     /// The entries that pi treats as paths.
     pub local: Vec<Package<'a>>,
     /// The entries that are objects.
@@ -26,40 +29,37 @@ pub struct Packages<'a> {
     pub malformed: Vec<Package<'a>>,
     /// Each entry that pi drops as a duplicate, with the one that it keeps instead, in the order written.
     pub dropped: Vec<(Package<'a>, Value<'a>)>,
-    document: &'a Document,
     dir: &'a Path,
-    /// The entry that pi keeps for each identity.
-    kept: FxHashMap<Identity<'a>, NodeId>,
+    /// The position in `all` of the entry that pi keeps for each identity.
+    kept: FxHashMap<Identity<'a>, usize>,
 }
 
 impl<'a> Packages<'a> {
     /// `dir` holds the settings file. In a project file the last of two entries wins, in a user file the first.
     pub fn new(root: Value<'a>, dir: &'a Path, scope: Scope) -> Self {
+        let all: Vec<_> = Package::all(root).collect();
         let (mut local, mut with_filters, mut malformed) = (Vec::new(), Vec::new(), Vec::new());
         let (mut kept, mut losers) = (FxHashMap::default(), Vec::new());
-        kept.reserve(root.get("packages").map_or(0, |list| list.items().count()));
-        for package in Package::all(root) {
-            let id = package.entry.id();
+        kept.reserve(all.len());
+        for (position, package) in all.iter().enumerate() {
             match kept.entry(identity(&package.source, dir)) {
-                Entry::Vacant(slot) => _ = slot.insert(id),
-                Entry::Occupied(_) if scope == Scope::User => losers.push(id),
-                Entry::Occupied(mut slot) => losers.push(slot.insert(id)),
+                Entry::Vacant(slot) => _ = slot.insert(position),
+                Entry::Occupied(_) if scope == Scope::User => losers.push(position),
+                Entry::Occupied(mut slot) => losers.push(slot.insert(position)),
             }
             if package.entry.is_object() {
                 with_filters.push(package.clone());
             }
             if !package.source.is_remote() {
-                local.push(package);
+                local.push(package.clone());
             } else if !package.source.is_installable() {
-                malformed.push(package);
+                malformed.push(package.clone());
             }
         }
         losers.sort_unstable();
-        let document = root.document();
-        let losers = losers.into_iter().filter_map(|id| Package::parse(document.value(id)));
-        let dropped =
-            losers.map(|loser| (loser.clone(), document.value(kept[&identity(&loser.source, dir)]))).collect();
-        Self { local, with_filters, malformed, dropped, document, dir, kept }
+        let with_winner = |loser: &Package<'a>| (loser.clone(), all[kept[&identity(&loser.source, dir)]].entry);
+        let dropped = losers.into_iter().map(|position| with_winner(&all[position])).collect();
+        Self { all: all.into(), local, with_filters, malformed, dropped, dir, kept }
     }
 
     /// The entry that pi keeps for an npm package.
@@ -77,7 +77,7 @@ impl<'a> Packages<'a> {
     }
 
     fn kept(&self, identity: &Identity) -> Option<Package<'a>> {
-        Package::parse(self.document.value(*self.kept.get(identity)?))
+        Some(self.all[*self.kept.get(identity)?].clone())
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::hash_map::Entry;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::packages::{Identity, identity};
-use super::{Manifest, Package, PackageSource, PathTarget};
+use super::{Manifests, Package, PackageSource, PathTarget};
 use crate::json::{self, Value};
 use crate::pi::settings::Scope;
 use crate::tree::{self, PathKind, Tree};
@@ -41,11 +42,14 @@ pub struct Layer<'a> {
     pub settings: Option<Value<'a>>,
     /// The `.pi` of the project, or the agent directory.
     pub dir: PathBuf,
+    /// The entries of `packages`, in the order written.
+    pub packages: Rc<Vec<Package<'a>>>,
 }
 
 /// All that decides what pi loads. Every path is a path of `tree`.
 pub struct Setup<'a, 't> {
     pub tree: &'t dyn Tree,
+    pub manifests: Manifests,
     /// The project comes first. One that is not trusted has no layer.
     pub layers: Vec<Layer<'a>>,
     /// It is known only if `tree` is that of the [`Machine`]. Absolute paths and installed packages are then read too.
@@ -94,12 +98,22 @@ impl<'a> Setup<'a, '_> {
 
     /// The packages in the order in which pi loads them.
     pub fn packages(&self) -> Vec<UsedPackage<'a>> {
-        let mut kept: Vec<(Package, &Layer)> = Vec::new();
+        self.packages_where(|_| true)
+    }
+
+    /// Whether pilot-lint may find the files of a package with this source.
+    pub fn can_read(&self, source: &PackageSource) -> bool {
+        self.home.is_some() || !source.is_remote()
+    }
+
+    /// A part of [`Setup::packages`]. `is_wanted` must give the same answer for all sources that name one package.
+    pub fn packages_where(&self, is_wanted: impl Fn(&PackageSource) -> bool) -> Vec<UsedPackage<'a>> {
+        let mut kept: Vec<(&Package, &Layer)> = Vec::new();
         let mut positions = FxHashMap::default();
         // For an entry that only adjusts one of the user's, the position of that entry.
         let mut adjusted = FxHashMap::default();
         for layer in &self.layers {
-            for package in layer.settings.into_iter().flat_map(Package::all) {
+            for package in layer.packages.iter().filter(|package| is_wanted(&package.source)) {
                 let position = match positions.entry(self.identity(&package.source, layer)) {
                     Entry::Vacant(slot) => *slot.insert(kept.len()),
                     Entry::Occupied(slot) => *slot.get(),
@@ -115,7 +129,7 @@ impl<'a> Setup<'a, '_> {
                 }
             }
         }
-        let used = |(position, (package, layer)): (usize, &(Package<'a>, &Layer))| {
+        let used = |(position, (package, layer)): (usize, (&Package<'a>, &Layer))| {
             let (base, base_layer) = &kept[*adjusted.get(&position).unwrap_or(&position)];
             UsedPackage {
                 package: package.clone(),
@@ -123,7 +137,7 @@ impl<'a> Setup<'a, '_> {
                 contents: self.contents(&base.source, base_layer),
             }
         };
-        kept.iter().enumerate().map(used).collect()
+        kept.iter().copied().enumerate().map(used).collect()
     }
 
     fn identity(&self, source: &PackageSource<'a>, layer: &Layer) -> Identity<'a> {
@@ -156,7 +170,7 @@ impl<'a> Setup<'a, '_> {
                 // pi replaces a copy that is not of the pinned version.
                 let pin = version
                     .filter(|version| version.split('.').filter(|part| part.parse::<u64>().is_ok()).count() == 3);
-                let manifest = Manifest::read(self.tree, &dir)?;
+                let manifest = self.manifests.read(self.tree, &dir)?;
                 pin.is_none_or(|pin| manifest.text(&["version"]) == Some(pin)).then_some(dir)?
             }
             PackageSource::Git { host, path, .. } => tree::join(&layer.dir.join("git").join(host), path)?,

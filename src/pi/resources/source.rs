@@ -71,16 +71,17 @@ impl<'a> PackageSource<'a> {
                 _ => ("github.com", address, false),
             }
         };
-        let fragment = path.split_once('#').map(|(_, fragment)| AddressFault::Fragment(fragment));
-        let (path, reference) = path.split_once(['@', '#']).map_or((path, None), |(path, name)| (path, Some(name)));
+        let (path, suffix) = path.split_at(memchr::memchr2(b'@', b'#', path.as_bytes()).unwrap_or(path.len()));
+        let fragment = suffix.split_once('#').map(|(_, fragment)| AddressFault::Fragment(fragment));
+        let reference = suffix.get(1..);
         let (path, reference, fault) = match split_page(host, path.trim_end_matches('/')) {
             Some((repository, branch, inside)) => (repository, branch.or(reference), Some(AddressFault::Page(inside))),
             None if is_clonable || fragment.is_some() => (path.trim_end_matches('/'), reference, fragment),
             None => (path.trim_end_matches('/'), reference, Some(AddressFault::Shorthand)),
         };
         let path = path.strip_suffix(".git").unwrap_or(path);
-        let is_valid = path.split_once('/').is_some_and(|(owner, _)| !owner.is_empty())
-            && path.split('/').all(|step| step != "..");
+        let mut steps = path.as_bytes().split(|&byte| byte == b'/');
+        let is_valid = !path.starts_with('/') && path.contains('/') && steps.all(|step| step != b"..");
         (is_valid && !host.is_empty() && !host.starts_with('.')).then_some(Self::Git { host, path, reference, fault })
     }
 
@@ -98,6 +99,12 @@ impl<'a> PackageSource<'a> {
         path.trim_end_matches('/').rsplit_once('/').is_some_and(|(_, last)| last == name)
     }
 
+    /// The name without its scope, its owner or its directory.
+    pub fn last_name(&self) -> &'a str {
+        let (Self::Npm { name: path, .. } | Self::Git { path, .. } | Self::Local(path)) = self;
+        memchr::memrchr(b'/', path.as_bytes()).map_or(path, |slash| &path[slash + 1..])
+    }
+
     pub fn is_remote(&self) -> bool {
         !matches!(self, Self::Local(_))
     }
@@ -105,12 +112,13 @@ impl<'a> PackageSource<'a> {
 
 /// Splits the path of a web page, such as `owner/name/tree/main/tools`, into the repository, the branch and the rest.
 fn split_page<'a>(host: &str, path: &'a str) -> Option<(&'a str, Option<&'a str>, &'a str)> {
+    // The usual path is `owner/name`, and nothing follows it.
+    let second_slash = memchr::memchr_iter(b'/', path.as_bytes()).nth(1)?;
     let (repository, page) = match path.split_once("/-/") {
         Some(parts) => parts,
         // Other hosts allow groups inside groups, so a longer path may be a repository there.
         None if matches!(host, "github.com" | "www.github.com" | "bitbucket.org" | "codeberg.org") => {
-            let (end, _) = path.match_indices('/').nth(1)?;
-            (&path[..end], &path[end + 1..])
+            (&path[..second_slash], &path[second_slash + 1..])
         }
         None => return None,
     };
@@ -142,8 +150,8 @@ fn is_npm_word(word: &str) -> bool {
 
 /// Splits `name@version`. The `@` of a scope is part of the name.
 fn split_version(spec: &str) -> (&str, Option<&str>) {
-    match spec.match_indices('@').find(|(at, _)| *at > 0) {
-        Some((at, _)) => (&spec[..at], Some(&spec[at + 1..])),
+    match memchr::memchr_iter(b'@', spec.as_bytes()).find(|&at| at > 0) {
+        Some(at) => (&spec[..at], Some(&spec[at + 1..])),
         None => (spec, None),
     }
 }

@@ -56,6 +56,10 @@ impl<'a> Switches<'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub fn switch(&self, scanner: &FileScanner, names: &FileNames) -> Switch<'a> {
         self.decide(scanner, names).map_or(Switch::Unknown, |(switch, _)| switch)
     }

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::json::{NodeId, Value};
 use crate::pi::resources::{
-    Item, ItemOrigin, Listing, Manifest, PackageContents, PackageSource, Resource, Setup, Switch, UsedPackage,
+    Item, ItemOrigin, Listing, PackageContents, PackageSource, Resource, Setup, Switch, UsedPackage,
 };
 use crate::pi::settings::Scope;
-use crate::tree::{self, Tree};
+use crate::tree;
 
 pub struct PackageCopy<'a> {
     /// The name in its manifest, or else the one in its source.
@@ -40,8 +40,8 @@ pub enum CopyKind<'a> {
 }
 
 impl<'a> PackageCopy<'a> {
-    /// In the order of the entries, and then the extensions that are directories with a manifest.
-    pub fn all(setup: &Setup<'a, '_>, listing: &Listing<'a>) -> Vec<Self> {
+    /// The copies that may collide: those of the entries, and then the extensions that are directories with a manifest.
+    pub fn candidates(setup: &Setup<'a, '_>, listing: &Listing<'a>) -> Vec<Self> {
         let mut by_package: FxHashMap<(bool, NodeId), Vec<&Item>> = FxHashMap::default();
         let mut others = Vec::new();
         for item in listing.items.iter().filter(|item| !matches!(item.switch, Switch::Off(_))) {
@@ -51,22 +51,32 @@ impl<'a> PackageCopy<'a> {
                 ItemOrigin::BuiltIn => {}
             }
         }
-        let mut reader = NameReader { tree: setup.tree, names: FxHashMap::default() };
-        let mut copies = Vec::new();
-        for used in setup.packages().iter().filter(|used| used.package.may_load_extensions()) {
-            let items = by_package.remove(&key(used.scope, used.package.written)).unwrap_or_default();
-            copies.extend(Self::from_package(&mut reader, used, &items));
+        let from_packages = |packages: Vec<UsedPackage<'a>>| {
+            let loading = packages.into_iter().filter(|used| used.package.may_load_extensions());
+            loading.filter_map(|used| {
+                let items = by_package.get(&key(used.scope, used.package.written)).map_or(&[][..], Vec::as_slice);
+                Self::from_package(setup, &used, items)
+            })
+        };
+        let extensions: Vec<_> = others.into_iter().filter_map(|item| Self::from_extension(setup, item)).collect();
+        // Most packages are remote and share their name with nothing else, so they need no closer look.
+        let readable: Vec<_> = from_packages(setup.packages_where(|source| setup.can_read(source))).collect();
+        let sources = setup.layers.iter().flat_map(|layer| layer.packages.iter()).map(|package| &package.source);
+        let remote_names = sources.filter(|source| !setup.can_read(source)).map(PackageSource::last_name);
+        let repeated = repeated(remote_names.chain(readable.iter().chain(&extensions).map(Self::base_name)));
+        if repeated.is_empty() {
+            return Vec::new();
         }
-        copies.extend(others.into_iter().filter_map(|item| Self::from_extension(&mut reader, item)));
-        copies
+        let wanted = setup.packages_where(|source| setup.can_read(source) || repeated.contains(source.last_name()));
+        from_packages(wanted).chain(extensions).collect()
     }
 
-    fn from_package(reader: &mut NameReader, used: &UsedPackage<'a>, items: &[&Item]) -> Option<Self> {
+    fn from_package(setup: &Setup, used: &UsedPackage<'a>, items: &[&Item]) -> Option<Self> {
         let UsedPackage { package, scope, contents } = used;
         let dir = if let PackageContents::Dir(dir) = contents { Some(dir) } else { None };
         let (name, kind) = match (&package.source, contents) {
             (PackageSource::Npm { name, .. }, _) => (name.to_string(), CopyKind::Npm),
-            (_, PackageContents::Dir(dir)) => (reader.name(dir)?, CopyKind::Checkout),
+            (_, PackageContents::Dir(dir)) => (manifest_name(setup, dir)?, CopyKind::Checkout),
             (PackageSource::Git { path, .. }, _) => {
                 let (owner, name) = path.rsplit_once('/')?;
                 (name.into(), CopyKind::Repository { owner })
@@ -81,26 +91,26 @@ impl<'a> PackageCopy<'a> {
             kind,
             scope: *scope,
             entry: Some(package.written),
-            dir: dir.map(|dir| reader.tree.resolve(dir).0),
+            dir: dir.map(|dir| setup.tree.resolve(dir).0),
             scripts: dir.map(|dir| items.iter().map(|item| tree::relative(dir, &item.path)).collect()),
             is_filtered: package.filter(Resource::Extensions).is_some(),
         })
     }
 
     /// A script directly in `extensions/` belongs to no package, whatever manifest stands above it.
-    fn from_extension(reader: &mut NameReader, item: &Item<'a>) -> Option<Self> {
+    fn from_extension(setup: &Setup, item: &Item<'a>) -> Option<Self> {
         let is_outer = |dir: &Path| dir == "" || dir.ends_with(Resource::Extensions.name());
         let mut dirs = item.path.ancestors().skip(1).take(2).take_while(|dir| !is_outer(dir));
-        let (dir, name) = dirs.find_map(|dir| Some((dir, reader.name(dir)?)))?;
+        let (dir, name) = dirs.find_map(|dir| Some((dir, manifest_name(setup, dir)?)))?;
         let manifest_names_it = || {
-            let manifest = Manifest::read(reader.tree, dir)?;
+            let manifest = setup.manifests.read(setup.tree, dir)?;
             let mut scripts = manifest.entries(Resource::Extensions)?.into_iter().filter_map(|it| tree::join(dir, it));
             scripts.any(|script| script == item.path).then_some(())
         };
         if item.path.with_extension("") != dir.join("index") {
             manifest_names_it()?;
         }
-        let dir = Some(reader.tree.resolve(dir).0);
+        let dir = Some(setup.tree.resolve(dir).0);
         let (scope, entry) = (item.scope, item.origin.entry());
         Some(Self { name, kind: CopyKind::Checkout, scope, entry, dir, scripts: None, is_filtered: false })
     }
@@ -150,15 +160,12 @@ fn key(scope: Scope, entry: Value) -> (bool, NodeId) {
     (scope == Scope::User, entry.id())
 }
 
-/// Reads the manifest of each real directory once.
-struct NameReader<'t> {
-    tree: &'t dyn Tree,
-    names: FxHashMap<PathBuf, Option<String>>,
+fn manifest_name(setup: &Setup, dir: &Path) -> Option<String> {
+    setup.manifests.read(setup.tree, dir)?.text(&["name"]).map(String::from)
 }
 
-impl NameReader<'_> {
-    fn name(&mut self, dir: &Path) -> Option<String> {
-        let read = || Manifest::read(self.tree, dir)?.text(&["name"]).map(String::from);
-        self.names.entry(self.tree.resolve(dir).0).or_insert_with(read).clone()
-    }
+fn repeated<'n>(names: impl Iterator<Item = &'n str>) -> FxHashSet<&'n str> {
+    let names: Vec<_> = names.collect();
+    let mut seen = FxHashSet::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    names.into_iter().filter(|name| !seen.insert(*name)).collect()
 }

@@ -55,7 +55,7 @@ fn check_imported_dirs(cx: &Context, setup: &Setup, listing: &Listing, out: &mut
 }
 
 fn check_copies(cx: &Context, setup: &Setup, listing: &Listing, out: &mut Findings) {
-    let copies = PackageCopy::all(setup, listing);
+    let copies = PackageCopy::candidates(setup, listing);
     let mut by_name: FxHashMap<_, Vec<&PackageCopy>> = FxHashMap::default();
     let mut seen_dirs = FxHashSet::default();
     for copy in copies.iter().filter(|copy| copy.dir.as_ref().is_none_or(|dir| seen_dirs.insert(dir))) {

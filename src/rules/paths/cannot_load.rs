@@ -51,7 +51,7 @@ fn check_packages(cx: &Context, tree: &dyn Tree, out: &mut Findings) {
     // An empty source means the settings directory.
     let empty_entries = cx.path_entries().iter().filter(|entry| entry.status == PathStatus::Empty);
     let empty_sources: Vec<_> = empty_entries
-        .filter_map(|entry| Some(LocalPackage::new(entry.package.clone()?, cx.dir().into(), tree)))
+        .filter_map(|entry| Some(LocalPackage::new(entry.package.clone()?, cx.dir().into(), tree, &cx.manifests)))
         .collect();
     for local in cx.local_packages().iter().chain(&empty_sources) {
         if cx.packages().is_dropped(&local.package) || !local.fails_to_import() || tree.is_ignored(&local.dir) {

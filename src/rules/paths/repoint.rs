@@ -91,7 +91,7 @@ impl<'a, 'cx> Repointer<'a, 'cx> {
         let (Some(package), PathKind::Dir) = (package, tree.kind(path)) else {
             return self.scanner.files_at(Resource::Extensions, path);
         };
-        let local = LocalPackage::new(package.clone(), path.into(), tree);
+        let local = LocalPackage::new(package.clone(), path.into(), tree, &self.cx.manifests);
         if local.has_resources() {
             let files = local.files(&self.scanner, Resource::Extensions)?;
             return files.iter().map(|file| tree::join(path, file)).collect();

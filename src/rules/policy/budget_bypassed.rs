@@ -2,7 +2,6 @@ use super::reporting::report;
 use crate::rules::prelude::*;
 use crate::stack::blocking::{Blocker, hides_spending};
 use crate::stack::name_of;
-use crate::stack::quotas::ProviderBudgets;
 use crate::words::counted;
 
 pub const RULE: Rule = Rule {
@@ -30,7 +29,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
     let Some(first) = blockers.first() else { return };
-    let Some(period) = ProviderBudgets::new(cx.settings()).longest_period() else { return };
+    let Some(period) = cx.budgets().longest_period() else { return };
     for &Blocker { lookback, override_token, .. } in &blockers {
         if let Some(days) = lookback.number().filter(|days| *days < period.days().into()) {
             let message = format!("a {period} budget sees only {} of spending", counted(days as usize, "day"));

@@ -26,7 +26,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if cx.root.at("piStack.quotaVisibility").is_none() {
         return;
     }
-    let budgets = ProviderBudgets::new(cx.settings());
+    let budgets = cx.budgets();
     for budget in &budgets.in_force {
         check_name(cx, budget, out);
     }

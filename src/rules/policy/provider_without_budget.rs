@@ -32,8 +32,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
     let Some(blocker) = blockers.first() else { return };
-    let policy = cx.certain_policy();
-    for (provider, setting) in providers_in_use(&policy, blocker) {
+    for (provider, setting) in providers_in_use(cx.any_policy(), blocker) {
         if covered.insert(provider_of(provider)) {
             let message = format!("{provider} has no budget, so it is never blocked");
             let help = format!("add a quota for {} to `piStack.quotaVisibility.providerBudgets`", quoted(provider));

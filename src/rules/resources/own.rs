@@ -2,13 +2,15 @@
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use crate::finding::Finding;
 use crate::pi::dirs::PiDir;
 use crate::pi::resources::{
-    DefaultExport, InstalledNames, Item, ItemOrigin, Layer, Listing, Resource, Setup, SkipReason, Switch,
+    DefaultExport, InstalledNames, Item, ItemOrigin, Layer, Listing, Manifests, Package, PathEntry, PathStatus,
+    Resource, Setup, SkipReason, Switch,
 };
 use crate::rules::prelude::*;
 use crate::text::{Source, Span};
@@ -17,6 +19,7 @@ use crate::tree::{self, PathKind, Tree, Unignored};
 pub struct OwnResources<'a> {
     job: Job<'a>,
     tree: InstalledNames<Unignored<'a>>,
+    manifests: Manifests,
     layer: Layer<'a>,
     has_local_packages: bool,
     listings: [OnceCell<Listing<'a>>; Resource::ALL.len()],
@@ -27,8 +30,9 @@ impl<'a> OwnResources<'a> {
         Self {
             job: cx.job,
             tree: InstalledNames::new(Unignored(cx.job.tree), cx.dir()),
-            layer: Layer { scope: cx.job.scope, settings: Some(cx.root), dir: cx.dir().into() },
-            has_local_packages: !cx.packages().local.is_empty(),
+            manifests: cx.manifests.clone(),
+            layer: cx.layer(cx.dir().into()),
+            has_local_packages: cx.path_entries().iter().any(may_be_package),
             listings: Default::default(),
         }
     }
@@ -39,7 +43,14 @@ impl<'a> OwnResources<'a> {
 
     pub fn setup(&self) -> Setup<'a, '_> {
         let (layers, is_in_place) = (vec![self.layer.clone()], self.job.is_in_place);
-        Setup { tree: &self.tree, layers, home: None, top: PathBuf::new(), is_in_place }
+        Setup {
+            tree: &self.tree,
+            manifests: self.manifests.clone(),
+            layers,
+            home: None,
+            top: PathBuf::new(),
+            is_in_place,
+        }
     }
 
     /// The files to check. It is empty, at the cost of one look at the disk, for most settings.
@@ -132,21 +143,31 @@ impl<'a> Context<'a> {
         }
         let machine = self.job.options.user.as_ref()?.machine.as_ref()?;
         let root = machine.path_of(self.job.tree.root())?;
-        let own = Layer { scope: self.job.scope, settings: Some(self.root), dir: root.join(self.dir()) };
-        let mut layers = vec![own];
+        let mut layers = vec![self.layer(root.join(self.dir()))];
         if self.job.scope == Scope::Project {
             let dir = machine.path_of(&machine.agent_dir)?.into();
-            layers.push(Layer { scope: Scope::User, settings: self.user_root(), dir });
+            let packages = Rc::new(self.user_root().into_iter().flat_map(Package::all).collect());
+            layers.push(Layer { scope: Scope::User, settings: self.user_root(), dir, packages });
         }
         let top = if self.job.tree.is_repository() { root.into() } else { PathBuf::new() };
         Some(Setup {
             tree: &*machine.tree,
+            manifests: Manifests::default(),
             layers,
             home: Some(machine.path_of(&machine.home)?),
             top,
             is_in_place: true,
         })
     }
+
+    /// This file as a layer, whose directory has the path `dir` in the tree that is used.
+    fn layer(&self, dir: PathBuf) -> Layer<'a> {
+        Layer { scope: self.job.scope, settings: Some(self.root), dir, packages: self.packages().all.clone() }
+    }
+}
+
+fn may_be_package(entry: &PathEntry) -> bool {
+    entry.package.is_some() && !matches!(entry.status, PathStatus::Missing(_))
 }
 
 /// The last name by which an import refers to a script.
