@@ -141,11 +141,13 @@ fn providers(catalog: &Schema) -> String {
     let (current, retired) = (object(&catalog["providers"]), object(&catalog["retired"]));
     let names: BTreeSet<&str> = current.keys().chain(retired.keys()).map(String::as_str).collect();
     let position = |name: &str| names.iter().position(|other| *other == name).expect("it is a provider").to_string();
+    let arms: String = names.iter().map(|name| format!("{name:?} => Some({}),", position(name))).collect();
     let mut texts = Texts::default();
     let providers = slice(names.iter().map(|name| provider(name, catalog, &mut texts)));
     format!(
         "/// All providers, including retired ones, sorted by name.
         pub static PROVIDERS: &[Provider] = {providers};
+        fn position_of(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}
         static TEXTS: &str = {:?};
         const CATALOG_ORDER: &[usize] = {};
         const FALLBACK_ORDER: &[usize] = {};

@@ -60,10 +60,11 @@ pub enum Syntax {
 impl FileKind {
     /// The kind that a path has if it is in one of pi's directories.
     pub fn from_path(path: &Path) -> Option<Self> {
-        let (dir, name) = (path.parent()?, installed_name(path.file_name()?));
+        let name = installed_name(path.file_name()?);
         if let Some((_, kind)) = PI_FILES.iter().find(|(known, _)| *known == name) {
             return Some(*kind);
         }
+        let dir = path.parent()?;
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             _ if name == CONFIG_FILE => Some(Self::Config),
             "yaml" | "yml" if dir.ends_with(".pi/agents") => Some(Self::Monitor),
@@ -75,7 +76,11 @@ impl FileKind {
 
     /// The kind of a path, if a search checks each file of that kind in pi's directories. Those are the JSON files.
     pub fn searched(path: &Path) -> Option<Self> {
-        Self::from_path(path).filter(|kind| matches!(kind.syntax(), Syntax::Json | Syntax::LenientJson))
+        Self::from_path(path).filter(|kind| kind.is_searched())
+    }
+
+    pub fn is_searched(self) -> bool {
+        matches!(self.syntax(), Syntax::Json | Syntax::LenientJson)
     }
 
     pub fn name(self) -> &'static str {

@@ -1,5 +1,6 @@
 //! A parsed file: its values in a flat list, its duplicate keys and its syntax errors.
 
+use std::cmp::Ordering;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -23,13 +24,18 @@ pub(super) struct Parsed {
     pub nodes: Vec<Node>,
     /// The strings whose text differs from their bytes, by the offset of their opening quote.
     pub decoded: FxHashMap<u32, Box<str>>,
-    /// For each indexed object, the members that are not hidden, sorted by key.
+    /// For each indexed object, the members that are not hidden, sorted with [`compare_keys`].
     pub sorted_members: FxHashMap<u32, Vec<u32>>,
     /// Each hidden member, with the member that hides it.
     pub duplicates: Vec<(u32, u32)>,
     pub errors: Vec<SyntaxError>,
     /// The comments that a lenient parse accepted, in the order written.
     pub comments: Vec<Span>,
+}
+
+/// The length comes first, since it tells most keys apart without a look at their text.
+pub(super) fn compare_keys(a: &[u8], b: &[u8]) -> Ordering {
+    a.len().cmp(&b.len()).then_with(|| a.cmp(b))
 }
 
 impl Document {

@@ -1,6 +1,6 @@
 //! The parser: one pass that puts the values in a flat list, and continues after the common syntax errors.
 
-use super::document::Parsed;
+use super::document::{Parsed, compare_keys};
 use super::limits::{LimitError, MAX_DEPTH, MAX_KEY_PATH_BYTES, MAX_SYNTAX_ERRORS, MAX_VALUES};
 use super::node::{Kind, Node, Slice};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
@@ -281,7 +281,7 @@ impl<'a> Parser<'a> {
     /// Sorts the members by key, which finds the duplicates and allows a binary search.
     fn index_members(&mut self, object: usize) {
         let mut members: Vec<_> = self.members(object).collect();
-        members.sort_unstable();
+        members.sort_unstable_by(|a, b| compare_keys(a.0, b.0).then(a.1.cmp(&b.1)));
         let (mut winners, mut duplicates) = (Vec::with_capacity(members.len()), Vec::new());
         for same_key in members.chunk_by(|a, b| a.0 == b.0) {
             if let [earlier @ .., (_, winner)] = same_key {

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::document::compare_keys;
 use super::node::{Kind, Node, Slice};
 use super::{Document, number, pointer_step};
 use crate::text::{Source, Span};
+
+const USUAL_POINTER_BYTES: usize = 64;
 
 /// Identifies a value in every parse of the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,10 +93,11 @@ impl<'a> Value<'a> {
     /// The member with this key. Of duplicates, it is the last, as in `JSON.parse`.
     pub fn get(self, key: &str) -> Option<Self> {
         if !self.node().is_indexed {
-            return self.children().take_while(|_| self.is_object()).find(|member| member.has_key(key));
+            return if self.is_object() { self.children().find(|member| member.has_key(key)) } else { None };
         }
         let members = &self.document.parsed.sorted_members[&self.index];
-        let found = members.binary_search_by_key(&Some(key), |&member| Self::new(self.document, member).key());
+        let key_of = |&member: &u32| self.text(Self::new(self.document, member).node().key).as_bytes();
+        let found = members.binary_search_by(|member| compare_keys(key_of(member), key.as_bytes()));
         found.ok().map(|position| Self::new(self.document, members[position]))
     }
 
@@ -197,7 +201,7 @@ impl<'a> Value<'a> {
 
     /// The JSON pointer (RFC 6901) to this value.
     pub fn pointer(self) -> String {
-        let mut pointer = String::new();
+        let mut pointer = String::with_capacity(USUAL_POINTER_BYTES);
         self.write_pointer(&mut pointer);
         pointer
     }

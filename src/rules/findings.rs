@@ -19,7 +19,7 @@ pub struct Findings {
     /// The size of the texts in `kept`, but for the last finding, to which its rule may still add.
     bytes: usize,
     kept_for_rule: usize,
-    overflow: Option<Overflow>,
+    overflow: Option<Box<Overflow>>,
 }
 
 /// The findings of the running rule that are not kept.
@@ -37,13 +37,18 @@ impl Findings {
         rules: impl IntoIterator<Item = &'static Rule>,
         mut check: impl FnMut(&'static Rule, &mut Self),
     ) {
-        let mut bytes = findings.iter().rev().skip(1).map(Finding::text_bytes).sum();
+        let bytes = findings.iter().rev().skip(1).map(Finding::text_bytes).sum();
+        let mut rules = rules.into_iter().peekable();
+        let Some(&rule) = rules.peek() else { return };
+        let mut out = Self { rule, kept: std::mem::take(findings), bytes, kept_for_rule: 0, overflow: None };
         for rule in rules {
-            let mut out = Self { rule, kept: std::mem::take(findings), bytes, kept_for_rule: 0, overflow: None };
+            (out.rule, out.kept_for_rule) = (rule, 0);
             check(rule, &mut out);
-            (*findings, bytes) = (out.kept, out.bytes);
-            findings.extend(out.overflow.map(Overflow::into_finding));
+            if let Some(overflow) = out.overflow.take() {
+                out.kept.push(overflow.into_finding());
+            }
         }
+        *findings = out.kept;
     }
 
     /// Reports a value.
@@ -79,7 +84,7 @@ impl Findings {
     fn omit(&mut self, file: Location) -> &mut Finding {
         let newest = Finding::new(self.rule.id, self.rule.severity, file, String::new(), String::new());
         let (count, worst) = self.overflow.as_ref().map_or((0, Severity::Note), |it| (it.count, it.severity()));
-        &mut self.overflow.insert(Overflow { count: count + 1, worst, newest }).newest
+        &mut self.overflow.insert(Box::new(Overflow { count: count + 1, worst, newest })).newest
     }
 }
 
@@ -102,6 +107,9 @@ impl Overflow {
 
 /// The text is the same however the value is laid out, and however its keys are ordered.
 fn canonical_json(value: Value) -> String {
+    if let Some(text) = value.as_str() {
+        return quoted(text);
+    }
     let mut json = value.to_json();
     json.sort_all_objects();
     json.to_string()

@@ -38,8 +38,7 @@ pub struct Provider {
 
 impl Provider {
     pub fn named(name: &str) -> Option<&'static Self> {
-        let index = PROVIDERS.binary_search_by_key(&name, |provider| provider.name).ok()?;
-        Some(&PROVIDERS[index])
+        Some(&PROVIDERS[position_of(name)?])
     }
 
     /// The provider with this name, unless it is retired.

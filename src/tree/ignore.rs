@@ -13,9 +13,13 @@ const FILE_NAME: &str = ".gitignore";
 /// No path is longer on Linux, so the parts beyond this length are not matched.
 const MAX_PATH_BYTES: usize = 4096;
 
-/// What is known about each directory of one tree, so that a path costs one look-up and not one for each of its parts.
+/// What is known about the paths of one tree, so that each is matched against the patterns once.
 #[derive(Default)]
-pub struct IgnoreCache(Cache<OsString, DirIgnores>);
+pub struct IgnoreCache {
+    dirs: Cache<OsString, DirIgnores>,
+    /// Only the paths that some ignore file applies to are here.
+    paths: Cache<OsString, bool>,
+}
 
 #[derive(Clone, Default)]
 struct DirIgnores {
@@ -27,20 +31,24 @@ struct DirIgnores {
 
 /// The ignore files that apply in a directory. A later one overrides an earlier one.
 #[derive(Clone, Default)]
-pub struct IgnoreRules(Vec<Arc<IgnoreFile>>);
+pub struct IgnoreRules(Arc<[Arc<IgnoreFile>]>);
 
 impl IgnoreRules {
     /// Adds a file that is kept outside the work tree and applies to all of it, such as `.git/info/exclude`.
     pub fn add_text(&mut self, text: &[u8]) {
-        self.0.push(Arc::new(IgnoreFile::parse(Path::new(""), text)));
+        self.push(IgnoreFile::parse(Path::new(""), text));
     }
 
     /// Adds the directory's own file, if it has one that is not a link.
     pub fn enter(&mut self, tree: &dyn Tree, dir: &Path) {
         let file = dir.join(FILE_NAME);
         if tree.entry(&file) == Entry::File {
-            self.0.push(Arc::new(IgnoreFile::parse(dir, &tree.content(&file).unwrap_or_default())));
+            self.push(IgnoreFile::parse(dir, &tree.content(&file).unwrap_or_default()));
         }
+    }
+
+    fn push(&mut self, file: IgnoreFile) {
+        self.0 = self.0.iter().cloned().chain([Arc::new(file)]).collect();
     }
 
     /// Whether a pattern covers the path itself. The directories above it are not checked.
@@ -57,10 +65,18 @@ impl dyn Tree + '_ {
     /// Whether the repository's own files ignore the path. A user's global rules do not count, because CI has none.
     /// A missing path may be a directory, so it is matched as one.
     pub fn is_ignored(&self, path: &Path) -> bool {
-        let path = path.ancestors().find(|part| part.as_os_str().len() <= MAX_PATH_BYTES).unwrap_or(path);
-        let Some(dir) = path.parent() else { return false };
+        let cache = self.ignore_cache().map(|cache| &cache.paths);
+        if let Some(known) = cache.and_then(|cache| cache.get(path.as_os_str())) {
+            return known;
+        }
+        let mut parts = path.ancestors().skip_while(|part| part.as_os_str().len() > MAX_PATH_BYTES);
+        let (Some(path), Some(dir)) = (parts.next(), parts.next()) else { return false };
         let around = self.ignores_in(dir);
-        around.is_ignored || around.rules.cover(path, || self.kind(path) != PathKind::File)
+        if around.is_ignored || around.rules.0.is_empty() {
+            return around.is_ignored;
+        }
+        let is_covered = || around.rules.cover(path, || self.kind(path) != PathKind::File);
+        cache.map_or_else(is_covered, |cache| cache.get_or_insert_with(path.as_os_str(), is_covered))
     }
 
     /// Whether only this clone has the path. Git ignores no file that it tracks.
@@ -81,7 +97,7 @@ impl dyn Tree + '_ {
             here
         };
         match self.ignore_cache() {
-            Some(IgnoreCache(cache)) => cache.get_or_insert_with(dir.as_os_str(), work_out),
+            Some(cache) => cache.dirs.get_or_insert_with(dir.as_os_str(), work_out),
             None => work_out(),
         }
     }

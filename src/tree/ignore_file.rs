@@ -50,7 +50,8 @@ impl IgnoreFile {
         let name_start = path.rfind('/').map(|slash| slash + 1);
         let matches = |pattern: &&Pattern| {
             let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            pattern.matches_repo_relative_path(path.into(), name_start, Some(is_dir), Case::Sensitive, mode)
+            may_end_alike(&pattern.text, path)
+                && pattern.matches_repo_relative_path(path.into(), name_start, Some(is_dir), Case::Sensitive, mode)
         };
         let last = match &self.index {
             Some(index) => index.candidates(path).into_iter().map(|position| &self.patterns[position]).rfind(matches),
@@ -58,6 +59,11 @@ impl IgnoreFile {
         };
         last.map(|pattern| !pattern.is_negative())
     }
+}
+
+/// A glob that ends with a letter or a digit matches only a path that ends with it too. This rules out most patterns.
+fn may_end_alike(glob: &[u8], path: &str) -> bool {
+    glob.last().is_none_or(|last| !last.is_ascii_alphanumeric() || Some(last) == path.as_bytes().last())
 }
 
 /// Groups patterns by their longest literal text. A pattern can match only a path that contains this text.

@@ -12,7 +12,8 @@ pub fn join(dir: &Path, relative: &str) -> Option<PathBuf> {
     if relative.starts_with('/') {
         return None;
     }
-    let mut path = dir.to_path_buf();
+    let mut path = PathBuf::with_capacity(dir.as_os_str().len() + 1 + relative.len());
+    path.push(dir);
     for step in relative.split('/') {
         match step {
             "" | "." => {}

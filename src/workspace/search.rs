@@ -27,7 +27,7 @@ pub struct Search {
 struct PendingDir {
     tree: Arc<Disk>,
     path: PathBuf,
-    rules: Arc<IgnoreRules>,
+    rules: IgnoreRules,
     /// It is an ignored `.pi`, or inside one, and is entered only for pi's own files.
     is_ignored: bool,
     /// Its config includes files other than pi's.
@@ -113,7 +113,7 @@ impl PendingDir {
             rules.enter(&*tree, parent);
         }
         let has_includes = workspace.configs.has_includes(&*tree, path);
-        Self { tree, path: path.into(), rules: Arc::new(rules), is_ignored: false, has_includes }
+        Self { tree, path: path.into(), rules, is_ignored: false, has_includes }
     }
 
     fn visit(&self, workspace: &Workspace) -> Search {
@@ -134,7 +134,7 @@ impl PendingDir {
         }
         let mut here = self.clone();
         if holds(".gitignore") {
-            Arc::make_mut(&mut here.rules).enter(&*self.tree, &self.path);
+            here.rules.enter(&*self.tree, &self.path);
         }
         if holds(CONFIG_FILE) {
             here.has_includes = workspace.configs.has_includes(&*self.tree, &self.path);

@@ -31,7 +31,7 @@ impl PathArg {
                 let dir = path.ancestors().skip(1).find(|dir| workspace.pi_dir(tree, dir).is_some());
                 Self::Owner(dirs::settings_in(tree, dir.unwrap_or(tree::dir_of(path))))
             }
-            _ if FileKind::searched(path).is_some() => Self::File(path.into()),
+            Some(kind) if kind.is_searched() => Self::File(path.into()),
             _ if is_dir() => Self::Dir(path.into()),
             _ => Self::File(path.into()),
         }
@@ -169,8 +169,11 @@ impl Targets {
     pub fn sort_and_dedup(&mut self) {
         // A backslash would sort in another place than the slash of other platforms.
         let text_of = |path: PathBuf| if cfg!(windows) { tree::to_slash(&path).into() } else { path.into_os_string() };
-        self.list.sort_by_cached_key(|target| (text_of(target.absolute_path()), target.origin));
-        self.list.dedup_by(|a, b| a.path.file_name() == b.path.file_name() && a.absolute_path() == b.absolute_path());
+        let with_path = |target: Target| (text_of(target.absolute_path()), target);
+        let mut sorted: Vec<_> = self.list.drain(..).map(with_path).collect();
+        sorted.sort_by(|a, b| (&a.0, a.1.origin).cmp(&(&b.0, b.1.origin)));
+        sorted.dedup_by(|a, b| a.0 == b.0);
+        self.list.extend(sorted.into_iter().map(|(_, target)| target));
     }
 
     /// Groups the targets that are one file: under its own name if that is a target, or else under the first link.

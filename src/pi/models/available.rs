@@ -40,7 +40,8 @@ pub(super) struct Available<'a, 'f> {
     named: FxHashSet<String>,
     /// The default model, if the catalog lacks it but pi may have it.
     unseen: Option<ModelRef<'a>>,
-    models: OnceCell<Vec<Candidate<'a>>>,
+    /// The providers that have a credential, in pi's order.
+    providers: OnceCell<Vec<&'a str>>,
 }
 
 impl<'a, 'f> Available<'a, 'f> {
@@ -48,7 +49,7 @@ impl<'a, 'f> Available<'a, 'f> {
     pub fn new(supply: ModelSupply<'a, 'f>, named: &[&str], default: Option<ModelRef<'a>>) -> Self {
         let named = named.iter().map(|name| name.to_lowercase()).collect();
         let unseen = default.filter(|model| !supply.catalog.contains(*model));
-        Self { supply, named, unseen, models: OnceCell::new() }
+        Self { supply, named, unseen, providers: OnceCell::new() }
     }
 
     fn has_provider(&self, provider: &str) -> bool {
@@ -65,15 +66,13 @@ impl<'a, 'f> Available<'a, 'f> {
         }
     }
 
-    /// In pi's order.
-    fn models(&self) -> &[Candidate<'a>] {
-        self.models.get_or_init(|| {
-            let catalog = self.supply.catalog;
-            let providers = catalog.providers().filter(|provider| self.has_provider(provider));
-            let listed = providers.flat_map(|provider| catalog.candidates(provider));
-            let allowed = listed.filter(|candidate| self.is_allowed(candidate.model));
-            allowed.chain(self.unseen.map(|model| Candidate::new(model, model.id))).collect()
-        })
+    /// The models of the providers that `is_wanted` takes, in pi's order.
+    fn models(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Candidate<'a>> {
+        let catalog = self.supply.catalog;
+        let providers = self.providers.get_or_init(|| catalog.providers().filter(|it| self.has_provider(it)).collect());
+        let listed = providers.iter().filter(move |it| is_wanted(it)).flat_map(|provider| catalog.candidates(provider));
+        let allowed = listed.filter(|candidate| self.is_allowed(candidate.model));
+        allowed.chain(self.unseen.map(|model| Candidate::new(model, model.id)))
     }
 
     /// What a pattern selects among these models.
@@ -83,10 +82,7 @@ impl<'a, 'f> Available<'a, 'f> {
         {
             return selection;
         }
-        if self.unseen.is_none() && self.supply.catalog.providers_for(pattern).next().is_none() {
-            return pattern.select(&[]);
-        }
-        pattern.select(self.models())
+        pattern.select(&self.models(self.supply.catalog.may_match(pattern)).collect::<Vec<_>>())
     }
 
     /// As [`Available::select`], and if that finds nothing, among the models that the user may have.
@@ -133,7 +129,7 @@ impl<'a, 'f> Available<'a, 'f> {
             self.has_provider(model.provider) && self.supply.catalog.contains(model) && self.is_allowed(model)
         };
         let mut defaults = Provider::in_fallback_order().filter_map(Provider::default_model);
-        defaults.find(is_available).or_else(|| Some(self.models().first()?.model))
+        defaults.find(is_available).or_else(|| Some(self.models(|_| true).next()?.model))
     }
 }
 

@@ -103,11 +103,9 @@ impl<'a> Catalog<'a> {
 
     /// The names of the providers, in pi's order.
     pub fn providers(&self) -> impl Iterator<Item = &str> {
-        Provider::in_catalog_order().map(|provider| provider.name).chain(self.added_providers())
-    }
-
-    fn added_providers(&self) -> impl Iterator<Item = &str> {
-        self.custom().iter().map(|provider| provider.name.as_str()).filter(|name| Provider::current(name).is_none())
+        let added = self.custom().iter().map(|provider| provider.name.as_str());
+        let built_in = Provider::in_catalog_order().map(|provider| provider.name);
+        built_in.chain(added.filter(|name| Provider::current(name).is_none()))
     }
 
     /// The models of a provider, in pi's order.
@@ -148,11 +146,17 @@ impl<'a> Catalog<'a> {
 
     /// The providers, without most of those in which the pattern cannot match.
     pub fn providers_for(&self, pattern: ModelPattern) -> impl Iterator<Item = &str> {
+        let may_match = self.may_match(pattern);
+        self.providers().filter(move |provider| may_match(provider))
+    }
+
+    /// A test that rules out most of the providers in which the pattern cannot match.
+    pub fn may_match(&self, pattern: ModelPattern) -> impl Fn(&str) -> bool + use<'_, 'a> {
         let parts: Vec<_> = pattern.required_parts().iter().map(|part| Finder::new(part).into_owned()).collect();
-        let may_match = move |provider: &&Provider| {
-            self.custom().get(provider.name).is_some() || parts.iter().all(|part| provider.mentions(part))
-        };
-        Provider::in_catalog_order().filter(may_match).map(|provider| provider.name).chain(self.added_providers())
+        move |name| match Provider::named(name) {
+            Some(bundled) if self.custom().get(name).is_none() => parts.iter().all(|part| bundled.mentions(part)),
+            _ => true,
+        }
     }
 
     fn custom_model<'c>(&'c self, provider: &'c str, model: &'c CustomModel) -> Model<'c> {

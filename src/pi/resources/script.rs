@@ -125,13 +125,15 @@ impl DefaultExport {
 /// Most extensions have a line that starts with `export default function`, and so need no closer reading.
 /// It does not count where a comment or a template may still be open.
 fn has_usual_export(text: &str) -> bool {
-    let Some(start) = memmem::rfind(text.as_bytes(), b"\nexport default ") else { return false };
+    // Only the forward search uses vector instructions, and scripts can be large.
+    let last = |text: &[u8], wanted: &str| memmem::find_iter(text, wanted).last();
+    let Some(start) = last(text.as_bytes(), "\nexport default ") else { return false };
     let (before, statement) = text.as_bytes().split_at(start);
     let is_function =
         [&b"\nexport default function"[..], b"\nexport default async"].iter().any(|it| statement.starts_with(it));
     is_function
         && memchr::memchr_iter(b'`', before).count().is_multiple_of(2)
-        && memmem::rfind(before, b"/*") <= memmem::rfind(before, b"*/")
+        && last(before, "/*") <= last(before, "*/")
 }
 
 /// Whether the tokens after `exports` name one member, other than `default`.

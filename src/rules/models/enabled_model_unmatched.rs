@@ -156,11 +156,12 @@ fn star_effect(cx: &Context, provider: &str) -> Option<String> {
     if total > 0 && missed.len() == total {
         return Some("matches no model".into());
     }
-    for (pattern, _) in enabled::entries(cx.root).filter(|(pattern, _)| !pattern.text.starts_with('!')) {
+    let may_add = |pattern: &ModelPattern| !pattern.text.starts_with('!') && cx.catalog().may_match(*pattern)(provider);
+    for pattern in enabled::entries(cx.root).map(|(pattern, _)| pattern).filter(may_add) {
         if missed.is_empty() {
             break;
         }
-        let selected = pattern.select(&missed).models;
+        let selected: FxHashSet<_> = pattern.select(&missed).models.into_iter().collect();
         if pattern.is_glob() || pattern.exact().is_some_and(|model| selected.contains(&model)) {
             missed.retain(|candidate| !selected.contains(&candidate.model));
         }
