@@ -17,7 +17,7 @@ impl Parser<'_> {
         let start = self.at;
         match self.peek() {
             Some(b'"') if self.is_utf8 => {
-                let end = start + 1 + plain_length(&self.bytes[start + 1..]);
+                let end = self.end_of_run(start + 1, |byte| (byte != b'"') & (byte != b'\\') & (byte >= 0x20));
                 if self.bytes.get(end) != Some(&b'"') {
                     return self.decoded_string();
                 }
@@ -133,18 +133,4 @@ impl Parser<'_> {
         self.parsed.decoded.insert(span.start as u32, text.into());
         Slice::decoded(span.start, span.end)
     }
-}
-
-/// The number of bytes before the first quote, backslash or control character.
-fn plain_length(bytes: &[u8]) -> usize {
-    let is_special = |byte: u8| matches!(byte, b'"' | b'\\' | ..0x20);
-    // The compiler tests all bytes of a block at once.
-    let (blocks, rest) = bytes.as_chunks::<16>();
-    for (index, block) in blocks.iter().enumerate() {
-        let marks = u128::from_le_bytes(block.map(|byte| u8::from(is_special(byte))));
-        if marks != 0 {
-            return index * block.len() + marks.trailing_zeros() as usize / 8;
-        }
-    }
-    blocks.as_flattened().len() + rest.iter().take_while(|&&byte| !is_special(byte)).count()
 }

@@ -2,12 +2,13 @@
 
 mod ignore;
 mod ignore_file;
+pub mod links;
 mod overlay;
 mod paths;
 mod unignored;
 
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use ignore::{IgnoreCache, IgnoreRules};
@@ -20,9 +21,6 @@ use crate::json::Document;
 use crate::text::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
-
-/// Linux follows this many links in one path.
-const MAX_LINKS: usize = 40;
 
 /// What stands at a path. A link is not followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +81,11 @@ pub trait Tree: Send + Sync {
     /// `path` has no link before its last part.
     fn entry(&self, path: &Path) -> Entry;
 
+    /// Follows links, within the repository, to the real path and what is there.
+    fn resolve(&self, path: &Path) -> (PathBuf, PathKind) {
+        links::resolve(self, path)
+    }
+
     /// The bytes of an [`Entry::File`], refused above [`MAX_FILE_BYTES`].
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError>;
 
@@ -114,44 +117,6 @@ pub trait Tree: Send + Sync {
 }
 
 impl dyn Tree + '_ {
-    /// Follows links, within the repository, to the real path and what is there.
-    pub fn resolve(&self, path: &Path) -> (PathBuf, PathKind) {
-        let mut real = PathBuf::with_capacity(path.as_os_str().len());
-        let kind = self.follow(&mut real, path, &mut 0);
-        (real, kind)
-    }
-
-    fn follow(&self, real: &mut PathBuf, path: &Path, links: &mut usize) -> PathKind {
-        let mut kind = PathKind::Dir;
-        for part in path.components() {
-            kind = match (kind, part) {
-                (PathKind::File | PathKind::Special, _) => return PathKind::Missing,
-                (PathKind::Dir, Component::CurDir) => kind,
-                (PathKind::Dir, Component::ParentDir) if real.pop() => kind,
-                (PathKind::Dir, Component::Normal(name)) => {
-                    real.push(name);
-                    match self.entry(real) {
-                        Entry::Missing => PathKind::Missing,
-                        Entry::File => PathKind::File,
-                        Entry::Dir => PathKind::Dir,
-                        Entry::Special => PathKind::Special,
-                        Entry::Opaque => PathKind::Opaque,
-                        Entry::Link(_) if *links == MAX_LINKS => PathKind::Loop,
-                        Entry::Link(target) => {
-                            *links += 1;
-                            real.pop();
-                            let inside = target.strip_prefix(self.root()).inspect(|_| real.clear());
-                            self.follow(real, inside.unwrap_or(&target), links)
-                        }
-                    }
-                }
-                (PathKind::Dir, _) => PathKind::Outside,
-                _ => break,
-            };
-        }
-        kind
-    }
-
     pub fn kind(&self, path: &Path) -> PathKind {
         self.resolve(path).1
     }

@@ -1,9 +1,9 @@
 //! A view of a tree without the files that git ignores, because those differ from machine to machine.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Entry, ReadError, Tree};
+use super::{Entry, PathKind, ReadError, Tree, links};
 use crate::id::Id;
 
 pub struct Unignored<'a>(pub &'a dyn Tree);
@@ -20,6 +20,16 @@ impl Tree for Unignored<'_> {
     fn entry(&self, path: &Path) -> Entry {
         let entry = self.0.entry(path);
         if entry == Entry::Missing || self.0.is_private(path) { Entry::Missing } else { entry }
+    }
+
+    fn resolve(&self, path: &Path) -> (PathBuf, PathKind) {
+        // All that is in a private directory is private, so without links only the last part needs a look.
+        match self.0.resolve(path) {
+            (real, kind) if real.as_os_str() == path && (kind == PathKind::Missing || !self.0.is_private(path)) => {
+                (real, kind)
+            }
+            _ => links::resolve(self, path),
+        }
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {

@@ -29,7 +29,7 @@ impl RootPaths {
         self.known.get_or_insert_with(&source.id, || {
             let Some(dir) = self.dir_of_root(source) else { return tree::to_slash(&source.path) };
             let path = dir.join(&source.path);
-            match (&*self.current as &dyn Tree).resolve(&path) {
+            match self.current.resolve(&path) {
                 (target, PathKind::File) => tree::to_slash(&target),
                 _ => tree::to_slash(&path),
             }

@@ -95,7 +95,7 @@ impl Targets {
     fn named_dir(workspace: &Workspace, absolute: &Path) -> Result<Self> {
         let disk = workspace.repositories.tree_of_dir(absolute);
         let dir = tree::path_in(disk.root(), absolute);
-        if (&*disk as &dyn Tree).resolve(dir) == (dir.into(), PathKind::Dir) {
+        if disk.resolve(dir) == (dir.into(), PathKind::Dir) {
             return Ok(Self::search(workspace, &disk, dir));
         }
         // The name of the link is what makes the files behind it pi's.

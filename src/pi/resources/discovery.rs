@@ -123,20 +123,20 @@ struct Scan<'a> {
     top: &'a Path,
     found: &'a mut Found,
     /// The real paths of the directories visited, because links may form a loop.
-    seen: FxHashSet<PathBuf>,
+    seen: FxHashSet<OsString>,
 }
 
 impl Scan<'_> {
     fn visit(&mut self, path: &Path, depth: usize, ignores: &IgnoreFiles) -> Option<()> {
         let (real, kind) = self.scanner.tree.resolve(path);
-        if ignores.cover(tree::path_in(self.top, path), kind == PathKind::Dir) {
+        if ignores.cover(self.top, path, kind == PathKind::Dir) {
             return Some(());
         }
         match kind {
             PathKind::File => self.visit_file(path, depth),
             PathKind::Dir if self.resource == Resource::Extensions && depth > 0 => self.visit_extension_dir(path)?,
             PathKind::Dir if self.kind == ScanKind::Default && self.resource != Resource::Skills && depth > 0 => {}
-            PathKind::Dir if self.seen.insert(real) => self.visit_dir(path, depth, ignores)?,
+            PathKind::Dir if self.seen.insert(real.into()) => self.visit_dir(path, depth, ignores)?,
             PathKind::Outside | PathKind::Opaque => self.found.unseen.push(path.into()),
             PathKind::Dir | PathKind::Missing | PathKind::Special | PathKind::Loop => {}
         }
@@ -162,7 +162,7 @@ impl Scan<'_> {
     fn visit_dir(&mut self, dir: &Path, depth: usize, ignores: &IgnoreFiles) -> Option<()> {
         let tree = self.scanner.tree;
         let mut names = self.scanner.list(dir)?;
-        let ignores = ignores.with_files_in(tree, dir, &names, tree::path_in(self.top, dir));
+        let ignores = ignores.with_files_in(tree, self.top, dir, &names);
         names.retain(|name| !name.as_encoded_bytes().starts_with(b".") && name != "node_modules");
         let is_one_resource = match self.resource {
             Resource::Extensions => self.add_manifest_scripts(dir)? || self.add_index(dir, &names),
@@ -214,7 +214,7 @@ impl Scan<'_> {
         let file = dir.join(SKILL_FILE);
         let may_be_file =
             matches!(self.scanner.tree.kind(&file), PathKind::File | PathKind::Outside | PathKind::Opaque);
-        let is_skill = may_be_file && !ignores.cover(tree::path_in(self.top, &file), false);
+        let is_skill = may_be_file && !ignores.cover(self.top, &file, false);
         if is_skill {
             self.found.files.push(file);
         }

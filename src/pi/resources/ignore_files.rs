@@ -12,11 +12,12 @@ const FILE_NAMES: [&str; 3] = [".gitignore", ".ignore", ".fdignore"];
 pub struct IgnoreFiles(Option<IgnoreRules>);
 
 impl IgnoreFiles {
-    /// Adds the files of `dir`, which holds `names` and has the path `relative` in the search.
-    pub fn with_files_in(&self, tree: &dyn Tree, dir: &Path, names: &[OsString], relative: &Path) -> Self {
+    /// Adds the files of `dir`, which holds `names`. `top` is the directory where the search began.
+    pub fn with_files_in(&self, tree: &dyn Tree, top: &Path, dir: &Path, names: &[OsString]) -> Self {
         let mut rules = self.0.clone();
         for name in FILE_NAMES.into_iter().filter(|wanted| names.iter().any(|name| name == wanted)) {
             let Ok(source) = tree.read(&dir.join(name)) else { continue };
+            let relative = tree::path_in(top, dir);
             let prefix = if relative == "" { String::new() } else { tree::to_slash(relative) + "/" };
             let text = String::from_utf8_lossy(source.bytes());
             let lines: String = text.lines().filter_map(|line| with_prefix(line, &prefix)).collect();
@@ -25,8 +26,10 @@ impl IgnoreFiles {
         Self(rules)
     }
 
-    pub fn cover(&self, path: &Path, is_dir: bool) -> bool {
-        self.0.as_ref().is_some_and(|rules| rules.cover(Path::new(&tree::to_slash(path).to_lowercase()), || is_dir))
+    /// `top` is the directory where the search began.
+    pub fn cover(&self, top: &Path, path: &Path, is_dir: bool) -> bool {
+        let Some(rules) = &self.0 else { return false };
+        rules.cover(Path::new(&tree::to_slash(tree::path_in(top, path)).to_lowercase()), || is_dir)
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::cache::Cache;
 use crate::id::Id;
 use crate::pi::dirs::installed_name;
-use crate::tree::{Entry, ReadError, Tree};
+use crate::tree::{Entry, PathKind, ReadError, Tree, links};
 
 /// chezmoi makes the content of these files when it installs them, so it is not known.
 const GENERATED_PREFIXES: [&str; 3] = ["symlink_", "encrypted_", "modify_"];
@@ -84,6 +84,10 @@ impl<T: Tree> Tree for InstalledNames<T> {
             Some(written) => self.tree.entry(&written),
             None => Entry::Missing,
         }
+    }
+
+    fn resolve(&self, path: &Path) -> (PathBuf, PathKind) {
+        if self.renames() { links::resolve(self, path) } else { self.tree.resolve(path) }
     }
 
     fn content(&self, path: &Path) -> Result<Vec<u8>, ReadError> {

@@ -65,9 +65,15 @@ impl<'a> Pattern<'a> {
 
     /// Whether it has no special characters, so that it can match only the same text.
     pub fn is_literal(self) -> bool {
-        let is_simplified = || self.body.contains("//") || self.body.trim_start_matches("../").contains("/..");
+        let (body, leading_dots) = (self.body.as_bytes(), self.body.len() - self.body.trim_start_matches("../").len());
+        // The matcher simplifies `a//b` and `a/../b`.
+        let is_simplified = |slash| match body[slash..] {
+            [_, b'/', ..] => true,
+            [_, b'.', b'.', ..] => slash >= leading_dots,
+            _ => false,
+        };
         let is_special = |byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'(' | b'\\' | b'!' | b'#');
-        self.is_exact() || !(self.body.bytes().any(is_special) || is_simplified())
+        self.is_exact() || !(self.body.bytes().any(is_special) || memchr::memchr_iter(b'/', body).any(is_simplified))
     }
 
     /// The text that is compared; only an exact path may start with `./`.
@@ -122,8 +128,9 @@ pub struct Decision {
 
 impl<'a> PatternList<'a> {
     pub fn new(patterns: impl IntoIterator<Item = Pattern<'a>>) -> Self {
-        let mut list = Self::default();
-        for (position, pattern) in patterns.into_iter().enumerate() {
+        let (mut list, patterns) = (Self::default(), patterns.into_iter());
+        list.literal.reserve(patterns.size_hint().0);
+        for (position, pattern) in patterns.enumerate() {
             let rank = (pattern.action, position);
             if pattern.action == PatternAction::Include {
                 list.first_include.get_or_insert(position);
