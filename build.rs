@@ -165,14 +165,14 @@ fn providers(catalog: &Schema) -> String {
 struct Texts(String);
 
 impl Texts {
-    /// Gives a `Text` expression.
+    /// Gives a `TextRange` expression.
     fn add(&mut self, text: &str) -> String {
         let start = self.0.len();
         self.0 += text;
-        format!("Text({start}, {})", self.0.len())
+        format!("TextRange({start}, {})", self.0.len())
     }
 
-    /// Gives a slice of `Text`.
+    /// Gives a slice of `TextRange`.
     fn add_all<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) -> String {
         slice(texts.into_iter().map(|text| self.add(text)))
     }

@@ -13,13 +13,13 @@ const MAX_ALTERNATIVES: usize = 256;
 pub const MAX_GLOB_BYTES: usize = 4096;
 
 /// A glob of the config, or one for models. Unlike in a [`Glob`], a wildcard also matches a leading dot.
-pub enum Matcher<'a> {
+pub enum GlobMatcher<'a> {
     Plain(&'a str),
     /// It has groups such as `@(a|b)`.
     Extended(Glob),
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> GlobMatcher<'a> {
     /// None if the glob is too complex to match.
     pub fn new(glob: &'a str) -> Option<Self> {
         if glob.contains('(') {
@@ -38,12 +38,12 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Uses a [`Matcher`] once. A glob that is too complex matches nothing.
+/// Uses a [`GlobMatcher`] once. A glob that is too complex matches nothing.
 pub fn matches(glob: &str, text: &str) -> bool {
-    Matcher::new(glob).is_some_and(|matcher| matcher.matches(text))
+    GlobMatcher::new(glob).is_some_and(|matcher| matcher.matches(text))
 }
 
 /// Whether [`matches()`] can answer for this glob.
 pub fn is_supported(glob: &str) -> bool {
-    Matcher::new(glob).is_some()
+    GlobMatcher::new(glob).is_some()
 }

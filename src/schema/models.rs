@@ -21,17 +21,17 @@ pub struct Provider {
     /// A user can sign in with `/login`, which stores a token in `auth.json`.
     pub takes_oauth: bool,
     pub takes_api_key: bool,
-    credentials: &'static [Text],
+    credentials: &'static [TextRange],
     /// The current models, in pi's order.
     models: &'static [BundledModel],
     /// The positions in `models`, in order of id.
     by_id: &'static [u16],
     /// The image models and classifiers, each as its type, a space and its id.
-    other_models: &'static [Text],
+    other_models: &'static [TextRange],
     /// Its models have no address of their own, since each customer has a different one.
     pub needs_base_url: bool,
     /// The ids that it once had, sorted.
-    retired: &'static [Text],
+    retired: &'static [TextRange],
     /// Its own name, and the current ids and display names, in the form that [`super::spelling::letters`] gives.
     folded: &'static str,
 }
@@ -93,7 +93,7 @@ impl Provider {
     }
 
     pub fn retired_models(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.retired.iter().map(Text::get)
+        self.retired.iter().map(TextRange::get)
     }
 
     pub fn has(&self, id: &str) -> bool {
@@ -131,11 +131,11 @@ impl Provider {
 
 #[derive(Debug)]
 pub struct BundledModel {
-    id: Text,
-    name: Text,
-    lower_reference: Text,
-    lower_name: Text,
-    folded_name: Text,
+    id: TextRange,
+    name: TextRange,
+    lower_reference: TextRange,
+    lower_name: TextRange,
+    folded_name: TextRange,
     pub facts: ModelFacts,
 }
 
@@ -184,9 +184,9 @@ impl Price {
 /// The start and end of a text in `TEXTS`. The loader would have to relocate each `&str` at every start, and the
 /// catalog has more than ten thousand.
 #[derive(Debug)]
-struct Text(u32, u32);
+struct TextRange(u32, u32);
 
-impl Text {
+impl TextRange {
     fn get(&self) -> &'static str {
         &TEXTS[self.0 as usize..self.1 as usize]
     }

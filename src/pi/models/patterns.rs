@@ -127,7 +127,7 @@ impl<'a> ModelPattern<'a> {
         let glob = glob.to_lowercase();
         // An id such as `model[1m]` only looks like a glob.
         let mut models = by_reference(json::trim(&glob), available, false);
-        let matcher = glob::Matcher::new(&glob);
+        let matcher = glob::GlobMatcher::new(&glob);
         let is_uncertain = models.is_empty() && matcher.is_none();
         if let Some(matcher) = matcher
             && models.is_empty()
