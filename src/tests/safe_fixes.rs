@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::audit::TestRepository;
 use crate::finding::Safety;
+use crate::kind::FileKind;
 use crate::pi::settings::Scope;
 
 fn fix(text: &str, allowed: Safety) -> String {
@@ -12,8 +13,11 @@ fn fix(text: &str, allowed: Safety) -> String {
 
 /// The safest level at which the text changes.
 fn safety(settings: impl ToString) -> Option<Safety> {
-    let text = settings.to_string();
-    [Safety::Safe, Safety::Unsafe].into_iter().find(|allowed| fix(&text, *allowed) != text)
+    safety_in(&TestRepository::new(Scope::Project, []), &settings.to_string())
+}
+
+fn safety_in(repository: &TestRepository, text: &str) -> Option<Safety> {
+    [Safety::Safe, Safety::Unsafe].into_iter().find(|allowed| repository.audited_fix(text, *allowed) != text.as_bytes())
 }
 
 fn colony(block: &str, name: &str, value: impl Into<Value>) -> Value {
@@ -99,6 +103,39 @@ fn a_fix_that_makes_pi_read_something_harmful_is_unsafe() {
     assert_eq!(safety(r#"{"extensions": {"quotaPanel": {"mode": "on"}},}"#), Some(Safety::Safe));
     assert_eq!(safety(r#"{"extensions": [5],}"#), Some(Safety::Unsafe));
     assert_eq!(safety(r#"[{"extensions": [5]}]"#), Some(Safety::Unsafe));
+}
+
+#[test]
+fn a_new_name_or_place_that_changes_what_code_loads_is_unsafe() {
+    for settings in [json!({"Packages": []}), json!({"Skills": ["review"]})] {
+        assert_eq!(safety(&settings), Some(Safety::Safe), "{settings}");
+    }
+    for settings in [
+        json!({"Packages": ["npm:pi-notes"]}),
+        json!({"PACKAGES": "npm:pi-notes"}),
+        json!({"Extensions": ["audit.ts"]}),
+        json!({"retry": {"packages": ["npm:pi-notes"]}}),
+        json!({"packages": [{"Source": "npm:pi-notes"}]}),
+        json!({"packages": [{"source": "npm:pi-notes", "Extensions": []}]}),
+        json!({"packages": [{"source": "npm:pi-notes", "autoLoad": false}]}),
+    ] {
+        assert_ne!(safety(&settings), Some(Safety::Safe), "{settings}");
+    }
+}
+
+#[test]
+fn a_new_name_or_place_that_makes_pi_run_a_command_for_a_key_is_unsafe() {
+    let repository = TestRepository::for_kind(FileKind::Models, Scope::User, []);
+    for (key, expected) in [("$OUR_KEY", Safety::Safe), ("!pass show ours", Safety::Unsafe)] {
+        let provider = |url_key: &str| json!({url_key: "http://localhost/v1", "api": "openai-completions", "apiKey": key, "models": [{"id": "a"}]});
+        for models in [
+            json!({"Providers": {"ours": provider("baseUrl")}}),
+            json!({"ours": provider("baseUrl")}),
+            json!({"providers": {"ours": provider("baseURL")}}),
+        ] {
+            assert_eq!(safety_in(&repository, &models.to_string()), Some(expected), "{models}");
+        }
+    }
 }
 
 #[test]

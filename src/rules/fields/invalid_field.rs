@@ -1,3 +1,4 @@
+use super::holds_command;
 use super::misnamed::Misnamed;
 use crate::finding::subject;
 use crate::rules::prelude::*;
@@ -83,7 +84,8 @@ fn report_missing(job: &Job, object: Value, keys: impl Iterator<Item = &'static 
             continue;
         };
         let message = format!("pi ignores this whole file: it needs `{}`, not `{}`", key.name, misnamed.name());
-        out.at_key(misnamed.member, message).help(misnamed.help()).fix(misnamed.fix(Safety::Safe)).precise();
+        let fix = misnamed.fix(Safety::safe_if(!holds_command(object)));
+        out.at_key(misnamed.member, message).help(misnamed.help()).fix(fix).precise();
     }
     if absent.is_empty() {
         return;
@@ -103,5 +105,6 @@ fn report_missing(job: &Job, object: Value, keys: impl Iterator<Item = &'static 
 fn wrap_providers(root: Value) -> Option<Fix> {
     let wrapped = NewValue::Object(vec![("providers".into(), NewValue::copy(root))]);
     let holds_only_providers = root.members().all(|(_, member)| looks_like_provider(member));
-    holds_only_providers.then(|| Fix::safe("put them in `providers`", [Patch::Replace(root.id(), wrapped)]))
+    let safety = Safety::safe_if(!holds_command(root));
+    holds_only_providers.then(|| Fix::new(safety, "put them in `providers`", [Patch::Replace(root.id(), wrapped)]))
 }

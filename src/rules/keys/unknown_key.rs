@@ -1,14 +1,12 @@
 use super::suggestion::{self, Suggestion, allows_other_keys, is_comment};
 use crate::finding::Finding;
 use crate::rules::packages::sub_path;
-use crate::rules::paths::cannot_load::is_no_script;
 use crate::rules::prelude::*;
 use crate::rules::reserved::moves::{self, Destination};
 use crate::rules::values::repair;
 use crate::schema::models::{ModelRef, Provider};
 use crate::schema::spelling::Misspelling;
 use crate::schema::{Code, KeyScope, Validation};
-use crate::tree;
 
 pub const RULE: Rule = Rule {
     id: "unknown-key",
@@ -123,7 +121,7 @@ fn suggest_move(cx: &Context, finding: &mut Finding, block: &Key, member: Value,
 
 /// A value that nobody reads does no harm. This says whether it is still harmless once it is read as `key`.
 fn is_safe_to_apply(cx: &Context, key: &'static Key, member: Value) -> bool {
-    if !cx.reads(key) || key.runs_code == Some(Code::Command) {
+    if !cx.reads(key) || changes_what_runs(key, member) {
         return false;
     }
     // For an invalid value pi-stack uses the default, and these keys cannot hide a value of the user file.
@@ -135,9 +133,16 @@ fn is_safe_to_apply(cx: &Context, key: &'static Key, member: Value) -> bool {
     }
     let validation = Validation::as_if(key, member);
     let has_safe_fix = |violation| repair::for_violation(violation).is_some_and(|fix| fix.safety == Safety::Safe);
-    let mut paths = member.strings().filter_map(|(text, _)| tree::join(cx.dir(), text));
-    let fails_to_load = key.runs_code == Some(Code::Source) && paths.any(|path| is_no_script(cx, &path));
-    validation.incomplete.is_empty() && validation.violations.iter().all(has_safe_fix) && !fails_to_load
+    validation.incomplete.is_empty() && validation.violations.iter().all(has_safe_fix)
+}
+
+/// Whether pi would then install, load or run something else. Each key of a package decides what loads from it.
+fn changes_what_runs(key: &Key, member: Value) -> bool {
+    match key.runs_code {
+        Some(Code::Command) => true,
+        Some(Code::Source) => !member.is_list() || member.items().next().is_some(),
+        None => key.path.starts_with("packages[]."),
+    }
 }
 
 /// Whether the file has both keys of the default model, in any letter case, and they name a model of the catalog.

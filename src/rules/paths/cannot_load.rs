@@ -1,9 +1,8 @@
 use std::cell::LazyCell;
-use std::path::Path;
 
 use crate::pi::resources::{LocalPackage, PathStatus, PatternList, Resource, may_be_script};
 use crate::rules::prelude::*;
-use crate::tree::{self, PathKind, Tree};
+use crate::tree::{self, Tree};
 
 pub const RULE: Rule = Rule {
     id: "cannot-load",
@@ -64,9 +63,4 @@ fn check_packages(cx: &Context, tree: &dyn Tree, out: &mut Findings) {
             "add a `pi` block to its package.json, an extensions, skills, prompts or themes directory, or an index.ts",
         );
     }
-}
-
-/// Whether there is a file at `path` that pi could not import.
-pub fn is_no_script(cx: &Context, path: &Path) -> bool {
-    !may_be_script(path) && cx.job.tree.kind(path) == PathKind::File
 }

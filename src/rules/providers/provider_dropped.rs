@@ -1,5 +1,6 @@
 use super::misspelled_provider;
 use crate::pi::models_file::{EntryFault, ProviderEntry};
+use crate::rules::fields::holds_command;
 use crate::rules::fields::misnamed::Misnamed;
 use crate::rules::prelude::*;
 
@@ -40,7 +41,7 @@ fn report(job: &Job, provider: &ProviderEntry, fault: EntryFault, out: &mut Find
     let find = |place: &_| fields.iter().find_map(|field| Misnamed::find(job, *place, field));
     if let Some(misnamed) = places.iter().find_map(find) {
         // A built-in provider works without the entry, and may not work with it.
-        let fix = misnamed.fix(Safety::safe_if(provider.built_in().is_none()));
+        let fix = misnamed.fix(Safety::safe_if(provider.built_in().is_none() && !holds_command(provider.written)));
         let cause = format!("it needs `{}`, not `{}`", misnamed.key.name, misnamed.name());
         out.at_key(misnamed.member, message(&cause)).help(misnamed.help()).fix(fix).precise();
         return;
