@@ -1,7 +1,9 @@
 //! What a rule reports: where, how serious, what will happen, and how to fix it.
 
+mod headline;
 mod identity;
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -164,6 +166,8 @@ pub struct Finding {
     /// What is at fault, as compact JSON where it is a value. With the rule and the pointer, the finding's identity.
     pub value: String,
     pub message: String,
+    /// The same statement without the long values, for when `message` does not fit in a line.
+    pub short_message: Option<Cow<'static, str>>,
     pub help: Option<String>,
     pub related: Vec<Label>,
     pub fix: Option<Fix>,
@@ -183,6 +187,7 @@ impl Finding {
             location,
             value,
             message,
+            short_message: None,
             help: None,
             related: Vec::new(),
             fix: None,

@@ -9,22 +9,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use textwrap::core::display_width;
-
-use super::rule_examples::repository_of_kind;
+use super::audit::TestRepository;
+use super::rule_examples::{checks_one_text, repository_of_kind};
 use crate::finding::{Finding, Safety};
 use crate::kind::FileKind;
 use crate::pi::settings::Scope;
-use crate::rules::{self, Check, Rule};
-
-/// A longer headline would wrap in a terminal. Detail belongs in the help.
-const MAX_HEADLINE_WIDTH: usize = 100;
+use crate::rules::{self, Rule};
 
 /// The other rules look at more than one text, and have tests of the built program.
-fn checked_rules() -> impl Iterator<Item = &'static Rule> {
-    rules::ALL.iter().copied().filter(|rule| {
-        matches!(rule.check, Check::Text(_) | Check::Fields(_) | Check::Settings(_) | Check::OnRequest(_))
-    })
+pub fn checked_rules() -> impl Iterator<Item = &'static Rule> {
+    rules::ALL.iter().copied().filter(|rule| checks_one_text(rule))
 }
 
 fn is_reported_by(findings: &[Finding], rule: &Rule) -> bool {
@@ -35,7 +29,7 @@ fn is_reported_by(findings: &[Finding], rule: &Rule) -> bool {
 fn fixtures_give_their_recorded_findings_and_fixes() {
     let mut stale = Vec::new();
     for rule in checked_rules() {
-        let cases = cases_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(rule.id));
+        let cases = cases_of(rule);
         assert!(!cases.is_empty(), "{} has no fixture", rule.id);
         for case in cases {
             for (ending, result) in results(rule, &case) {
@@ -60,13 +54,14 @@ fn is_blessing() -> bool {
     std::env::var_os("BLESS").is_some()
 }
 
-fn cases_in(dir: &Path) -> Vec<PathBuf> {
+pub fn cases_of(rule: &Rule) -> Vec<PathBuf> {
+    let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(rule.id);
     let files = fs::read_dir(dir).into_iter().flatten().map(|entry| entry.unwrap().path());
     files.filter(|file| file.file_name().unwrap().to_str().unwrap().split_once('.').unwrap().1 == "json").collect()
 }
 
-fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
-    let (name, text) = (case.file_stem().unwrap().to_str().unwrap(), fs::read(case).unwrap());
+pub fn repository_of(rule: &Rule, case: &Path) -> TestRepository {
+    let name = case.file_stem().unwrap().to_str().unwrap();
     let files: serde_json::Map<_, _> =
         fs::read(case.with_extension("files")).map(|bytes| serde_json::from_slice(&bytes).unwrap()).unwrap_or_default();
     let files = files.iter().map(|(path, content)| (path.as_str(), content.as_str().unwrap()));
@@ -76,8 +71,12 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
         Some((_, "mcp_file")) => FileKind::Mcp,
         _ => rule.kinds[0].checked_with(),
     };
-    let repository = repository_of_kind(rule, kind, scope, files);
+    repository_of_kind(rule, kind, scope, files)
+}
 
+fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
+    let (name, text) = (case.file_stem().unwrap().to_str().unwrap(), fs::read(case).unwrap());
+    let repository = repository_of(rule, case);
     let findings = repository.lint(&text);
     assert_eq!(
         is_reported_by(&findings, rule),
@@ -85,10 +84,6 @@ fn results(rule: &Rule, case: &Path) -> [(&'static str, Option<Vec<u8>>); 3] {
         "{}",
         case.display()
     );
-    for finding in &findings {
-        let headline = format!("{}[{}]: {}", finding.severity.name(), finding.rule, finding.message);
-        assert!(display_width(&headline) <= MAX_HEADLINE_WIDTH, "{}: too long: {headline}", case.display());
-    }
     let safe = repository.audited_fix(&text, Safety::Safe);
     let all = repository.audited_fix(&text, Safety::Unsafe);
     let out: String = findings.iter().map(describe).collect();

@@ -3,6 +3,7 @@
 mod audit;
 mod bad_fixes;
 mod fixtures;
+mod headlines;
 mod manual;
 mod profiles;
 mod properties;

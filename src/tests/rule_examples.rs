@@ -19,7 +19,12 @@ const MAX_SUMMARY_LENGTH: usize = 78;
 #[test]
 fn each_bad_example_is_reported_and_each_good_one_is_not() {
     for rule in rules::ALL {
-        let is_reported = |example| findings(rule, example).iter().any(|finding| finding.rule == rule.id);
+        let is_reported = |example| {
+            if checks_one_text(rule) {
+                repository(rule, Scope::Project, []).audited_fix(example, Safety::Safe);
+            }
+            findings(rule, example).iter().any(|finding| finding.rule == rule.id)
+        };
         assert!(is_reported(rule.bad), "{}: the bad example passes", rule.id);
         assert!(!is_reported(rule.good), "{}: the good example fails", rule.id);
     }
@@ -65,12 +70,15 @@ pub fn repository_of_kind<'a>(
     TestRepository::for_kind(kind, if needs_agent_dir { Scope::User } else { scope }, own_files.chain(files))
 }
 
-fn findings(rule: &Rule, example: &'static str) -> Vec<Finding> {
+/// The other rules look at a directory, a change or the config.
+pub fn checks_one_text(rule: &Rule) -> bool {
+    matches!(rule.check, Check::Text(_) | Check::Fields(_) | Check::Settings(_) | Check::OnRequest(_))
+}
+
+pub fn findings(rule: &Rule, example: &str) -> Vec<Finding> {
     match rule.check {
         Check::Text(_) | Check::Fields(_) | Check::Settings(_) | Check::OnRequest(_) => {
-            let repository = repository(rule, Scope::Project, []);
-            repository.audited_fix(example, Safety::Safe);
-            repository.lint(example)
+            repository(rule, Scope::Project, []).lint(example)
         }
         Check::Dir(_) | Check::Absent(_) => findings_in_listing(rule, example),
         Check::Change(_) => findings_in_change(&repository(rule, Scope::Project, []), rule.good, example),
@@ -91,14 +99,14 @@ fn findings_in_listing(rule: &Rule, listing: &str) -> Vec<Finding> {
     Analysis::new(job, &path, document.as_ref()).findings().unwrap()
 }
 
-fn findings_in_change(repository: &TestRepository, before: &str, after: &str) -> Vec<Finding> {
+pub fn findings_in_change(repository: &TestRepository, before: &str, after: &str) -> Vec<Finding> {
     let (job, path) = (repository.job(), repository.path());
     let [base, head] = [before, after].map(|text| engine::parse(&job, repository.source(text)).unwrap());
     let [base, head] = [&base, &head].map(|document| Analysis::new(job, &path, Some(document)));
     engine::compare(&base, &head, Vec::new(), |_| false)
 }
 
-fn findings_in_config(rule: &Rule, config: &'static str) -> Vec<Finding> {
+fn findings_in_config(rule: &Rule, config: &str) -> Vec<Finding> {
     let files = rule.files.iter().copied().chain([(CONFIG_FILE, config)]);
     let repository = TestRepository::for_kind(FileKind::Settings, Scope::Project, files);
     repository.lint(repository.tree.content(&repository.path()).unwrap());

@@ -52,11 +52,7 @@ fn each_kind_of_loosening_is_one_plain_warning_and_its_reverse_is_none() {
             json!(7),
             "`budgetPolicy.providerBudgetLookbackDays` was lowered from 30 to 7",
         ),
-        (
-            "/piStack/guardrailsCore/providerBudgetGovernor/overrideToken",
-            json!("e"),
-            r#"`providerBudgetGovernor.overrideToken` changed from "budget-override:" to "e""#,
-        ),
+        ("/piStack/guardrailsCore/providerBudgetGovernor/overrideToken", json!("e"), "`overrideToken` was loosened"),
         (
             "/piStack/guardrailsCore/providerBudgetGovernor/recoveryCommands",
             json!(["doctor", "quota-visibility", "Model", "login", "colony"]),

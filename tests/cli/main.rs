@@ -14,6 +14,7 @@ mod examples;
 mod formats;
 mod guards;
 mod guidance;
+mod headlines;
 #[cfg(unix)]
 mod hook;
 mod init;

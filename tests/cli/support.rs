@@ -145,9 +145,17 @@ impl Output {
         Self { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
+    /// Also checks that the headline of each finding fits in a line, so that every test adds its cases to that check.
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+        let json: serde_json::Value =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"));
+        for finding in json["findings"].as_array().into_iter().flatten() {
+            let [level, rule, message] = ["severity", "rule", "message"].map(|field| finding[field].as_str().unwrap());
+            let headline = format!("{level}[{rule}]: {message}");
+            assert!(textwrap::core::display_width(&headline) <= 100, "this headline is too long: {headline}");
+        }
+        json
     }
 
     #[track_caller]

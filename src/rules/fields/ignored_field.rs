@@ -34,11 +34,15 @@ fn check(job: &Job, root: Value, out: &mut Findings) {
             // A number only tunes a model. Another value may change where requests go, or what runs.
             let safety = Safety::safe_if(job.kind == FileKind::Models && member.kind() == Kind::Number);
             out.at_key(member, format!("pi ignores the unknown key `{name}`"))
+                .short_message("pi ignores this unknown key")
                 .help(misnamed.help())
                 .fix(misnamed.fix(safety))
                 .general();
         } else if let Some(place) = right_place(job, block, member) {
-            out.at_key(member, format!("pi ignores `{name}` here")).help(format!("it belongs {place}")).general();
+            out.at_key(member, format!("pi ignores `{name}` here"))
+                .short_message("pi ignores this key here")
+                .help(format!("it belongs {place}"))
+                .general();
         }
     }
     if job.kind == FileKind::Mcp {

@@ -43,6 +43,7 @@ fn check_mcp(root: Value, out: &mut Findings) {
             report_violation(violation, out);
         } else if violation.written.parent() == Some(root) {
             out.at(violation.written, format!("{}, so pi ignores it", effect::describe(violation)))
+                .short_message("pi ignores this value, because it is not valid")
                 .severity(Severity::Warning)
                 .help(format!("write {}", violation.key.expectation()))
                 .fix(repair::for_violation(violation));
@@ -57,7 +58,9 @@ fn report_violation(violation: &SchemaViolation, out: &mut Findings) {
         let parent = written.parent().and_then(|parent| Some(MODELS_ROOT.describing(parent)?.shape_of(parent)));
         parent.is_some_and(|parent| parent.required.contains(&name))
     };
-    let finding = out.at(written, format!("pi ignores this whole file: {}", effect::describe(violation)));
+    let finding = out
+        .at(written, format!("pi ignores this whole file: {}", effect::describe(violation)))
+        .short_message("pi ignores this whole file, because this value is not valid");
     finding.help(format!("write {}", key.expectation()));
     match written.key() {
         Some("apiKey") if is_unset && key.name == "apiKey" => {
@@ -92,7 +95,9 @@ fn report_missing(job: &Job, object: Value, keys: impl Iterator<Item = &'static 
     }
     let names = || absent.iter().map(|key| code(key.name));
     let holder = if object.parent().is_some() { subject(object) } else { "it".into() };
-    let finding = out.at(object, format!("pi ignores this whole file: {holder} has no {}", either(names())));
+    let finding = out
+        .at(object, format!("pi ignores this whole file: {holder} has no {}", either(names())))
+        .short_message("pi ignores this whole file, because a required key is missing here");
     finding.help(format!("add {}", all_of(names())));
     if object.parent().is_none() {
         finding.help(r#"write the providers inside {"providers": {...}}"#).fix(wrap_providers(object));

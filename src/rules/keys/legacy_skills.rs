@@ -38,7 +38,7 @@ fn check(cx: &Context, out: &mut Findings) {
         format!("pi ignores {names} in this old form of `skills`")
     };
     let mut patches = vec![Patch::Replace(skills.id(), directory_list(skills))];
-    let finding = out.at(skills, message);
+    let finding = out.at(skills, message).short_message("pi ignores some of the keys in this old form of `skills`");
     if let Some(commands) = skills.get(COMMANDS) {
         match cx.root.get(COMMANDS) {
             Some(top_level) => _ = finding.related(top_level, "pi uses this value"),

@@ -22,6 +22,7 @@ fn check(cx: &Context, out: &mut Findings) {
         if lower != named.text {
             let message = format!("{} never matches, as it is not in lower case", quoted(named.text));
             out.at_location(location_of(named), quoted(named.text), message)
+                .short_message("this name never matches, as it is not in lower case")
                 .help(format!("write {}", quoted(&lower)))
                 .fix(respell(named, &lower, Safety::Safe));
         }

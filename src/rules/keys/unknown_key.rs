@@ -42,7 +42,7 @@ fn check(cx: &Context, out: &mut Findings) {
             Some(parent) => format!("{reader} ignores the unknown key `{name}` in `{parent}`"),
             None => format!("{reader} ignores the unknown key `{name}`"),
         };
-        let finding = out.at_key(member, message).general();
+        let finding = out.at_key(member, message).short_message(format!("{reader} ignores this unknown key")).general();
         match suggestion {
             _ if let Some(help) = sub_path::help_for_key(block, member) => _ = finding.help(help),
             Some(Suggestion::Misspelled(key, misspelling)) => suggest_spelling(cx, finding, member, key, misspelling),

@@ -22,6 +22,8 @@ pub const RULE: Rule = Rule {
     check: Check::Fields(check),
 };
 
+const SHORT_MESSAGE: &str = "pi drops this entry, because it is not valid";
+
 fn check(job: &Job, root: Value, out: &mut Findings) {
     let is_project = !job.is_agent_dir;
     for (server, fault) in mcp::dropped_servers(root, is_project) {
@@ -41,6 +43,7 @@ fn check_overrides(root: Value, user_root: Option<Value>, out: &mut Findings) {
     for server in Server::all(root).filter(|server| server.is_override()) {
         if user_servers.and_then(|servers| servers.get(server.name)).is_none() {
             out.at_key(server.written, format!("your own mcp.json has no server `{}` for this to change", server.name))
+                .short_message("your own mcp.json has no such server for this to change")
                 .severity(Severity::Note)
                 .help("correct the name, or add `command` or `url`; other people may have such a server")
                 .general();
@@ -54,7 +57,11 @@ fn report(job: &Job, server: Server, fault: &ServerFault, out: &mut Findings) {
         && let Some(misnamed) = ["command", "url"].iter().find_map(|field| Misnamed::find(job, server.written, field))
     {
         let cause = format!("it needs `{}`, not `{}`", misnamed.key.name, misnamed.name());
-        out.at_key(misnamed.member, message(&cause)).help(misnamed.help()).fix(misnamed.fix(Safety::Unsafe)).precise();
+        out.at_key(misnamed.member, message(&cause))
+            .short_message(SHORT_MESSAGE)
+            .help(misnamed.help())
+            .fix(misnamed.fix(Safety::Unsafe))
+            .precise();
         return;
     }
     let finding = match *fault {
@@ -97,7 +104,7 @@ fn report(job: &Job, server: Server, fault: &ServerFault, out: &mut Findings) {
             .at_key(extra, format!("pi ignores this change to `{}`, because it sets {}", server.name, subject(extra)))
             .help(format!("without `command` or `url`, an entry may set only {}", all_of(OVERRIDE_KEYS.map(code)))),
     };
-    finding.precise();
+    finding.short_message(SHORT_MESSAGE).precise();
 }
 
 /// Every fix is unsafe, since it starts a program or a connection that does not run today.

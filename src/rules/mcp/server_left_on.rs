@@ -28,6 +28,7 @@ fn check(_: &Job, root: Value, out: &mut Findings) {
             let switch_off = Patch::set(server.written, &["enabled"], NewValue::json(false));
             let removal = server.is_override().then(|| Patch::remove(disabled));
             out.at_key(disabled, format!("pi ignores `disabled`, and still starts the server `{}`", server.name))
+                .short_message("pi ignores `disabled`, and still starts this server")
                 .help(r#"write "enabled": false; only pi-mcp-adapter reads `disabled`"#)
                 .fix(Fix::new_unsafe("set `enabled` to false", [switch_off].into_iter().chain(removal)))
                 .precise();

@@ -49,7 +49,11 @@ fn check(cx: &Context, out: &mut Findings) {
             && let Some(effect) = missed_by_star.entry(provider).or_insert_with(|| star_effect(cx, provider))
         {
             let message = format!("{} {effect}: `*` stops at a slash", quoted(pattern.text));
-            out.at(item, message).suggest(Safety::Unsafe, item, &pattern.text.replacen("/*", "/**", 1));
+            out.at(item, message).short_message(format!("this entry {effect}: `*` stops at a slash")).suggest(
+                Safety::Unsafe,
+                item,
+                &pattern.text.replacen("/*", "/**", 1),
+            );
         } else if enabled::selects_any(cx, pattern) {
             check_ambiguity(cx, pattern, item, out);
         } else if pattern.prefix().map_or_else(|| !*may_have_unseen_models, |name| is_checked(cx, name, pattern)) {
@@ -86,18 +90,25 @@ fn report_no_match(cx: &Context, pattern: ModelPattern, item: Value, out: &mut F
         return;
     }
     let text = quoted(pattern.text);
-    let message = format!("{text} matches none of pi's models");
+    let (message, short) = (format!("{text} matches none of pi's models"), "this entry matches none of pi's models");
     let is_custom = pattern.provider().is_none() && pattern.prefix().is_some();
     if let Some((wrong, right)) = correction(cx, pattern) {
-        out.at(item, message).suggest(Safety::Unsafe, item, &pattern.text.replacen(wrong, right, 1));
+        out.at(item, message).short_message(short).suggest(
+            Safety::Unsafe,
+            item,
+            &pattern.text.replacen(wrong, right, 1),
+        );
     } else if is_custom {
-        out.at(item, message).help("correct it, or add the model to models.json");
+        out.at(item, message).short_message(short).help("correct it, or add the model to models.json");
     } else if mentions::is_older_pi(cx) {
         out.at(item, format!("{text} matches no model of pi {KNOWN_PI}"))
+            .short_message(format!("this entry matches no model of pi {KNOWN_PI}"))
             .severity(Severity::Note)
             .help(format!("pi {} may have such a model; otherwise correct the entry", cx.pi_version().oldest()));
     } else {
-        out.at(item, message).help("correct it; if it is a custom model, list it under `models` in pilot-lint.toml");
+        out.at(item, message)
+            .short_message(short)
+            .help("correct it; if it is a custom model, list it under `models` in pilot-lint.toml");
     }
 }
 
@@ -117,7 +128,9 @@ fn correction<'p, 'c>(cx: &'c Context, pattern: ModelPattern<'p>) -> Option<(&'p
 /// `pattern` is the entry without its level.
 fn report_invalid_level(pattern: ModelPattern, level: &str, item: Value, out: &mut Findings) {
     let effect = if pattern.is_glob() { "this entry matches no model" } else { "pi uses the default level" };
-    let finding = out.at(item, format!("{} is not a thinking level, so {effect}", quoted(level)));
+    let finding = out
+        .at(item, format!("{} is not a thinking level, so {effect}", quoted(level)))
+        .short_message("the part after the colon is not a thinking level");
     if let Some(intended) = ThinkingLevel::from_name(&level.to_lowercase()) {
         // A glob that begins to match can change the model that pi starts with.
         let safety = Safety::safe_if(!pattern.is_glob());
@@ -137,6 +150,7 @@ fn check_ambiguity(cx: &Context, pattern: ModelPattern, item: Value, out: &mut F
     for subscription in &providers {
         if let Some(api) = subscription.strip_suffix("-codex").filter(|api| providers.contains(api)) {
             out.at(item, format!("pi may start {} from {api} or from {subscription}", quoted(id)))
+                .short_message("pi may start this model from either of two providers")
                 .help(format!("write \"{api}/{id}\" or \"{subscription}/{id}\""));
         }
     }

@@ -29,7 +29,9 @@ fn check(cx: &Context, out: &mut Findings) {
             "" => "this monitor cannot run",
             _ => "pi cannot use it",
         };
-        let finding = out.at_location(first.clone(), quoted(&name), format!("{name} is retired, so {effect}"));
+        let finding = out
+            .at_location(first.clone(), quoted(&name), format!("{name} is retired, so {effect}"))
+            .short_message(format!("this model is retired, so {effect}"));
         let advice = match provider.successor(model.id) {
             Some(id) => format!("run `pilot-lint model replace {name} {}/{id}` for a similar model", provider.name),
             None => format!("choose another model, and run `pilot-lint model replace {name} PROVIDER/ID`"),

@@ -37,7 +37,10 @@ fn check(cx: &Context, out: &mut Findings) {
         let Some((first, others)) = places.mentions.split_first() else { continue };
         let Mention { model, named } = first;
         let message = format!("{} has no model {}, so {}", model.provider, quoted(model.id), consequence(first));
-        let finding = out.at_location(location_of(named), quoted(named.text), message).general();
+        let finding = out
+            .at_location(location_of(named), quoted(named.text), message)
+            .short_message(format!("this model is not known, so {}", consequence(first)))
+            .general();
         let other_locations = others.iter().map(|other| location_of(&other.named));
         for location in other_locations.chain(places.entries.iter().map(|item| Location::from(*item))) {
             finding.related(location, "also named here");

@@ -61,7 +61,9 @@ fn check_name(cx: &Context, named: &Named, name: &str, id: Option<&str>, out: &m
         (format!("pi has no {kind} {}", quoted(name)), Some(intended))
     };
     let effect = if named.key.path == "defaultProvider" { "it starts another model" } else { "this matches no model" };
-    let finding = out.at_location(location_of(named), quoted(named.text), format!("{problem}, so {effect}"));
+    let finding = out
+        .at_location(location_of(named), quoted(named.text), format!("{problem}, so {effect}"))
+        .short_message(format!("pi does not have this provider, so {effect}"));
     match intended {
         Some(intended) => {
             let fix = respell(named, &named.text.replacen(name, intended, 1), Safety::Unsafe);

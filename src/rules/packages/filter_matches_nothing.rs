@@ -29,7 +29,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let filters = Resource::ALL.into_iter().filter_map(|resource| package.filter(resource));
         for (text, item) in filters.flat_map(Value::strings) {
             if let Some((reason, meant)) = never_matches(Pattern::parse(text)) {
-                let finding = out.at(item, format!("{} matches nothing: {reason}", quoted(text)));
+                let finding = out
+                    .at(item, format!("{} matches nothing: {reason}", quoted(text)))
+                    .short_message("this filter matches nothing");
                 suggest_or_help(finding, item, meant, "name each file");
             }
         }
@@ -101,7 +103,9 @@ impl<'a> Checker<'a> {
 
 fn report(pattern: Pattern, item: Value, resource: Resource, files: &FileSet, out: &mut Findings) {
     let meant = files.suggestion(pattern);
-    let finding = out.at(item, format!("{} matches none of the package's {}", item.to_json(), resource.name()));
+    let finding = out
+        .at(item, format!("{} matches none of the package's {}", item.to_json(), resource.name()))
+        .short_message(format!("this filter matches none of the package's {}", resource.name()));
     if pattern.is_exclusion() && meant.is_none() && (!pattern.is_literal() || files.is_empty()) {
         finding.severity(Severity::Note);
     }

@@ -33,6 +33,7 @@ fn check(cx: &Context, out: &mut Findings) {
                     _ => "write `npm:name` or `npm:@scope/name`, with an optional `@version`".into(),
                 };
                 out.at(package.written, format!("pi cannot install {}: it is not a valid npm name", quoted(name)))
+                    .short_message("pi cannot install this package: its name is not valid for npm")
                     .help(help);
             }
             PackageSource::Git { host, path, reference, fault: Some(fault) } => {

@@ -76,10 +76,13 @@ fn report(cx: &Context, setup: &Setup, mut pair: [&PackageCopy; 2], out: &mut Fi
     pair.sort_by_key(|it| (it.scope == cx.job.scope, it.entry.is_some(), is_certain && it.kind == CopyKind::Npm));
     let [there, here] = pair;
     let name = if here.has_certain_name() { &here.name } else { &there.name };
-    let message = if is_certain {
-        format!("pi loads `{name}` twice, and exits if the tools collide")
+    let (message, short_message) = if is_certain {
+        (
+            format!("pi loads `{name}` twice, and exits if the tools collide"),
+            "pi loads this package twice, and may exit",
+        )
     } else {
-        format!("pi probably loads `{name}` twice, and may exit")
+        (format!("pi probably loads `{name}` twice, and may exit"), "pi probably loads this package twice")
     };
     let dir_of = |copy: &PackageCopy| setup.tree.root().join(copy.dir.clone().unwrap_or_default());
     let finding = match here.entry {
@@ -89,6 +92,7 @@ fn report(cx: &Context, setup: &Setup, mut pair: [&PackageCopy; 2], out: &mut Fi
             out.at_location(cx.resources().location(&manifest), quoted(name), message)
         }
     };
+    finding.short_message(short_message);
     let Some(other) = there.entry else {
         let dir = tree::relative_string(cx.job.tree.root(), &dir_of(there));
         finding.help(format!("pi also finds a copy in {dir} by itself; keep one of them"));

@@ -21,7 +21,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let PathStatus::Remote(source) = &entry.status else { continue };
         // The text is not trimmed, because a leading space may be the only mistake.
         let text = quoted(entry.written.as_str().unwrap_or(entry.text));
-        let finding = out.at(entry.written, format!("pi skips {text} as a missing local path"));
+        let finding = out
+            .at(entry.written, format!("pi skips {text} as a missing local path"))
+            .short_message("pi skips this package as a missing local path");
         if entry.package.is_some() {
             finding.fix_with_help(Fix::write(Safety::Unsafe, entry.written, source));
         } else {

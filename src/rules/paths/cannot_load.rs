@@ -41,6 +41,7 @@ fn check_files(cx: &Context, tree: &dyn Tree, out: &mut Findings) {
             None => Severity::Warning,
         };
         out.at(entry.written, format!("pi will not start: {} is not a script", tree::to_slash(file)))
+            .short_message("pi will not start: this file is not a script")
             .severity(severity)
             .help("name a .ts or .js file here; Markdown belongs in `prompts` or `skills`, and JSON in `themes`");
     }
@@ -59,8 +60,11 @@ fn check_packages(cx: &Context, tree: &dyn Tree, out: &mut Findings) {
         // Git stores no empty directory, so other people do not have this one.
         let is_certain = !tree.list_unsorted(&local.dir).is_empty();
         let message = format!("pi will not start: {} has nothing to load", code(tree::to_slash(&local.dir)));
-        out.at(local.package.written, message).severity(if is_certain { Severity::Error } else { Severity::Warning }).help(
-            "add a `pi` block to its package.json, an extensions, skills, prompts or themes directory, or an index.ts",
-        );
+        let help =
+            "add a `pi` block to its package.json, an extensions, skills, prompts or themes directory, or an index.ts";
+        out.at(local.package.written, message)
+            .short_message("pi will not start: this directory has nothing to load")
+            .severity(if is_certain { Severity::Error } else { Severity::Warning })
+            .help(help);
     }
 }

@@ -27,8 +27,10 @@ fn check(cx: &Context, out: &mut Findings) {
     for entry @ PathEntry { written, text, .. } in cx.path_entries() {
         match &entry.status {
             PathStatus::Missing(path) => {
-                let finding =
-                    out.at(*written, format!("pi skips this entry: there is no {}", tree::to_slash(path))).general();
+                let finding = out
+                    .at(*written, format!("pi skips this entry: there is no {}", tree::to_slash(path)))
+                    .short_message("pi skips this entry, because the path does not exist")
+                    .general();
                 let guess = if guesses_left > 0 { similar_path(cx, json::trim(text), path) } else { None };
                 guesses_left = guesses_left.saturating_sub(1);
                 match guess {
@@ -51,6 +53,7 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             PathStatus::NotAPath => {
                 out.at(*written, format!("pi treats {} as a missing path, and skips it", quoted(text)))
+                    .short_message("pi treats this entry as a missing path, and skips it")
                     .help(help_for_non_path(entry))
                     .general();
             }

@@ -34,6 +34,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let searched = tree::join(cx.dir(), json::trim(entry.text)).unwrap_or_default();
         let alternative = if loads_anyway { ", or remove the entry: pi searches that directory anyway" } else { "" };
         out.at(entry.written, format!("pi skips this entry: it looks for {}", tree::to_slash(&searched)))
+            .short_message("pi skips this entry, because it looks in another directory")
             .severity(if target.is_none() || loads_anyway { Severity::Warning } else { Severity::Error })
             .help(format!("paths start at the settings directory, so write {}{alternative}", quoted(meant)))
             .fix(target.as_ref().map(|_| repointer.fix(entry, meant, true)));

@@ -41,7 +41,12 @@ fn check(cx: &Context, out: &mut Findings) {
                 }
             } else if let Some((reason, meant)) = never_matches(pattern) {
                 let message = format!("{} matches nothing: {reason}", item.to_json());
-                suggest_or_help(out.at(item, message), item, meant, "name each file");
+                suggest_or_help(
+                    out.at(item, message).short_message("this pattern matches nothing"),
+                    item,
+                    meant,
+                    "name each file",
+                );
             } else if can_be_checked(pattern)
                 && matcher.matches_none(pattern, item, all.as_ref())
                 && let Some(files) = all.as_ref()
@@ -57,7 +62,7 @@ fn report_glob(pattern: Pattern, item: Value, has_plain_entry: bool, out: &mut F
     let harm = if has_plain_entry { " and disables other entries" } else { "" };
     let message = format!("the glob {} loads nothing{harm}", item.to_json());
     let dir = pattern.body.split(['*', '?']).next().and_then(|start| start.rsplit_once('/'));
-    let finding = out.at(item, message);
+    let finding = out.at(item, message).short_message(format!("this glob loads nothing{harm}"));
     let reason = "a glob only filters the plain entries of its list";
     match dir {
         Some((dir, _)) => {
@@ -87,7 +92,9 @@ fn report_unmatched(
     let meant = files.suggestion(pattern);
     if pattern.action == PatternAction::ForceOn {
         let is_unlisted = kind != PathKind::Missing && !path.starts_with(cx.dir().join(resource.name()));
-        let finding = out.at(item, format!("{text} loads nothing: `+` cannot add a new file"));
+        let finding = out
+            .at(item, format!("{text} loads nothing: `+` cannot add a new file"))
+            .short_message("this entry loads nothing: `+` cannot add a new file");
         return suggest_or_help(
             finding,
             item,
@@ -98,7 +105,9 @@ fn report_unmatched(
     if resource == Resource::Extensions && built_in_extensions().any(|name| pattern.matches(name) == Some(true)) {
         return;
     }
-    let finding = out.at(item, format!("{text} matches none of the {} of this file", resource.name()));
+    let finding = out
+        .at(item, format!("{text} matches none of the {} of this file", resource.name()))
+        .short_message(format!("this pattern matches none of the {} of this file", resource.name()));
     // With no skills of its own, a project means those of the user or of a package, unless it shuts out a directory.
     if resource == Resource::Skills && files.is_empty() && !cx.job.is_agent_dir && !pattern.body.ends_with("/**") {
         finding.help(
@@ -121,6 +130,7 @@ fn report_unmatched(
 fn check_built_in(pattern: Pattern, item: Value, out: &mut Findings) {
     if built_in_extensions().all(|name| pattern.matches(name) == Some(false)) {
         out.at(item, format!("{} matches none of pi's built-in extensions", item.to_json()))
+            .short_message("this pattern matches none of pi's built-in extensions")
             .help(format!("they are {}", all_of(built_in_extensions().map(code))));
     }
 }

@@ -33,7 +33,10 @@ fn check(cx: &Context, out: &mut Findings) {
     for (budget, later) in &budgets.replaced {
         let Some(written) = budget.rule.written() else { continue };
         let help = format!("both are the budget for {}; put all of its limits in one entry", budget.subject());
-        let finding = out.at_key(written, format!("this budget is ignored: {} replaces it", code(later))).help(help);
+        let finding = out
+            .at_key(written, format!("this budget is ignored: {} replaces it", code(later)))
+            .short_message("this budget is ignored: a later one replaces it")
+            .help(help);
         if let Some(later) = written.parent().and_then(|map| map.get(later)) {
             finding.related(later, "this one is kept");
         }
@@ -62,7 +65,9 @@ fn check_name(cx: &Context, budget: &ProviderBudget, out: &mut Findings) {
         }
         _ => return,
     };
-    out.at_key(written, format!("this budget never blocks: {cause}")).help(help);
+    out.at_key(written, format!("this budget never blocks: {cause}"))
+        .short_message("this budget never blocks a launch")
+        .help(help);
 }
 
 fn check_totals(cx: &Context, budgets: &ProviderBudgets, out: &mut Findings) {

@@ -95,7 +95,9 @@ fn report_provider(cx: &Context, policy: &Policy, group: &RefusedProvider, out: 
         "the {} would use this provider, which is not allowed; {change}, or add {provider} to {list_names}",
         all_of(roles)
     );
-    report(cx, out, &[origins(policy, *source, roles), lists].concat(), message, help);
+    if let Some(finding) = report(cx, out, &[origins(policy, *source, roles), lists].concat(), message, help) {
+        finding.short_message(format!("{launch} is refused because of a provider"));
+    }
 }
 
 fn report_mixed(cx: &Context, policy: &Policy, role_models: &RoleModels, out: &mut Findings) {

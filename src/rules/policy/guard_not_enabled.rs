@@ -90,7 +90,7 @@ fn report_disabled(
     let change = format!("set {} to true", name_of(switch));
     settings.push(switch);
     if let Some(finding) = report(cx, out, &settings, message, format!("{change}; until then, {effect}")) {
-        finding.severity(severity);
+        finding.severity(severity).short_message(format!("a guard has no effect: {} {state}", name_of(switch)));
         if severity == Severity::Warning
             && switch.written().is_none()
             && let Some(block) = switch.written_or_parent()

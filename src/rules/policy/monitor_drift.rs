@@ -59,6 +59,7 @@ fn is_retired(cx: &Context, model: &str) -> bool {
 fn report_unreadable(path: &Path, error: &ReadError, setting: Value, out: &mut Findings) {
     let path = tree::to_slash(path);
     out.at_location(setting.into(), quoted(&path), format!("cannot check {path}: {error}"))
+        .short_message("the file of a monitor cannot be checked")
         .help("keep the monitors' files in the repository, as regular files");
 }
 

@@ -34,6 +34,7 @@ fn check(cx: &Context, out: &mut Findings) {
                     Fix::new_unsafe(format!("allow every model of {}", it.name), [Patch::replace(item, it.name)])
                 });
                 out.at(item, format!("{} is not a provider id, so it allows nothing", quoted(name)))
+                    .short_message("this is not a provider id, so it allows nothing")
                     .help(format!("list only provider ids in {}, such as \"openai-codex\"", name_of(list)))
                     .fix(fix);
             }

@@ -36,7 +36,9 @@ fn check(cx: &Context, out: &mut Findings) {
         if covered.insert(provider_of(provider)) {
             let message = format!("{provider} has no budget, so it is never blocked");
             let help = format!("add a quota for {} to `piStack.quotaVisibility.providerBudgets`", quoted(provider));
-            report(cx, out, &[setting, blocker.switch], message, help);
+            if let Some(finding) = report(cx, out, &[setting, blocker.switch], message, help) {
+                finding.short_message("this provider has no budget, so it is never blocked");
+            }
         }
     }
 }

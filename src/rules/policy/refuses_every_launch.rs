@@ -1,5 +1,6 @@
 use super::reporting::{describe, describe_roles, is_placeholder_provider, quoted_list, report};
 use crate::pi::resources::Resource;
+use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::schema::MIN_COST;
 use crate::stack::{MissingTools, Policy, ProviderConflict, Refusal, dollars, name_of};
@@ -37,10 +38,16 @@ fn refused(cause: impl std::fmt::Display) -> String {
     format!("every launch is refused: {cause}")
 }
 
+fn report_refusal(cx: &Context, out: &mut Findings, settings: &[Setting], cause: &str, help: String) {
+    if let Some(finding) = report(cx, out, settings, refused(cause), help) {
+        finding.short_message("every launch is refused because of this setting");
+    }
+}
+
 fn check_pressure(cx: &Context, policy: &Policy, out: &mut Findings) {
     if !policy.preflight.check(&MissingTools::default()).is_empty() {
         let advice = policy.advise(Refusal::MachinePressure, &policy.goal_only());
-        report(cx, out, &advice.settings, refused(advice.problem), advice.change);
+        report_refusal(cx, out, &advice.settings, &advice.problem, advice.change);
     }
 }
 
@@ -103,7 +110,7 @@ fn check_providers(cx: &Context, policy: &Policy, out: &mut Findings) {
     if !lists.iter().flat_map(|list| models.providers(*list)).any(|name| is_placeholder_provider(cx, name)) {
         let settings: Vec<_> =
             mixing.into_iter().chain(lists.into_iter().map(|list| models.provider_list(list))).collect();
-        report(cx, out, &settings, refused(cause), help);
+        report_refusal(cx, out, &settings, &cause, help);
     }
 }
 
@@ -117,5 +124,5 @@ fn check_cost(cx: &Context, policy: &Policy, out: &mut Findings) {
     let cause = format!("the {} cap is below the {minimum} minimum", dollars(cap));
     let settings = [budget.block.at("hardCapUsd"), budget.block.at("minMaxCostUsd")];
     let or_lower = if cap >= MIN_COST { ", or lower `minMaxCostUsd`" } else { "" };
-    report(cx, out, &settings, refused(cause), format!("raise `hardCapUsd` to {minimum} or more{or_lower}"));
+    report_refusal(cx, out, &settings, &cause, format!("raise `hardCapUsd` to {minimum} or more{or_lower}"));
 }

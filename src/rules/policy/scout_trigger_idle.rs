@@ -33,7 +33,9 @@ fn check(cx: &Context, out: &mut Findings) {
             "every trigger now allows gated models for all roles; add this one to {}, or use one from that list",
             name_of(gate.triggers())
         );
-        report(cx, out, &settings, message, help);
+        if let Some(finding) = report(cx, out, &settings, message, help) {
+            finding.short_message("the scout-only trigger is not in the trigger list");
+        }
     } else if scout.contains(Gate::RECOVERY_TRIGGER) && triggers.iter().any(|it| it == Gate::RECOVERY_TRIGGER) {
         let message = format!("{} cannot be scout-only: it always allows all roles", quoted(Gate::RECOVERY_TRIGGER));
         report(cx, out, &settings, message, "choose another phrase for the scout-only trigger");

@@ -34,6 +34,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let message = format!("pi-stack {verb} {name} to {in_force} and ignores this value");
         let help = format!("write {in_force}, or {undo} {whose}{other_name}, which is {value}{by_default}");
         if let Some(finding) = report(cx, out, &[setting, other], message, help) {
+            finding.short_message(format!("pi-stack {verb} this value to {in_force}"));
             finding.severity(if is_certain { Severity::Error } else { Severity::Warning });
             // The default can depend on the provider. The help has the right value, but the label may not.
             if other.written().is_none() {

@@ -33,6 +33,7 @@ fn check(_: &Job, root: Value, out: &mut Findings) {
                 model.written,
                 format!("this model is ignored, because {} is defined again below", quoted(model.id)),
             )
+            .short_message("this model is ignored, because its id is defined again below")
             .severity(if is_copy { Severity::Note } else { Severity::Warning })
             .related(last, "this one is used")
             .help("keep one of them; for two set-ups of one model, define it under two providers")

@@ -47,7 +47,8 @@ fn check_provider(provider: &ProviderEntry, is_older_pi: impl Fn() -> bool, out:
             continue;
         }
         let message = format!("pi ignores this override: `{}` has no model with this id", provider.name);
-        let finding = out.at_key(entry.written, message);
+        let finding =
+            out.at_key(entry.written, message).short_message("pi ignores this override: no model has this id");
         if built_in.is_some_and(|known| known.had(entry.id)) {
             finding.severity(Severity::Note).help("pi has retired the model; remove the override");
             continue;

@@ -20,6 +20,8 @@ pub const RULE: Rule = Rule {
     check: Check::Fields(check),
 };
 
+const SHORT_MESSAGE: &str = "pi drops this provider, because its entry is not valid";
+
 fn check(job: &Job, root: Value, out: &mut Findings) {
     for provider in ProviderEntry::all(root) {
         if let Some(fault) = provider.fault
@@ -43,10 +45,14 @@ fn report(job: &Job, provider: &ProviderEntry, fault: EntryFault, out: &mut Find
         // A built-in provider works without the entry, and may not work with it.
         let fix = misnamed.fix(Safety::safe_if(provider.built_in().is_none() && !holds_command(provider.written)));
         let cause = format!("it needs `{}`, not `{}`", misnamed.key.name, misnamed.name());
-        out.at_key(misnamed.member, message(&cause)).help(misnamed.help()).fix(fix).precise();
+        out.at_key(misnamed.member, message(&cause))
+            .short_message(SHORT_MESSAGE)
+            .help(misnamed.help())
+            .fix(fix)
+            .precise();
         return;
     }
-    match fault {
+    let finding = match fault {
         EntryFault::Empty => out
             .at(provider.written, message("its entry changes nothing"))
             .help("add `baseUrl`, `apiKey`, `models` or `modelOverrides`, or remove the entry"),
@@ -60,4 +66,5 @@ fn report(job: &Job, provider: &ProviderEntry, fault: EntryFault, out: &mut Find
             .at(api, message(&format!("this API is for {} models", serves.name())))
             .help(format!(r#"give the model "type": "{}", or use an API for {} models"#, serves.name(), needed.name())),
     };
+    finding.short_message(SHORT_MESSAGE);
 }

@@ -28,7 +28,9 @@ fn check(job: &Job, root: Value, out: &mut Findings) {
                 continue;
             }
             let known = model_type.apis();
-            let finding = out.at(api, format!("pi has no API called {}, so requests with it fail", quoted(name)));
+            let finding = out
+                .at(api, format!("pi has no API called {}, so requests with it fail", quoted(name)))
+                .short_message("pi does not have this API, so requests with it fail");
             if let Some((meant, misspelling)) = spelling::nearest(name, known.iter().copied()) {
                 finding.suggest(
                     Safety::safe_if(misspelling <= Misspelling::Separators && !*has_extensions),

@@ -55,12 +55,19 @@ fn check(change: &Change, out: &mut Findings) {
         if severity == Severity::Warning {
             help.push(HELP.into());
         }
-        let finding = out.at_location(if loss.is_some() { before } else { after }, change.identity(), message);
+        let finding = out
+            .at_location(if loss.is_some() { before } else { after }, change.identity(), message)
+            .short_message(short_message(&change));
         finding.severity(severity).cost = Some(Box::new(row(&change)));
         if !help.is_empty() {
             finding.help(help.join("; "));
         }
     }
+}
+
+fn short_message(change: &ModelChange) -> String {
+    let verb = if change.direction() == Direction::Looser { "raises" } else { "may affect" };
+    format!("this change {verb} the cost of {}", change.subject())
 }
 
 /// Whether anything shows that a team controls what this project spends.

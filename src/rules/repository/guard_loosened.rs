@@ -36,6 +36,7 @@ fn check(change: &Change, out: &mut Findings) {
 /// If the file was deleted or cannot be read, `loss` says so and `head` is empty. Findings then point at the base.
 fn check_settings(base: &Context, head: &Context, loss: Option<&str>, out: &mut Findings) {
     for change in changes::in_keys_and_guards(base, head).into_iter().filter(SettingChange::is_looser) {
+        let short_message = short_message(&change.pointer);
         let [before, after] = change.locations;
         let shown = if loss.is_some() { before } else { after };
         let in_this_file = shown.filter(|location| location.source.path == head.document.source().path);
@@ -47,17 +48,31 @@ fn check_settings(base: &Context, head: &Context, loss: Option<&str>, out: &mut 
             (None, None) => HELP.into(),
         };
         let [old, new] = change.values;
-        let finding = out.at_location(location, change.identity, change.headline).help(help).change(old, new);
+        let finding = out
+            .at_location(location, change.identity, change.headline)
+            .short_message(short_message)
+            .help(help)
+            .change(old, new);
         if change.is_minor {
             finding.severity(Severity::Note);
         }
     }
 }
 
+/// Only a key of the schema is named, since a name that the user chose may be long.
+fn short_message(pointer: &str) -> String {
+    match Key::find(&pointer.trim_start_matches('/').replace('/', ".")) {
+        Some(key) => format!("{} was loosened", code(key.name)),
+        None => "this change loosens a guard".into(),
+    }
+}
+
 fn check_config(base: &Config, head: &Config, out: &mut Findings) {
     for Weakening { location, subject, headline, .. } in config::weakenings(base, head) {
         if let Some(location) = location {
-            out.at_location(location, quoted(&subject), format!("weaker policy: {headline}")).help(HELP);
+            out.at_location(location, quoted(&subject), format!("weaker policy: {headline}"))
+                .short_message("this change makes the policy weaker")
+                .help(HELP);
         }
     }
 }

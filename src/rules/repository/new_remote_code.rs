@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::pi::config_value;
@@ -40,7 +41,9 @@ fn check_settings(base: &Context, head: &Context, out: &mut Findings) {
             continue;
         }
         let message = format!("pi will install and run a new package, {}", package.written.to_json());
-        out.at(package.written, message).help("check that you trust its source");
+        out.at(package.written, message)
+            .short_message("pi will install and run a new package")
+            .help("check that you trust its source");
     }
 
     let is_command = |key: &&Key| key.runs_code == Some(Code::Command) && head.reads(key);
@@ -49,7 +52,9 @@ fn check_settings(base: &Context, head: &Context, out: &mut Findings) {
         let is_unchanged = base.root.get(key.name).is_some_and(|old| old.same_as(command));
         if command.is_truthy() && !is_unchanged {
             let message = format!("new command in {}: pi will run {}", code(key.name), command.to_json());
-            out.at(command, message).help("check that you trust it");
+            out.at(command, message)
+                .short_message(format!("pi will run a new command from {}", code(key.name)))
+                .help("check that you trust it");
         }
     }
 }
@@ -60,6 +65,7 @@ struct Use<'a> {
     /// It is the same in both revisions if nothing that matters has changed.
     identity: String,
     message: String,
+    short_message: Cow<'static, str>,
     help: String,
 }
 
@@ -67,7 +73,7 @@ fn check_uses(kind: FileKind, base: Option<Value>, head: Value, out: &mut Findin
     let uses = if kind == FileKind::Mcp { uses_of_servers } else { uses_of_providers };
     let known: HashSet<_> = base.into_iter().flat_map(uses).map(|old| old.identity).collect();
     for new in uses(head).into_iter().filter(|new| !known.contains(&new.identity)) {
-        out.at(new.written, new.message).help(new.help);
+        out.at(new.written, new.message).short_message(new.short_message).help(new.help);
     }
 }
 
@@ -89,6 +95,7 @@ fn uses_of_servers(root: Value<'_>) -> Vec<Use<'_>> {
             written,
             identity: identity.to_string(),
             message: format!("pi will {action} for the server `{}`", server.name),
+            short_message: format!("pi will {action} for this server").into(),
             help: format!("check that you trust it, and what the entry passes to it: {}", words.join(" ")),
         });
         uses.extend(server.config_values().filter_map(shell_command));
@@ -104,6 +111,7 @@ fn uses_of_providers(root: Value<'_>) -> Vec<Use<'_>> {
             written: url,
             identity: format!("{} {}", provider.name, url.to_json()),
             message: format!("pi will send requests for `{}` to a new address", provider.name),
+            short_message: "pi will send requests for this provider to a new address".into(),
             help: format!("check that you trust {} with your prompts and your key", url.to_json()),
         }));
     }
@@ -116,6 +124,7 @@ fn shell_command(written: Value<'_>) -> Option<Use<'_>> {
         written,
         identity: format!("!{command}"),
         message: format!("pi will run a new command to get the value of `{}`", written.key()?),
+        short_message: "pi will run a new command to get this value".into(),
         help: format!("check that you trust it: {command}"),
     })
 }

@@ -29,7 +29,9 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         let problem = if has_wildcard { "has a wildcard" } else { "is not `provider/model`" };
         let message = format!("{} {problem}, so {}", quoted(named.text), consequence(named));
-        let finding = out.at_location(location_of(named), quoted(named.text), message);
+        let finding = out
+            .at_location(location_of(named), quoted(named.text), message)
+            .short_message(format!("this {problem}, so {}", consequence(named)));
         if has_wildcard {
             finding.help("wildcards do not work here; name each model as `provider/model`");
             continue;

@@ -38,9 +38,12 @@ fn check(cx: &Context, out: &mut Findings) {
     for (index, items) in hidden.into_iter().filter(|(index, _)| !lists_a_directory(resources.tree(), index)) {
         let message = format!("{} stops {} from loading", short_name(index), counted(items.len(), "other extension"));
         let names = all_of(items.iter().map(|item| short_name(&item.path)));
-        resources.report(out, items[0].origin, index, message).help(format!(
-            "pi skips {names}; rename the index, move it to a directory of its own, or import and call them in it"
-        ));
+        resources
+            .report(out, items[0].origin, index, message)
+            .short_message("this index file stops other extensions from loading")
+            .help(format!(
+                "pi skips {names}; rename the index, move it to a directory of its own, or import and call them in it"
+            ));
     }
 }
 

@@ -34,7 +34,10 @@ fn check(cx: &Context, out: &mut Findings) {
         };
         let file = if item.path.extension().is_some() { &item.path } else { &script };
         let message = format!("pi will not start: {} {fault}", short_name(file));
-        let finding = resources.report(out, item.origin, file, message).help(help(cx, item, file));
+        let finding = resources
+            .report(out, item.origin, file, message)
+            .short_message(format!("pi will not start: this file {fault}"))
+            .help(help(cx, item, file));
         if !is_certain || !cx.job.is_in_place {
             finding.severity(Severity::Warning);
         }

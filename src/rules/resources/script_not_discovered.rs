@@ -37,6 +37,9 @@ fn check(cx: &Context, out: &mut Findings) {
             _ => format!("add {} to `extensions`", quoted(&tree::relative_string(cx.dir(), &item.path))),
         };
         let message = format!("pi skips {}: it finds only .ts and .js files", short_name(&item.path));
-        resources.report(out, item.origin, &item.path, message).help(format!("rename it to {renamed}, or {list}"));
+        resources
+            .report(out, item.origin, &item.path, message)
+            .short_message("pi skips this file: it finds only .ts and .js files")
+            .help(format!("rename it to {renamed}, or {list}"));
     }
 }

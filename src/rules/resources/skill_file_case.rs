@@ -21,6 +21,9 @@ fn check(cx: &Context, out: &mut Findings) {
     for (item, _) in resources.listing(Resource::Skills).skipped.iter().filter(|(item, _)| item.switch == Switch::On) {
         let message = format!("pi skips the skill {}: the name must be SKILL.md", short_name(&item.path));
         let path = resources.display(&item.path);
-        resources.report(out, item.origin, &item.path, message).help(format!("rename {path} with `git mv`"));
+        resources
+            .report(out, item.origin, &item.path, message)
+            .short_message("pi skips this skill: the name must be SKILL.md")
+            .help(format!("rename {path} with `git mv`"));
     }
 }

@@ -45,6 +45,7 @@ fn check(job: &Job, document: &Document, out: &mut Findings) {
         };
         let needs_merge = merge_target.is_some() && !earlier.same_as(last);
         out.at_key(earlier, message)
+            .short_message("this key is written again below, and only the last one counts")
             .severity(severity)
             .related(Location::key_of(last), "this one is used")
             .help(if needs_merge { "merge the two blocks into one" } else { "keep one of them" })

@@ -73,7 +73,8 @@ fn check_pattern(cx: &Context, reference: &Reference, out: &mut Findings) {
         [model] if pattern.exact() == Some(model) => report_named(cx, reference, model, out),
         [first, ..] => {
             let message = format!("this selects {first}, which is not in `allowed-models`");
-            let finding = report(cx, reference.location.clone(), &reference.text, message, out);
+            let finding = report(cx, reference.location.clone(), &reference.text, message, out)
+                .short_message("this selects a model that is not in `allowed-models`");
             if models.len() > 1 {
                 finding.help(format!("it also selects {}; {}", all_of(&models[1..]), advice(cx)));
             }
@@ -127,6 +128,7 @@ fn check_fallback(cx: &Context, out: &mut Findings) {
         let written = unused.written().filter(|written| cx.holds(*written)).unwrap_or(cx.root);
         let message = format!("pi will start {model}, which is not in `allowed-models`");
         report(cx, written.into(), &model.to_string(), message, out)
+            .short_message("pi will start a model that is not in `allowed-models`")
             .help(format!("the settings name no default model that pi has; {}", advice(cx)));
     }
 }
@@ -140,15 +142,18 @@ fn check_built_in_classifier(cx: &Context, out: &mut Findings) {
         && cx.stack_extensions().may_load("monitorProviderPatch")
     {
         let message = format!("monitors get {}, which is not allowed", expected.model);
-        report(cx, written.into(), expected.model, message, out).help(
-            "pi-stack 0.7 chooses it for this provider; set `piStack.monitorProviderPatch.classifierModel` \
+        report(cx, written.into(), expected.model, message, out)
+            .short_message("monitors get a model that is not in `allowed-models`")
+            .help(
+                "pi-stack 0.7 chooses it for this provider; set `piStack.monitorProviderPatch.classifierModel` \
                    to a model in `allowed-models`",
-        );
+            );
     }
 }
 
 fn report_named(cx: &Context, reference: &Reference, model: ModelRef, out: &mut Findings) {
-    report(cx, reference.location.clone(), &reference.text, format!("{model} is not in `allowed-models`"), out);
+    report(cx, reference.location.clone(), &reference.text, format!("{model} is not in `allowed-models`"), out)
+        .short_message("this model is not in `allowed-models`");
 }
 
 fn report<'o>(cx: &Context, location: Location, text: &str, message: String, out: &'o mut Findings) -> &'o mut Finding {

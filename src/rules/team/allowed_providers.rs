@@ -40,7 +40,10 @@ fn check(cx: &Context, out: &mut Findings) {
             continue;
         }
         let message = format!("the provider {} is not in `allowed-providers`", code(provider));
-        let finding = out.at_location(location, quoted(&text), message).help(&help);
+        let finding = out
+            .at_location(location, quoted(&text), message)
+            .short_message("this provider is not in `allowed-providers`")
+            .help(&help);
         if let Some(location) = config.location_of(RULE.id) {
             finding.related(location, "the allowed providers");
         }

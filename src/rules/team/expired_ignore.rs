@@ -22,6 +22,7 @@ fn check(&ConfigContext { config, today, .. }: &ConfigContext, out: &mut Finding
         let Some(until) = ignore.until else { continue };
         let scope = ignore.scope();
         out.at_location(ignore.location.clone(), quoted(&scope), format!("the ignore of {scope} expired on {until}"))
+            .short_message(format!("this ignore expired on {until}"))
             .help(format!("remove it, or set a later `until` if its reason is still true: {}", quoted(&ignore.reason)));
     }
 }

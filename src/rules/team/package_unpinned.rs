@@ -30,7 +30,9 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             _ => continue,
         };
-        out.at(package.written, format!("{} is not pinned, so pi installs the newest version", code(name))).help(help);
+        out.at(package.written, format!("{} is not pinned, so pi installs the newest version", code(name)))
+            .short_message("this package is not pinned, so pi installs the newest version")
+            .help(help);
     }
 }
 

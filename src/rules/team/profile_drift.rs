@@ -31,7 +31,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let (profile, block) = (drift.pin.profile.name(), code(drift.pin.name()));
         let location = Location { pointer: drift.pin.pointer, ..unloaded.written.into() };
         let message = format!("nothing enforces the profile `{profile}` for {block}");
-        out.at_location(location, quoted(unloaded.file), message).help(format!("{unloaded}; let that extension load"));
+        out.at_location(location, quoted(unloaded.file), message)
+            .short_message(format!("nothing enforces the profile for {block}"))
+            .help(format!("{unloaded}; let that extension load"));
     }
     for drift in changes::drift::from_profiles(pinned.iter().chain(chosen), cx) {
         let (profile, [expected, actual]) = (drift.pin.profile.name(), &drift.values);
@@ -48,7 +50,9 @@ fn check(cx: &Context, out: &mut Findings) {
         let values = format!("it is {actual}{origin}, and in the profile it is {expected}");
         let anchor = if drift.origin == Origin::User { cx.root } else { drift.anchor.unwrap_or(cx.root) };
         let location = Location { pointer: drift.pin.pointer.clone(), ..anchor.into() };
-        let finding = out.at_location(location, drift.actual.to_string(), message);
+        let finding = out
+            .at_location(location, drift.actual.to_string(), message)
+            .short_message(format!("this value {relation} the profile"));
         if let Some(location) = drift.pin.location() {
             finding.related(location, "the profile's value");
         }

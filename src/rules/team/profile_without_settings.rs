@@ -24,6 +24,7 @@ fn check(cx: &ConfigContext, out: &mut Findings) {
     {
         let name = profile.name();
         out.at_location(location, quoted(name), format!("the profile `{name}` applies to no settings file"))
+            .short_message("this profile applies to no settings file")
             .help(format!("pi-stack runs with its defaults; `pilot-lint profile apply {name}` creates the file"));
     }
 }

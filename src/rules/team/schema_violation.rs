@@ -21,7 +21,9 @@ fn check(cx: &Context, out: &mut Findings) {
     for schema in &cx.job.config.schemas {
         for violation in schema.violations(cx.root) {
             let report = if violation.is_key { Findings::at_key } else { Findings::at };
-            report(out, violation.value, violation.message).help = violation.help;
+            let finding = report(out, violation.value, violation.message);
+            finding.short_message("this fails the check against the team's schema");
+            finding.help = violation.help;
         }
     }
 }

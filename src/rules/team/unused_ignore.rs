@@ -29,6 +29,7 @@ fn check(&ConfigContext { config, today, is_all_checked, .. }: &ConfigContext, o
         if !ignore.was_used() && !ignore.has_expired(today) && has_run(ignore.rule) {
             let scope = ignore.scope();
             out.at_location(ignore.location.clone(), quoted(&scope), format!("the ignore of {scope} hides nothing"))
+                .short_message("this ignore hides nothing")
                 .help("remove it, so that it does not hide a future mistake");
         }
     }

@@ -14,12 +14,15 @@ pub fn report(cx: &Context, out: &mut Findings, kinds: &[ViolationKind]) {
         if !kinds.contains(&violation.kind) || !cx.reads(violation.key) {
             continue;
         }
-        let Some((severity, message)) = effect(cx, violation) else { continue };
+        let problem = describe(violation);
+        let Some((severity, message)) = effect(cx, violation, &problem) else { continue };
+        let short_message = message.replacen(&problem, &describe_briefly(violation), 1);
         let help = match violation.kind {
             ViolationKind::Blank => "fill it in, or remove it".into(),
             _ => format!("write {}", violation.key.expectation()),
         };
         out.at(violation.written, message)
+            .short_message(short_message)
             .severity(severity)
             .help(help)
             .fix(repair::for_violation(violation))
@@ -41,8 +44,18 @@ pub fn describe(violation: &SchemaViolation) -> String {
     format!("{} is {value}", subject(written))
 }
 
+/// As [`describe`], but without the key and the value.
+fn describe_briefly(violation: &SchemaViolation) -> String {
+    match violation.kind {
+        ViolationKind::Type | ViolationKind::Null | ViolationKind::Tolerated => {
+            format!("this is {}", violation.written.kind().noun())
+        }
+        _ => "this is not valid".into(),
+    }
+}
+
 /// Returns `None` if there is nothing to report.
-fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String)> {
+fn effect(cx: &Context, violation: &SchemaViolation, problem: &str) -> Option<(Severity, String)> {
     let SchemaViolation { key, written, in_force, .. } = *violation;
     // `legacy-skills` reports the old form of a key.
     let is_old_form = written.is_object() && key.children.iter().any(|child| child.migrated);
@@ -50,12 +63,12 @@ fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String
         return None;
     }
     if let Some(value) = in_force {
-        return Some(converted(violation, value));
+        return Some(converted(violation, problem, value));
     }
-    let (problem, reader) = (describe(violation), key.reader());
+    let reader = key.reader();
     let message = match violation.outcome() {
         _ if violation.stops_pi() => format!("pi will not start: {problem}"),
-        OnBad::Spread if !written.is_truthy() => return ignored(cx, violation),
+        OnBad::Spread if !written.is_truthy() => return ignored(cx, violation, problem),
         OnBad::Spread if written.kind() == Kind::String => format!("{problem}, so pi splits it into characters"),
         OnBad::Throws if map_entry_name(violation).is_some_and(|model| !model.contains('/')) => {
             format!("{problem}, so pi fails once this entry applies")
@@ -68,14 +81,14 @@ fn effect(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String
         OnBad::Unchecked => {
             return Some((Severity::Warning, format!("{problem}, which {reader} uses without checking it")));
         }
-        _ => return ignored(cx, violation),
+        _ => return ignored(cx, violation, problem),
     };
     Some((Severity::Error, message))
 }
 
 /// The runtime converts or clamps what is written, and uses `value`.
-fn converted(violation: &SchemaViolation, value: Scalar) -> (Severity, String) {
-    let (problem, reader) = (describe(violation), violation.key.reader());
+fn converted(violation: &SchemaViolation, problem: &str, value: Scalar) -> (Severity, String) {
+    let reader = violation.key.reader();
     let intended = intended_value(violation);
     if violation.kind == ViolationKind::Tolerated || intended == Some(value) {
         (Severity::Note, format!("{problem}, which {reader} reads as {value}"))
@@ -89,7 +102,7 @@ fn converted(violation: &SchemaViolation, value: Scalar) -> (Severity, String) {
 }
 
 /// The runtime ignores what is written, and uses the default.
-fn ignored(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, String)> {
+fn ignored(cx: &Context, violation: &SchemaViolation, problem: &str) -> Option<(Severity, String)> {
     let SchemaViolation { key, written, kind, .. } = *violation;
     let generation = cx.settings().generation;
     let default = key.default_in(generation);
@@ -109,7 +122,7 @@ fn ignored(cx: &Context, violation: &SchemaViolation) -> Option<(Severity, Strin
         None => format!("{reader} ignores it"),
     };
     let severity = if works_as_intended { Severity::Note } else { Severity::Error };
-    Some((severity, format!("{}, so {effect}", describe(violation))))
+    Some((severity, format!("{problem}, so {effect}")))
 }
 
 fn intended_value(violation: &SchemaViolation) -> Option<Scalar<'static>> {

@@ -42,7 +42,11 @@ fn check_theme(cx: &Context, theme: Value, built_in: &[&'static str], out: &mut 
         && !has_custom_theme(cx, name)
     {
         let message = format!("pi has no built-in theme {}, so it uses the system theme", quoted(name));
-        out.at(theme, message).suggest(Safety::Unsafe, theme, nearest);
+        out.at(theme, message).short_message("pi has no such built-in theme, so it uses the system theme").suggest(
+            Safety::Unsafe,
+            theme,
+            nearest,
+        );
     }
 }
 
@@ -60,6 +64,7 @@ fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Find
     let (sign, name) = if text.starts_with(['+', '-', '!']) { text.split_at(1) } else { ("", text) };
     if name.contains(['*', '?']) {
         out.at(item, format!("{} selects no tool: `defaultTools` does not support wildcards", quoted(text)))
+            .short_message("this selects no tool: `defaultTools` does not support wildcards")
             .help("name each tool");
         return;
     }
@@ -69,5 +74,9 @@ fn check_tool(text: &str, item: Value, built_in: &[&'static str], out: &mut Find
         _ => return,
     };
     let message = format!("{} is not a built-in tool, so pi ignores it", quoted(text));
-    out.at(item, message).suggest(Safety::Unsafe, item, &intended);
+    out.at(item, message).short_message("this is not a built-in tool, so pi ignores it").suggest(
+        Safety::Unsafe,
+        item,
+        &intended,
+    );
 }

@@ -4,14 +4,19 @@ use crate::finding::{Finding, Severity};
 use crate::rules::repository::guard_loosened;
 use crate::rules::{self, Check};
 
+const APPROVED: &str = "approved: ";
+
 /// Turns the findings of the rules that compare two revisions into notes, which never fail a run.
 /// Returns how many there were.
 pub fn approve(findings: &mut [Finding]) -> usize {
     let mut approved = 0;
     for finding in findings.iter_mut().filter(|finding| needs_approval(finding)) {
         finding.severity = Severity::Note;
-        finding.message.insert_str(0, "approved: ");
         finding.help = finding.help.take().and_then(without_advice);
+        finding.message.insert_str(0, APPROVED);
+        if let Some(short) = &mut finding.short_message {
+            short.to_mut().insert_str(0, APPROVED);
+        }
         approved += 1;
     }
     approved
