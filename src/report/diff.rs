@@ -5,8 +5,8 @@ use similar::DiffTag;
 use similar::udiff::UnifiedHunkHeader;
 
 use super::{line, paint};
+use crate::escape;
 use crate::workspace::report::{MaskedChange, Report};
-use crate::{escape, line_diff};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -34,8 +34,7 @@ impl Diff {
         }
         let path = line(&change.path());
         self.add_heading(&format!("--- a/{path}\n+++ b/{path}"), Style::new().bold(), color);
-        let files = change.before_and_after();
-        let [old, new] = files.each_ref().map(|file| (file, line_diff::lines(file.bytes())));
+        let [old, new] = change.before_and_after().map(|file| (file, file.lines()));
         for hunk in hunks {
             self.add_heading(&UnifiedHunkHeader::new(&hunk).to_string(), AnsiColor::Cyan.on_default(), color);
             for (tag, old_range, new_range) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
@@ -46,7 +45,7 @@ impl Diff {
                 for (sign, (file, lines), range) in parts {
                     for bytes in &lines[range] {
                         self.is_altered |= file.has_secret_in(bytes.clone());
-                        self.add_line(sign, &file.bytes()[bytes.clone()], color);
+                        self.add_line(sign, &file.part(bytes.clone()), color);
                     }
                 }
             }

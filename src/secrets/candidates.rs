@@ -40,7 +40,7 @@ pub fn find(text: &[u8]) -> Vec<Span> {
     candidates
 }
 
-/// Whether a word holds the name of a credential.
+/// Whether a word holds the name of a credential. A look at that name takes much longer.
 pub fn has_keyword(word: &[u8]) -> bool {
     word.iter().fold(0, |state, &byte| next_keyword_state(state, byte)) == KEYWORD_FOUND
 }

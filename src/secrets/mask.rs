@@ -1,36 +1,22 @@
 //! Puts stars over secrets, byte for byte, so that every offset stays right.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::hash::BuildHasher;
+use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
+use super::fragments::{self, Fragments};
 use super::names::NameKind;
 use super::{Confidence, Secret, find, in_file, lex, random};
 use crate::id::Id;
 use crate::parallel;
 use crate::text::Source;
 
-/// A message may print a part of a value. This much of a random secret is recognised.
-const RANDOM_FRAGMENT: usize = 8;
-
-/// For other secrets the part must be longer, or ordinary words would be masked.
-const WORDY_FRAGMENT: usize = 12;
-
-/// A shorter secret is recognised only between quotes, or as the password of a URL.
-const MIN_UNQUOTED_LENGTH: usize = 6;
-
-/// This limits memory. Random text that is not remembered is still masked where it is printed in full.
-const MAX_RANDOM_FRAGMENTS: usize = 1 << 20;
-
 /// Masks what looks like a secret, and what it has seen in a file: a message may quote a password without its name.
 #[derive(Debug, Default)]
 pub struct Mask {
-    /// The hashes of parts of secrets. They are in lower case, because some messages print values in lower case.
-    fragments: FxHashSet<u64>,
-    fragment_lengths: BTreeSet<usize>,
+    fragments: Fragments,
     /// The secrets of each file that was learnt, so that showing the file needs no second search.
     by_file: FxHashMap<Id, Vec<Secret>>,
 }
@@ -47,47 +33,25 @@ impl Mask {
             // A placeholder such as `ollama` is often the name of something else too.
             for secret in secrets.iter().filter(|secret| secret.confidence > Confidence::Placeholder) {
                 let written = &source.bytes()[secret.span.range()];
-                self.remember(written, secret.confidence);
+                self.fragments.remember(written, secret.confidence);
                 if let Some(decoded) = lex::unescape(written) {
-                    self.remember(decoded.as_bytes(), secret.confidence);
+                    self.fragments.remember(decoded.as_bytes(), secret.confidence);
                 }
             }
             self.by_file.insert(source.id, secrets);
         }
     }
 
-    fn remember(&mut self, secret: &[u8], confidence: Confidence) {
-        let mut random_length = 0;
-        for span in random::spans(secret) {
-            random_length += span.range().len();
-            if self.fragments.len() < MAX_RANDOM_FRAGMENTS {
-                self.add_fragments(&secret[span.range()], RANDOM_FRAGMENT);
-            }
-        }
-        let may_be_word = confidence < Confidence::Likely && secret.len() < WORDY_FRAGMENT;
-        if secret.len() < MIN_UNQUOTED_LENGTH || may_be_word {
-            self.add_fragments(&[b"\"", secret, b"\""].concat(), secret.len() + 2);
-            self.add_fragments(&[b":", secret, b"@"].concat(), secret.len() + 2);
-        } else if random_length < secret.len() {
-            self.add_fragments(secret, secret.len().min(WORDY_FRAGMENT));
-        }
-    }
-
-    fn add_fragments(&mut self, secret: &[u8], length: usize) {
-        self.fragment_lengths.insert(length);
-        self.fragments.extend(secret.to_ascii_lowercase().windows(length).map(|part| FxBuildHasher.hash_one(part)));
-    }
-
-    /// The content of a file, with its secrets masked.
-    pub fn file<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
+    /// A part of a file, with its secrets masked. Their names, and the rest of them, may be outside of the part.
+    pub fn file_part<'a>(&self, source: &'a Source, part: Range<usize>) -> Cow<'a, [u8]> {
         match self.by_file.get(&source.id) {
-            Some(secrets) => self.hide(source.bytes(), secrets),
-            None => self.hide(source.bytes(), &in_file(source)),
+            Some(secrets) => self.hide(source.bytes(), part, secrets),
+            None => self.hide(source.bytes(), part, &in_file(source)),
         }
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.hide(text.as_bytes(), &find(text.as_bytes())) {
+        match self.hide(text.as_bytes(), 0..text.len(), &find(text.as_bytes())) {
             Cow::Borrowed(_) => text.into(),
             Cow::Owned(masked) => String::from_utf8_lossy(&masked).into_owned().into(),
         }
@@ -113,22 +77,23 @@ impl Mask {
         }
     }
 
-    fn hide<'a>(&self, text: &'a [u8], secrets: &[Secret]) -> Cow<'a, [u8]> {
-        let mut masked = Cow::Borrowed(text);
-        for secret in secrets {
-            put_stars(&mut masked.to_mut()[secret.span.range()]);
-        }
-        if self.fragments.is_empty() {
-            return masked;
-        }
-        let lower = text.to_ascii_lowercase();
-        for &length in &self.fragment_lengths {
-            for (start, part) in lower.windows(length).enumerate() {
-                if self.fragments.contains(&FxBuildHasher.hash_one(part)) {
-                    let margin = usize::from(matches!(part, [b'"', .., b'"'] | [b':', .., b'@']));
-                    put_stars(&mut masked.to_mut()[start + margin..start + length - margin]);
-                }
+    /// Masks a part of `text`. The `secrets` are those of the whole text, in order.
+    fn hide<'a>(&self, text: &'a [u8], part: Range<usize>, secrets: &[Secret]) -> Cow<'a, [u8]> {
+        let mut masked = Cow::Borrowed(&text[part.clone()]);
+        let mut hide_span = |start: usize, end: usize| {
+            let (start, end) = (start.max(part.start), end.min(part.end));
+            if start < end {
+                put_stars(&mut masked.to_mut()[start - part.start..end - part.start]);
             }
+        };
+        let first = secrets.partition_point(|secret| secret.span.end <= part.start);
+        for secret in secrets[first..].iter().take_while(|secret| secret.span.start < part.end) {
+            hide_span(secret.span.start, secret.span.end);
+        }
+        // A fragment may cross either end of the part.
+        let around = part.start.saturating_sub(fragments::MAX_LENGTH)..text.len().min(part.end + fragments::MAX_LENGTH);
+        for span in self.fragments.find(&text[around.clone()]) {
+            hide_span(around.start + span.start, around.start + span.end);
         }
         masked
     }

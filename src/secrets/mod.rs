@@ -6,6 +6,7 @@
 mod assignments;
 mod candidates;
 mod data;
+mod fragments;
 mod lex;
 mod mask;
 mod names;

@@ -126,7 +126,24 @@ fn no_mixture_of_pieces_panics_or_moves_a_byte() {
         let text: String = (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let mut mask = Mask::default();
         mask.learn(&crate::text::Source::named("settings.json", text.as_bytes()));
-        assert_eq!(mask.file(&Source::named("other.json", text.as_bytes())).len(), text.len());
+        assert_eq!(mask.file_part(&Source::named("other.json", text.as_bytes()), 0..text.len()).len(), text.len());
+    }
+}
+
+#[test]
+fn a_part_of_a_file_is_masked_as_it_is_in_the_whole_file() {
+    let text = r#"{"pwd": "a", "token": "tiger-tiger", "password": "correct horse battery", "x": "§",
+        "copies": ["a", "tiger-tiger", "a correct horse"]}"#;
+    let source = Source::named("settings.json", text.replace('§', BODY));
+    let mut mask = Mask::default();
+    mask.learn(&source);
+    let length = source.bytes().len();
+    let whole = mask.file_part(&source, 0..length);
+    assert!(whole.ends_with(br#"["*", "***********", "a *************"]}"#));
+    for start in 0..length {
+        for end in start..=length.min(start + 20) {
+            assert_eq!(*mask.file_part(&source, start..end), whole[start..end], "{start}..{end}");
+        }
     }
 }
 

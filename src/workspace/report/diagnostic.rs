@@ -169,7 +169,6 @@ impl<'a> Site<'a> {
 #[derive(Default)]
 pub struct EditResolver {
     document: Option<Document>,
-    masked_file: Option<(Id, Vec<u8>)>,
 }
 
 impl EditResolver {
@@ -183,16 +182,11 @@ impl EditResolver {
         };
         let edits = self.unmasked_edits(fix)?;
         // New text may repeat a secret that it replaces, without the name that shows it to be one.
-        if edits.iter().any(|edit| !edit.text.is_empty()) && self.replaces_secret(site, &edits) {
+        let replaces_secret = |edit: &Edit| site.file().has_secret_in(edit.span.range());
+        if edits.iter().any(|edit| !edit.text.is_empty()) && edits.iter().any(replaces_secret) {
             return None;
         }
         edits.into_iter().map(replacement).collect()
-    }
-
-    fn replaces_secret(&mut self, site: Site, edits: &[Edit]) -> bool {
-        self.masked_file.take_if(|(id, _)| *id != site.file_id());
-        let (_, masked) = self.masked_file.get_or_insert_with(|| (site.file_id(), site.file().bytes().to_vec()));
-        edits.iter().any(|edit| masked.get(edit.span.range()) != site.source.bytes().get(edit.span.range()))
     }
 
     /// These are only for an editor, which applies them to the buffer that they came from.

@@ -13,19 +13,25 @@ use crate::secrets::Mask;
 use crate::text::{Line, Source};
 
 /// A file with a star for each byte of a secret, so that every offset stays right.
-/// It is masked as a whole, since the name that makes a value secret may stand on another line.
+/// It is searched as a whole, since the name that makes a value secret may stand on another line.
+/// Only the parts that are asked for are masked.
+#[derive(Clone, Copy)]
 pub struct MaskedFile<'a> {
+    mask: &'a Mask,
     source: &'a Source,
-    bytes: Cow<'a, [u8]>,
 }
 
 impl<'a> MaskedFile<'a> {
-    pub(super) fn new(mask: &Mask, source: &'a Source) -> Self {
-        Self { source, bytes: mask.file(source) }
+    pub(super) fn new(mask: &'a Mask, source: &'a Source) -> Self {
+        Self { mask, source }
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+    pub fn part(&self, range: Range<usize>) -> Cow<'a, [u8]> {
+        self.mask.file_part(self.source, range)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.source.bytes().is_empty()
     }
 
     /// Secrets cannot be recognised in UTF-16 or binary files, so nothing of those may be shown.
@@ -34,7 +40,16 @@ impl<'a> MaskedFile<'a> {
     }
 
     pub fn has_secret_in(&self, range: Range<usize>) -> bool {
-        self.bytes[range.clone()] != self.source.bytes()[range]
+        *self.part(range.clone()) != self.source.bytes()[range]
+    }
+
+    /// Whether no UTF-8 character is cut at `offset`.
+    pub fn is_char_boundary(&self, offset: usize) -> bool {
+        self.source.bytes().get(offset).is_none_or(|byte| byte & 0xC0 != 0x80)
+    }
+
+    pub fn lines(&self) -> Vec<Range<usize>> {
+        line_diff::lines(self.source.bytes())
     }
 
     pub fn line_of(&self, offset: usize) -> Line {
