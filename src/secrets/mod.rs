@@ -25,7 +25,7 @@ pub use crate::text::secret::{Confidence, Secret};
 use crate::text::{Source, Span};
 
 /// A closer look at the candidates of a text.
-type Scan = fn(&[u8], &[Span]) -> Vec<Secret>;
+type CandidateScan = fn(&[u8], &[Span]) -> Vec<Secret>;
 
 /// Everything that must be masked: credentials and random text. The result is in order and has no overlaps.
 pub fn find(text: &[u8]) -> Vec<Secret> {
@@ -49,7 +49,7 @@ pub fn credentials_in(source: &Source) -> &[Secret] {
 
 /// Like [`credentials`], with the keys that a person chose. Elsewhere a `key` counts only if it looks generated.
 pub fn credentials_in_login_file(text: &[u8]) -> Vec<Secret> {
-    let scan: Scan = |text, candidates| read_words(text, candidates, AssignmentReader::for_login_file(text));
+    let scan: CandidateScan = |text, candidates| read_words(text, candidates, AssignmentReader::for_login_file(text));
     search(text, &candidates::find(text), scan)
 }
 
@@ -76,7 +76,7 @@ fn with_random_text(text: &[u8], searched: &SecretSearch) -> Vec<Secret> {
 }
 
 /// Some programs write `/` or `=` as an escape. If a string hides a secret in that way, all of the string counts.
-fn search(text: &[u8], candidates: &[Span], scan: Scan) -> Vec<Secret> {
+fn search(text: &[u8], candidates: &[Span], scan: CandidateScan) -> Vec<Secret> {
     let mut found = scan(text, candidates);
     for span in lex::strings_with_escapes(text) {
         let Some(decoded) = lex::unescape(&text[span.range()]) else { continue };
