@@ -5,8 +5,15 @@ use std::path::{Path, PathBuf};
 use gen_lsp_types::Uri;
 use url::Url;
 
-/// None for what is not a file, such as the old side of a diff. Only Windows has paths for files on another host.
+use crate::source::normalize;
+
+/// The path as a report gives it. None for what is not a file, such as the old side of a diff.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+    parse(uri).map(normalize)
+}
+
+/// Only Windows has paths for files on another host.
+fn parse(uri: &Uri) -> Option<PathBuf> {
     Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
 }
 
@@ -20,7 +27,7 @@ mod tests {
     use super::*;
 
     fn path(uri: &str) -> Option<PathBuf> {
-        to_path(&Uri(uri.into()))
+        parse(&Uri(uri.into()))
     }
 
     #[test]
@@ -48,7 +55,7 @@ mod tests {
     #[test]
     fn a_path_with_special_characters_goes_there_and_back() {
         let file = std::env::temp_dir().join("a b#c%20é");
-        assert_eq!(to_path(&from_path(&file).unwrap()), Some(file));
+        assert_eq!(parse(&from_path(&file).unwrap()), Some(file));
         assert_eq!(from_path(Path::new("relative")), None);
     }
 }
