@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use ignore::{IgnoreCache, IgnoreRules};
 pub use overlay::Overlay;
-pub use paths::{dir_of, join, path_in, relative, relative_string, to_slash};
+pub use paths::{dir_of, join, path_in, relative, relative_string, to_slash, to_slash_os};
 pub use unignored::Unignored;
 
 use crate::id::Id;

@@ -1,5 +1,6 @@
 //! Operations on paths that `std` lacks. Nothing here looks at a tree.
 
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
 /// In settings, these are ordinary characters of a name, as on Linux. Windows would take them for a separator and a
@@ -44,6 +45,11 @@ pub fn to_slash(path: &Path) -> String {
         return text.into_owned();
     }
     WINDOWS_STAND_INS.iter().fold(text.replace('\\', "/"), |text, (real, stand_in)| text.replace(stand_in, real))
+}
+
+/// Like [`to_slash`], but it keeps a Unix name that is not UTF-8.
+pub fn to_slash_os(path: PathBuf) -> OsString {
+    if cfg!(windows) { to_slash(&path).into() } else { path.into() }
 }
 
 /// The [`relative`] path, written with `/`.

@@ -167,9 +167,7 @@ impl Targets {
 
     /// Sorts the files by path, and keeps each one once.
     pub fn sort_and_dedup(&mut self) {
-        // A backslash would sort in another place than the slash of other platforms.
-        let text_of = |path: PathBuf| if cfg!(windows) { tree::to_slash(&path).into() } else { path.into_os_string() };
-        let with_path = |target: Target| (text_of(target.absolute_path()), target);
+        let with_path = |target: Target| (tree::to_slash_os(target.absolute_path()), target);
         let mut sorted: Vec<_> = self.list.drain(..).map(with_path).collect();
         sorted.sort_by(|a, b| (&a.0, a.1.origin).cmp(&(&b.0, b.1.origin)));
         sorted.dedup_by(|a, b| a.0 == b.0);

@@ -104,7 +104,8 @@ impl Snapshot {
 /// Makes a blob of a file as `git add` would, and gives its id and its bytes.
 fn store(git: impl Fn() -> Command, path: &Path) -> Result<(ObjectId, Vec<u8>)> {
     let args = ["-c", "core.safecrlf=false", "hash-object", "-w", "--"].map(OsStr::new);
-    let hex = output_of(git().args(args).arg(path))?.context("git made no blob of it")?;
+    // The patterns in `.gitattributes` match only a path with `/`.
+    let hex = output_of(git().args(args).arg(tree::to_slash_os(path.into())))?.context("git made no blob of it")?;
     let id = ObjectId::from_hex(hex.trim())?;
     let stored = output_of(git().args(["cat-file", "blob", &id.to_string()]))?;
     Ok((id, stored.context("git made no blob of it")?))
@@ -135,6 +136,8 @@ fn uses_tracked_file(command: &str, index: &dyn Tree) -> bool {
         let path = tree::join(Path::new(""), relative).filter(|path| path.file_name().is_some());
         path.is_some_and(|path| index.kind(&path) != PathKind::Missing)
     };
+    // On Windows, a command may name a file with backslashes.
+    let command = tree::to_slash(Path::new(command));
     let mut words = command.split(|c: char| c.is_whitespace() || "\"'`;|&()<>=".contains(c));
     // A variable or an absolute path may lead to the work tree, so each ending of a path counts too.
     words.any(|word| is_tracked(word) || word.match_indices('/').any(|(at, _)| is_tracked(&word[at + 1..])))
