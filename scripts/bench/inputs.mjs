@@ -137,6 +137,32 @@ export function smallProject(random) {
 }
 
 /**
+ * A user's files in a dotfiles repository. The settings come first.
+ * @param {Random} random
+ * @returns {Project}
+ */
+export function agentDirectory(random) {
+  /** @param {string} id */
+  const model = (id) => ({ id, name: id, reasoning: true, contextWindow: 1000 * (32 + random.below(200)) });
+  /** @param {string} name */
+  const provider = (name) => ({
+    baseUrl: `https://${name}.example.com/v1`,
+    api: "openai-completions",
+    apiKey: "$GATEWAY_KEY",
+    models: names(random, 10).map(model),
+  });
+  /** @param {string} name */
+  const server = (name) => ({ command: "npx", args: ["--yes", `@example/${name}`], env: { LOG_LEVEL: "info" } });
+  /** @param {number} count @param {(name: string) => object} entry */
+  const byName = (count, entry) => Object.fromEntries(names(random, count).map((name) => [name, entry(name)]));
+  return {
+    ".pi/agent/settings.json": smallProject(random)[SETTINGS],
+    ".pi/agent/models.json": print({ providers: byName(4, provider) }),
+    ".pi/agent/mcp.json": print({ mcpServers: byName(12, server) }),
+  };
+}
+
+/**
  * A team's project with distinct packages added until its file has about `bytes`.
  * @param {Random} random
  * @param {number} bytes

@@ -1,13 +1,14 @@
 // Sets up the chosen rows, measures all of them in interleaved rounds, and prints a Markdown table.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchDirectory } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
 import { median } from "./measure.mjs";
-import { GROUPS, givenFile } from "./rows.mjs";
+import { realRows } from "./real.mjs";
+import { GROUPS } from "./rows.mjs";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,17 +17,17 @@ const { values: options, positionals } = parseArgs({
     sourcemeta: { type: "string", default: "" },
     schema: { type: "string", default: "" },
     binary: { type: "string" },
-    file: { type: "string" },
+    real: { type: "string", multiple: true, default: [] },
     rounds: { type: "string", default: "7" },
     scale: { type: "string", default: "1" },
     seed: { type: "string", default: "1" },
     help: { type: "boolean" },
   },
 });
-const groups = positionals.length ? positionals : Object.keys(GROUPS);
+const groups = positionals.length || options.real.length ? positionals : Object.keys(GROUPS);
 const [rounds, scale, seed] = [options.rounds, options.scale, options.seed].map(Number);
 if (options.help || groups.some((name) => !(name in GROUPS)) || !(rounds >= 1 && scale > 0 && Number.isInteger(seed))) {
-  const flags = "[--binary FILE] [--file SETTINGS] [--rounds COUNT] [--scale FACTOR] [--seed NUMBER]";
+  const flags = "[--binary FILE] [--real PATH]... [--rounds COUNT] [--scale FACTOR] [--seed NUMBER]";
   console.error(`usage: scripts/benchmark ${flags} [${Object.keys(GROUPS).join("|")}]...`);
   process.exit(2);
 }
@@ -61,9 +62,10 @@ const rows = groups.flatMap((name) => {
   mkdirSync(join(scratch, name));
   return GROUPS[name](setupIn(join(scratch, name)));
 });
-if (options.file) {
-  mkdirSync(join(scratch, "file"));
-  rows.push(...givenFile(setupIn(join(scratch, "file")), readFileSync(options.file, "utf8")));
+for (const [index, path] of options.real.entries()) {
+  console.error(`copying ${path}`);
+  mkdirSync(join(scratch, `real-${index}`));
+  rows.push(...realRows(setupIn(join(scratch, `real-${index}`)), resolve(path)));
 }
 // Otherwise the kernel would still be writing the inputs out during the first rounds.
 execFileSync("sync");

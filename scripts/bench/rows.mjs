@@ -2,7 +2,15 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { scratchDirectory, writeFiles } from "../lib/files.mjs";
-import { hugeProject, remoteProject, SETTINGS, smallProject, teamProject, withMistakes } from "./inputs.mjs";
+import {
+  agentDirectory,
+  hugeProject,
+  remoteProject,
+  SETTINGS,
+  smallProject,
+  teamProject,
+  withMistakes,
+} from "./inputs.mjs";
 import { editMilliseconds, mebibytes, milliseconds } from "./measure.mjs";
 import { git, repository } from "./repository.mjs";
 
@@ -23,6 +31,7 @@ const FILES_PER_DIRECTORY = 20;
 const COMMANDS = [
   ["--diff"],
   ["--since", "HEAD"],
+  ["model", "replace", "openai/gpt-4o", "openai/gpt-5.5", "--dry-run"],
   ["profile", "diff", "codex"],
   ["profile", "apply", "baseline", "--dry-run"],
   ["show"],
@@ -37,7 +46,7 @@ const COMMANDS = [
  * @param {{withMemory?: boolean, mayFail?: boolean}} options
  * @returns {Row[]}
  */
-function besidePeers({ cwd, binary, peers }, work, files, { withMemory, mayFail } = {}) {
+export function besidePeers({ cwd, binary, peers }, work, files, { withMemory, mayFail } = {}) {
   /** @param {string} unit @param {(command: Command) => number} measure */
   function row(unit, measure) {
     /** @param {string[]} words */
@@ -52,31 +61,15 @@ function besidePeers({ cwd, binary, peers }, work, files, { withMemory, mayFail 
  * @param {Setup} setup
  * @param {string} kind
  * @param {typeof teamProject} project
+ * @param {{mayFail?: boolean}} options
  */
-function manyProjects(setup, kind, project) {
+export function manyProjects(setup, kind, project, options = {}) {
   // Short names, because hyperfine takes the whole command as one argument, and Linux limits that to 128 KiB.
   const directories = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
   git(setup.cwd, "init", "--quiet");
   for (const directory of directories) writeFiles(join(setup.cwd, directory), project(setup.random));
   const files = directories.map((directory) => join(directory, SETTINGS));
-  return besidePeers(setup, `${files.length} projects, ${kind}`, files);
-}
-
-/**
- * A real file without the repository that it came from: alone, as copies in one directory, and as that many projects.
- * @param {Setup} setup
- * @param {string} text
- * @returns {Row[]}
- */
-export function givenFile(setup, text) {
-  const names = Array.from({ length: setup.scaled(5000) }, (_, index) => index.toString(36));
-  const [copies, projects] = [names.map((name) => `${name}.json`), names.map((name) => join(name, SETTINGS))];
-  repository(setup.cwd, Object.fromEntries([SETTINGS, ...copies, ...projects].map((path) => [path, text])));
-  return [
-    ...besidePeers(setup, "The given file", [SETTINGS], { withMemory: true, mayFail: true }),
-    ...besidePeers(setup, `${names.length} copies of it in one directory`, copies, { mayFail: true }),
-    ...besidePeers(setup, `${names.length} projects that hold it`, projects, { mayFail: true }),
-  ];
+  return besidePeers(setup, `${files.length} projects, ${kind}`, files, options);
 }
 
 /**
@@ -190,6 +183,71 @@ function manyChanges({ cwd, binary, random, scaled }) {
   return [...rows, commandRow(["--fix"], `${projects.length} changed projects`, () => milliseconds(fix), beside)];
 }
 
+/**
+ * The hook on a commit that changes many files. In one copy of the repository, each of them lacks its last brace.
+ * @param {Setup} setup
+ * @returns {Row[]}
+ */
+function manyStaged({ cwd, binary, random, scaled }) {
+  const projects = Array.from({ length: scaled(1000) }, () => remoteProject(random));
+  /** @type {Record<string, (project: Project) => string>} */
+  const edits = {
+    valid: (project) => project[SETTINGS].replace("{", '{\n  "quietStartup": true,'),
+    broken: (project) => project[SETTINGS].trimEnd().slice(0, -1),
+  };
+  return Object.entries(edits).map(([name, edit]) => {
+    const root = join(cwd, name);
+    /** @param {(project: Project) => string} text */
+    const files = (text) => Object.fromEntries(projects.map((one, index) => [join(`p${index}`, SETTINGS), text(one)]));
+    repository(
+      root,
+      files((project) => project[SETTINGS]),
+    );
+    git(root, "gc", "--quiet");
+    writeFiles(root, files(edit));
+    git(root, "add", "--all");
+    /** @param {string[]} args */
+    const timed = (args) => () => milliseconds({ cwd: root, words: [binary, ...args], mayFail: true });
+    const input = `${projects.length} changed files, ${name}`;
+    return commandRow(["--staged"], input, timed(["--staged"]), { "plain lint": timed([]) });
+  });
+}
+
+/**
+ * `log` on a history in which each commit moves a cap.
+ * @param {Setup} setup
+ * @returns {Row[]}
+ */
+function history({ cwd, binary, random, scaled }) {
+  const [project, commits] = [teamProject(random), scaled(200)];
+  repository(cwd, project);
+  for (let cap = 1; cap <= commits; cap++) {
+    writeFiles(cwd, { [SETTINGS]: project[SETTINGS].replace(/"hardCapUsd": \d+/, `"hardCapUsd": ${100 + cap}`) });
+    git(cwd, "commit", "--quiet", "--all", `--message=Raise the cap to ${100 + cap}`);
+  }
+  git(cwd, "gc", "--quiet");
+  const ours = () => milliseconds({ cwd, words: [binary, "log"] }) / commits;
+  const beside = { "plain lint": () => milliseconds({ cwd, words: [binary], mayFail: true }) };
+  return [commandRow(["log"], `for each of ${commits} commits`, ours, beside)];
+}
+
+/**
+ * Each other kind of file, beside the settings in the same directory.
+ * @param {Setup} setup
+ * @returns {Row[]}
+ */
+function otherKinds({ cwd, binary, random }) {
+  const files = agentDirectory(random);
+  repository(cwd, files);
+  /** @param {string} path */
+  const timed = (path) => () => milliseconds({ cwd, words: [binary, path], mayFail: true });
+  const [settings, ...others] = Object.keys(files);
+  const beside = { "lint of the settings": timed(settings) };
+  /** @param {string} path */
+  const work = (path) => `${path}, ${Math.round(files[path].length / 1000)} KB`;
+  return others.map((path) => ({ work: work(path), unit: "ms", ours: timed(path), beside }));
+}
+
 /** @type {Record<string, (setup: Setup) => Row[]>} */
 export const GROUPS = {
   one(setup) {
@@ -210,6 +268,9 @@ export const GROUPS = {
   findings: (setup) => everyCommand(setup, teamProject(setup.random), setup.scaled(5000)),
   large: (setup) => everyCommand(setup, hugeProject(setup.random, setup.scaled(5e6)), 2),
   changes: manyChanges,
+  staged: manyStaged,
+  log: history,
+  kinds: otherKinds,
   lsp({ cwd, binary, random }) {
     const project = teamProject(random);
     repository(cwd, project);
