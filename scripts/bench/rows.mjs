@@ -28,10 +28,11 @@ import { git, repository } from "./repository.mjs";
  */
 
 const FILES_PER_DIRECTORY = 20;
+const REPLACE_MODEL = ["model", "replace", "openai/gpt-4o", "openai/gpt-5.5", "--dry-run"];
 const COMMANDS = [
   ["--diff"],
   ["--since", "HEAD"],
-  ["model", "replace", "openai/gpt-4o", "openai/gpt-5.5", "--dry-run"],
+  REPLACE_MODEL,
   ["profile", "diff", "codex"],
   ["profile", "apply", "baseline", "--dry-run"],
   ["show"],
@@ -174,8 +175,8 @@ function manyChanges({ cwd, binary, random, scaled }) {
   /** @param {string[]} args */
   const timed = (args) => () => milliseconds({ cwd, words: [binary, ...args], mayFail: true });
   const beside = { "plain lint": timed([]) };
-  const flags = COMMANDS.filter(([first]) => first.startsWith("--"));
-  const rows = flags.map((args) => commandRow(args, `${projects.length} changed projects`, timed(args), beside));
+  const commands = [...COMMANDS.filter(([first]) => first.startsWith("--")), REPLACE_MODEL, ["show", "."]];
+  const rows = commands.map((args) => commandRow(args, `${projects.length} changed projects`, timed(args), beside));
   // In a copy, so that the other rows keep their mistakes.
   const copy = scratchDirectory();
   cpSync(cwd, copy, { recursive: true });

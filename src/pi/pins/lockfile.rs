@@ -76,9 +76,9 @@ fn find_copies(text: &[u8], format: LockFormat) -> Vec<(&'static str, Version)> 
     for package in PI_PACKAGES {
         for start in memmem::find_iter(text, package) {
             let end = start + package.len();
-            let before = String::from_utf8_lossy(&text[start.saturating_sub(MAX_ENTRY_BYTES)..start]);
+            let before = text[start.saturating_sub(MAX_ENTRY_BYTES)..start].rsplit(|&byte| byte == b'\n').next();
+            let line_start = &*String::from_utf8_lossy(before.unwrap_or_default());
             let after = String::from_utf8_lossy(&text[end..text.len().min(end + MAX_ENTRY_BYTES)]);
-            let line_start = before.rsplit('\n').next().unwrap_or_default();
             let version = match format {
                 LockFormat::Npm => npm_version(line_start, &after),
                 LockFormat::Pnpm => pnpm_version(line_start, &after),

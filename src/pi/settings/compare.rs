@@ -51,8 +51,11 @@ impl<'a> Difference<'a> {
             (Json::Array(_), Json::Array(_)) if after.key.is_stack() => set(before) == set(after),
             _ => old == new,
         };
+        if is_same {
+            return None;
+        }
         let (loosens, tightens) = (permits_more(after, before), permits_more(before, after));
-        (!is_same).then(|| Self { pointer: pointer.into(), before, after, loosens, tightens, is_in_force: [true; 2] })
+        Some(Self { pointer: pointer.into(), before, after, loosens, tightens, is_in_force: [true; 2] })
     }
 
     pub fn direction(&self) -> Direction {
@@ -82,8 +85,18 @@ pub fn differences<'a>(
     after: Setting<'a>,
     is_version_known: bool,
 ) -> Vec<Difference<'a>> {
-    let mut comparison = Comparison { is_version_known, found: Vec::new() };
-    comparison.visit(pointer, before, after, [true; 2]);
+    let mut comparison = Comparison { is_version_known, with_stack: true, found: Vec::new() };
+    // At the root, the two may still differ in the user file that pi-stack reads.
+    if pointer.is_empty() || !before.is_written_like(after) {
+        comparison.visit(pointer, before, after, [true; 2]);
+    }
+    comparison.found
+}
+
+/// The same for pi's own keys. Both settings must be a root.
+pub fn pi_differences<'a>(before: Setting<'a>, after: Setting<'a>) -> Vec<Difference<'a>> {
+    let mut comparison = Comparison { is_version_known: true, with_stack: false, found: Vec::new() };
+    comparison.visit("", before, after, [true; 2]);
     comparison.found
 }
 
@@ -114,6 +127,7 @@ pub fn entries_by_name(map: Setting<'_>) -> BTreeMap<String, (&str, Setting<'_>)
 
 struct Comparison<'a> {
     is_version_known: bool,
+    with_stack: bool,
     found: Vec<Difference<'a>>,
 }
 
@@ -141,9 +155,10 @@ impl<'a> Comparison<'a> {
             let renamed = both_ways.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
             Some((key, self.side(before, key, renamed)?, self.side(after, key, renamed)?))
         };
-        let pairs: Vec<_> = keys.iter().filter(|key| key.is_known_to(after.generation)).filter_map(pair).collect();
+        let is_compared = |key: &&Key| key.is_known_to(after.generation) && (self.with_stack || !key.is_stack());
+        let pairs: Vec<_> = keys.iter().filter(is_compared).filter_map(pair).collect();
         for &(key, old, new) in &pairs {
-            if old.written().is_none() && new.written().is_none() {
+            if (old.written().is_none() && new.written().is_none()) || old.is_written_like(new) {
                 continue;
             }
             let [mut was_on, mut is_on] = is_in_force;
@@ -152,7 +167,7 @@ impl<'a> Comparison<'a> {
                 is_on &= new_switch.flag();
             }
             let name = if new.written().is_some() { new.key.name } else { old.key.name };
-            self.visit(&format!("{pointer}/{name}"), old, new, [was_on, is_on]);
+            self.visit(&[pointer, "/", name].concat(), old, new, [was_on, is_on]);
         }
     }
 
@@ -161,7 +176,9 @@ impl<'a> Comparison<'a> {
         let mut later = entries_by_name(after);
         for (folded, (name, old)) in entries_by_name(before) {
             let (name, new) = later.remove(&folded).unwrap_or((name, after.inner(old.key, None, None)));
-            self.visit(&step(name), old, new, is_in_force);
+            if !old.is_written_like(new) {
+                self.visit(&step(name), old, new, is_in_force);
+            }
         }
         for (name, new) in later.into_values() {
             self.visit(&step(name), before.inner(new.key, None, None), new, is_in_force);

@@ -126,6 +126,14 @@ impl<'a> Setting<'a> {
         self.readable_project().or(self.readable_user())
     }
 
+    /// Whether both have the same text in each file, and read it in the same way. Nothing inside them can differ then.
+    fn is_written_like(self, other: Self) -> bool {
+        let text = |side: Self| [side.project, side.user].map(|value| value.map(Value::bytes));
+        let has_same_rules = std::ptr::eq(self.key, other.key) && self.generation == other.generation;
+        // A key further down may choose between the files by whether there is a project file at all.
+        has_same_rules && self.has_project_file == other.has_project_file && text(self) == text(other)
+    }
+
     /// Where the effective value comes from. This is `Default` if the runtime discards the written value.
     pub fn origin(self) -> Origin {
         let Some(written) = self.written() else { return Origin::Default };

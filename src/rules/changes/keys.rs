@@ -1,22 +1,20 @@
 //! The changes to single keys. The schemas give each its direction, which counts only where the key has an effect.
 
+use std::cell::LazyCell;
+
 use super::launch_policy::Policies;
 use super::{Revisions, SettingChange, budgets};
 use crate::pi::settings::compare::{self, Difference, Direction};
 
 pub fn changes(revisions: &Revisions) -> Vec<SettingChange> {
     let Revisions { base, head, before, after } = *revisions;
-    let mut changes = Vec::new();
-    for difference in compare::differences("", base.pi_settings(), head.pi_settings(), true) {
-        if !difference.after.key.is_stack() {
-            changes.push(pi_change(revisions, &difference));
-        }
-    }
+    let in_pi = compare::pi_differences(base.pi_settings(), head.pi_settings());
+    let mut changes: Vec<_> = in_pi.iter().map(|difference| pi_change(revisions, difference)).collect();
     if !revisions.has_stack_settings() {
         return changes;
     }
     let is_version_known = base.stack_version().is_some() && head.stack_version().is_some();
-    let policies = Policies::new(before, after);
+    let policies = LazyCell::new(|| Policies::new(before, after));
     for difference in compare::differences("/piStack", before.at("piStack"), after.at("piStack"), is_version_known) {
         let mut change = SettingChange::from_difference(&difference);
         policies.refine(&difference, &mut change);

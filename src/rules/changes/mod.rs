@@ -80,17 +80,18 @@ fn stack_settings<'a>(cx: &Context<'a>) -> Setting<'a> {
 impl SettingChange {
     /// A change to one key, which is neither looser nor stricter until the caller says so.
     fn new(pointer: String, before: Setting, after: Setting, headline: String) -> Self {
+        let after_json = after.to_json();
         Self {
             pointer,
+            identity: after_json.to_string(),
             before: before.to_json(),
-            after: after.to_json(),
+            after: after_json,
             direction: Direction::Different,
             is_minor: false,
             headline,
             detail: None,
             values: [before, after].map(wording::value),
             locations: [before, after].map(Setting::location),
-            identity: after.to_json().to_string(),
         }
     }
 
