@@ -3,6 +3,9 @@
 //! Whitespace and double quotes cut a text into parts. A part is a *candidate* if it holds a keyword (the name of a
 //! credential, or a URL that may have a login), or if it may be random, as every token is. A candidate too many only
 //! costs time. The tests check that nothing is found outside of the candidates.
+//!
+//! Without this pass, searching and masking take twice the instructions on a real file of 7 KB, and 10 times on a
+//! list of packages of 5 MB.
 
 use super::data::{KEYWORD_FOUND, NEXT_KEYWORD_STATE};
 use super::{lex, random};

@@ -1,8 +1,9 @@
 //! Remembers parts of secrets, to recognise them where a message quotes them without their name.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Confidence, random};
 use crate::text::Span;
@@ -29,8 +30,8 @@ const MAX_RANDOM_FRAGMENTS: usize = 1 << 20;
 #[derive(Debug, Default)]
 pub struct Fragments {
     hashes: FxHashSet<u64>,
-    /// The first bytes of each fragment. One look here dismisses most places in a text, for all lengths at once.
-    starts: FxHashSet<[u8; MIN_LENGTH]>,
+    /// The lengths of the fragments that start with these bytes. At most places in a text, no fragment starts.
+    lengths_by_start: FxHashMap<[u8; MIN_LENGTH], BTreeSet<usize>>,
 }
 
 impl Fragments {
@@ -54,7 +55,9 @@ impl Fragments {
     fn add(&mut self, secret: &[u8], length: usize) {
         for fragment in secret.to_ascii_lowercase().windows(length) {
             self.hashes.insert(FxBuildHasher.hash_one(fragment));
-            self.starts.extend(fragment.first_chunk::<MIN_LENGTH>());
+            if let Some(&start) = fragment.first_chunk() {
+                self.lengths_by_start.entry(start).or_default().insert(length);
+            }
         }
     }
 
@@ -65,12 +68,12 @@ impl Fragments {
             return found;
         }
         let text = text.to_ascii_lowercase();
-        for (start, _) in text.array_windows().enumerate().filter(|(_, bytes)| self.starts.contains(*bytes)) {
-            for end in start + MIN_LENGTH..=text.len().min(start + MAX_LENGTH) {
-                let fragment = &text[start..end];
+        for (start, first_bytes) in text.array_windows().enumerate() {
+            let Some(lengths) = self.lengths_by_start.get(first_bytes) else { continue };
+            for fragment in lengths.iter().filter_map(|&length| text.get(start..start + length)) {
                 if self.hashes.contains(&FxBuildHasher.hash_one(fragment)) {
                     let margin = usize::from(matches!(fragment, [b'"', .., b'"'] | [b':', .., b'@']));
-                    found.push(Span::new(start + margin, end - margin));
+                    found.push(Span::new(start + margin, start + fragment.len() - margin));
                 }
             }
         }
