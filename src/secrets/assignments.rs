@@ -64,6 +64,7 @@ impl<'a> AssignmentReader<'a> {
             self.read_scalar(AssignedValue { value: word.end + 1, form: Form::Prose }, NameKind::Token, found);
         } else if candidates::has_keyword(name)
             && let Some(assignment) = self.assignment(word)
+            && !self.is_boolean(assignment.value)
             && let Some(kind) = self.kind(word, assignment)
         {
             self.read_value(assignment, kind, found);
@@ -71,6 +72,12 @@ impl<'a> AssignmentReader<'a> {
                 self.read_value(AssignedValue { value, ..assignment }, kind, found);
             }
         }
+    }
+
+    /// In `proxy=false,token=…`, the rest of the text is not part of the value.
+    fn is_boolean(&self, value: usize) -> bool {
+        let rest = &self.text[value..];
+        matches!(rest.strip_prefix(b"true").or(rest.strip_prefix(b"false")), Some([b',' | b'\n' | b'\r' | b'}', ..]))
     }
 
     fn kind(&self, word: Span, assignment: AssignedValue) -> Option<NameKind> {

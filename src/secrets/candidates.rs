@@ -43,7 +43,7 @@ pub fn find(text: &[u8]) -> Vec<Span> {
     candidates
 }
 
-/// Whether a word holds the name of a credential. A look at that name takes much longer.
+/// Whether a word holds the name of a credential. This is much quicker than finding the kind of that name.
 pub fn has_keyword(word: &[u8]) -> bool {
     word.iter().fold(0, |state, &byte| next_keyword_state(state, byte)) == KEYWORD_FOUND
 }
@@ -52,6 +52,7 @@ pub fn has_keyword(word: &[u8]) -> bool {
 ///
 /// This loop sees every byte of every file, so it only looks up two tables.
 fn first_clue(text: &[u8]) -> Option<usize> {
+    // The weight starts again from zero after words and punctuation, so a key is noticed whatever stands before it.
     let (mut state, mut weight, mut previous) = (0, 0, 0_u8);
     text.iter().position(|&byte| {
         state = next_keyword_state(state, byte);

@@ -66,6 +66,7 @@ fn secrets_are_found_and_masked_wherever_they_stand() {
         (r#"["--header", "X-Api-Key: §"]"#, Likely),
         (r#"["-u", "me:§"]"#, Likely),
         (r#"[["X-Api-Key", "§"]]"#, Likely),
+        ("proxy=false,token=§", Likely),
         ("tool --no-auth --token=§", Likely),
         (r#"{"httpProxy": "me:a/§@proxy:80"}"#, Certain),
         ("http://me:a/§@proxy", Certain),
