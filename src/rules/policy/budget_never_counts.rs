@@ -41,7 +41,7 @@ fn check(cx: &Context, out: &mut Findings) {
             finding.related(later, "this one is kept");
         }
     }
-    check_totals(cx, &budgets, out);
+    check_totals(cx, budgets, out);
 }
 
 fn check_name(cx: &Context, budget: &ProviderBudget, out: &mut Findings) {
