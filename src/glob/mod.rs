@@ -14,7 +14,11 @@ pub const MAX_GLOB_BYTES: usize = 4096;
 
 /// A glob of the config, or one for models. Unlike in a [`Glob`], a wildcard also matches a leading dot.
 pub enum GlobMatcher<'a> {
-    Plain(&'a str),
+    Plain {
+        glob: &'a str,
+        /// The text before the first special character, with which every match starts.
+        prefix: &'a str,
+    },
     /// It has groups such as `@(a|b)`.
     Extended(Glob),
 }
@@ -27,12 +31,14 @@ impl<'a> GlobMatcher<'a> {
         }
         let group_sizes = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
         let is_simple = glob.len() <= MAX_GLOB_BYTES && group_sizes.fold(1, usize::saturating_mul) <= MAX_ALTERNATIVES;
-        is_simple.then_some(Self::Plain(glob))
+        let prefix = glob.split(['*', '?', '[', '{', '!', '\\']).next().unwrap_or_default();
+        // `a/**` may match `a` too.
+        is_simple.then(|| Self::Plain { glob, prefix: prefix.trim_end_matches('/') })
     }
 
     pub fn matches(&self, text: &str) -> bool {
         match self {
-            Self::Plain(glob) => fast_glob::glob_match(glob, text),
+            Self::Plain { glob, prefix } => text.starts_with(prefix) && fast_glob::glob_match(glob, text),
             Self::Extended(glob) => glob.matches(text) == Some(true),
         }
     }

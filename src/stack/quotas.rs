@@ -19,6 +19,8 @@ pub struct ProviderBudgets<'a> {
     pub in_force: Vec<ProviderBudget<'a>>,
     /// Each budget that is lost because a later one has the same subject, with the name of that later one.
     pub replaced: Vec<(ProviderBudget<'a>, &'a str)>,
+    /// The entries in which pi-stack finds nothing. It skips them, so they replace no other.
+    pub empty: Vec<ProviderBudget<'a>>,
 }
 
 /// One entry of `providerBudgets`. It is displayed as its limits: "$40 a month".
@@ -31,6 +33,8 @@ pub struct ProviderBudget<'a> {
     pub provider: String,
     pub coverage: Coverage,
     pub period: Period,
+    /// Every quota and share that it writes.
+    pub quotas: Vec<Quota<'a>>,
     /// The limits that count, with at most one for each unit.
     pub limits: Vec<Limit<'a>>,
     /// The percentage of a limit at which the provider is blocked.
@@ -92,10 +96,14 @@ impl<'a> ProviderBudgets<'a> {
     /// `settings` is a root.
     pub fn new(settings: Setting<'a>) -> Self {
         let block = settings.at("piStack.quotaVisibility");
-        let (mut in_force, mut replaced) = (Vec::new(), Vec::new());
+        let (mut in_force, mut replaced, mut empty) = (Vec::new(), Vec::new(), Vec::new());
         let mut by_subject = HashMap::new();
         for (name, rule) in block.at("providerBudgets").entries().into_iter().rev() {
-            let Some(budget) = ProviderBudget::new(name, rule, block).filter(has_content) else { continue };
+            let Some(budget) = ProviderBudget::new(name, rule, block) else { continue };
+            if !has_content(&budget) {
+                empty.push(budget);
+                continue;
+            }
             match *by_subject.entry(budget.subject()).or_insert(name) {
                 winner if winner == name => in_force.push(budget),
                 winner => replaced.push((budget, winner)),
@@ -103,7 +111,12 @@ impl<'a> ProviderBudgets<'a> {
         }
         in_force.reverse();
         replaced.reverse();
-        Self { block, in_force, replaced }
+        Self { block, in_force, replaced, empty }
+    }
+
+    /// Every entry, whether it counts or not.
+    pub fn written(&self) -> impl Iterator<Item = &ProviderBudget<'a>> {
+        self.in_force.iter().chain(self.replaced.iter().map(|(budget, _)| budget)).chain(&self.empty)
     }
 
     pub fn that_can_block(&self) -> impl Iterator<Item = &ProviderBudget<'a>> {
@@ -122,7 +135,6 @@ impl<'a> ProviderBudgets<'a> {
     }
 }
 
-/// pi-stack skips an entry in which it finds nothing, so that entry replaces no other.
 fn has_content(budget: &ProviderBudget) -> bool {
     let rule = budget.rule;
     let says_something = |(name, _)| {
@@ -157,7 +169,7 @@ impl<'a> ProviderBudget<'a> {
             }
         }
         let block_percent = rule.at("hardPct").number()?.max(rule.at("warnPct").number()?);
-        Some(Self { name, rule, provider, coverage, period, limits, block_percent })
+        Some(Self { name, rule, provider, coverage, period, quotas, limits, block_percent })
     }
 
     /// The name that pi-stack knows the budget by: `provider`, `provider/model` or `provider/account`.

@@ -15,10 +15,11 @@ pub fn select_at<'c>(cx: &'c Context, pattern: ModelPattern, provider: &str) -> 
 
 /// Whether pi may select a model for the pattern as it is written.
 pub fn selects_any(cx: &Context, pattern: ModelPattern) -> bool {
-    let mut providers: Vec<_> = cx.catalog().providers_for(pattern).collect();
+    let may_match = cx.catalog().may_match(pattern);
     // Most patterns match at the provider that they name, which saves a search of the others.
-    providers.sort_by_key(|provider| pattern.prefix() != Some(provider));
-    providers.into_iter().any(|provider| is_match(&select_at(cx, pattern, provider)))
+    let named = pattern.prefix().filter(|name| cx.catalog().has_provider(name));
+    let others = cx.catalog().providers().filter(|provider| named != Some(provider));
+    named.into_iter().chain(others).any(|provider| may_match(provider) && is_match(&select_at(cx, pattern, provider)))
 }
 
 /// False if pi has to drop the end of the pattern to find a model.

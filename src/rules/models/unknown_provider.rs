@@ -132,7 +132,8 @@ fn provider_ending_with(name: &str) -> Option<&'static Provider> {
     if name.len() < MIN_ENDING_LENGTH {
         return None;
     }
-    current_providers().find(|provider| provider.name.split_once('-').is_some_and(|(_, ending)| ending == name))
+    let is_first_word = |start: &str| start.strip_suffix('-').is_some_and(|word| !word.contains('-'));
+    current_providers().find(|provider| provider.name.strip_suffix(name).is_some_and(is_first_word))
 }
 
 fn current_providers() -> impl Iterator<Item = &'static Provider> {

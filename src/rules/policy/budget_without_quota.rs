@@ -1,8 +1,7 @@
 use super::reporting::{describe, has_invalid_value, report};
-use crate::pi::settings::Setting;
 use crate::rules::prelude::*;
 use crate::stack::name_of;
-use crate::stack::quotas::{ProviderBudget, Quota};
+use crate::stack::quotas::ProviderBudget;
 
 pub const RULE: Rule = Rule {
     id: "budget-without-quota",
@@ -21,19 +20,16 @@ pub const RULE: Rule = Rule {
 
 fn check(cx: &Context, out: &mut Findings) {
     if cx.root.at("piStack.quotaVisibility.providerBudgets").is_some() {
-        let visibility = cx.settings().at("piStack.quotaVisibility");
-        for (name, rule) in visibility.at("providerBudgets").entries() {
-            if let Some(budget) = ProviderBudget::new(name, rule, visibility) {
-                check_budget(cx, &budget, visibility, out);
-            }
+        for budget in cx.budgets().written() {
+            check_budget(cx, budget, out);
         }
     }
 }
 
-fn check_budget(cx: &Context, budget: &ProviderBudget, visibility: Setting, out: &mut Findings) {
+fn check_budget(cx: &Context, budget: &ProviderBudget, out: &mut Findings) {
     let (rule, period) = (budget.rule, budget.period);
     let Some(written) = rule.written().filter(|written| written.is_object()) else { return };
-    let limits = Quota::all(rule, visibility);
+    let limits = &budget.quotas;
     let mut ignored: Vec<_> =
         limits.iter().filter(|limit| limit.period != period || limit.amount().is_none()).collect();
     let never_blocks = ignored.len() == limits.len();

@@ -21,7 +21,8 @@ pub struct OwnResources<'a> {
     tree: InstalledNames<Unignored<'a>>,
     manifests: Manifests,
     layer: Layer<'a>,
-    has_local_packages: bool,
+    /// Whether some entry of `packages` is a path that may exist.
+    pub has_local_packages: bool,
     listings: [OnceCell<Listing<'a>>; Resource::ALL.len()],
 }
 
