@@ -14,8 +14,7 @@ impl ModelGlobs {
     }
 
     pub fn matches(&self, model: ModelRef) -> bool {
-        let name = model.to_string();
-        self.all.iter().any(|own| matches(own, &name))
+        self.all.iter().any(|own| matches(own, &model.to_string()))
     }
 
     /// Whether one of these is sure to match every model that `other` does.

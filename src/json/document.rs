@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::node::Node;
+use super::node::{Node, Slice};
 use super::parse::Parser;
 use super::{LimitError, NodeId, SyntaxError, Value};
 use crate::text::{Source, Span};
@@ -31,6 +31,13 @@ pub(super) struct Parsed {
     pub errors: Vec<SyntaxError>,
     /// The comments that a lenient parse accepted, in the order written.
     pub comments: Vec<Span>,
+}
+
+impl Parsed {
+    /// The text of a member's key. `file` is what was parsed.
+    pub fn key_bytes<'a>(&'a self, file: &'a [u8], key: Slice) -> &'a [u8] {
+        if key.is_decoded() { self.decoded[&key.start].as_bytes() } else { &file[key.inside_quotes()] }
+    }
 }
 
 /// The length comes first, since it tells most keys apart without a look at their text.

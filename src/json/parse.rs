@@ -272,12 +272,8 @@ impl<'a> Parser<'a> {
         let mut next = object as u32 + 1;
         std::iter::from_fn(move || {
             let node = self.parsed.nodes.get(next as usize)?;
-            Some((self.key_bytes(node.key), std::mem::replace(&mut next, node.after)))
+            Some((self.parsed.key_bytes(self.bytes, node.key), std::mem::replace(&mut next, node.after)))
         })
-    }
-
-    fn key_bytes(&self, key: Slice) -> &[u8] {
-        if key.is_decoded() { self.parsed.decoded[&key.start].as_bytes() } else { &self.bytes[key.inside_quotes()] }
     }
 
     fn has_duplicate_key(&self, object: usize) -> bool {

@@ -36,6 +36,10 @@ impl<'a> Value<'a> {
         }
     }
 
+    fn key_bytes(self) -> &'a [u8] {
+        self.document.parsed.key_bytes(self.source().bytes(), self.node().key)
+    }
+
     pub fn id(self) -> NodeId {
         NodeId(self.index)
     }
@@ -96,15 +100,13 @@ impl<'a> Value<'a> {
             return if self.is_object() { self.children().find(|member| member.has_key(key)) } else { None };
         }
         let members = &self.document.parsed.sorted_members[&self.index];
-        let key_of = |&member: &u32| self.text(Self::new(self.document, member).node().key).as_bytes();
+        let key_of = |&member: &u32| Self::new(self.document, member).key_bytes();
         let found = members.binary_search_by(|member| compare_keys(key_of(member), key.as_bytes()));
         found.ok().map(|position| Self::new(self.document, members[position]))
     }
 
-    /// Rules ask for many keys that are absent, and most members differ from them in length.
     fn has_key(self, key: &str) -> bool {
-        let Node { key: own, is_hidden, .. } = *self.node();
-        (own.is_decoded() || own.inside_quotes().len() == key.len()) && !is_hidden && self.text(own) == key
+        self.key_bytes() == key.as_bytes() && !self.node().is_hidden
     }
 
     /// Follows a path such as `retry.provider`.

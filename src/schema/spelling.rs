@@ -28,12 +28,13 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// As [`nearest`], for models and providers: a name with another number is another thing, and not a misspelling.
 pub fn nearest_with_same_digits<'a>(written: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let same_digits = candidates.filter(|name| digits(name).eq(digits(written)));
+    let wanted: Vec<_> = digits(written).collect();
+    let same_digits = candidates.filter(|name| digits(name).eq(wanted.iter().copied()));
     nearest(written, same_digits).map(|(name, _)| name)
 }
 
-fn digits(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(char::is_ascii_digit)
+fn digits(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(u8::is_ascii_digit)
 }
 
 /// The nearest candidate however far it is, for a name that must be one of them.
