@@ -127,6 +127,10 @@ impl ModelChange {
         let model = new.model.as_ref()?;
         let reference = ModelRef::parse(model)?;
         let prices = [base.catalog().get(reference)?, head.catalog().get(reference)?].map(|it| it.facts.price);
+        if prices[0] == prices[1] {
+            return None;
+        }
+        // Prices that differ may still be the same once they are rounded.
         let values = prices.map(|price| Some(price_in_words(price)));
         if values[0] == values[1] {
             return None;
