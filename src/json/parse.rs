@@ -246,25 +246,14 @@ impl<'a> Parser<'a> {
 
     /// The unquoted word or number that starts here.
     fn word(&self) -> Span {
-        let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'-' | b'+' | b'.');
-        Span::new(self.at, self.at + self.bytes[self.at..].iter().take_while(is_in_word).count())
+        let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'-' | b'+' | b'.');
+        Span::new(self.at, self.end_of_run(self.at, is_in_word))
     }
 
     /// The offset of the first byte from `start` on that does not pass `test`.
-    /// If `test` has no branch, the compiler applies it to all bytes of a block at once.
     pub fn end_of_run(&self, start: usize, test: impl Fn(u8) -> bool) -> usize {
-        let mut at = start;
-        while let Some(block) = self.bytes[at..].first_chunk::<16>() {
-            let mut marks = [0; 16];
-            for (mark, &byte) in marks.iter_mut().zip(block) {
-                *mark = if test(byte) { 0 } else { u8::MAX };
-            }
-            match u128::from_le_bytes(marks) {
-                0 => at += block.len(),
-                marks => return at + marks.trailing_zeros() as usize / 8,
-            }
-        }
-        at + self.bytes[at..].iter().take_while(|&&byte| test(byte)).count()
+        let length = self.bytes[start..].iter().position(|&byte| !test(byte));
+        length.map_or(self.bytes.len(), |length| start + length)
     }
 
     /// The key and the index of each member of the object that was just closed.

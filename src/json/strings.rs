@@ -17,7 +17,7 @@ impl Parser<'_> {
         let start = self.at;
         match self.peek() {
             Some(b'"') if self.is_utf8 => {
-                let end = self.end_of_run(start + 1, |byte| (byte != b'"') & (byte != b'\\') & (byte >= 0x20));
+                let end = self.end_of_run(start + 1, |byte| !matches!(byte, b'"' | b'\\' | ..0x20));
                 if self.bytes.get(end) != Some(&b'"') {
                     return self.decoded_string();
                 }

@@ -8,10 +8,7 @@ impl Parser<'_> {
     /// Moves to the next byte that is not whitespace or a comment, and returns it.
     pub fn skip_whitespace(&mut self) -> Option<u8> {
         loop {
-            if self.peek()? <= b' ' {
-                let is_space = |byte| (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r');
-                self.at = self.end_of_run(self.at, is_space);
-            }
+            self.at = self.end_of_run(self.at, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
             let byte = self.peek()?;
             let may_be_skipped = matches!(byte, b'/' | b'#' | 0x0B | 0x0C | 0x80..);
             if !may_be_skipped || !self.skip_comment_or_odd_space() {

@@ -130,7 +130,7 @@ impl ModelChange {
         if prices[0] == prices[1] {
             return None;
         }
-        // Prices that differ may still be the same once they are rounded.
+        // The words leave out the prices of the cache, so they may be the same after all.
         let values = prices.map(|price| Some(price_in_words(price)));
         if values[0] == values[1] {
             return None;
