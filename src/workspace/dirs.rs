@@ -63,7 +63,8 @@ pub fn candidates(path: &Path) -> Vec<PathBuf> {
 
 /// A quick test of the end of a path, which each file that stands directly in one of pi's directories passes.
 pub fn is_pi_file(path: &[u8]) -> bool {
-    PI_FILES.iter().any(|(name, _)| path.ends_with(name.as_bytes()))
+    // This sees each path in git's index, and few of them are JSON.
+    path.ends_with(b".json") && PI_FILES.iter().any(|(name, _)| path.ends_with(name.as_bytes()))
 }
 
 fn is_settings(file: &Path) -> bool {
