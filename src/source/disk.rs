@@ -107,7 +107,7 @@ impl Disk {
     fn stat(&self, path: &Path) -> Entry {
         let absolute = self.root.join(path);
         match fs::symlink_metadata(&absolute).map(|metadata| metadata.file_type()) {
-            Ok(_) if cfg!(windows) && self.is_repository && self.is_unlisted(path) => Entry::Missing,
+            Ok(_) if self.is_repository && self.is_found_by_other_name(path) => Entry::Missing,
             Ok(kind) if kind.is_file() => Entry::File,
             Ok(kind) if kind.is_dir() => Entry::Dir,
             Ok(kind) if kind.is_symlink() => fs::read_link(&absolute).map_or(Entry::Opaque, Entry::Link),
@@ -117,8 +117,12 @@ impl Disk {
         }
     }
 
-    /// Windows finds `tools` under the names `Tools` and `tools.` too, but a clone on Linux does not.
-    fn is_unlisted(&self, path: &Path) -> bool {
+    /// Windows and macOS find `tools` under the name `Tools` too, but a clone on Linux does not.
+    fn is_found_by_other_name(&self, path: &Path) -> bool {
+        // macOS may list an accent in another form than the one that git stores.
+        if !(cfg!(windows) || (cfg!(target_os = "macos") && path.as_os_str().is_ascii())) {
+            return false;
+        }
         let (Some(dir), Some(name)) = (path.parent(), path.file_name()) else { return false };
         self.listing(dir).is_some_and(|listing| !listing.contains(name))
     }
