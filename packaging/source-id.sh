@@ -2,7 +2,7 @@
 # Names the source of the program by its content. A release records this id, and the action compares it with its own.
 
 # Everything that the compiler reads.
-source_inputs=(Cargo.lock Cargo.toml build.rs hooks schemas src)
+source_inputs=(Cargo.lock Cargo.toml build hooks schemas src)
 
 # macOS before version 15 has no sha256sum.
 if command -v sha256sum >/dev/null; then sha256=(sha256sum); else sha256=(shasum -a 256); fi

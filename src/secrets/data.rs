@@ -1,4 +1,4 @@
-//! The content of `schemas/credentials.json`, which `build.rs` turns into code.
+//! The content of `schemas/credentials.json`, which `build/credentials.rs` turns into code.
 
 use super::names::NameKind;
 use super::shapes::Shape;

@@ -25,11 +25,11 @@ impl Machine {
             sandbox
                 .write(format!("../home/{origin}/pilot-lint"), format!("#!/bin/sh\necho {origin}\n'{BINARY}' \"$@\""));
         }
-        let cargo = "#!/bin/sh\nfor root; do :; done\ntest -f build.rs && echo compiled && cp ~/built/* $root/bin";
+        let cargo = "#!/bin/sh\nfor root; do :; done\ntest -f build/main.rs && echo compiled && cp ~/built/* $root/bin";
         sandbox.write("../home/bin/cargo", cargo);
         sandbox.prepare(&format!(
             "cd; chmod +x bin/* built/* released/*; mkdir -p action/src action/hooks action/schemas action/scripts
-            (cd '{PROJECT}'; cp -R Cargo.* build.rs LICENSE README.md packaging ~/action; cp -R scripts/action ~/action/scripts)
+            (cd '{PROJECT}'; cp -R Cargo.* build LICENSE README.md packaging ~/action; cp -R scripts/action ~/action/scripts)
             echo 'fn main() {{}}' > action/src/main.rs"
         ));
         let machine = Self { server_url: serve(sandbox.home.join("server")), sandbox };
