@@ -1,5 +1,5 @@
 name: pilot-lint
-description: Check .pi/settings.json, annotate what is wrong, and show the guards that a pull request loosens
+description: Check the pi coding agent's configuration, annotate what is wrong, and show the guards that a pull request loosens
 
 inputs:
   paths:

@@ -42,7 +42,7 @@ impl Outcome {
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (knows pi ", env!("KNOWN_PI"), ", pi-stack 0.7 and 0.8)");
 
-/// Checks .pi/settings.json, says what pi and pi-stack will really do with it, and fixes it.
+/// Checks pi's configuration, says what pi and pi-stack will really do with it, and fixes it.
 #[derive(Parser)]
 #[command(name = "pilot-lint", version = VERSION, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit status: 0 passed, 1 did not pass, 2 could not run.")]

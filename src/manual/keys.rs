@@ -165,7 +165,7 @@ fn bad_value(key: &Key) -> String {
     match key.on_bad {
         _ if key.file == KeyFile::Models || key.path == "mcpServers" => "makes pi ignore the whole file".into(),
         _ if key.path.starts_with("mcpServers.") => "makes pi drop the server".into(),
-        OnBad::Default if key.default.is_some() => "is ignored , with no warning, and the default is used".into(),
+        OnBad::Default if key.default.is_some() => "is ignored, with no warning, and the default is used".into(),
         OnBad::Default => "is ignored, with no warning".into(),
         OnBad::Crash => "keeps pi from starting".into(),
         OnBad::CrashIfTruthy => "keeps pi from starting, unless it is false, 0 or null".into(),

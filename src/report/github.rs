@@ -7,7 +7,7 @@ use crate::finding::Severity;
 use crate::rules::repository::guard_loosened;
 use crate::words::counted;
 use crate::workspace::Error;
-use crate::workspace::report::{Diagnostic, Report};
+use crate::workspace::report::{Diagnostic, FileChoice, Report};
 
 /// The runner cuts a message at 4,096 characters.
 const MAX_MESSAGE_LENGTH: usize = 4000;
@@ -24,7 +24,10 @@ pub fn render(report: &Report, color: bool) -> String {
     for diagnostic in &diagnostics {
         out += &one_line(&diagnostic.site().path_from_root(), diagnostic, color);
     }
-    if report.files() + report.unchecked_files() == 0 && diagnostics.is_empty() && !report.is_staged() {
+    if report.files() + report.unchecked_files() == 0
+        && diagnostics.is_empty()
+        && report.file_choice() == FileChoice::Search
+    {
         out + "::notice title=pilot-lint::no settings files found\n"
     } else {
         out + &format!("pilot-lint: {}\n", summary::counts(report))

@@ -3,7 +3,7 @@
 use super::{count_by_rule, line};
 use crate::finding::{Safety, Severity};
 use crate::words::{all_of, counted};
-use crate::workspace::report::{Diagnostic, Report};
+use crate::workspace::report::{Diagnostic, FileChoice, Report};
 
 const MAX_FIXES_LISTED: usize = 20;
 const MAX_VERSIONS_LISTED: usize = 3;
@@ -50,8 +50,11 @@ pub(super) fn counts(report: &Report) -> String {
     let checked = format!("{found}{approved}{left} in {}", counted(report.files(), "file"));
     match (report.files(), report.unchecked_files()) {
         (0, 0) if !levels.is_empty() => levels + &approved,
-        (0, 0) if report.is_staged() => "no settings file is staged".into(),
-        (0, 0) => "no settings files found; a search looks in .pi/ and in agent directories".into(),
+        (0, 0) => match report.file_choice() {
+            FileChoice::Search => "no settings files found; a search looks in .pi/ and in agent directories".into(),
+            FileChoice::Staged => "no settings file is staged".into(),
+            FileChoice::Edited => "none of pi's files is affected".into(),
+        },
         (_, 0) => checked,
         (0, unchecked) => format!("{} could not be checked", counted(unchecked, "file")),
         (_, unchecked) => format!("{checked}; {unchecked} more could not be checked"),

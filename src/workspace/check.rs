@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::error::Failure;
 use super::fixer::Fixer;
-use super::report::{Report, RunResults};
+use super::report::{FileChoice, Report, RunResults};
 use super::review::{self, Review};
 use super::runner::{FileResult, Runner};
 use super::targets::Targets;
@@ -98,7 +98,11 @@ impl Workspace {
             all.approved = review::approve(&mut all.remaining);
         }
         all.is_preview = options.fix.is_some_and(|fix| fix.mode == FixMode::Preview);
-        all.is_staged = matches!(options.base, Some(Base::Staged));
+        all.choice = match options.base {
+            Some(Base::Staged) => FileChoice::Staged,
+            _ if options.affected_by.is_empty() => FileChoice::Search,
+            _ => FileChoice::Edited,
+        };
         Ok(Report::new(self, all))
     }
 

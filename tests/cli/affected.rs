@@ -11,6 +11,7 @@ fn a_file_that_is_not_pis_is_never_taken_for_settings() {
         sandbox.write(path, BAD);
         let output = sandbox.run(&["--affected-by", path, "--format", "json"]);
         assert!(output.status == 0 && output.json()["files"] == 0, "{path}: {output:#?}");
+        assert!(output.stderr.contains("none of pi's files is affected"), "{path}: {output:#?}");
     }
 }
 

@@ -23,6 +23,17 @@ use crate::secrets::Mask;
 use crate::text::Source;
 use crate::tree;
 
+/// How the files of a run were chosen. It explains a run without any file.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum FileChoice {
+    #[default]
+    Search,
+    /// Only the files that a commit affects were checked.
+    Staged,
+    /// Only the files that some edits affect were checked.
+    Edited,
+}
+
 /// The combined results of all files in a run, before they are masked.
 #[derive(Default)]
 pub(super) struct RunResults {
@@ -30,7 +41,7 @@ pub(super) struct RunResults {
     pub unchecked_files: usize,
     pub approved: usize,
     pub is_preview: bool,
-    pub is_staged: bool,
+    pub choice: FileChoice,
     pub remaining: Vec<Finding>,
     pub fixed: Vec<Finding>,
     pub changes: Vec<FileChange>,
@@ -128,9 +139,8 @@ impl Report {
         self.results.is_preview
     }
 
-    /// Whether only the files that a commit affects were checked.
-    pub(crate) fn is_staged(&self) -> bool {
-        self.results.is_staged
+    pub(crate) fn file_choice(&self) -> FileChoice {
+        self.results.choice
     }
 
     pub(crate) fn changes(&self) -> impl ExactSizeIterator<Item = MaskedChange<'_>> {
