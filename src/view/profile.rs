@@ -6,7 +6,8 @@ use super::Tables;
 use crate::escape;
 use crate::pi::settings::compare;
 use crate::rules::team::allowed_providers::Excluded;
-use crate::schema::Generation;
+use crate::schema::models::{ModelRef, Provider};
+use crate::schema::{Generation, KNOWN_PI};
 use crate::secrets::mask_at;
 use crate::stack::profile::{self, Drift, Obstacle, Profile};
 use crate::workspace::profile::ApplyResult;
@@ -39,13 +40,24 @@ pub fn contents_text(profile: &Profile, generation: Generation, tables: Tables) 
     let mut paragraphs = vec![tables.render([[title]]), tables.render(rows)];
     let models = profile.recommended_models();
     if !models.is_empty() {
-        let rows = models.iter().map(|(role, model)| [role.as_str(), model.as_str().unwrap_or_default()]);
-        paragraphs.push(tables.render([["role", "recommended model"]].into_iter().chain(rows)));
+        let rows = models.iter().map(|(role, model)| {
+            let model = model.as_str().unwrap_or_default();
+            let note = successor_of(model).map(|new| format!("retired in pi {KNOWN_PI}; {new} is similar"));
+            [role.clone(), model.into(), note.unwrap_or_default()]
+        });
+        paragraphs.push(tables.render([["role", "recommended model", ""].map(String::from)].into_iter().chain(rows)));
         if generation == Generation::ModelGate {
             paragraphs.push("The profile does not set these; `profile apply --role ROLE=MODEL` does.\n".into());
         }
     }
     paragraphs.join("\n")
+}
+
+/// A similar model, if the newest pi has retired this one. pi-stack's advice is older than that pi.
+fn successor_of(name: &str) -> Option<String> {
+    let model = ModelRef::parse(name)?;
+    let provider = Provider::current(model.provider).filter(|provider| provider.had(model.id))?;
+    Some(ModelRef { id: provider.successor(model.id)?, ..model }.to_string())
 }
 
 pub fn drift_json(profile: &Profile, drift: &[Drift]) -> Json {
@@ -83,12 +95,14 @@ impl ApplyResult<'_> {
             let key = if location.pointer.is_empty() { "model".into() } else { compare::name(&location.pointer) };
             format!("{path}:{}: {key}: {text}", location.source.line_of(location.span.start).number)
         });
+        let retired = self.retired.iter().map(|(model, advice)| format!("{model}: {advice}"));
         let line = |drift: &Drift| format!("{}: {}, not {}", drift.pin.name(), drift.values[1], drift.values[0]);
         [
             section("Removed, since the profile contradicts them", removed),
             section("Kept, since they are stricter than the profile", self.kept.iter().map(line)),
             section("Guards that got looser", loosened),
             section("Still naming a provider that the policy excludes", excluded),
+            section("Retired, so pi cannot use them", retired),
             section("Different from the profile, as you chose", self.chosen.iter().map(line)),
         ]
         .concat()
@@ -109,6 +123,7 @@ impl ApplyResult<'_> {
             Some(obstacle) => {
                 let models = self.profile.recommended_models();
                 let example = models.get("worker").and_then(|model| model.as_str());
+                let example = example.map(|model| successor_of(model).unwrap_or_else(|| model.into()));
                 let flags = |model| format!(", as in `--session-model {model}` or `--role worker={model}`");
                 let example = example.map(flags).unwrap_or_default();
                 format!(

@@ -8,8 +8,11 @@ use super::project::Project;
 use crate::pi::settings::Scope;
 use crate::rules::Context;
 use crate::rules::changes::{self, SettingChange, drift};
+use crate::rules::models::mentions::ModelStatus;
+use crate::rules::models::{retired_model, uses};
 use crate::rules::team::allowed_providers::{self, Excluded};
 use crate::schema::Generation;
+use crate::schema::models::{ModelRef, Provider};
 use crate::source::write_back;
 use crate::stack::Policy;
 use crate::stack::profile::{self, Applied, Choices, Drift, Obstacle, Profile};
@@ -35,6 +38,8 @@ pub struct ApplyResult<'a> {
     pub loosened: Vec<SettingChange>,
     /// The places that name a provider which the new policy does not allow.
     pub excluded: Vec<Excluded>,
+    /// The models that the edit brings in although the pi in use has retired them, each with what to do about it.
+    pub retired: Vec<(String, String)>,
 }
 
 impl Project {
@@ -106,6 +111,15 @@ impl<'a> ApplyResult<'a> {
         let differences = drift::from_profiles([profile], &before);
         let left = drift::from_profiles([profile], &after);
         let (kept, chosen) = left.into_iter().partition(|drift| choices.kept.contains(&drift.pin.pointer));
-        Ok(Self { project, profile, edit, differences, kept, chosen, loosened, excluded })
+        let retired = newly_retired(&before, &after);
+        Ok(Self { project, profile, edit, differences, kept, chosen, loosened, excluded, retired })
     }
+}
+
+fn newly_retired(before: &Context, after: &Context) -> Vec<(String, String)> {
+    let (old, new) = (uses::by_model(before, ModelStatus::Retired), uses::by_model(after, ModelStatus::Retired));
+    let models = new.keys().filter(|name| !old.contains_key(*name)).filter_map(|name| ModelRef::parse(name));
+    let with_advice =
+        |model: ModelRef| Some((model.to_string(), retired_model::advice(Provider::current(model.provider)?, model)));
+    models.filter_map(with_advice).collect()
 }

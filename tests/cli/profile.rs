@@ -288,3 +288,17 @@ fn apply_checks_the_model_that_pi_would_start() {
     let output = sandbox.run(&["profile", "apply", "copilot", "--session-model", "github-copilot/claude-haiku-5.5"]);
     assert!(output.status == 1 && output.stderr.contains("which `enabledModels` selects"), "{output:#?}");
 }
+
+#[test]
+fn a_retired_model_is_never_recommended_or_written_silently() {
+    let sandbox = Sandbox::with_settings(r#"{"defaultProvider": "openai-codex", "defaultModel": "gpt-6-sol"}"#);
+    let shown = sandbox.run(&["profile", "show", "codex"]).stdout;
+    let scout = shown.lines().find(|line| line.starts_with("scout")).unwrap();
+    assert!(scout.contains("openai-codex/gpt-5.4-mini") && scout.contains("retired in pi"), "{shown}");
+
+    let apply = |flags: &[&str]| sandbox.run(&[&["profile", "apply", "codex", "--dry-run"], flags].concat()).stdout;
+    let retired = ["--role", "scout=openai-codex/gpt-5.4-mini"];
+    assert!(apply(&retired).contains("model replace openai-codex/gpt-5.4-mini"), "{}", apply(&retired));
+    assert!(!apply(&[&retired[..], &["--pi-version", "0.79.4"]].concat()).contains("Retired"));
+    assert!(!apply(&["--role", "scout=openai-codex/gpt-6-sol"]).contains("Retired"));
+}

@@ -16,4 +16,4 @@ mod starting;
 pub mod thinking_level_unsupported;
 pub mod unknown_model;
 pub mod unknown_provider;
-mod uses;
+pub mod uses;

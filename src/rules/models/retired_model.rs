@@ -32,13 +32,18 @@ fn check(cx: &Context, out: &mut Findings) {
         let finding = out
             .at_location(first.clone(), quoted(&name), format!("{name} is retired, so {effect}"))
             .short_message(format!("this model is retired, so {effect}"));
-        let advice = match provider.successor(model.id) {
-            Some(id) => format!("run `pilot-lint model replace {name} {}/{id}` for a similar model", provider.name),
-            None => format!("choose another model, and run `pilot-lint model replace {name} PROVIDER/ID`"),
-        };
+        let advice = advice(provider, model);
         finding.help(format!("{advice}; if you use an older pi, set `pi-version` in pilot-lint.toml"));
         for location in others {
             finding.related(location.clone(), "also named here");
         }
+    }
+}
+
+/// Says how to move from a retired model of this provider to a current one.
+pub fn advice(provider: &Provider, model: ModelRef) -> String {
+    match provider.successor(model.id) {
+        Some(id) => format!("run `pilot-lint model replace {model} {}/{id}` for a similar model", provider.name),
+        None => format!("choose another model, and run `pilot-lint model replace {model} PROVIDER/ID`"),
     }
 }
