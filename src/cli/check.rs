@@ -60,7 +60,7 @@ pub struct CheckArgs {
     #[arg(long)]
     force_exclude: bool,
 
-    /// Check only the pi files that an edit to this file can affect, if any; may be repeated
+    /// Check only the pi files that belong with this edited file, if any; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with_all = ["paths", "staged", "since", "stdin_filename"])]
     affected_by: Vec<PathBuf>,
 

@@ -2,20 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::anyhow;
 
 use super::target::{Target, TargetOrigin};
 use super::targets::Targets;
 use super::{Workspace, dirs};
 use crate::kind::{FileKind, SETTINGS_FILE};
-use crate::tree::{Tree, dir_of};
+use crate::tree::{ReadError, Tree, dir_of};
 
 /// The files whose findings an edit at these paths can change. The paths need not exist.
-pub fn targets(workspace: &Workspace, edited: &[PathBuf]) -> Result<Targets> {
+pub fn targets(workspace: &Workspace, edited: &[PathBuf]) -> Targets {
     let mut named = Vec::new();
     let mut around = Vec::new();
-    for path in edited {
-        let path = workspace.repositories.absolute(path)?;
+    let mut errors = Vec::new();
+    for given in edited {
+        // Only the disk can tell where `..` leads, so the directory before it has to exist.
+        let path = match workspace.repositories.absolute(given) {
+            Ok(path) => path,
+            Err(error) => {
+                errors.push(anyhow!("cannot find {}: {}", given.display(), ReadError::from(error)));
+                continue;
+            }
+        };
         around.extend(files_around(workspace, &path));
         if FileKind::from_path(&path) == Some(FileKind::Config) && dir_of(&path).is_dir() {
             named.push(dir_of(&path).into());
@@ -25,8 +33,9 @@ pub fn targets(workspace: &Workspace, edited: &[PathBuf]) -> Result<Targets> {
     }
     let mut targets = if named.is_empty() { Targets::default() } else { Targets::on_disk(workspace, &named, None) };
     targets.list.extend(around);
+    targets.errors.extend(errors);
     targets.force_exclude(workspace, false, false);
-    Ok(targets)
+    targets
 }
 
 /// Any other file would be taken for settings if it were named. `force_exclude` then drops the files of other tools.

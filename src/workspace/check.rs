@@ -120,7 +120,7 @@ impl Workspace {
             Some(Base::Since(revision)) => {
                 Review::since(self, revision, paths, input).map(|(targets, review)| (targets, Some(review)))?
             }
-            None if !options.affected_by.is_empty() => (affected::targets(self, &options.affected_by)?, None),
+            None if !options.affected_by.is_empty() => (affected::targets(self, &options.affected_by), None),
             None => (Targets::on_disk(self, paths, input), None),
         };
         if options.force_exclude {

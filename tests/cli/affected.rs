@@ -15,6 +15,15 @@ fn a_file_that_is_not_pis_is_never_taken_for_settings() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_path_that_leads_nowhere_is_named_and_the_others_are_still_checked() {
+    let sandbox = Sandbox::with_settings(BAD);
+    let output = sandbox.run(&["--affected-by", "gone/../notes.md", "--affected-by", SETTINGS, "--format", "json"]);
+    assert!(output.status == 2 && output.stderr.contains("cannot find gone/../notes.md"), "{output:#?}");
+    assert_eq!(output.json()["findings"][0]["rule"], "invalid-json");
+}
+
 #[test]
 fn a_file_in_one_of_pis_directories_brings_in_that_directory_alone() {
     let sandbox = Sandbox::with_settings(BAD);
