@@ -9,7 +9,7 @@ use crate::pi::settings::Setting;
 use crate::schema::models::ModelRef;
 use crate::schema::thinking::ThinkingLevel;
 use crate::stack::monitors::{self, Expected, MONITORS};
-use crate::stack::{ColonyRole, Launch, ModelSource, Policy, RoleModels};
+use crate::stack::{ColonyRole, Launch, ModelSource, RoleModels};
 
 /// Something that runs a model.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,9 +49,10 @@ pub struct AssignedThinking {
 /// The session comes first. A role is left out if each launch has to name its model.
 pub fn all(cx: &Context) -> Vec<Assignment> {
     let session = session(cx);
+    // These are the models that the policy gives to a launch which names none.
     let launch = Launch::default();
-    let policy = cx.policy().and_then(|policy| Some((policy, policy.models.check(&launch).0?)));
-    let roles = Vec::from_iter(ColonyRole::ants().filter_map(|name| role(cx, name, policy.as_ref(), &session)));
+    let role_models = cx.policy().and_then(|policy| policy.models.check(&launch).0);
+    let roles = Vec::from_iter(ColonyRole::ants().filter_map(|name| role(cx, name, role_models.as_ref(), &session)));
     std::iter::once(session).chain(roles).chain(monitors(cx)).chain(routes(cx)).collect()
 }
 
@@ -79,15 +80,9 @@ fn session_model<'a>(startup: &Startup<'a>) -> Option<ModelRef<'a>> {
     }
 }
 
-/// `policy` comes with the models that it gives to a launch which names none.
-fn role(
-    cx: &Context,
-    role: ColonyRole,
-    policy: Option<&(&Policy, RoleModels)>,
-    session: &Assignment,
-) -> Option<Assignment> {
+fn role(cx: &Context, role: ColonyRole, role_models: Option<&RoleModels>, session: &Assignment) -> Option<Assignment> {
     let mut own_model = None;
-    if let Some((policy, role_models)) = policy {
+    if let (Some(policy), Some(role_models)) = (cx.policy(), role_models) {
         own_model = role_models.get(role).filter(|assigned| assigned.source == ModelSource::RoleModels);
         if own_model.is_none() && policy.models.must_be_named(role) {
             return None;

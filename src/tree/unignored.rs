@@ -23,12 +23,13 @@ impl Tree for Unignored<'_> {
     }
 
     fn resolve(&self, path: &Path) -> (PathBuf, PathKind) {
+        let (real, kind) = self.0.resolve(path);
+        let is_direct = real.as_os_str() == path;
         // All that is in a private directory is private, so without links only the last part needs a look.
-        match self.0.resolve(path) {
-            (real, kind) if real.as_os_str() == path && (kind == PathKind::Missing || !self.0.is_private(path)) => {
-                (real, kind)
-            }
-            _ => links::resolve(self, path),
+        if is_direct && (kind == PathKind::Missing || !self.0.is_private(path)) {
+            (real, kind)
+        } else {
+            links::resolve(self, path)
         }
     }
 

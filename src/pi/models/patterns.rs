@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use crate::glob::GlobMatcher;
+use crate::json;
 use crate::schema::models::{BundledModel, ModelRef, Provider};
 use crate::schema::spelling::letters;
 use crate::schema::thinking::ThinkingLevel;
-use crate::{glob, json};
 
 /// A longer text names no model, and each colon in a text costs another search.
 const MAX_NAME_BYTES: usize = 512;
@@ -127,15 +128,14 @@ impl<'a> ModelPattern<'a> {
         let glob = glob.to_lowercase();
         // An id such as `model[1m]` only looks like a glob.
         let mut models = by_reference(json::trim(&glob), available, false);
-        let matcher = glob::GlobMatcher::new(&glob);
-        let is_uncertain = models.is_empty() && matcher.is_none();
-        if let Some(matcher) = matcher
-            && models.is_empty()
-        {
+        if models.is_empty() {
+            let Some(matcher) = GlobMatcher::new(&glob) else {
+                return Selection { thinking, is_uncertain: true, ..Selection::default() };
+            };
             let matches = |it: &&Candidate| matcher.matches(&it.full_name) || matcher.matches(it.id());
             models = available.iter().filter(matches).map(|candidate| candidate.model).collect();
         }
-        Selection { models, thinking, has_invalid_level: false, is_uncertain }
+        Selection { models, thinking, ..Selection::default() }
     }
 
     /// Texts that must all occur in the names of a provider or its models for the pattern to select one of them.

@@ -65,11 +65,12 @@ impl<'a> Pattern<'a> {
 
     /// Whether it has no special characters, so that it can match only the same text.
     pub fn is_literal(self) -> bool {
-        let (body, leading_dots) = (self.body.as_bytes(), self.body.len() - self.body.trim_start_matches("../").len());
-        // The matcher simplifies `a//b` and `a/../b`.
+        let body = self.body.as_bytes();
+        let climb_length = body.len() - self.body.trim_start_matches("../").len();
+        // The matcher simplifies `a//b` and `a/../b`, but keeps each `../` at the start.
         let is_simplified = |slash| match body[slash..] {
             [_, b'/', ..] => true,
-            [_, b'.', b'.', ..] => slash >= leading_dots,
+            [_, b'.', b'.', ..] => slash >= climb_length,
             _ => false,
         };
         let is_special = |byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'(' | b'\\' | b'!' | b'#');

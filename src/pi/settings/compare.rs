@@ -86,8 +86,7 @@ pub fn differences<'a>(
     is_version_known: bool,
 ) -> Vec<Difference<'a>> {
     let mut comparison = Comparison { is_version_known, with_stack: true, found: Vec::new() };
-    // At the root, the two may still differ in the user file that pi-stack reads.
-    if pointer.is_empty() || !before.is_written_like(after) {
+    if !before.is_written_like(after) {
         comparison.visit(pointer, before, after, [true; 2]);
     }
     comparison.found
@@ -287,6 +286,18 @@ mod tests {
     fn policy(name: &str, before: Json, after: Json) -> Vec<String> {
         let found = changes(json!({"colonyPilot": {name: before}}), json!({"colonyPilot": {name: after}}), None);
         found.iter().map(|line| line.replace(&format!("colonyPilot.{name}."), "")).collect()
+    }
+
+    #[test]
+    fn the_same_project_file_can_differ_through_the_user_file_of_pi_stack() {
+        let parse = |json: Json| Document::parse(Source::named("file", json.to_string())).unwrap();
+        let project = parse(json!({"piStack": {}}));
+        let user = |level| parse(json!({"piStack": {"monitorProviderPatch": {"classifierThinking": level}}}));
+        let (old_user, new_user) = (user("low"), user("high"));
+        let root = Setting::root(project.root(), None, ModelGate);
+        let (before, after) = (root.with_stack_user(old_user.root()), root.with_stack_user(new_user.root()));
+        assert_eq!(differences("", before, after, true).len(), 1);
+        assert!(differences("", before, before, true).is_empty());
     }
 
     #[test]

@@ -68,6 +68,7 @@ impl<'a> Setting<'a> {
 
     /// Follows a dotted path such as `piStack.colonyPilot`. Panics if the schemas do not have that path.
     pub fn at(self, dotted: &str) -> Self {
+        // Most paths are one name, and need not be split.
         let found = match self.key.child(dotted) {
             Some(child) => Some(self.with_key(child, dotted)),
             None => dotted.split('.').try_fold(self, Self::member),
@@ -128,10 +129,16 @@ impl<'a> Setting<'a> {
 
     /// Whether both have the same text in each file, and read it in the same way. Nothing inside them can differ then.
     fn is_written_like(self, other: Self) -> bool {
-        let text = |side: Self| [side.project, side.user].map(|value| value.map(Value::bytes));
         let has_same_rules = std::ptr::eq(self.key, other.key) && self.generation == other.generation;
         // A key further down may choose between the files by whether there is a project file at all.
-        has_same_rules && self.has_project_file == other.has_project_file && text(self) == text(other)
+        has_same_rules && self.has_project_file == other.has_project_file && self.raw_texts() == other.raw_texts()
+    }
+
+    /// The text in each file that this key, or a key inside it, is read from.
+    fn raw_texts(self) -> [Option<&'a [u8]>; 3] {
+        // Inside `piStack`, the value from pi-stack's user file is already in `user`.
+        let stack_user = if self.key.path.is_empty() { self.stack_user } else { None };
+        [self.project, self.user, stack_user].map(|value| value.map(Value::bytes))
     }
 
     /// Where the effective value comes from. This is `Default` if the runtime discards the written value.

@@ -42,33 +42,31 @@ pub enum CopyKind<'a> {
 impl<'a> PackageCopy<'a> {
     /// The copies that may collide: those of the entries, and then the extensions that are directories with a manifest.
     pub fn candidates(setup: &Setup<'a, '_>, listing: &Listing<'a>) -> Vec<Self> {
-        let mut by_package: FxHashMap<(bool, NodeId), Vec<&Item>> = FxHashMap::default();
-        let mut others = Vec::new();
-        for item in listing.items.iter().filter(|item| !matches!(item.switch, Switch::Off(_))) {
-            match item.origin {
-                ItemOrigin::Package(entry) => by_package.entry(key(item.scope, entry)).or_default().push(item),
-                ItemOrigin::Listed(_) | ItemOrigin::Discovered => others.push(item),
-                ItemOrigin::BuiltIn => {}
-            }
-        }
-        let from_packages = |packages: Vec<UsedPackage<'a>>| {
-            let loading = packages.into_iter().filter(|used| used.package.may_load_extensions());
-            loading.filter_map(|used| {
-                let items = by_package.get(&key(used.scope, used.package.written)).map_or(&[][..], Vec::as_slice);
-                Self::from_package(setup, &used, items)
-            })
-        };
-        let extensions: Vec<_> = others.into_iter().filter_map(|item| Self::from_extension(setup, item)).collect();
+        let loaded = LoadedItems::new(listing);
+        let extensions: Vec<_> = loaded.others.iter().filter_map(|item| Self::from_extension(setup, item)).collect();
+        let readable = Self::from_packages(setup, &loaded, |source| setup.can_read(source));
+
         // Most packages are remote and share their name with nothing else, so they need no closer look.
-        let readable: Vec<_> = from_packages(setup.packages_where(|source| setup.can_read(source))).collect();
         let sources = setup.layers.iter().flat_map(|layer| layer.packages.iter()).map(|package| &package.source);
         let remote_names = sources.filter(|source| !setup.can_read(source)).map(PackageSource::last_name);
         let repeated = repeated(remote_names.chain(readable.iter().chain(&extensions).map(Self::base_name)));
         if repeated.is_empty() {
             return Vec::new();
         }
-        let wanted = setup.packages_where(|source| setup.can_read(source) || repeated.contains(source.last_name()));
-        from_packages(wanted).chain(extensions).collect()
+        let may_collide = |source: &PackageSource| setup.can_read(source) || repeated.contains(source.last_name());
+        let mut copies = Self::from_packages(setup, &loaded, may_collide);
+        copies.extend(extensions);
+        copies
+    }
+
+    fn from_packages(
+        setup: &Setup<'a, '_>,
+        loaded: &LoadedItems,
+        is_wanted: impl Fn(&PackageSource) -> bool,
+    ) -> Vec<Self> {
+        let packages = setup.packages_where(is_wanted);
+        let loading = packages.iter().filter(|used| used.package.may_load_extensions());
+        loading.filter_map(|used| Self::from_package(setup, used, loaded.of_package(used))).collect()
     }
 
     fn from_package(setup: &Setup, used: &UsedPackage<'a>, items: &[&Item]) -> Option<Self> {
@@ -153,6 +151,31 @@ impl<'a> PackageCopy<'a> {
         };
         let loads_nothing = package.scripts.as_ref().is_some_and(FxHashSet::is_empty);
         !has_other_owner && !loads_nothing && !self.is_filtered && !package.is_filtered
+    }
+}
+
+/// The extensions that are not turned off, by where they come from.
+struct LoadedItems<'l, 'a> {
+    by_package: FxHashMap<(bool, NodeId), Vec<&'l Item<'a>>>,
+    others: Vec<&'l Item<'a>>,
+}
+
+impl<'l, 'a> LoadedItems<'l, 'a> {
+    fn new(listing: &'l Listing<'a>) -> Self {
+        let mut by_package: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut others = Vec::new();
+        for item in listing.items.iter().filter(|item| !matches!(item.switch, Switch::Off(_))) {
+            match item.origin {
+                ItemOrigin::Package(entry) => by_package.entry(key(item.scope, entry)).or_default().push(item),
+                ItemOrigin::Listed(_) | ItemOrigin::Discovered => others.push(item),
+                ItemOrigin::BuiltIn => {}
+            }
+        }
+        Self { by_package, others }
+    }
+
+    fn of_package(&self, used: &UsedPackage) -> &[&'l Item<'a>] {
+        self.by_package.get(&key(used.scope, used.package.written)).map_or(&[], Vec::as_slice)
     }
 }
 
