@@ -82,6 +82,7 @@ impl Workspace {
         let runner = Runner { workspace: self, scope: options.scope, fixer: fixer.as_ref(), review: review.as_ref() };
         let results = parallel::map(&targets.list, |target| runner.run(target));
         let mut all = merge(results.into_iter().flatten().collect(), &targets);
+        all.index = review.as_ref().and_then(Review::index);
 
         let is_complete = all.errors.is_empty();
         match review.map(|review| review.verify()) {

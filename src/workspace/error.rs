@@ -45,7 +45,7 @@ impl Failure {
 
     pub fn masked(&self, mask: &Mask) -> Error {
         let location = self.cause.as_ref().and_then(|cause| {
-            let paths = RootPaths::new(&Repositories::new(cause.dir().into()));
+            let paths = RootPaths::new(Repositories::new(cause.dir().into()).current());
             paths.contains(cause.file()).then(|| (Masked::new(mask, &paths.get(cause.file())), cause.position()))
         });
         Error { message: Masked::new(mask, &self.message), location }

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use crate::cache::Cache;
 use crate::id::Id;
-use crate::source::{Disk, Repositories};
 use crate::text::Source;
 use crate::tree::{self, PathKind, Tree};
 
-/// It looks at the disk only when it is asked for a path, since most formats never ask.
+/// It follows links only when it is asked for a path, since most formats never ask.
 pub struct RootPaths {
-    current: Arc<Disk>,
+    current: Arc<dyn Tree>,
     known: Cache<Id, String>,
 }
 
 impl RootPaths {
-    pub fn new(repositories: &Repositories) -> Self {
-        Self { current: repositories.current(), known: Cache::default() }
+    /// `current` is the version of the current repository that was checked.
+    pub fn new(current: Arc<dyn Tree>) -> Self {
+        Self { current, known: Cache::default() }
     }
 
     /// Whether the file is in the current repository, or in the directory that is used in place of one.

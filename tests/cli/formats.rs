@@ -124,6 +124,20 @@ fn github_and_sarif_name_the_target_of_a_link() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_staged_link_is_followed_in_the_index() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("staged.json", COMMA);
+    sandbox.write("other.json", "{}");
+    sandbox.prepare("mkdir .pi; ln -s ../staged.json .pi/settings.json; git add -A");
+    for change in ["ln -sf ../other.json .pi/settings.json", "rm .pi/settings.json"] {
+        sandbox.prepare(change);
+        let annotations = sandbox.run(&["--staged", "--format", "github"]).stdout;
+        assert!(annotations.starts_with("::error file=staged.json,line=2,"), "{annotations}");
+    }
+}
+
 #[test]
 fn a_faulty_config_profile_or_schema_is_annotated_at_its_line() {
     let cases = [

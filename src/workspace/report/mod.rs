@@ -21,7 +21,7 @@ use crate::masked::Masked;
 use crate::rules::PiVersion;
 use crate::secrets::Mask;
 use crate::text::Source;
-use crate::tree;
+use crate::tree::{self, Tree};
 
 /// How the files of a run were chosen. It explains a run without any file.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub(super) struct RunResults {
     pub approved: usize,
     pub is_preview: bool,
     pub choice: FileChoice,
+    /// The git index, if that was checked. Its links may lead elsewhere than those on the disk.
+    pub index: Option<Arc<dyn Tree>>,
     pub remaining: Vec<Finding>,
     pub fixed: Vec<Finding>,
     pub changes: Vec<FileChange>,
@@ -81,7 +83,8 @@ impl Report {
         let mask = workspace.mask(sources.filter(|source| seen.insert(source.id)));
 
         let repositories = &workspace.repositories;
-        Self { results, mask, cwd: repositories.cwd.clone(), root_paths: RootPaths::new(repositories) }
+        let root_paths = RootPaths::new(results.index.take().unwrap_or_else(|| repositories.current()));
+        Self { results, mask, cwd: repositories.cwd.clone(), root_paths }
     }
 
     /// How many files were checked.

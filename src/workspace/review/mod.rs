@@ -88,6 +88,11 @@ impl Review {
         Ok((targets, Self { moves, ..review }))
     }
 
+    /// The git index, if that is what is checked.
+    pub fn index(&self) -> Option<Arc<dyn Tree>> {
+        Some(self.staged.as_ref()?.index.clone())
+    }
+
     /// A path may enter the repository through a link, as `$PWD` can. The result starts at the real root instead.
     fn path_from_root(&self, workspace: &Workspace, path: &Path) -> PathBuf {
         let root = self.base.root();
