@@ -19,14 +19,15 @@ pub enum GlobMatcher<'a> {
         /// The text before the first special character, with which every match starts.
         prefix: &'a str,
     },
-    /// It has groups such as `@(a|b)`.
+    /// It has groups such as `@(a|b)`, or a bracket that is never closed and so stands for itself.
     Extended(Glob),
 }
 
 impl<'a> GlobMatcher<'a> {
     /// None if the glob is too complex to match.
     pub fn new(glob: &'a str) -> Option<Self> {
-        if glob.contains('(') {
+        let is_left_open = |open, close| glob.rfind(open) > glob.rfind(close);
+        if glob.contains('(') || is_left_open('[', ']') || is_left_open('{', '}') {
             return Some(Self::Extended(Glob::new(glob)?.with_hidden_names()));
         }
         let group_sizes = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
@@ -52,4 +53,22 @@ pub fn matches(glob: &str, text: &str) -> bool {
 /// Whether [`matches()`] can answer for this glob.
 pub fn is_supported(glob: &str) -> bool {
     GlobMatcher::new(glob).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::matches;
+
+    #[test]
+    fn a_bracket_that_is_never_closed_stands_for_itself() {
+        assert!(matches("own/coder[1m?", "own/coder[1m]") && !matches("own/coder[1m?", "own/coder1"));
+        assert!(matches("own/{a*", "own/{a}") && !matches("own/{a*", "own/a"));
+    }
+
+    #[test]
+    fn the_start_of_a_glob_rules_out_only_what_cannot_match() {
+        for glob in ["gpt-*", "g?t-5", "[gh]pt-5", "{gpt,o}-5", "!claude-*", r"gpt\-5", "**/gpt-5"] {
+            assert!(matches(glob, "gpt-5") && !matches(glob, "claude-5"), "{glob}");
+        }
+    }
 }
