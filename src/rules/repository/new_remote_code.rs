@@ -1,10 +1,10 @@
 use std::borrow::Cow;
-use std::collections::HashSet;
+
+use rustc_hash::FxHashSet;
 
 use crate::pi::config_value;
 use crate::pi::mcp::{Server, Transport};
 use crate::pi::models_file::ProviderEntry;
-use crate::pi::resources::Package;
 use crate::rules::prelude::*;
 use crate::schema::{Code, ROOT};
 
@@ -34,9 +34,8 @@ fn check(change: &Change, out: &mut Findings) {
 }
 
 fn check_settings(base: &Context, head: &Context, out: &mut Findings) {
-    let base_packages: Vec<_> = Package::all(base.root).collect();
-    let base_sources: HashSet<_> = base_packages.iter().map(|package| &package.source).collect();
-    for package in Package::all(head.root) {
+    let base_sources: FxHashSet<_> = base.packages().all.iter().map(|package| &package.source).collect();
+    for package in head.packages().all.iter() {
         if !package.source.is_remote() || base_sources.contains(&package.source) {
             continue;
         }
@@ -71,7 +70,7 @@ struct Use<'a> {
 
 fn check_uses(kind: FileKind, base: Option<Value>, head: Value, out: &mut Findings) {
     let uses = if kind == FileKind::Mcp { uses_of_servers } else { uses_of_providers };
-    let known: HashSet<_> = base.into_iter().flat_map(uses).map(|old| old.identity).collect();
+    let known: FxHashSet<_> = base.into_iter().flat_map(uses).map(|old| old.identity).collect();
     for new in uses(head).into_iter().filter(|new| !known.contains(&new.identity)) {
         out.at(new.written, new.message).short_message(new.short_message).help(new.help);
     }
