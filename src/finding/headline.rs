@@ -18,8 +18,7 @@ impl Finding {
 
     pub fn headline_fits(&self) -> bool {
         let prefix = self.severity.name().len() + self.rule.len() + "[]: ".len();
-        // No text is wider than its number of bytes, which is quicker to find.
-        prefix + self.message.len() <= MAX_HEADLINE_WIDTH || prefix + display_width(&self.message) <= MAX_HEADLINE_WIDTH
+        prefix + display_width(&self.message) <= MAX_HEADLINE_WIDTH
     }
 
     /// Moves a message that does not fit to the start of the help. It is never cut, since half a secret is not masked.

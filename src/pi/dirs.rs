@@ -46,9 +46,6 @@ impl From<Scope> for PiDir {
 /// The name that a file or directory of a dotfiles repository gets when chezmoi or stow installs it.
 pub fn installed_name(name: &OsStr) -> Cow<'_, str> {
     let written = name.to_str().unwrap_or_default();
-    if !written.bytes().any(|byte| byte == b'_' || byte == b'-') {
-        return written.into();
-    }
     let name = CHEZMOI_PREFIXES.iter().fold(written, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
     match name.strip_prefix("dot_").or(name.strip_prefix("dot-")) {
         Some(rest) => format!(".{rest}").into(),

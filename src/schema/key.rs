@@ -179,11 +179,8 @@ impl Key {
 
     /// What a member of this name is: a child, or an entry of a map.
     pub fn member(&'static self, name: &str) -> Option<&'static Self> {
-        self.child(name).or(self.shape().entries)
-    }
-
-    pub fn child(&'static self, name: &str) -> Option<&'static Self> {
-        self.shape().children.iter().find(|child| child.name == name)
+        let shape = self.shape();
+        shape.children.iter().find(|child| child.name == name).or(shape.entries)
     }
 
     /// The key that says what is inside this one: itself, unless it is an alias.

@@ -1,6 +1,5 @@
 //! Whether the extension of pi-stack that reads a block of `piStack` loads. A guard counts only if it does.
 
-use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -225,19 +224,15 @@ impl Checkout<'_> {
             }
             tree::join(Path::new(""), source.body).is_some_and(|path| Path::new(file).starts_with(path))
         };
-        // pi-stack's own manifest names each file, which saves working out what the other entries bring in.
-        let is_listed = sources.iter().any(|source| source.body == file) || sources.iter().any(brings_in);
-        self.listed.is_none() || (is_listed && PatternList::new(overrides).enables(file) != Some(false))
+        self.listed.is_none() || (sources.iter().any(brings_in) && PatternList::new(overrides).enables(file) != Some(false))
     }
 
     /// Whether the manifest lists the extension under another path, such as that of a compiled copy.
     fn has_other_layout(&self, file: &str) -> bool {
-        let stem = Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or_default();
         let is_namesake = |pattern: Pattern| {
             pattern.action == PatternAction::Include
-                && pattern.body.contains(stem)
                 && !pattern.body.ends_with(file)
-                && Path::new(pattern.body).file_stem() == Some(stem.as_ref())
+                && Path::new(pattern.body).file_stem() == Path::new(file).file_stem()
         };
         self.patterns().any(is_namesake)
     }

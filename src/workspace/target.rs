@@ -152,8 +152,7 @@ impl Target {
     /// Whether it is in the agent directory that pi uses on this machine.
     fn is_live(&self, workspace: &Workspace) -> bool {
         let Some(live_dir) = workspace.user_file.as_deref().map(dir_of) else { return false };
-        live_dir.ends_with(dir_of(&self.path))
-            && live_dir == dir_of(&self.absolute_path())
+        live_dir == dir_of(&self.absolute_path())
             && FileKind::searched(&self.path).is_some()
     }
 

@@ -86,9 +86,7 @@ pub fn differences<'a>(
     is_version_known: bool,
 ) -> Vec<Difference<'a>> {
     let mut comparison = Comparison { is_version_known, with_stack: true, found: Vec::new() };
-    if !before.is_written_like(after) {
-        comparison.visit(pointer, before, after, [true; 2]);
-    }
+    comparison.visit(pointer, before, after, [true; 2]);
     comparison.found
 }
 
@@ -135,6 +133,9 @@ type Pair<'a> = (&'static Key, Setting<'a>, Setting<'a>);
 
 impl<'a> Comparison<'a> {
     fn visit(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>, is_in_force: [bool; 2]) {
+        if before.is_written_like(after) {
+            return;
+        }
         let shape = after.key.shape();
         if shape.entries.is_some() {
             self.visit_map(pointer, before, after, is_in_force);
@@ -157,7 +158,7 @@ impl<'a> Comparison<'a> {
         let is_compared = |key: &&Key| key.is_known_to(after.generation) && (self.with_stack || !key.is_stack());
         let pairs: Vec<_> = keys.iter().filter(is_compared).filter_map(pair).collect();
         for &(key, old, new) in &pairs {
-            if (old.written().is_none() && new.written().is_none()) || old.is_written_like(new) {
+            if old.written().is_none() && new.written().is_none() {
                 continue;
             }
             let [mut was_on, mut is_on] = is_in_force;
@@ -166,7 +167,7 @@ impl<'a> Comparison<'a> {
                 is_on &= new_switch.flag();
             }
             let name = if new.written().is_some() { new.key.name } else { old.key.name };
-            self.visit(&[pointer, "/", name].concat(), old, new, [was_on, is_on]);
+            self.visit(&format!("{pointer}/{name}"), old, new, [was_on, is_on]);
         }
     }
 
@@ -175,9 +176,7 @@ impl<'a> Comparison<'a> {
         let mut later = entries_by_name(after);
         for (folded, (name, old)) in entries_by_name(before) {
             let (name, new) = later.remove(&folded).unwrap_or((name, after.inner(old.key, None, None)));
-            if !old.is_written_like(new) {
-                self.visit(&step(name), old, new, is_in_force);
-            }
+            self.visit(&step(name), old, new, is_in_force);
         }
         for (name, new) in later.into_values() {
             self.visit(&step(name), before.inner(new.key, None, None), new, is_in_force);

@@ -68,23 +68,15 @@ impl<'a> Setting<'a> {
 
     /// Follows a dotted path such as `piStack.colonyPilot`. Panics if the schemas do not have that path.
     pub fn at(self, dotted: &str) -> Self {
-        // Most paths are one name, and need not be split.
-        let found = match self.key.child(dotted) {
-            Some(child) => Some(self.with_key(child, dotted)),
-            None => dotted.split('.').try_fold(self, Self::member),
-        };
-        found.unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
+        dotted.split('.').try_fold(self, Self::member).unwrap_or_else(|| panic!("`{dotted}` is not in the schemas"))
     }
 
     /// A key of this block, or an entry of this map. Returns `None` if the schemas do not allow the name.
     pub fn member(self, name: &str) -> Option<Self> {
-        Some(self.with_key(self.key.member(name)?, name))
-    }
-
-    fn with_key(self, key: &'static Key, name: &str) -> Self {
+        let key = self.key.member(name)?;
         let inside = |parent: Option<Value<'a>>| parent.and_then(|parent| parent.get(name));
         let user = if key.path == "piStack" { self.stack_user } else { self.user };
-        self.inner(key, inside(self.project), inside(user))
+        Some(self.inner(key, inside(self.project), inside(user)))
     }
 
     /// The entries of a map, each with its name as written.
