@@ -75,6 +75,19 @@ fn the_json_of_each_project_is_that_of_one() {
 }
 
 #[test]
+fn a_budget_drifts_only_where_the_lint_fails_on_it() {
+    let budgets = |rule| json!({"piStack": {"quotaVisibility": {"providerBudgets": {"openai": rule}}}}).to_string();
+    for (weekly, drifts) in [(10, false), (50, true)] {
+        let sandbox = Sandbox::with_settings(budgets(json!({"period": "weekly", "weeklyQuotaCostUsd": weekly})));
+        sandbox.write("team.json", budgets(json!({"period": "monthly", "monthlyQuotaCostUsd": 100})));
+        sandbox.write("pilot-lint.toml", "profiles = ['team.json']\n");
+        let shown = sandbox.run(&["show", "--format", "json"]).json();
+        let fails = sandbox.findings(&[]).iter().any(|finding| finding.starts_with("error profile-drift"));
+        assert_eq!((shown["drift"]["keys"] != json!([]), fails), (drifts, drifts), "{}", shown["drift"]);
+    }
+}
+
+#[test]
 fn a_missing_path_or_a_broken_config_hides_no_project() {
     let sandbox = many();
     sandbox.write("loose/pilot-lint.toml", "profiles = 1\n");

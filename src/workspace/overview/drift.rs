@@ -3,7 +3,7 @@
 use super::Colony;
 use crate::pi::settings::Scope;
 use crate::pi::settings::compare::Direction;
-use crate::rules::Context;
+use crate::rules::{Context, changes};
 use crate::stack::profile;
 
 #[derive(serde::Serialize)]
@@ -21,7 +21,7 @@ impl DriftSummary {
         let profiles = if cx.job.scope == Scope::Project { cx.job.config.profiles.as_slice() } else { &[] };
         let mut drift = profile::unenforced(profiles, cx.settings().generation, cx.stack_extensions());
         drift.extend(
-            profile::drift(profiles, cx.settings()).into_iter().filter(|it| it.direction != Direction::Stricter),
+            changes::drift::from_profiles(profiles, cx).into_iter().filter(|it| it.direction != Direction::Stricter),
         );
         Self {
             profiles: profiles.iter().map(|profile| profile.name().into()).collect(),
