@@ -224,7 +224,8 @@ impl Checkout<'_> {
             }
             tree::join(Path::new(""), source.body).is_some_and(|path| Path::new(file).starts_with(path))
         };
-        self.listed.is_none() || (sources.iter().any(brings_in) && PatternList::new(overrides).enables(file) != Some(false))
+        self.listed.is_none()
+            || (sources.iter().any(brings_in) && PatternList::new(overrides).enables(file) != Some(false))
     }
 
     /// Whether the manifest lists the extension under another path, such as that of a compiled copy.

@@ -56,6 +56,11 @@ impl Manifests {
         let (real, PathKind::File) = tree.resolve(&dir.join(Manifest::FILE_NAME)) else { return None };
         self.0.borrow_mut().entry(real.into()).or_insert_with(|| Manifest::read(tree, dir).map(Rc::new)).clone()
     }
+
+    /// The name of the package in `dir`.
+    pub fn name(&self, tree: &dyn Tree, dir: &Path) -> Option<String> {
+        self.read(tree, dir)?.text(&["name"]).map(String::from)
+    }
 }
 
 /// Whether the manifest lists resources, or the package has a directory such as `extensions`.

@@ -74,7 +74,7 @@ impl<'a> PackageCopy<'a> {
         let dir = if let PackageContents::Dir(dir) = contents { Some(dir) } else { None };
         let (name, kind) = match (&package.source, contents) {
             (PackageSource::Npm { name, .. }, _) => (name.to_string(), CopyKind::Npm),
-            (_, PackageContents::Dir(dir)) => (manifest_name(setup, dir)?, CopyKind::Checkout),
+            (_, PackageContents::Dir(dir)) => (setup.manifests.name(setup.tree, dir)?, CopyKind::Checkout),
             (PackageSource::Git { path, .. }, _) => {
                 let (owner, name) = path.rsplit_once('/')?;
                 (name.into(), CopyKind::Repository { owner })
@@ -99,7 +99,7 @@ impl<'a> PackageCopy<'a> {
     fn from_extension(setup: &Setup, item: &Item<'a>) -> Option<Self> {
         let is_outer = |dir: &Path| dir == "" || dir.ends_with(Resource::Extensions.name());
         let mut dirs = item.path.ancestors().skip(1).take(2).take_while(|dir| !is_outer(dir));
-        let (dir, name) = dirs.find_map(|dir| Some((dir, manifest_name(setup, dir)?)))?;
+        let (dir, name) = dirs.find_map(|dir| Some((dir, setup.manifests.name(setup.tree, dir)?)))?;
         let manifest_names_it = || {
             let manifest = setup.manifests.read(setup.tree, dir)?;
             let mut scripts = manifest.entries(Resource::Extensions)?.into_iter().filter_map(|it| tree::join(dir, it));
@@ -181,10 +181,6 @@ impl<'l, 'a> LoadedItems<'l, 'a> {
 
 fn key(scope: Scope, entry: Value) -> (bool, NodeId) {
     (scope == Scope::User, entry.id())
-}
-
-fn manifest_name(setup: &Setup, dir: &Path) -> Option<String> {
-    setup.manifests.read(setup.tree, dir)?.text(&["name"]).map(String::from)
 }
 
 fn repeated<'n>(names: impl Iterator<Item = &'n str>) -> FxHashSet<&'n str> {

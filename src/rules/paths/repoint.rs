@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json;
 use crate::pi::resources::{
-    DefaultExport, FileScanner, LocalPackage, Manifest, Package, PackageSource, PathEntry, Pattern, PatternAction,
-    PatternList, Resource,
+    DefaultExport, FileScanner, LocalPackage, Package, PackageSource, PathEntry, Pattern, PatternAction, PatternList,
+    Resource,
 };
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
@@ -25,8 +25,6 @@ pub struct Repointer<'a, 'cx> {
     listed_names: OnceCell<ListedNames>,
     /// The answers of [`Self::loads_cleanly`], by path and by whether the entry is a package.
     checked_paths: FxHashMap<(PathBuf, bool), bool>,
-    /// The package name in each real directory that was looked at.
-    manifest_names: FxHashMap<PathBuf, Option<String>>,
     /// Whether each real file that was read is a loadable extension.
     checked_scripts: FxHashMap<PathBuf, bool>,
 }
@@ -39,7 +37,6 @@ impl<'a, 'cx> Repointer<'a, 'cx> {
             filters: Default::default(),
             listed_names: OnceCell::new(),
             checked_paths: FxHashMap::default(),
-            manifest_names: FxHashMap::default(),
             checked_scripts: FxHashMap::default(),
         }
     }
@@ -108,18 +105,12 @@ impl<'a, 'cx> Repointer<'a, 'cx> {
     }
 
     /// Whether `path` is in a package that is also loaded from somewhere else. pi exits when their tools collide.
-    fn is_second_copy(&mut self, path: &Path, is_package: bool) -> bool {
-        let Some(name) = path.ancestors().find_map(|dir| self.manifest_name(dir)) else { return false };
+    fn is_second_copy(&self, path: &Path, is_package: bool) -> bool {
+        let name_in = |dir| self.cx.manifests.name(self.cx.job.tree, dir);
+        let Some(name) = path.ancestors().find_map(name_in) else { return false };
         let listed = self.listed_names.get_or_init(|| ListedNames::new(self.cx));
         let unscoped = name.rsplit('/').next().unwrap_or(&name);
         listed.npm.contains(&name) || listed.git.contains(unscoped) || (is_package && listed.local.contains(&name))
-    }
-
-    fn manifest_name(&mut self, dir: &Path) -> Option<String> {
-        let tree = self.cx.job.tree;
-        let (real, PathKind::Dir) = tree.resolve(dir) else { return None };
-        let read = || Manifest::read(tree, dir)?.text(&["name"]).map(String::from);
-        self.manifest_names.entry(real).or_insert_with(read).clone()
     }
 }
 
@@ -139,7 +130,7 @@ impl ListedNames {
         for package in packages.filter(Package::may_load_extensions) {
             match package.source {
                 PackageSource::Npm { name, .. } => _ = names.npm.insert(name.into()),
-                PackageSource::Git { path, .. } => names.git.extend(path.rsplit('/').next().map(String::from)),
+                PackageSource::Git { .. } => _ = names.git.insert(package.source.last_name().into()),
                 PackageSource::Local(_) => {}
             }
         }

@@ -9,7 +9,7 @@ use crate::rules::models::mentions;
 use crate::rules::prices::{NoPrice, price_of};
 use crate::schema::models::Price;
 use crate::stack::blocking::Blocker;
-use crate::stack::quotas::{Coverage, Period, ProviderBudget, ProviderBudgets, Unit};
+use crate::stack::quotas::{Coverage, Period, ProviderBudget, Unit};
 
 pub struct Spending {
     /// The most that one colony may cost, in dollars. None if nothing enforces a cap.
@@ -44,7 +44,7 @@ pub struct BudgetRow {
 impl Spending {
     pub fn new(cx: &Context, session: &Session, colony: &Colony) -> Self {
         let has_blocker = !Blocker::all(cx.settings(), cx.stack_extensions()).is_empty();
-        let budgets = ProviderBudgets::new(cx.settings()).in_force;
+        let budgets = &cx.budgets().in_force;
         let mut models = Vec::from_iter(session.model.value.clone());
         models.extend(session.skipped_default.as_ref().and_then(|skipped| skipped.value.clone()));
         if colony.is_in_use {
