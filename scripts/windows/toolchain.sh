@@ -24,7 +24,7 @@ mingw_file() { x86_64-w64-mingw32-gcc -print-file-name="$1"; }
 make_runtime() {
   local name
   mkdir "$1" || return
-  for name in advapi32 bcrypt dbghelp kernel32 msvcrt ntdll ole32 shell32 user32 userenv ws2_32; do
+  for name in advapi32 bcrypt cfgmgr32 dbghelp kernel32 msvcrt ntdll ole32 shell32 user32 userenv ws2_32; do
     ln -s "$(mingw_file "lib$name.a")" "$1/$name.lib" || return
   done
   # The libc crate asks for this library, but MinGW has those functions in msvcrt.

@@ -3,6 +3,8 @@
 mod attributes;
 mod retry;
 mod signals;
+#[cfg(windows)]
+mod windows;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -32,7 +34,6 @@ pub enum WriteError {
         "it has other hard links, which would keep the old text; edit it by hand, or use symbolic links in their place"
     )]
     HardLinked,
-    #[cfg(unix)]
     #[error("this user cannot keep its {what}: {error}; run the command as the file's owner, or edit it by hand")]
     CannotKeep { what: String, error: io::Error },
     #[error("{0}; check that its directory is writable and the disk has room, and run the command again")]
@@ -64,9 +65,11 @@ fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), WriteError> {
         target => target?,
     };
     retry_while_in_use(|| attributes::check_replaceable(&target))?;
-    let mut draft = new_draft(&target, attributes::create_private)?;
+    let draft = new_draft(&target, |draft| attributes::create_private(draft, &target))?;
     attributes::copy(&target, &draft)?;
     store(draft.as_file(), after)?;
+    // On Windows, pi could not read the new file while we have it open.
+    let mut draft = draft.into_temp_path();
 
     // The lock is released between attempts, so that pi does not have to wait for them.
     retry_while_in_use(|| {
@@ -104,7 +107,7 @@ fn check_links(path: &Path) -> Result<(), WriteError> {
 }
 
 /// A temporary file beside `target`, which is deleted unless it is renamed to `target`.
-fn new_draft(target: &Path, create: fn(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
+fn new_draft(target: &Path, create: impl FnMut(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".pilot-lint-").make_in(dir_of(target), create)
 }
 

@@ -7,6 +7,10 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::WriteError;
+#[cfg(windows)]
+use super::windows;
+#[cfg(windows)]
+pub use super::windows::create_private;
 
 /// A rename needs only the directory's permission, so the file's own must be checked separately.
 pub fn check_replaceable(path: &Path) -> Result<(), WriteError> {
@@ -21,6 +25,8 @@ pub fn check_replaceable(path: &Path) -> Result<(), WriteError> {
     if hard_link_count(&file)? > 1 {
         return Err(WriteError::HardLinked);
     }
+    #[cfg(windows)]
+    windows::check_deletable(path)?;
     Ok(())
 }
 
@@ -35,15 +41,13 @@ fn hard_link_count(file: &File) -> io::Result<u64> {
 }
 
 /// Creates a file that no other user can open before it has its final permissions.
-pub fn create_private(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
+#[cfg(unix)]
+pub fn create_private(path: &Path, _original: &Path) -> io::Result<File> {
+    std::os::unix::fs::OpenOptionsExt::mode(&mut File::options(), 0o600).write(true).create_new(true).open(path)
 }
 
 /// Gives the empty `draft` the owner, group, access control list, extended attributes and mode of `original`.
-/// On Windows, std can copy none of these, so the draft keeps the permissions that its directory gave it.
+/// On Windows, these are the owner, the access control list, and attributes such as "hidden".
 pub fn copy(original: &Path, draft: &NamedTempFile) -> Result<(), WriteError> {
     let metadata = fs::metadata(original)?;
     #[cfg(unix)]
@@ -57,6 +61,8 @@ pub fn copy(original: &Path, draft: &NamedTempFile) -> Result<(), WriteError> {
             unix::copy_extended_attributes(original, draft.path())?;
         }
     }
+    #[cfg(windows)]
+    windows::copy_security(original, draft.path())?;
     Ok(draft.as_file().set_permissions(metadata.permissions())?)
 }
 
