@@ -43,6 +43,44 @@ fn ignored_dirs_are_skipped_but_not_an_ignored_dot_pi_nor_tracked_files() {
 }
 
 #[test]
+fn the_file_of_ignore_rules_may_be_named_in_an_included_config() {
+    let sandbox = with_faulty(&["a/.pi", "b/.pi"]);
+    sandbox
+        .prepare("cd; echo a > a; echo b > b; for n in a b; do git config -f $n.conf core.excludesFile '~/'$n; done");
+    sandbox.git(&["config", "--global", "include.path", "~/a.conf"]);
+    assert_eq!(found(&sandbox, &[]), ["b/.pi/settings.json"]);
+    sandbox.git(&["config", "--global", "includeIf.onbranch:other.path", "b.conf"]);
+    assert_eq!(found(&sandbox, &[]), ["b/.pi/settings.json"]);
+    sandbox.git(&["config", "--global", "includeIf.gitdir:project/.path", "b.conf"]);
+    assert_eq!(found(&sandbox, &[]), ["a/.pi/settings.json"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_in_gits_config_may_start_with_the_name_of_a_user() {
+    let sandbox = with_faulty(&["a/.pi"]);
+    sandbox.write("rules", "a\n");
+    // The path leads from this user's real home directory up to the root, and from there to the file.
+    sandbox.prepare(r#"git config core.excludesFile "~$(id -un)/../../../../../..$PWD/rules""#);
+    assert!(found(&sandbox, &[]).is_empty());
+    sandbox.git(&["config", "core.excludesFile", "~no-such-user/rules"]);
+    assert_eq!(found(&sandbox, &[]), ["a/.pi/settings.json"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_config_of_another_users_repository_counts_only_if_git_trusts_it() {
+    let sandbox = with_faulty(&["a/.pi"]);
+    sandbox.prepare(r#"echo a > rules; git config core.excludesFile "$PWD/rules""#);
+    if sandbox.shell("chown -R 65534 .").status != 0 {
+        return eprintln!("skipped: only root can give files to another user");
+    }
+    assert_eq!(found(&sandbox, &[]), ["a/.pi/settings.json"]);
+    sandbox.prepare(r#"git config -f ~/safe safe.directory "$PWD"; cd; git config --global include.path safe"#);
+    assert!(found(&sandbox, &[]).is_empty());
+}
+
+#[test]
 fn a_nested_repository_has_its_own_ignore_rules() {
     let sandbox = with_faulty(&["inner/out/.pi", "inner/tmp/.pi"]);
     sandbox.prepare("echo out > .gitignore; git init -q inner; echo tmp > inner/.gitignore");

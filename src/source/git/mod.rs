@@ -3,6 +3,7 @@
 mod attributes;
 mod changes;
 mod commits;
+mod config;
 mod dir;
 mod filters;
 mod installed;

@@ -9,11 +9,12 @@ use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stage};
 use gix::index::{File, State};
 use gix::objs::{CommitRefIter, Kind};
+use gix::sec::Trust;
 use gix::{ObjectId, ThreadSafeRepository};
 use thread_local::ThreadLocal;
 
-use super::ask_git;
 use super::filters::FilterCommands;
+use super::{ask_git, config};
 use crate::source::real_path;
 use crate::tree::{MAX_FILE_BYTES, ReadError};
 
@@ -30,8 +31,9 @@ pub struct Repository {
 }
 
 /// Another owner's repository gets few slots for packs by default, and cannot be read once it has more.
-fn adjust_options(options: gix::open::Options) -> gix::open::Options {
-    options.object_store_slots(Default::default()).config_overrides(["core.useReplaceRefs=false"])
+fn adjust_options(options: gix::open::Options, dir: &Path, by_owner: Trust) -> gix::open::Options {
+    let options = options.object_store_slots(Default::default()).config_overrides(["core.useReplaceRefs=false"]);
+    config::without_user_lookups(options, dir, by_owner)
 }
 
 impl Repository {
@@ -48,7 +50,7 @@ impl Repository {
 
     /// The repository that git would use in `cwd`, under the variables that it sets for a hook.
     pub fn current(cwd: &Path) -> Result<Arc<Self>> {
-        let options = |options, _trust| adjust_options(options);
+        let options = |options, by_owner| adjust_options(options, cwd, by_owner);
         let shared = ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, Default::default(), options)
             .map_err(|error| anyhow::anyhow!("cannot open a git repository here: {error}"))?;
         let root = real_path(shared.work_dir().unwrap_or(cwd)).context("cannot find the work tree")?;
@@ -59,7 +61,8 @@ impl Repository {
 
     /// The repository whose work tree starts at `root`, whatever the environment says.
     pub fn at(root: &Path) -> Result<Arc<Self>> {
-        let shared = ThreadSafeRepository::open_opts(root, adjust_options(Default::default()))?;
+        let by_owner = Trust::from_path_ownership(root)?.min(Trust::from_path_ownership(&root.join(".git"))?);
+        let shared = ThreadSafeRepository::open_opts(root, adjust_options(Default::default(), root, by_owner))?;
         Ok(Self::new(root, shared, None))
     }
 
@@ -98,7 +101,7 @@ impl Repository {
 
     /// The file that a `key` of git's config names, or else the one with the `usual_name` beside the user's config.
     fn user_file(&self, key: &'static str, usual_name: &str) -> Option<PathBuf> {
-        let chosen = self.local().config_snapshot().trusted_path(key).ok().flatten();
+        let chosen = config::path_at(self.local(), key);
         chosen.or_else(|| gix::path::env::xdg_config(usual_name, &mut |name| env::var_os(name)))
     }
 
