@@ -1,7 +1,7 @@
 // What the model and the user get from the extension, in the real pi.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -16,6 +16,8 @@ const OPTIONS = { timeout: 120_000 };
 const write = (path, content) => ({ name: "write", input: { path, content } });
 /** @type {(path: string, oldText: string, newText: string) => import("./model.mjs").ToolCall} */
 const edit = (path, oldText, newText) => ({ name: "edit", input: { path, edits: [{ oldText, newText }] } });
+/** @type {(command: string) => import("./model.mjs").ToolCall} */
+const bash = (command) => ({ name: "bash", input: { command: `PATH=/usr/bin:/bin; ${command}` } });
 /** @type {(path: string) => string[]} pi's own result of a write, with nothing added */
 const plainResult = (path) => [`Successfully wrote to ${path}`];
 
@@ -116,6 +118,43 @@ test("edits that run together, or in a script, are all reported", OPTIONS, async
   assert.match(script, /your edits caused.*\.pi\/settings.json:1:17/s);
   assert.match(script, /your edits caused.*\.pi\/mcp.json:1:17/s);
   assert.doesNotMatch(script, /before your edit/);
+});
+
+test("a change that a shell command makes is checked, however it names the file", OPTIONS, async (t) => {
+  const machine = await createMachine({ [SETTINGS]: '{"theme": 3, "quietStartup": true}', "a/.pi/mcp.json": "{}" });
+  const pi = machine.start(t);
+  assert.deepEqual(await pi.call(bash(`grep -c theme ${SETTINGS}`)), ["1\n"]);
+
+  const [first] = await pi.call(bash("cd .pi && sed -i s/Startup/Startpu/ *.json; exit 3"));
+  assert.match(first, /code 3.*your edits caused.*`quietStartpu`.*errors before your edit.*`theme` is 3/s);
+  assert.deepEqual(await pi.call(bash(`sed -i s/Startpu/Startup/ ${SETTINGS}; echo done`)), ["done\n"]);
+
+  for (const path of ["a/.pi/mcp.json", '"$PI_CODING_AGENT_DIR"/mcp.json', '.p"i"/mcp.json', "pilot-lint.toml"]) {
+    const [result] = await pi.call(bash(`echo '${BROKEN}' > ${path}`));
+    assert.match(result, /your edits caused/, path);
+  }
+});
+
+test("a shell command in a script is reported in the script's result", OPTIONS, async (t) => {
+  const pi = (await createMachine()).start(t);
+  const { input } = bash(`mkdir .pi; cd .pi; echo '${BROKEN}' > settings.json`);
+  const [script] = await pi.call({ name: "codemode", input: { code: `await tools.bash(${JSON.stringify(input)});` } });
+  assert.match(script, /your edits caused.*\.pi\/settings.json:1:17/s);
+});
+
+test("ordinary shell commands share one check, and get no blame for the user's change", OPTIONS, async (t) => {
+  const machine = await createMachine({ [SETTINGS]: '{"extensions": ["../tool.ts"]}', "tool.ts": "" });
+  const log = join(machine.home, "runs");
+  machine.setProgram(`#!/bin/sh\necho run >> '${log}'; exec '${BINARY}' "$@"`);
+  const pi = machine.start(t);
+  const commands = ["a", "b", "c"].map((name) => bash(`echo ${name} | tee ${name}.json`));
+  assert.deepEqual(await pi.call(...commands), ["a\n", "b\n", "c\n"]);
+  // The other run is that of the session's start.
+  assert.equal(readFileSync(log, "utf8"), "run\nrun\n");
+
+  rmSync(join(machine.project, "tool.ts"));
+  assert.doesNotMatch((await pi.call(bash("cd .pi; echo >> settings.json")))[0], /your edits caused/);
+  assert.match(await pi.lint(), /missing-path/);
 });
 
 test("pi works on when the program cannot run, and /lint says why", OPTIONS, async (t) => {
