@@ -76,6 +76,11 @@ impl Findings {
         self.kept.push_mut(Finding::new(self.rule.id, self.rule.severity, location, value, message.into()))
     }
 
+    /// Whether a further finding of this rule changes only a count, so that advice for it would never be read.
+    pub fn is_only_counting(&self) -> bool {
+        self.overflow.as_ref().is_some_and(|overflow| overflow.worst >= self.rule.severity)
+    }
+
     fn is_full(&self) -> bool {
         let is_over_count = self.kept.len() >= MAX_FINDINGS && self.kept_for_rule >= MIN_PER_RULE;
         is_over_count || self.bytes >= MAX_FINDING_BYTES

@@ -240,6 +240,17 @@ fn an_error_past_the_cap_on_findings_still_fails_the_run() {
 }
 
 #[test]
+fn entries_past_the_cap_are_counted_and_keep_their_level() {
+    let same = joined(20_001, ",", |_| r#""theme":"dark""#.into());
+    // For an older pi, an entry that matches nothing is only a note, unless it looks like a misspelling.
+    let entries = strings(15, "zqN");
+    let sandbox =
+        Sandbox::with_settings(format!(r#"{{{same}, "enabledModels": [{entries}, "openai/gpt-5.5x", "zq"]}}"#));
+    let output = run_capped(&sandbox, "--format concise --pi-version 1.0.0");
+    assert_ends(&output, 0, "warning[enabled-model-unmatched]: the list is cut: this rule has 7 more findings");
+}
+
+#[test]
 fn a_document_made_of_faulty_examples_is_refused() {
     let sandbox = Sandbox::repository();
     let block = format!("```json\n{{\"piStack\": {{}}, \"prompts\": [{}]}}\n```\n", joined(1000, ",", |_| "1".into()));

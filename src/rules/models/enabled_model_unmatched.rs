@@ -1,4 +1,5 @@
 use std::cell::LazyCell;
+use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -92,7 +93,10 @@ fn report_no_match(cx: &Context, pattern: ModelPattern, item: Value, out: &mut F
     let text = quoted(pattern.text);
     let (message, short) = (format!("{text} matches none of pi's models"), "this entry matches none of pi's models");
     let is_custom = pattern.provider().is_none() && pattern.prefix().is_some();
-    if let Some((wrong, right)) = correction(cx, pattern) {
+    // The search for a correction is most of the cost of an entry.
+    if !out.is_only_counting()
+        && let Some((wrong, right)) = correction(cx, pattern)
+    {
         out.at(item, message).short_message(short).suggest(
             Safety::Unsafe,
             item,
@@ -184,11 +188,13 @@ fn star_effect(cx: &Context, provider: &str) -> Option<String> {
 }
 
 fn selects_retired(pattern: ModelPattern) -> bool {
-    let mut providers = pattern.provider().into_iter().chain(PROVIDERS);
-    providers.any(|provider| {
-        let models = provider.retired_models().map(|id| Candidate::new(ModelRef { provider: provider.name, id }, id));
-        !pattern.select(&models.collect::<Vec<_>>()).models.is_empty()
-    })
+    static BY_PROVIDER: LazyLock<Vec<Vec<Candidate>>> =
+        LazyLock::new(|| PROVIDERS.iter().map(retired_candidates).filter(|models| !models.is_empty()).collect());
+    BY_PROVIDER.iter().any(|models| !pattern.select(models).models.is_empty())
+}
+
+fn retired_candidates(provider: &Provider) -> Vec<Candidate<'static>> {
+    provider.retired_models().map(|id| Candidate::new(ModelRef { provider: provider.name, id }, id)).collect()
 }
 
 /// Looks for signs of models that the catalog lacks: those of an extension, or of a `models.json` that we do not have.
