@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use super::models::{BundledModel, PROVIDERS, Provider};
+use super::models::{BundledModel, ModelRef, PROVIDERS, Provider};
 use super::spelling::letters;
 use crate::cache::Cache;
 
@@ -20,6 +20,14 @@ const SMALL_WORDS: [&str; 7] = ["mini", "haiku", "flash", "luna", "spark", "smal
 
 /// A model within these multiples of the old price counts as having the same price.
 const SAME_PRICE: std::ops::RangeInclusive<f64> = 0.5..=1.25;
+
+impl ModelRef<'_> {
+    /// A similar model of the same provider, if pi has retired this one.
+    pub fn successor(self) -> Option<Self> {
+        let provider = Provider::named(self.provider).filter(|provider| provider.had(self.id))?;
+        Some(Self { id: provider.successor(self.id)?, ..self })
+    }
+}
 
 impl Provider {
     /// A model that is not of a smaller class than `id`. Of those it takes the closest in class, then in family, then

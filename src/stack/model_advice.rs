@@ -2,7 +2,7 @@
 
 use super::{Advice, ColonyRole, Gate, Launch, ModelSource, Policy, Refusal, RoleModels, name_of};
 use crate::pi::settings::Setting;
-use crate::schema::models::{ModelRef, Provider};
+use crate::schema::models::ModelRef;
 use crate::words::{all_of, code, either, quoted};
 
 /// How many triggers or providers to try. Each try reads the whole list, so this keeps the time linear.
@@ -129,7 +129,7 @@ impl<'a> Policy<'a> {
     fn replacement(&self, role: ColonyRole, launch: &Launch, role_models: &RoleModels) -> Option<String> {
         let assigned = role_models.get(role)?;
         let old = ModelRef::parse(assigned.model)?;
-        let new = ModelRef { id: Provider::named(old.provider)?.successor(old.id)?, ..old };
+        let new = old.successor()?;
         Some(match assigned.source {
             _ if !self.origins(&[role], launch, role_models).is_empty() => {
                 format!("run `pilot-lint model replace {old} {new}`")

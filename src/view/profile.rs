@@ -6,7 +6,7 @@ use super::Tables;
 use crate::escape;
 use crate::pi::settings::compare;
 use crate::rules::team::allowed_providers::Excluded;
-use crate::schema::models::{ModelRef, Provider};
+use crate::schema::models::ModelRef;
 use crate::schema::{Generation, KNOWN_PI};
 use crate::secrets::mask_at;
 use crate::stack::profile::{self, Drift, Obstacle, Profile};
@@ -55,9 +55,7 @@ pub fn contents_text(profile: &Profile, generation: Generation, tables: Tables) 
 
 /// A similar model, if the newest pi has retired this one. pi-stack's advice is older than that pi.
 fn successor_of(name: &str) -> Option<String> {
-    let model = ModelRef::parse(name)?;
-    let provider = Provider::current(model.provider).filter(|provider| provider.had(model.id))?;
-    Some(ModelRef { id: provider.successor(model.id)?, ..model }.to_string())
+    Some(ModelRef::parse(name)?.successor()?.to_string())
 }
 
 pub fn drift_json(profile: &Profile, drift: &[Drift]) -> Json {
