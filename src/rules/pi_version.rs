@@ -124,6 +124,11 @@ impl Context<'_> {
         })
     }
 
+    /// The version, if a rule has already asked for it.
+    pub fn pi_version_if_known(&self) -> Option<&PiVersion> {
+        self.pi_version.get()
+    }
+
     pub(super) fn find_pi_version(&self) -> PiVersion {
         if let Some(version) = self.job.options.pi_version {
             PiVersion::exactly(version, VersionOrigin::Flag)

@@ -105,12 +105,18 @@ pub fn status(cx: &Context, model: ModelRef) -> ModelStatus {
         _ if is_dropped_provider(cx, model.provider) => ModelStatus::Dropped,
         None if has_own_list(cx, model.provider) => ModelStatus::Unknown,
         Some(provider) if provider.is_open_ended => ModelStatus::Unseen,
-        // We do not know when each model was retired, so an older pi may have any of them.
-        Some(provider) if older_pi::may_have_had(provider, model.id) && is_older_pi(cx) => ModelStatus::OnlyInOlderPi,
+        Some(provider) if may_be_in_older_pi(cx, provider, model.id) => ModelStatus::OnlyInOlderPi,
         Some(provider) if provider.had(model.id) => ModelStatus::Retired,
         Some(provider) if !provider.is_retired => ModelStatus::Unknown,
         _ => ModelStatus::Unseen,
     }
+}
+
+/// We do not know when each model was retired, so an older pi may have any of them.
+fn may_be_in_older_pi(cx: &Context, provider: &Provider, id: &str) -> bool {
+    // The version is looked up only if it decides the answer. Once it is known, it saves a search of all the ids.
+    let is_newest = cx.pi_version_if_known().is_some_and(|version| !version.is_older());
+    !is_newest && older_pi::may_have_had(provider, id) && is_older_pi(cx)
 }
 
 /// The providers of the catalog that have this id, sorted by name.
