@@ -16,21 +16,26 @@ impl Finding {
         self
     }
 
-    pub fn headline_fits(&self) -> bool {
-        let prefix = self.severity.name().len() + self.rule.len() + "[]: ".len();
-        prefix + display_width(&self.message) <= MAX_HEADLINE_WIDTH
+    /// The message, or its short form if it does not fit. It is never cut, since half a secret is not masked.
+    pub fn headline(&self) -> &str {
+        self.needed_short_message().unwrap_or(&self.message)
     }
 
-    /// Moves a message that does not fit to the start of the help. It is never cut, since half a secret is not masked.
-    pub fn fit_headline(&mut self) {
-        if !self.headline_fits()
-            && let Some(short) = self.short_message.take()
-        {
-            let full = std::mem::replace(&mut self.message, short.into());
-            self.help = Some(match self.help.take() {
-                Some(help) => format!("{full}; {help}"),
-                None => full,
-            });
+    /// The help. It starts with the full message if that is not the headline.
+    pub fn full_help(&self) -> Option<Cow<'_, str>> {
+        match (self.needed_short_message(), &self.help) {
+            (None, help) => help.as_deref().map(Cow::from),
+            (Some(_), None) => Some(self.message.as_str().into()),
+            (Some(_), Some(help)) => Some(format!("{}; {help}", self.message).into()),
         }
+    }
+
+    pub fn fits_in_headline(&self, message: &str) -> bool {
+        let prefix = self.severity.name().len() + self.rule.len() + "[]: ".len();
+        prefix + display_width(message) <= MAX_HEADLINE_WIDTH
+    }
+
+    fn needed_short_message(&self) -> Option<&str> {
+        self.short_message.as_deref().filter(|_| !self.fits_in_headline(&self.message))
     }
 }

@@ -40,11 +40,10 @@ fn with_long_names(text: &str) -> BTreeSet<String> {
 
 #[track_caller]
 fn assert_all_fit(findings: impl IntoIterator<Item = Finding>) {
-    let mut findings = Vec::from_iter(findings);
+    let findings = Vec::from_iter(findings);
     assert!(!findings.is_empty());
-    findings.iter_mut().for_each(Finding::fit_headline);
-    let headline = |it: &Finding| format!("{}[{}]: {}\n", it.severity.name(), it.rule, it.message);
-    let too_long = BTreeSet::from_iter(findings.iter().filter(|it| !it.headline_fits()).map(headline));
+    let headline = |it: &Finding| format!("{}[{}]: {}\n", it.severity.name(), it.rule, it.headline());
+    let too_long = BTreeSet::from_iter(findings.iter().filter(|it| !it.fits_in_headline(it.headline())).map(headline));
     assert!(too_long.is_empty(), "shorten these, or give them a short message:\n{}", String::from_iter(too_long));
 }
 

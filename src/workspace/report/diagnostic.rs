@@ -36,12 +36,12 @@ impl<'a> Diagnostic<'a> {
 
     /// What will happen.
     pub fn message(&self) -> Masked {
-        self.report.masked(&self.finding.message)
+        self.report.masked(self.finding.headline())
     }
 
     /// What to do about it.
     pub fn help(&self) -> Option<Masked> {
-        self.finding.help.as_ref().map(|help| self.report.masked(help))
+        self.finding.full_help().map(|help| self.report.masked(&help))
     }
 
     /// Where the fault is.

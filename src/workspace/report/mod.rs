@@ -68,8 +68,6 @@ pub struct Report {
 impl Report {
     pub(super) fn new(workspace: &Workspace, mut results: RunResults) -> Self {
         finding::sort(&mut results.remaining);
-        // Only now is the level final, and its name is part of the headline.
-        results.remaining.iter_mut().chain(&mut results.fixed).for_each(Finding::fit_headline);
         // Projects that share a monitor each preview its fix.
         results.changes.sort_by(|a, b| a.before.by_path(&b.before));
         results.changes.dedup_by(|a, b| a.before.by_path(&b.before).is_eq());
