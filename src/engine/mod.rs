@@ -17,7 +17,7 @@ pub use fix::{FileChange, fix};
 use crate::finding::{self, Finding, Precision};
 use crate::json::{Document, LimitError};
 use crate::kind::{FileKind, Syntax};
-use crate::rules::{self, Check, ConfigContext, Context, Findings, Job, Rule};
+use crate::rules::{self, Check, ConfigContext, Context, Findings, Job, ListedDir};
 use crate::text::Source;
 use crate::tree;
 
@@ -50,14 +50,13 @@ pub fn lint_config(context: &ConfigContext) -> Vec<Finding> {
 fn run_rules(job: &Job, document: &Document, context: Option<&Context>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let fields = rules::fields::root(job, document);
-    // The rules on the directory come first. Their listing saves the others a system call for each name in it.
-    let checks_dir = |rule: &&Rule| matches!(rule.check, Check::Dir(_));
-    let others = rules::for_kind(job.kind).filter(|rule| !checks_dir(rule));
-    let in_order = rules::for_kind(job.kind).filter(checks_dir).chain(others);
-    Findings::collect(&mut findings, in_order, |rule, out| match (&rule.check, context) {
+    // The directory is listed first, which saves each rule a system call for each name that it looks for there.
+    let path = tree::dir_of(&document.source().path);
+    let dir = (job.kind == FileKind::Settings).then(|| ListedDir { path, names: job.tree.list_unsorted(path) });
+    Findings::collect(&mut findings, rules::for_kind(job.kind), |rule, out| match (&rule.check, context) {
         (Check::Text(check), _) => check(job, document, out),
         (Check::Fields(check), _) if let Some(root) = fields => check(job, root, out),
-        (Check::Dir(check), _) => check(job, tree::dir_of(&document.source().path), out),
+        (Check::Dir(check), _) if let Some(dir) = &dir => check(job, dir, out),
         (Check::Settings(check), Some(context)) => check(context, out),
         (Check::OnRequest(check), Some(context)) if job.config.level(rule).is_some() => check(context, out),
         _ => {}

@@ -36,7 +36,13 @@ pub(super) struct Parsed {
 impl Parsed {
     /// The text of a member's key. `file` is what was parsed.
     pub fn key_bytes<'a>(&'a self, file: &'a [u8], key: Slice) -> &'a [u8] {
-        if key.is_decoded() { self.decoded[&key.start].as_bytes() } else { &file[key.inside_quotes()] }
+        if key.is_decoded() { self.decoded_text(key).as_bytes() } else { &file[key.inside_quotes()] }
+    }
+
+    /// Few strings have escapes. Keeping this apart lets the compiler inline the usual case into each lookup.
+    #[cold]
+    pub fn decoded_text(&self, string: Slice) -> &str {
+        &self.decoded[&string.start]
     }
 }
 

@@ -32,12 +32,8 @@ impl<'a> Value<'a> {
     fn text(self, slice: Slice) -> &'a str {
         match self.source().as_str() {
             Some(text) if !slice.is_decoded() => &text[slice.inside_quotes()],
-            _ => &self.document.parsed.decoded[&slice.start],
+            _ => self.document.parsed.decoded_text(slice),
         }
-    }
-
-    fn key_bytes(self) -> &'a [u8] {
-        self.document.parsed.key_bytes(self.source().bytes(), self.node().key)
     }
 
     pub fn id(self) -> NodeId {
@@ -96,17 +92,18 @@ impl<'a> Value<'a> {
 
     /// The member with this key. Of duplicates, it is the last, as in `JSON.parse`.
     pub fn get(self, key: &str) -> Option<Self> {
-        if !self.node().is_indexed {
-            return if self.is_object() { self.children().find(|member| member.has_key(key)) } else { None };
+        if !self.is_object() {
+            return None;
         }
-        let members = &self.document.parsed.sorted_members[&self.index];
-        let key_of = |&member: &u32| Self::new(self.document, member).key_bytes();
-        let found = members.binary_search_by(|member| compare_keys(key_of(member), key.as_bytes()));
-        found.ok().map(|position| Self::new(self.document, members[position]))
-    }
-
-    fn has_key(self, key: &str) -> bool {
-        self.key_bytes() == key.as_bytes() && !self.node().is_hidden
+        let (parsed, file, key) = (&self.document.parsed, self.source().bytes(), key.as_bytes());
+        let key_of = |member: u32| parsed.key_bytes(file, parsed.nodes[member as usize].key);
+        // An object that has duplicates is always indexed.
+        if !self.node().is_indexed {
+            return self.children().find(|member| key_of(member.index) == key);
+        }
+        let members = &parsed.sorted_members[&self.index];
+        let position = members.binary_search_by(|&member| compare_keys(key_of(member), key)).ok()?;
+        Some(Self::new(self.document, members[position]))
     }
 
     /// Follows a path such as `retry.provider`.

@@ -55,7 +55,11 @@ pub fn installed_name(name: &OsStr) -> Cow<'_, str> {
 
 /// The file in `dir` that has this name once it is installed.
 pub fn find_file(tree: &dyn Tree, dir: &Path, name: &str) -> Option<PathBuf> {
-    tree.list(dir).into_iter().find(|written| installed_name(written) == name).map(|written| dir.join(written))
+    tree.list_unsorted(dir)
+        .iter()
+        .filter(|written| installed_name(written) == name)
+        .min()
+        .map(|written| dir.join(written))
 }
 
 /// Whether people give an agent directory this name. Other tools use such names too, so the settings decide.

@@ -13,6 +13,7 @@ use crate::pi::resources::{LocalPackage, Manifests, Packages, PathEntry, PathRes
 use crate::pi::settings::{Scope, Setting};
 use crate::schema::models::ModelRef;
 use crate::schema::{Generation, Key, Validation};
+use crate::stack::blocking::Blocker;
 use crate::stack::quotas::ProviderBudgets;
 use crate::stack::{Policy, StackExtensions};
 use crate::tree::{self, Tree};
@@ -33,6 +34,7 @@ pub struct Context<'a> {
     policy: OnceCell<Box<Policy<'a>>>,
     has_policy: OnceCell<bool>,
     budgets: OnceCell<Box<ProviderBudgets<'a>>>,
+    blockers: OnceCell<Vec<Blocker<'a>>>,
     doubtful_models: OnceCell<Vec<(Mention<'a>, mentions::ModelStatus)>>,
     session_model: OnceCell<Option<ModelRef<'a>>>,
     pub(super) resources: OnceCell<OwnResources<'a>>,
@@ -61,6 +63,7 @@ impl<'a> Context<'a> {
             policy: OnceCell::new(),
             has_policy: OnceCell::new(),
             budgets: OnceCell::new(),
+            blockers: OnceCell::new(),
             doubtful_models: OnceCell::new(),
             session_model: OnceCell::new(),
             resources: OnceCell::new(),
@@ -143,6 +146,11 @@ impl<'a> Context<'a> {
         self.budgets.get_or_init(|| Box::new(ProviderBudgets::new(self.settings())))
     }
 
+    /// The guards that block a provider whose budget is used up, and that are on.
+    pub fn blockers(&self) -> &[Blocker<'a>] {
+        self.blockers.get_or_init(|| Blocker::all(self.settings(), self.stack_extensions()))
+    }
+
     /// Which extensions of pi-stack load.
     pub fn stack_extensions(&self) -> &StackExtensions<'a> {
         self.stack_extensions.get_or_init(|| {
@@ -177,7 +185,7 @@ impl<'a> Context<'a> {
     /// Whether the file brings in code, which may read keys and register models of its own.
     pub fn loads_extensions(&self) -> bool {
         let is_filled = |list| self.root.get(list).is_some_and(|list| list.items().next().is_some());
-        let has_own = |tree: &dyn Tree| !tree.list(&self.dir().join(Resource::Extensions.name())).is_empty();
+        let has_own = |tree: &dyn Tree| !tree.list_unsorted(&self.dir().join(Resource::Extensions.name())).is_empty();
         is_filled("packages") || is_filled("extensions") || self.tree().is_some_and(has_own)
     }
 

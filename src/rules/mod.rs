@@ -33,7 +33,7 @@ pub use context::Context;
 pub use findings::{Findings, MAX_FINDING_BYTES, MAX_FINDINGS};
 pub use job::{Job, Options, UserLayer};
 pub use pi_version::{PiVersion, PiVersions};
-pub use rule::{Change, Check, ConfigContext, Rule};
+pub use rule::{Change, Check, ConfigContext, ListedDir, Rule};
 pub use stack_version::StackVersion;
 
 use crate::kind::FileKind;
@@ -156,7 +156,7 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 }
 
 mod prelude {
-    pub use super::{Change, Check, ConfigContext, Context, Findings, Job, Rule};
+    pub use super::{Change, Check, ConfigContext, Context, Findings, Job, ListedDir, Rule};
     pub use crate::finding::{Fix, Location, Safety, Severity};
     pub use crate::json::{Document, Kind, NewValue, Patch, Value};
     pub use crate::kind::FileKind;

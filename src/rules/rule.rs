@@ -7,6 +7,7 @@ use crate::config::{Config, Date};
 use crate::finding::Severity;
 use crate::json::{Document, Value};
 use crate::kind::FileKind;
+use crate::tree::Names;
 
 /// A check and its manual page. `explain`, the rule reference and SARIF all take their text from here.
 #[derive(Debug)]
@@ -47,13 +48,19 @@ pub enum Check {
     /// Gets the object of a `models.json` or an `mcp.json`, if pi itself reads the file.
     Fields(fn(&Job, Value, &mut Findings)),
     /// Gets one of pi's directories. Its examples list tracked files, each as `PATH` or `PATH: CONTENT`.
-    Dir(fn(&Job, &Path, &mut Findings)),
+    Dir(fn(&Job, &ListedDir, &mut Findings)),
     /// Gets the path at which a file was expected but not found. Its examples list files too, and `LINK -> TARGET`.
     Absent(fn(&Job, &Path, &mut Findings)),
     /// Gets a file at two revisions. Its good example is the base of its bad one.
     Change(fn(&Change, &mut Findings)),
     /// Gets the config, after the files that it applies to were checked.
     Config(fn(&ConfigContext, &mut Findings)),
+}
+
+/// The directory that holds a settings file, or could hold one. It is listed once for all rules.
+pub struct ListedDir<'a> {
+    pub path: &'a Path,
+    pub names: Names,
 }
 
 /// A file before and after the change that is under review.

@@ -1,5 +1,6 @@
 //! A repository, or a plain directory, as it is on the disk.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -11,7 +12,7 @@ use super::listing::DirListing;
 use super::lock::read_settled;
 use crate::cache::Cache;
 use crate::id::Id;
-use crate::tree::{Entry, IgnoreCache, MAX_FILE_BYTES, ReadError, Tree};
+use crate::tree::{Entry, IgnoreCache, MAX_FILE_BYTES, Names, ReadError, Tree};
 
 /// It remembers what it saw, so it serves one run. What a sparse checkout leaves off the disk comes from the index.
 pub struct Disk {
@@ -153,15 +154,13 @@ impl Tree for Disk {
         self.as_git_sees(real, read_settled(&self.root.join(path), || read_once(&self.root.join(real))))
     }
 
-    fn names(&self, dir: &Path) -> Vec<OsString> {
+    fn names(&self, dir: &Path) -> Names {
         // A directory that cannot be read offers nothing to pi either.
-        let mut names = self.listing(dir).map(|it| it.names()).unwrap_or_default();
-        if let Some(index) = self.sparse_index() {
-            names.extend(index.names(dir).into_iter().filter(|name| index.is_outside_checkout(&dir.join(name))));
-            names.sort();
-            names.dedup();
-        }
-        names
+        let on_disk = self.listing(dir).map(|listing| listing.names.clone()).unwrap_or_default();
+        let Some(index) = self.sparse_index() else { return on_disk };
+        let in_index = index.names(dir);
+        let left_off = in_index.iter().filter(|name| index.is_outside_checkout(&dir.join(name)));
+        BTreeSet::from_iter(on_disk.iter().chain(left_off)).into_iter().cloned().collect()
     }
 
     fn ignore_cache(&self) -> Option<&IgnoreCache> {

@@ -6,34 +6,34 @@ use std::fs::{self, FileType};
 use std::io;
 use std::path::Path;
 
-use crate::tree::Entry;
+use crate::tree::{Entry, Names};
 
-/// The entries are sorted by name, without regard to case.
-pub struct DirListing(Vec<(OsString, FileType)>);
+pub struct DirListing {
+    /// Sorted without regard to case.
+    pub names: Names,
+    /// The type of each, in the same order.
+    types: Vec<FileType>,
+}
 
 impl DirListing {
     pub fn read(dir: &Path) -> io::Result<Self> {
         let mut entries = read_entries(dir)?;
         entries.sort_unstable_by(|(a, _), (b, _)| compare_ignoring_case(a, b));
-        Ok(Self(entries))
-    }
-
-    pub fn names(&self) -> Vec<OsString> {
-        self.0.iter().map(|(name, _)| name.clone()).collect()
+        let types = entries.iter().map(|&(_, file_type)| file_type).collect();
+        Ok(Self { names: entries.into_iter().map(|(name, _)| name).collect(), types })
     }
 
     /// Whether an entry has exactly this name.
     pub fn contains(&self, name: &OsStr) -> bool {
-        let first = self.0.partition_point(|(listed, _)| compare_ignoring_case(listed, name).is_lt());
-        let names = self.0[first..].iter().map(|(listed, _)| listed);
-        names.take_while(|listed| listed.eq_ignore_ascii_case(name)).any(|listed| listed == name)
+        let first = self.names.partition_point(|listed| compare_ignoring_case(listed, name).is_lt());
+        self.names[first..].iter().take_while(|listed| listed.eq_ignore_ascii_case(name)).any(|listed| listed == name)
     }
 
     /// None where only the system can tell: some file systems ignore case, or the form of an accent.
     pub fn entry(&self, name: &OsStr) -> Option<Entry> {
-        match self.0.binary_search_by(|(listed, _)| compare_ignoring_case(listed, name)).map(|index| &self.0[index]) {
-            Ok((listed, kind)) if listed == name && kind.is_file() => Some(Entry::File),
-            Ok((listed, kind)) if listed == name && kind.is_dir() => Some(Entry::Dir),
+        match self.names.binary_search_by(|listed| compare_ignoring_case(listed, name)) {
+            Ok(index) if self.names[index] == name && self.types[index].is_file() => Some(Entry::File),
+            Ok(index) if self.names[index] == name && self.types[index].is_dir() => Some(Entry::Dir),
             Err(_) if name.is_ascii() => Some(Entry::Missing),
             _ => None,
         }

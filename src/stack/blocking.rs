@@ -24,7 +24,7 @@ impl<'a> Blocker<'a> {
         let mut blockers = Vec::new();
         let colony = settings.at("piStack.colonyPilot.budgetPolicy");
         let switch = colony.at("enforceProviderBudgetBlock");
-        if switch.flag() && Budget::new(colony).is_on && extensions.may_load("colonyPilot") {
+        if switch.flag() && Budget::is_enforced(colony) && extensions.may_load("colonyPilot") {
             let override_token =
                 colony.at("allowProviderBudgetOverride").flag().then(|| colony.at("providerBudgetOverrideToken"));
             let lookback = colony.at("providerBudgetLookbackDays");

@@ -19,13 +19,17 @@ impl<'a> Budget<'a> {
     pub(super) fn new(block: Setting<'a>) -> Self {
         Self {
             block,
-            is_on: block.at("enabled").flag() && block.at("enforceOnAntColonyTool").flag(),
+            is_on: Self::is_enforced(block),
             requires_cost: block.at("requireMaxCost").flag(),
             injects: block.at("autoInjectMaxCost").flag(),
             default: block.at("defaultMaxCostUsd").rounded_number(),
             min: block.at("minMaxCostUsd").rounded_number(),
             cap: block.at("hardCapUsd").rounded_number(),
         }
+    }
+
+    pub(super) fn is_enforced(block: Setting) -> bool {
+        block.at("enabled").flag() && block.at("enforceOnAntColonyTool").flag()
     }
 
     /// The lowest `maxCost` that both the tool and the minimum accept.

@@ -22,6 +22,9 @@ use crate::text::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
+/// The names in a directory. They are shared, since thousands of projects may each ask for those of one directory.
+pub type Names = Arc<[OsString]>;
+
 /// What stands at a path. A link is not followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {
@@ -100,7 +103,7 @@ pub trait Tree: Send + Sync {
     }
 
     /// The names in an [`Entry::Dir`], in any order.
-    fn names(&self, dir: &Path) -> Vec<OsString>;
+    fn names(&self, dir: &Path) -> Names;
 
     /// False for a plain directory, in which nothing is tracked.
     fn is_repository(&self) -> bool {
@@ -145,14 +148,14 @@ impl dyn Tree + '_ {
 
     /// The sorted names in a directory; none if it is no directory.
     pub fn list(&self, dir: &Path) -> Vec<OsString> {
-        let mut names = self.list_unsorted(dir);
+        let mut names = self.list_unsorted(dir).to_vec();
         names.sort();
         names
     }
 
     /// The same names, in any order.
-    pub fn list_unsorted(&self, dir: &Path) -> Vec<OsString> {
-        let (real, PathKind::Dir) = self.resolve(dir) else { return Vec::new() };
+    pub fn list_unsorted(&self, dir: &Path) -> Names {
+        let (real, PathKind::Dir) = self.resolve(dir) else { return Names::default() };
         self.names(&real)
     }
 }

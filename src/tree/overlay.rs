@@ -1,10 +1,9 @@
 //! New content for some files of another tree. The fix loop uses it to check a change before anything is written.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, IgnoreCache, ReadError, Tree};
+use super::{Entry, IgnoreCache, Names, ReadError, Tree};
 use crate::id::Id;
 
 pub struct Overlay<'a> {
@@ -45,7 +44,7 @@ impl Tree for Overlay<'_> {
         self.files.get(path).map_or_else(|| self.base.content(path), |bytes| Ok(bytes.clone()))
     }
 
-    fn names(&self, dir: &Path) -> Vec<OsString> {
+    fn names(&self, dir: &Path) -> Names {
         self.base.names(dir)
     }
 

@@ -1,9 +1,8 @@
 //! A view of a tree without the files that git ignores, because those differ from machine to machine.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, PathKind, ReadError, Tree, links};
+use super::{Entry, Names, PathKind, ReadError, Tree, links};
 use crate::id::Id;
 
 pub struct Unignored<'a>(pub &'a dyn Tree);
@@ -37,8 +36,8 @@ impl Tree for Unignored<'_> {
         self.0.content(path)
     }
 
-    fn names(&self, dir: &Path) -> Vec<OsString> {
-        self.0.names(dir).into_iter().filter(|name| !self.0.is_private(&dir.join(name))).collect()
+    fn names(&self, dir: &Path) -> Names {
+        self.0.names(dir).iter().filter(|name| !self.0.is_private(&dir.join(name))).cloned().collect()
     }
 
     fn is_tracked(&self, path: &Path) -> bool {

@@ -70,7 +70,7 @@ impl Search {
                         self.add_dirs_behind(workspace, &tree, &path);
                     }
                     let inside = |name| IgnoredPath { tree: tree.clone(), path: path.join(name), has_includes };
-                    self.ignored.extend(index.names(&path).into_iter().map(inside));
+                    self.ignored.extend(index.names(&path).iter().map(inside));
                 }
                 entry => {
                     if entry != Entry::File || dirs::is_pi_file(path.as_os_str().as_encoded_bytes()) {

@@ -152,7 +152,8 @@ impl Target {
     /// Whether it is in the agent directory that pi uses on this machine.
     fn is_live(&self, workspace: &Workspace) -> bool {
         let Some(live_dir) = workspace.user_file.as_deref().map(dir_of) else { return false };
-        live_dir == dir_of(&self.absolute_path()) && FileKind::searched(&self.path).is_some()
+        live_dir.strip_prefix(self.tree.root()).is_ok_and(|live_dir| live_dir == dir_of(&self.path))
+            && FileKind::searched(&self.path).is_some()
     }
 
     /// Where the file really is, if links inside the repository lead to it.

@@ -52,8 +52,9 @@ fn subdirectories(tree: &dyn Tree, parents: &BTreeSet<PathBuf>, pattern: &str) -
     let is_wanted = |name: &str| name != "node_modules" && name != ".git" && glob::matches(pattern, name);
     let mut found = BTreeSet::new();
     for parent in parents {
-        let names = tree.list_unsorted(parent).into_iter().filter(|name| name.to_str().is_some_and(is_wanted));
-        found.extend(names.map(|name| parent.join(name)).filter(|dir| tree.entry(dir) == Entry::Dir));
+        let names = tree.list_unsorted(parent);
+        let wanted = names.iter().filter(|name| name.to_str().is_some_and(is_wanted));
+        found.extend(wanted.map(|name| parent.join(name)).filter(|dir| tree.entry(dir) == Entry::Dir));
     }
     found
 }

@@ -1,9 +1,6 @@
 //! What pi finds at an entry that it treats as a path, and what the author probably meant if it finds nothing.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-
-use rustc_hash::FxHashMap;
 
 use super::{Package, PackageSource, PathTarget, Pattern, Resource};
 use crate::json::{self, Value};
@@ -55,14 +52,12 @@ pub struct PathResolver<'a> {
     tree: Option<&'a dyn Tree>,
     dir: &'a Path,
     scope: Scope,
-    /// Whether each directory that was listed is empty.
-    is_empty: RefCell<FxHashMap<PathBuf, bool>>,
 }
 
 impl<'t> PathResolver<'t> {
     /// `dir` holds the settings file.
     pub fn new(tree: Option<&'t dyn Tree>, dir: &'t Path, scope: Scope) -> Self {
-        Self { tree, dir, scope, is_empty: RefCell::default() }
+        Self { tree, dir, scope }
     }
 
     pub fn entries<'a>(&self, root: Value<'a>, packages: &[Package<'a>]) -> Vec<PathEntry<'a>> {
@@ -160,10 +155,7 @@ impl<'t> PathResolver<'t> {
         // Resolving stops at the first part of the path that is missing.
         let (missing, PathKind::Missing) = tree.resolve(path) else { return false };
         let dir = tree::dir_of(&missing);
-        if self.dir.starts_with(dir) || tree.kind(&missing) != PathKind::Missing {
-            return false;
-        }
-        *self.is_empty.borrow_mut().entry(dir.into()).or_insert_with(|| tree.list_unsorted(dir).is_empty())
+        !self.dir.starts_with(dir) && tree.kind(&missing) == PathKind::Missing && tree.list_unsorted(dir).is_empty()
     }
 }
 

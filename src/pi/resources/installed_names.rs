@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::cache::Cache;
 use crate::id::Id;
 use crate::pi::dirs::installed_name;
-use crate::tree::{Entry, PathKind, ReadError, Tree, links};
+use crate::tree::{Entry, Names, PathKind, ReadError, Tree, links};
 
 /// chezmoi makes the content of these files when it installs them, so it is not known.
 const GENERATED_PREFIXES: [&str; 3] = ["symlink_", "encrypted_", "modify_"];
@@ -48,7 +48,7 @@ impl<T: Tree> InstalledNames<T> {
 
     fn names_in(&self, written_dir: &Path) -> Arc<BTreeMap<OsString, OsString>> {
         self.names.get_or_insert_with(written_dir.as_os_str(), || {
-            let mut names = self.tree.names(written_dir);
+            let mut names = self.tree.names(written_dir).to_vec();
             names.sort();
             Arc::new(names.into_iter().filter_map(|name| Some((install(&name)?, name))).collect())
         })
@@ -94,7 +94,7 @@ impl<T: Tree> Tree for InstalledNames<T> {
         self.tree.content(&self.written(path))
     }
 
-    fn names(&self, dir: &Path) -> Vec<OsString> {
+    fn names(&self, dir: &Path) -> Names {
         if self.dir.as_ref().is_some_and(|top| dir.starts_with(top)) {
             self.names_in(&self.written(dir)).keys().cloned().collect()
         } else {

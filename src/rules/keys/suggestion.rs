@@ -90,9 +90,10 @@ fn split_name<'a>(outer: &str, member: Value<'a>) -> Option<Suggestion<'a>> {
         return None;
     }
     let outer = letters(outer);
-    for key in current_keys(&ROOT) {
-        let name = key.name.to_ascii_lowercase();
-        for rest in [name.strip_prefix(&outer), name.strip_suffix(&outer)].into_iter().flatten() {
+    for key in current_keys(&ROOT).filter(|key| key.name.len() >= outer.len()) {
+        let (start, after) = key.name.split_at(outer.len());
+        let (before, end) = key.name.split_at(after.len());
+        for (_, rest) in [(start, after), (end, before)].into_iter().filter(|(it, _)| it.eq_ignore_ascii_case(&outer)) {
             let mut members = member.members();
             let found = members.find(|(inner, value)| inner.eq_ignore_ascii_case(rest) && is_plausible(key, *value));
             if let Some((_, value)) = found {

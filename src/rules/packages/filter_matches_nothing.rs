@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         let mut is_file = |path: &str| {
             let (dir, name) = path.rsplit_once('/').unwrap_or(("", path));
             let Some(dir) = tree::join(&local.dir, dir) else { return false };
-            let list = || self.tree.list_unsorted(&dir).into_iter().collect();
+            let list = || self.tree.list_unsorted(&dir).iter().cloned().collect();
             name.contains('.')
                 && self.listings.entry(self.tree.resolve(&dir).0).or_insert_with(list).contains(OsStr::new(name))
         };

@@ -27,10 +27,9 @@ fn check(cx: &Context, out: &mut Findings) {
     if cx.root.at("piStack.quotaVisibility.providerBudgets").is_none() {
         return;
     }
-    let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
-    let Some(first) = blockers.first() else { return };
+    let Some(first) = cx.blockers().first() else { return };
     let Some(period) = cx.budgets().longest_period() else { return };
-    for &Blocker { lookback, override_token, .. } in &blockers {
+    for &Blocker { lookback, override_token, .. } in cx.blockers() {
         if let Some(days) = lookback.number().filter(|days| *days < period.days().into()) {
             let message = format!("a {period} budget sees only {} of spending", counted(days as usize, "day"));
             report(cx, out, &[lookback], message, format!("set {} to {} or more", name_of(lookback), period.days()));

@@ -1,6 +1,5 @@
 use super::reporting::report;
 use crate::rules::prelude::*;
-use crate::stack::blocking::Blocker;
 
 pub const RULE: Rule = Rule {
     id: "provider-block-without-budgets",
@@ -21,8 +20,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if stack.at("quotaVisibility.providerBudgets").is_some_and(|rules| rules.children().next().is_some()) {
         return;
     }
-    let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
-    let mut settings: Vec<_> = blockers.iter().map(|blocker| blocker.switch).collect();
+    let mut settings: Vec<_> = cx.blockers().iter().map(|blocker| blocker.switch).collect();
     if !settings.is_empty() {
         settings.push(cx.settings().at("piStack.quotaVisibility.providerBudgets"));
         let message = "no provider has a budget, so this setting blocks nothing";

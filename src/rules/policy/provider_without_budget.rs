@@ -30,8 +30,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if covered.is_empty() {
         return;
     }
-    let blockers = Blocker::all(cx.settings(), cx.stack_extensions());
-    let Some(blocker) = blockers.first() else { return };
+    let Some(blocker) = cx.blockers().first() else { return };
     for (provider, setting) in providers_in_use(cx.any_policy(), blocker) {
         if covered.insert(provider_of(provider)) {
             let message = format!("{provider} has no budget, so it is never blocked");

@@ -29,10 +29,10 @@ const HOME_MESSAGE: &str = "pi does not read a user's settings from `~/.pi/setti
 const HOME_HELP: &str =
     "move these settings into `agent/settings.json`; here they count only if pi starts in the home directory";
 
-fn check(job: &Job, dir: &Path, out: &mut Findings) {
+fn check(job: &Job, dir: &ListedDir, out: &mut Findings) {
     check_names(job, dir, out);
     if let Some(machine) = job.options.user.as_ref().and_then(|user| user.machine.as_ref()) {
-        check_home(machine, &job.tree.root().join(dir), out);
+        check_home(machine, &job.tree.root().join(dir.path), out);
     }
 }
 
@@ -46,12 +46,11 @@ fn check_home(machine: &Machine, dir: &Path, out: &mut Findings) {
     }
 }
 
-fn check_names(job: &Job, dir: &Path, out: &mut Findings) {
+fn check_names(job: &Job, ListedDir { path: dir, names }: &ListedDir, out: &mut Findings) {
     let tree = job.tree;
     let is_project_dir = PiDir::from_path(dir) == Some(PiDir::Project) && !job.is_agent_dir;
-    let names = tree.list_unsorted(dir);
     let holds = |wanted: &str| names.iter().any(|name| installed_name(name) == wanted);
-    for name in &names {
+    for name in names.iter() {
         let (severity, message, help) = match &*installed_name(name) {
             SETTINGS_FILE if is_in_home_pi(job, dir, holds("agent")) => (Severity::Warning, HOME_MESSAGE, HOME_HELP),
             "keybindings.json" if is_project_dir => (

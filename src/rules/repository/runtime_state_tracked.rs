@@ -57,22 +57,23 @@ fn in_agent_dir(name: &str) -> Option<StateEntry> {
     }
 }
 
-/// It lists the directory first, so that git's index is opened only if a name there calls for it.
-fn check(job: &Job, dir: &Path, out: &mut Findings) {
+/// Git's index is opened only if a name in the directory calls for it.
+fn check(job: &Job, dir: &ListedDir, out: &mut Findings) {
     let tree = job.tree;
     if !tree.is_repository() {
         return;
     }
-    for name in tree.list_unsorted(dir) {
-        let installed = installed_name(&name);
-        let entry = match (dir.ends_with(".pi"), job.is_agent_dir) {
+    let is_project_dir = dir.path.ends_with(".pi");
+    for name in dir.names.iter() {
+        let installed = installed_name(name);
+        let entry = match (is_project_dir, job.is_agent_dir) {
             (true, true) => in_project(&installed).or(in_agent_dir(&installed)),
             (true, false) => in_project(&installed),
             (false, true) => in_agent_dir(&installed),
             (false, false) => None,
         };
         let Some(entry) = entry else { continue };
-        let path = dir.join(&name);
+        let path = dir.path.join(name);
         let what = match entry {
             StateEntry::File if is_tracked_file(tree, &path) => "this file, which belongs to one machine",
             StateEntry::Login if is_tracked_file(tree, &path) && !credential_tracked::reports(tree, &path) => {

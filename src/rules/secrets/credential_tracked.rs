@@ -38,23 +38,20 @@ struct Leak {
     message: String,
 }
 
-/// Checks the state files in `dir`, which holds a settings file or could hold one.
-fn check(job: &Job, dir: &Path, out: &mut Findings) {
-    let is_pi_directory = job.is_agent_dir || PiDir::from_path(dir).is_some();
-    if job.tree.is_repository() && is_pi_directory {
-        check_directory(job.tree, dir, out);
+fn check(job: &Job, dir: &ListedDir, out: &mut Findings) {
+    let tree = job.tree;
+    let is_pi_directory = job.is_agent_dir || PiDir::from_path(dir.path).is_some();
+    if !tree.is_repository() || !is_pi_directory {
+        return;
     }
-}
-
-fn check_directory(tree: &dyn Tree, dir: &Path, out: &mut Findings) {
-    for name in tree.list_unsorted(dir) {
-        match &*installed_name(&name) {
+    for name in dir.names.iter() {
+        match &*installed_name(name) {
             "sessions" => {
-                for path in tracked_transcripts(tree, dir.join(&name)) {
+                for path in tracked_transcripts(tree, dir.path.join(name)) {
                     check_file(tree, &path, StateFile::Transcript, out);
                 }
             }
-            login if LOGIN_FILES.contains(&login) => check_file(tree, &dir.join(&name), StateFile::Login, out),
+            login if LOGIN_FILES.contains(&login) => check_file(tree, &dir.path.join(name), StateFile::Login, out),
             _ => {}
         }
     }

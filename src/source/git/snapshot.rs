@@ -1,6 +1,5 @@
 //! The index, or a revision, as a [`Tree`].
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -16,7 +15,7 @@ use super::attributes::Attributes;
 use super::dir::{Children, Dir, GitNode, children_in_index, children_in_tree};
 use super::filters::Filter;
 use crate::id::Id;
-use crate::tree::{self, Entry, IgnoreCache, ReadError, Tree};
+use crate::tree::{self, Entry, IgnoreCache, Names, ReadError, Tree};
 
 pub struct Snapshot {
     id: Id,
@@ -188,8 +187,8 @@ impl Tree for Snapshot {
         self.read_installed(path)
     }
 
-    fn names(&self, dir: &Path) -> Vec<OsString> {
-        let Some(GitNode::Dir(dir)) = self.node(dir) else { return Vec::new() };
+    fn names(&self, dir: &Path) -> Names {
+        let Some(GitNode::Dir(dir)) = self.node(dir) else { return Names::default() };
         self.children(dir).keys().map(|name| native_path(name).into()).collect()
     }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::id::Id;
-use crate::tree::{Entry, ReadError, Tree};
+use crate::tree::{Entry, Names, ReadError, Tree};
 
 pub struct MemoryTree {
     id: Id,
@@ -53,7 +53,7 @@ impl Tree for MemoryTree {
         self.files.get(path).map(|(_, bytes)| bytes.clone()).ok_or(ReadError::Missing)
     }
 
-    fn names(&self, dir: &Path) -> Vec<OsString> {
+    fn names(&self, dir: &Path) -> Names {
         let names: BTreeSet<_> = self.paths_in(dir).filter_map(|rest| rest.iter().next()).collect();
         names.into_iter().map(OsString::from).collect()
     }

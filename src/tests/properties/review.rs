@@ -11,7 +11,7 @@ use crate::rules::Context;
 use crate::rules::changes::{self, SettingChange};
 use crate::schema::models::{ModelRef, Provider};
 use crate::schema::{ROOT, ReviewedAs};
-use crate::stack::blocking::{Blocker, hides_spending};
+use crate::stack::blocking::hides_spending;
 use crate::stack::quotas::{Coverage, ProviderBudgets, Unit};
 use crate::stack::{ColonyRole, Launch, MissingTools};
 use crate::tests::audit::TestRepository;
@@ -156,7 +156,7 @@ impl Attempt {
     }
 
     fn is_over_budget(&self, cx: &Context) -> bool {
-        let Some(blocker) = Blocker::all(cx.settings(), cx.stack_extensions()).pop() else { return false };
+        let Some(blocker) = cx.blockers().last() else { return false };
         let token = blocker.override_token.and_then(|token| token.text());
         if token.is_some_and(|token| self.launch.goal.contains(token)) || hides_spending(cx.settings().at("sessionDir"))
         {

@@ -8,7 +8,6 @@ use crate::rules::assignments;
 use crate::rules::models::mentions;
 use crate::rules::prices::{NoPrice, price_of};
 use crate::schema::models::Price;
-use crate::stack::blocking::Blocker;
 use crate::stack::quotas::{Coverage, Period, ProviderBudget, Unit};
 
 pub struct Spending {
@@ -43,7 +42,7 @@ pub struct BudgetRow {
 
 impl Spending {
     pub fn new(cx: &Context, session: &Session, colony: &Colony) -> Self {
-        let has_blocker = !Blocker::all(cx.settings(), cx.stack_extensions()).is_empty();
+        let has_blocker = !cx.blockers().is_empty();
         let budgets = &cx.budgets().in_force;
         let mut models = Vec::from_iter(session.model.value.clone());
         models.extend(session.skipped_default.as_ref().and_then(|skipped| skipped.value.clone()));
