@@ -118,11 +118,11 @@ impl Location {
     pub fn key_of(value: Value) -> Self {
         value.key_span().map_or_else(|| value.into(), |span| Self { span, ..value.into() })
     }
-}
 
-/// All of a scalar is underlined. A block is shown by its name or its opening bracket, since it may fill pages.
-impl From<Value<'_>> for Location {
-    fn from(value: Value) -> Self {
+    /// Shows `value`, but stands for `pointer`, such as that of a key which is missing from it.
+    ///
+    /// All of a scalar is underlined. A block is shown by its name or its opening bracket, since it may fill pages.
+    pub fn with_pointer(value: Value, pointer: impl Into<String>) -> Self {
         let whole = value.span();
         let is_short = || whole.range().len() <= 100 && !value.bytes().contains(&b'\n');
         let span = match (value.kind(), value.key_span()) {
@@ -130,7 +130,13 @@ impl From<Value<'_>> for Location {
             (Kind::List | Kind::Object, None) if !is_short() => Span::new(whole.start, whole.start + 1),
             _ => whole,
         };
-        Self { source: value.source().clone(), pointer: value.pointer(), span }
+        Self { source: value.source().clone(), pointer: pointer.into(), span }
+    }
+}
+
+impl From<Value<'_>> for Location {
+    fn from(value: Value) -> Self {
+        Self::with_pointer(value, value.pointer())
     }
 }
 

@@ -1,6 +1,6 @@
 //! A handle on one value of a document: its content, its position and its neighbours.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use super::document::compare_keys;
@@ -211,7 +211,7 @@ impl<'a> Value<'a> {
         pointer.push('/');
         match self.key() {
             Some(key) => pointer.push_str(&pointer_step(key)),
-            None => pointer.push_str(&self.node().key.start.to_string()),
+            None => _ = write!(pointer, "{}", self.node().key.start),
         }
     }
 

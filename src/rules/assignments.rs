@@ -52,7 +52,9 @@ pub fn all(cx: &Context) -> Vec<Assignment> {
     // These are the models that the policy gives to a launch which names none.
     let launch = Launch::default();
     let role_models = cx.policy().and_then(|policy| policy.models.check(&launch).0);
-    let roles = Vec::from_iter(ColonyRole::ants().filter_map(|name| role(cx, name, role_models.as_ref(), &session)));
+    let block = cx.pi_settings().at("piStack.colonyPilot.modelPolicy.roleModels");
+    let assign = |name| role(cx, name, block, role_models.as_ref(), &session);
+    let roles = Vec::from_iter(ColonyRole::ants().filter_map(assign));
     std::iter::once(session).chain(roles).chain(monitors(cx)).chain(routes(cx)).collect()
 }
 
@@ -80,7 +82,14 @@ fn session_model<'a>(startup: &Startup<'a>) -> Option<ModelRef<'a>> {
     }
 }
 
-fn role(cx: &Context, role: ColonyRole, role_models: Option<&RoleModels>, session: &Assignment) -> Option<Assignment> {
+/// `block` is `roleModels`.
+fn role(
+    cx: &Context,
+    role: ColonyRole,
+    block: Setting,
+    role_models: Option<&RoleModels>,
+    session: &Assignment,
+) -> Option<Assignment> {
     let mut own_model = None;
     if let (Some(policy), Some(role_models)) = (cx.policy(), role_models) {
         own_model = role_models.get(role).filter(|assigned| assigned.source == ModelSource::RoleModels);
@@ -88,12 +97,10 @@ fn role(cx: &Context, role: ColonyRole, role_models: Option<&RoleModels>, sessio
             return None;
         }
     }
-    let settings = cx.pi_settings();
-    let setting = settings.at("piStack.colonyPilot.modelPolicy.roleModels").at(role.name());
-    let location = locate(cx, setting, &format!("/piStack/colonyPilot/modelPolicy/roleModels/{role}"));
+    let location = locate(cx, block.at(role.name()), format!("/piStack/colonyPilot/modelPolicy/roleModels/{role}"));
     let inherited = Assignment { consumer: Consumer::Role(role), location, is_inherited: true, ..session.clone() };
     let Some(assigned) = own_model else { return Some(inherited) };
-    let thinking = Thinking::without_pattern(settings, ModelRef::parse(assigned.model), cx.catalog());
+    let thinking = Thinking::without_pattern(cx.pi_settings(), ModelRef::parse(assigned.model), cx.catalog());
     Some(Assignment {
         model: Some(assigned.model.into()),
         is_inherited: false,
@@ -106,7 +113,7 @@ fn pi_thinking(cx: &Context, thinking: Thinking) -> AssignedThinking {
     let written = thinking.source.written();
     let location = match written {
         Some(written) if cx.holds(written) => written.into(),
-        _ => Location { pointer: "/defaultThinkingLevel".into(), ..cx.root.into() },
+        _ => Location::with_pointer(cx.root, "/defaultThinkingLevel"),
     };
     let wanted = thinking.wanted.unwrap_or(ThinkingLevel::Off);
     AssignedThinking { level: thinking.level, wanted, location, is_written: written.is_some() }
@@ -142,7 +149,7 @@ fn monitor_settings(cx: &Context, may_load: bool) -> Assignment {
     let expected = if may_load { Expected::new(settings) } else { None };
     let location = match expected.as_ref().and_then(|expected| expected.setting.written()) {
         Some(written) if cx.holds(written) => written.into(),
-        _ => locate(cx, block.at("classifierModel"), &format!("{POINTER}/classifierModel")),
+        _ => locate(cx, block.at("classifierModel"), format!("{POINTER}/classifierModel")),
     };
     let thinking = block.at("classifierThinking");
     let level = match thinking.text().and_then(ThinkingLevel::from_name) {
@@ -157,7 +164,7 @@ fn monitor_settings(cx: &Context, may_load: bool) -> Assignment {
         thinking: Some(AssignedThinking {
             level,
             wanted: level,
-            location: locate(cx, thinking, &format!("{POINTER}/classifierThinking")),
+            location: locate(cx, thinking, format!("{POINTER}/classifierThinking")),
             is_written: thinking.written().is_some(),
         }),
     }
@@ -177,9 +184,9 @@ fn routes(cx: &Context) -> Vec<Assignment> {
 }
 
 /// The key at `pointer` in this file, or else the block that would hold it.
-fn locate(cx: &Context, setting: Setting, pointer: &str) -> Location {
+fn locate(cx: &Context, setting: Setting, pointer: impl Into<String>) -> Location {
     let nearest = setting.written_or_parent().filter(|value| cx.holds(*value)).unwrap_or(cx.root);
-    Location { pointer: pointer.into(), ..nearest.into() }
+    Location::with_pointer(nearest, pointer)
 }
 
 impl fmt::Display for Consumer {

@@ -48,6 +48,17 @@ fn a_file_past_a_limit_is_refused_within_512_mib() {
     }
 }
 
+/// The first size is unpacked and then refused. The second is too large to unpack.
+#[test]
+fn a_staged_file_past_the_limit_is_refused() {
+    let sandbox = Sandbox::with_settings("");
+    for mebibytes in [17, 65] {
+        std::fs::File::create(sandbox.root.join(SETTINGS)).unwrap().set_len(mebibytes << 20).unwrap();
+        sandbox.git(&["add", SETTINGS]);
+        assert_ends(&run_capped(&sandbox, "--staged"), 2, "16 MiB");
+    }
+}
+
 #[test]
 fn thousands_of_fixes_on_one_line_settle_in_one_run() {
     let many = |item: fn(usize) -> String| (0..3000).map(item).collect::<Vec<_>>().join(",");

@@ -111,8 +111,8 @@ pub fn in_words(value: &Json) -> String {
 
 /// A key as people name it: `colonyPilot.budgetPolicy.hardCapUsd`.
 pub fn name(pointer: &str) -> String {
-    let steps = pointer.strip_prefix("/piStack/").or(pointer.strip_prefix('/')).unwrap_or(pointer).split('/');
-    steps.map(json::pointer_name).collect::<Vec<_>>().join(".")
+    let steps = pointer.strip_prefix("/piStack/").or(pointer.strip_prefix('/')).unwrap_or(pointer);
+    json::pointer_name(&steps.replace('/', "."))
 }
 
 /// The entries of a map, by their names as the runtime reads them.
@@ -149,7 +149,8 @@ impl<'a> Comparison<'a> {
     fn visit_block(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>, is_in_force: [bool; 2]) {
         let keys = after.key.shape().children;
         let successor = |old: &'static Key| Some((old, keys.iter().find(|new| Some(new.path) == old.replaced_by)?));
-        let renames: Vec<_> = keys.iter().filter(|key| key.is_stack()).filter_map(successor).collect();
+        let renames: Vec<_> =
+            keys.iter().filter(|key| key.is_stack() && key.replaced_by.is_some()).filter_map(successor).collect();
         let pair = |key: &'static Key| {
             let mut both_ways = renames.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
             let renamed = both_ways.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);

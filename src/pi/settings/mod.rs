@@ -120,7 +120,7 @@ impl<'a> Setting<'a> {
     }
 
     /// Whether both have the same text in each file, and read it in the same way. Nothing inside them can differ then.
-    fn is_written_like(self, other: Self) -> bool {
+    pub fn is_written_like(self, other: Self) -> bool {
         let has_same_rules = std::ptr::eq(self.key, other.key) && self.generation == other.generation;
         // A key further down may choose between the files by whether there is a project file at all.
         has_same_rules && self.has_project_file == other.has_project_file && self.raw_texts() == other.raw_texts()

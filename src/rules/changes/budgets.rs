@@ -52,6 +52,10 @@ pub fn refine(revisions: &Revisions, difference: &Difference, change: &mut Setti
 
 /// Adds the budgets that got looser or stricter, in place of the changes to their keys.
 pub fn add_changes(revisions: &Revisions, changes: &mut Vec<SettingChange>) {
+    let [old_block, new_block] = [revisions.before, revisions.after].map(|root| root.at("piStack.quotaVisibility"));
+    if old_block.is_written_like(new_block) {
+        return;
+    }
     let (before, after) = (ProviderBudgets::new(revisions.before), ProviderBudgets::new(revisions.after));
     let (earlier, later) = (Index::new(&before), Index::new(&after));
     let mut found = Vec::new();

@@ -29,7 +29,7 @@ fn check(cx: &Context, out: &mut Findings) {
     for drift in profile::unenforced(pinned.iter().chain(chosen), cx.settings().generation, cx.stack_extensions()) {
         let Some(unloaded) = drift.unloaded else { continue };
         let (profile, block) = (drift.pin.profile.name(), code(drift.pin.name()));
-        let location = Location { pointer: drift.pin.pointer, ..unloaded.written.into() };
+        let location = Location::with_pointer(unloaded.written, drift.pin.pointer);
         let message = format!("nothing enforces the profile `{profile}` for {block}");
         out.at_location(location, quoted(unloaded.file), message)
             .short_message(format!("nothing enforces the profile for {block}"))
@@ -49,7 +49,7 @@ fn check(cx: &Context, out: &mut Findings) {
         let message = format!("{} {relation} the profile `{profile}`", code(short_name(&drift.pin.pointer)));
         let values = format!("it is {actual}{origin}, and in the profile it is {expected}");
         let anchor = if drift.origin == Origin::User { cx.root } else { drift.anchor.unwrap_or(cx.root) };
-        let location = Location { pointer: drift.pin.pointer.clone(), ..anchor.into() };
+        let location = Location::with_pointer(anchor, &drift.pin.pointer);
         let finding = out
             .at_location(location, drift.actual.to_string(), message)
             .short_message(format!("this value {relation} the profile"));

@@ -18,6 +18,9 @@ use super::{ask_git, config};
 use crate::source::real_path;
 use crate::tree::{MAX_FILE_BYTES, ReadError};
 
+/// gix refuses an object that needs more memory. A file that is stored as a change needs room for its base too.
+const MAX_UNPACKED_BYTES: u64 = 4 * MAX_FILE_BYTES;
+
 pub struct Repository {
     /// The top of the work tree; absolute.
     pub root: PathBuf,
@@ -32,7 +35,8 @@ pub struct Repository {
 
 /// Another owner's repository gets few slots for packs by default, and cannot be read once it has more.
 fn adjust_options(options: gix::open::Options, dir: &Path, by_owner: Trust) -> gix::open::Options {
-    let options = options.object_store_slots(Default::default()).config_overrides(["core.useReplaceRefs=false"]);
+    let overrides = ["core.useReplaceRefs=false".into(), format!("gitoxide.objects.allocLimit={MAX_UNPACKED_BYTES}")];
+    let options = options.object_store_slots(Default::default()).config_overrides(overrides);
     config::without_user_lookups(options, dir, by_owner)
 }
 
@@ -176,10 +180,14 @@ impl Repository {
     }
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, ReadError> {
-        if self.local().find_header(id).is_ok_and(|header| header.size() > MAX_FILE_BYTES) {
-            return Err(ReadError::TooLarge);
-        }
-        let bytes = self.object(Kind::Blob, id).map_err(|error| ReadError::Failed(format!("{error:#}")))?;
+        let local = self.local();
+        let bytes = match local.find_object(id) {
+            Ok(blob) => blob.detach().data,
+            Err(_) if local.find_header(id).is_ok_and(|header| header.size() > MAX_FILE_BYTES) => {
+                return Err(ReadError::TooLarge);
+            }
+            Err(_) => self.object(Kind::Blob, id).map_err(|error| ReadError::Failed(format!("{error:#}")))?,
+        };
         if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
     }
 

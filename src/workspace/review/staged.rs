@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use gix::bstr::ByteSlice;
 
 use super::affected::{self, AffectedFiles};
 use crate::finding::Finding;
 use crate::rules::secrets::is_about_secret;
 use crate::secrets;
 use crate::source::git::{Changes, Snapshot};
+use crate::text::Source;
 use crate::tree::{self, PathKind, ReadError, Tree};
 use crate::workspace::Workspace;
 use crate::workspace::runner::FileResult;
@@ -97,8 +99,8 @@ pub fn unstaged_edit_notice(workspace: &Workspace, result: &FileResult) -> Optio
     }
     let staged = result.source.as_ref()?;
     let (disk, path) = workspace.repositories.locate(&staged.absolute_path());
-    let without_cr = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>();
-    if (&*disk as &dyn Tree).read(&path).is_ok_and(|saved| without_cr(saved.bytes()) == without_cr(staged.bytes())) {
+    let without_cr = |source: &Source| source.bytes().replace("\r", "");
+    if (&*disk as &dyn Tree).read(&path).is_ok_and(|saved| without_cr(&saved) == without_cr(staged)) {
         return None;
     }
     let name = workspace.display_path(&staged.absolute_path());
