@@ -12,8 +12,11 @@ pub fn literal(value: &Value) -> String {
 
 /// The name `first-file` gives the variant `FirstFile`.
 pub fn variant(enumeration: &str, name: &str) -> String {
-    let words = name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]);
-    format!("{enumeration}::{}", words.collect::<String>())
+    format!("{enumeration}::{}", camel_case(name))
+}
+
+pub fn camel_case(name: &str) -> String {
+    name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 
 pub fn some(expression: String) -> String {

@@ -1,10 +1,11 @@
 //! Turns each JSON Schema into a table of `Key`s for `src/schema/key.rs`.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::expression::{literal, slice, some, variant};
+use crate::expression::{camel_case, literal, slice, some, variant};
 use crate::json::{Object, list, load, object, optional_list, text};
 
 /// The root schema of each kind of file. `src/schema/key.rs` includes each as a static, from `NAME.rs`.
@@ -49,66 +50,115 @@ fn key(name: &str, path: &str, written: &Object, inherited: &Object) -> String {
     let inner =
         |name: &str, path: String, schema| key(name, path.trim_start_matches('.'), object(schema), &for_children);
 
-    let is_stack = path.starts_with("piStack");
     let has_caveat = ["x-since", "x-removed", "x-replaced-by", "x-state"].iter().any(|it| schema.contains_key(*it));
-    let mut code = format!("Key {{ name: {name:?}, path: {path:?}, is_stack: {is_stack}, has_caveat: {has_caveat}, ");
+    let mut fields = Fields::default();
+    fields.add("name", format!("{name:?}"));
+    fields.add("path", format!("{path:?}"));
+    fields.add("is_stack", path.starts_with("piStack").to_string());
+    fields.add("has_caveat", has_caveat.to_string());
     for (keyword, value) in &schema {
+        let version = || some(format!("Version({})", text(value).replace('.', ", ")));
+        let by_provider = || slice(object(value).iter().map(|(k, v)| format!("({k:?}, {})", constant(v))));
         let (field, expression) = match keyword.as_str() {
             "$schema" | "$defs" | "$ref" | "title" | "anyOf" => continue,
-            "description" | "required" | "x-migrated" | "x-state" | "x-personal" | "x-gate" | "x-empty-is-default"
-            | "x-rounded" | "x-mistaken-as" | "x-needs" | "examples" => (field_name(keyword), literal(value)),
-            "x-replaced-by" | "x-alias-of" | "x-effect" | "x-read-by" | "x-share-of" | "pattern" => {
-                (field_name(keyword), some(literal(value)))
-            }
-            "x-since" | "x-removed" | "x-read-since" => {
-                (field_name(keyword), some(format!("Version({})", text(value).replace('.', ", "))))
-            }
-            "x-on-bad" | "x-on-null" => (field_name(keyword), variant("OnBad", text(value))),
-            "x-below" | "x-above" => (field_name(keyword), variant("OutOfRange", text(value))),
-            "x-holds" | "x-names" => (field_name(keyword), some(variant("TextKind", text(value)))),
-            "x-stricter" => (field_name(keyword), some(variant("Stricter", text(value)))),
-            "x-review" => (field_name(keyword), some(variant("ReviewedAs", text(value)))),
-            "x-runs-code" => (field_name(keyword), some(variant("Code", text(value)))),
-            "x-strings" => (field_name(keyword), variant("Converts", text(value))),
-            "x-file" => (field_name(keyword), variant("KeyFile", text(value))),
-            "x-scope" => (field_name(keyword), variant("KeyScope", text(value))),
-            "x-match" => ("matching".into(), variant("Matching", text(value))),
-            "x-stack" => ("stack".into(), format!("Stack::{}", stack(text(value)))),
-            "x-belongs-elsewhere" => {
-                ("elsewhere".into(), slice(object(value).iter().map(|(k, v)| format!("({k:?}, {v})"))))
-            }
+            "description" => ("description", literal(value)),
             "type" => {
                 let names = value.as_array().map_or(std::slice::from_ref(value), |names| names);
-                ("types".into(), slice(names.iter().map(|name| variant("Type", text(name)))))
+                ("types", slice(names.iter().map(|name| variant("Type", text(name)))))
             }
-            "enum" => ("choices".into(), slice(list(value).iter().map(constant))),
-            "default" => ("default".into(), some(constant(value))),
-            "x-default-0.7" => ("default_in_0_7".into(), some(constant(value))),
-            "x-default-for" | "x-default-for-0.7" => {
-                (field_name(keyword), slice(object(value).iter().map(|(k, v)| format!("({k:?}, {})", constant(v)))))
-            }
-            "minimum" | "maximum" => (field_name(keyword), some(format!("{value}_f64"))),
-            "exclusiveMinimum" => ("minimum_excluded".into(), format!("true, minimum: Some({value}_f64)")),
-            "minLength" if value == 1 => ("rejects_empty".into(), "true".into()),
-            "maxItems" => ("max_items".into(), some(literal(value))),
-            "contains" => ("contains".into(), some(literal(&value["const"]))),
-            "x-by-type" => {
-                let shapes = object(value).iter().map(|(name, shape)| inner(name, path.into(), shape));
-                ("by_type".into(), slice(shapes))
-            }
-            "items" => ("items".into(), some(format!("&{}", inner("", format!("{path}[]"), value)))),
-            "additionalProperties" => ("entries".into(), some(format!("&{}", inner("*", format!("{path}.*"), value)))),
+            "items" => ("items", some(format!("&{}", inner("", format!("{path}[]"), value)))),
+            "additionalProperties" => ("entries", some(format!("&{}", inner("*", format!("{path}.*"), value)))),
             "properties" => {
                 let children = object(value).iter().map(|(name, child)| inner(name, format!("{path}.{name}"), child));
-                ("children".into(), slice(children))
+                ("children", slice(children))
+            }
+            "x-state" => ("state", literal(value)),
+            "x-personal" => ("personal", literal(value)),
+            "x-gate" => ("gate", literal(value)),
+            "x-empty-is-default" => ("empty_is_default", literal(value)),
+            "x-rounded" => ("rounded", literal(value)),
+            "x-on-bad" => ("on_bad", variant("OnBad", text(value))),
+            "x-on-null" => ("on_null", variant("OnBad", text(value))),
+            "x-below" => ("below", variant("OutOfRange", text(value))),
+            "x-above" => ("above", variant("OutOfRange", text(value))),
+            "x-holds" => ("holds", some(variant("TextKind", text(value)))),
+            "x-names" => ("names", some(variant("TextKind", text(value)))),
+            "x-stricter" => ("stricter", some(variant("Stricter", text(value)))),
+            "x-review" => ("review", some(variant("ReviewedAs", text(value)))),
+            "x-runs-code" => ("runs_code", some(variant("Code", text(value)))),
+            "x-strings" => ("strings", variant("Converts", text(value))),
+            "x-file" => ("file", variant("KeyFile", text(value))),
+            "x-scope" => ("scope", variant("KeyScope", text(value))),
+            "x-match" => ("matching", variant("Matching", text(value))),
+            "x-stack" => ("stack", format!("Stack::{}", stack(text(value)))),
+
+            "enum" => ("constraints.choices", slice(list(value).iter().map(constant))),
+            "pattern" => ("constraints.pattern", some(literal(value))),
+            "minLength" if value == 1 => ("constraints.rejects_empty", "true".into()),
+            "minimum" => ("constraints.minimum", some(format!("{value}_f64"))),
+            "exclusiveMinimum" => {
+                fields.add("constraints.minimum_excluded", "true".into());
+                ("constraints.minimum", some(format!("{value}_f64")))
+            }
+            "maximum" => ("constraints.maximum", some(format!("{value}_f64"))),
+            "maxItems" => ("constraints.max_items", some(literal(value))),
+            "contains" => ("constraints.contains", some(literal(&value["const"]))),
+            "required" => ("constraints.required", literal(value)),
+            "x-by-type" => {
+                let shapes = object(value).iter().map(|(name, shape)| inner(name, path.into(), shape));
+                ("constraints.by_type", slice(shapes))
+            }
+
+            "default" => ("defaults.value", some(constant(value))),
+            "x-default-0.7" => ("defaults.value_in_0_7", some(constant(value))),
+            "x-default-for" => ("defaults.by_provider", by_provider()),
+            "x-default-for-0.7" => ("defaults.by_provider_in_0_7", by_provider()),
+
+            "x-since" => ("lifecycle.since", version()),
+            "x-removed" => ("lifecycle.removed", version()),
+            "x-replaced-by" => ("lifecycle.replaced_by", some(literal(value))),
+            "x-migrated" => ("lifecycle.migrated", literal(value)),
+
+            "x-alias-of" => ("relations.alias_of", some(literal(value))),
+            "x-share-of" => ("relations.share_of", some(literal(value))),
+            "x-needs" => ("relations.needs", literal(value)),
+            "x-read-by" => ("relations.read_by", some(literal(value))),
+            "x-read-since" => ("relations.read_since", version()),
+
+            "examples" => ("hints.examples", literal(value)),
+            "x-effect" => ("hints.effect", some(literal(value))),
+            "x-mistaken-as" => ("hints.mistaken_as", literal(value)),
+            "x-belongs-elsewhere" => {
+                ("hints.elsewhere", slice(object(value).iter().map(|(k, v)| format!("({k:?}, {v})"))))
             }
             unknown => panic!("{path}: build/keys.rs does not know the keyword {unknown}"),
         };
-        write!(code, "{field}: {expression}, ").expect("a String takes any text");
+        fields.add(field, expression);
     }
     match schema.get("$ref") {
-        Some(target) => format!("{code}..{} }}\n", text(target).trim_start_matches("#/$defs/").to_uppercase()),
-        None => code + "..Key::DEFAULT }\n",
+        Some(target) => fields.into_key(&text(target).trim_start_matches("#/$defs/").to_uppercase()),
+        None => fields.into_key("Key::DEFAULT"),
+    }
+}
+
+/// The fields of one `Key` as code, by the name of their group. Those of the key itself have the empty name.
+#[derive(Default)]
+struct Fields(BTreeMap<&'static str, String>);
+
+impl Fields {
+    /// `path` is `FIELD` or `GROUP.FIELD`.
+    fn add(&mut self, path: &'static str, expression: String) {
+        let (group, field) = path.split_once('.').unwrap_or(("", path));
+        *self.0.entry(group).or_default() += &format!("{field}: {expression}, ");
+    }
+
+    /// All other fields come from the key `base`.
+    fn into_key(mut self, base: &str) -> String {
+        let mut own = self.0.remove("").unwrap_or_default();
+        for (group, fields) in self.0 {
+            own += &format!("{group}: &{} {{ {fields}..*{base}.{group} }}, ", camel_case(group));
+        }
+        format!("Key {{ {own}..{base} }}\n")
     }
 }
 
@@ -128,8 +178,4 @@ fn constant(value: &Value) -> String {
         Value::String(text) => format!("Scalar::Text({text:?})"),
         _ => format!("Scalar::Texts({})", literal(value)),
     }
-}
-
-fn field_name(keyword: &str) -> String {
-    keyword.trim_start_matches("x-").replace(['-', '.'], "_")
 }

@@ -55,14 +55,15 @@ pub fn nearest(name: &str) -> Option<&'static str> {
 
 /// The labelled facts about a key. Facts that do not apply are left out.
 pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
-    let replacement = |new| format!("{}{}", code(new), if key.migrated { "; pi still reads the old key" } else { "" });
+    let replacement =
+        |new| format!("{}{}", code(new), if key.lifecycle.migrated { "; pi still reads the old key" } else { "" });
     let facts = [
         ("takes", Some(key.expectation() + holds(key) + conversions(key))),
         ("default", default(key)),
         ("read from", Some(scope(key).into())),
         ("versions", Some(versions(key))),
-        ("replaced by", key.replaced_by.map(replacement)),
-        ("same as", key.alias_of.map(code)),
+        ("replaced by", key.lifecycle.replaced_by.map(replacement)),
+        ("same as", key.relations.alias_of.map(code)),
         ("a bad value", Some(bad_value(key))),
         ("out of range", out_of_range(key)),
         ("guard", key.stricter.map(|direction| stricter(direction).into())),
@@ -74,11 +75,12 @@ pub fn facts(key: &'static Key) -> Vec<(&'static str, String)> {
 }
 
 fn default(key: &Key) -> Option<String> {
-    let old = key.default_in_0_7.map(|old| format!("{old} in pi-stack 0.7"));
-    let under = key.default_for.iter().map(|(provider, default)| format!("{default} with {provider}"));
-    let old_under = key.default_for_0_7.iter().map(|(provider, old)| format!("{old} with {provider} in pi-stack 0.7"));
+    let old = key.defaults.value_in_0_7.map(|old| format!("{old} in pi-stack 0.7"));
+    let under = key.defaults.by_provider.iter().map(|(provider, default)| format!("{default} with {provider}"));
+    let old_under =
+        key.defaults.by_provider_in_0_7.iter().map(|(provider, old)| format!("{old} with {provider} in pi-stack 0.7"));
     let others: Vec<_> = old.into_iter().chain(under).chain(old_under).collect();
-    let usual = key.default.map(|default| default.to_string());
+    let usual = key.defaults.value.map(|default| default.to_string());
     if others.is_empty() {
         usual
     } else {
@@ -98,14 +100,14 @@ pub fn to_json(key: &'static Key) -> Value {
         "path": key.path,
         "description": key.description,
         "type": Value::from_iter(key.types.iter().map(|&it| type_name(it))),
-        "choices": Value::from_iter(key.choices.iter().copied().map(Scalar::to_json)),
-        "default": key.default.map(Scalar::to_json),
-        "minimum": key.minimum.map(number),
-        "minimum_excluded": key.minimum_excluded,
-        "maximum": key.maximum.map(number),
+        "choices": Value::from_iter(key.constraints.choices.iter().copied().map(Scalar::to_json)),
+        "default": key.defaults.value.map(Scalar::to_json),
+        "minimum": key.constraints.minimum.map(number),
+        "minimum_excluded": key.constraints.minimum_excluded,
+        "maximum": key.constraints.maximum.map(number),
         "scope": scope(key),
         "versions": versions(key),
-        "replaced_by": key.replaced_by,
+        "replaced_by": key.lifecycle.replaced_by,
         "bad_value": bad_value(key),
         "out_of_range": out_of_range(key),
         "keys": inner_names(key),
@@ -149,7 +151,7 @@ fn scope(key: &Key) -> &'static str {
 }
 
 fn versions(key: &Key) -> String {
-    match (key.stack, key.since, key.removed) {
+    match (key.stack, key.lifecycle.since, key.lifecycle.removed) {
         (Stack::Only07, ..) => "pi-stack 0.7 only".into(),
         (Stack::Only08, ..) => "pi-stack 0.8 and later".into(),
         (Stack::Between, ..) => "only builds of pi-stack between 0.7 and 0.8".into(),
@@ -165,26 +167,26 @@ fn bad_value(key: &Key) -> String {
     match key.on_bad {
         _ if key.file == KeyFile::Models || key.path == "mcpServers" => "makes pi ignore the whole file".into(),
         _ if key.path.starts_with("mcpServers.") => "makes pi drop the server".into(),
-        OnBad::Default if key.default.is_some() => "is ignored, with no warning, and the default is used".into(),
+        OnBad::Default if key.defaults.value.is_some() => "is ignored, with no warning, and the default is used".into(),
         OnBad::Default => "is ignored, with no warning".into(),
         OnBad::Crash => "keeps pi from starting".into(),
         OnBad::CrashIfTruthy => "keeps pi from starting, unless it is false, 0 or null".into(),
         OnBad::Spread => "makes pi fail when it needs the setting; a string is read as a list of letters".into(),
         OnBad::Throws => "makes pi fail when it needs the setting".into(),
         OnBad::Truthy => r#"counts as true unless it is 0 or "", so "false" in quotes is true"#.into(),
-        OnBad::Misread => format!("is not read as you expect: pi {}", key.effect.unwrap_or("uses it as it is")),
+        OnBad::Misread => format!("is not read as you expect: pi {}", key.hints.effect.unwrap_or("uses it as it is")),
         OnBad::Unchecked => "is used without any check".into(),
         OnBad::Unread => "has no effect, because the key is not read".into(),
     }
 }
 
 fn out_of_range(key: &Key) -> Option<String> {
-    let low = key.minimum.and_then(|low| match key.below {
+    let low = key.constraints.minimum.and_then(|low| match key.below {
         OutOfRange::Reject => None,
         OutOfRange::Clamp => Some(format!("a lower number is raised to {low}")),
         OutOfRange::ClampIfPositive => Some(format!("a lower number above 0 is raised to {low}")),
     });
-    let high = match (key.maximum, key.above) {
+    let high = match (key.constraints.maximum, key.above) {
         (Some(high), OutOfRange::Clamp) => Some(format!("a higher number is lowered to {high}")),
         _ => None,
     };

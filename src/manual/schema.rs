@@ -34,10 +34,10 @@ fn schema(key: &'static Key) -> Value {
     };
     schema.extend(object_from([
         ("description", (!key.description.is_empty()).then(|| key.description.into())),
-        ("default", key.default.map(Scalar::to_json)),
-        ("deprecated", (key.removed.is_some() || key.replaced_by.is_some()).then_some(true.into())),
+        ("default", key.defaults.value.map(Scalar::to_json)),
+        ("deprecated", (key.lifecycle.removed.is_some() || key.lifecycle.replaced_by.is_some()).then_some(true.into())),
         ("properties", (!shape.children.is_empty()).then(|| properties(shape))),
-        ("required", (!shape.required.is_empty()).then(|| shape.required.into())),
+        ("required", (!shape.constraints.required.is_empty()).then(|| shape.constraints.required.into())),
         ("additionalProperties", shape.entries.map(self::schema)),
         ("items", shape.items.map(self::schema)),
     ]));
@@ -56,9 +56,12 @@ fn forms(key: &'static Key) -> Vec<Value> {
     }
     let typed = object_from([
         ("type", Some(if let [only] = &types[..] { only.as_str().into() } else { types.clone().into() })),
-        ("pattern", key.pattern.map(Value::from)),
-        (if key.minimum_excluded { "exclusiveMinimum" } else { "minimum" }, key.minimum.map(number)),
-        ("maximum", key.maximum.map(number)),
+        ("pattern", key.constraints.pattern.map(Value::from)),
+        (
+            if key.constraints.minimum_excluded { "exclusiveMinimum" } else { "minimum" },
+            key.constraints.minimum.map(number),
+        ),
+        ("maximum", key.constraints.maximum.map(number)),
     ]);
     let quoted = match key.strings {
         Converts::Nothing => None,
@@ -66,13 +69,14 @@ fn forms(key: &'static Key) -> Vec<Value> {
         Converts::Booleans => Some(loose_pattern(TRUE_WORDS.into_iter().chain(FALSE_WORDS), Matching::Fold)),
     };
 
-    let loose = (key.matching != Matching::Exact && !key.choices.is_empty())
+    let loose = (key.matching != Matching::Exact && !key.constraints.choices.is_empty())
         .then(|| loose_pattern(key.choice_names(), key.matching));
     // A blank string selects the default.
-    let blank = (key.pattern.is_some() && key.on_bad == OnBad::Default && !is_item(key)).then(|| r"^\s*$".into());
+    let blank =
+        (key.constraints.pattern.is_some() && key.on_bad == OnBad::Default && !is_item(key)).then(|| r"^\s*$".into());
 
-    let choices = key.choices.iter().copied().map(Scalar::to_json);
-    let choices = (!key.choices.is_empty()).then(|| json!({"enum": Value::from_iter(choices)}));
+    let choices = key.constraints.choices.iter().copied().map(Scalar::to_json);
+    let choices = (!key.constraints.choices.is_empty()).then(|| json!({"enum": Value::from_iter(choices)}));
     let strings = [quoted, loose, blank].into_iter().flatten().map(|it| json!({"type": "string", "pattern": it}));
     choices.into_iter().chain((!types.is_empty()).then(|| typed.into())).chain(strings).collect()
 }

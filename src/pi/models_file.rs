@@ -209,8 +209,8 @@ impl ModelType {
     /// The values of `api` that pi itself provides for this type. An extension may add others.
     pub fn apis(self) -> &'static [&'static str] {
         let model = MODELS_ROOT.at("providers.*.models[]").expect("the schema describes a model");
-        let shape = model.by_type.iter().find(|shape| shape.name == self.name()).unwrap_or(model);
-        shape.member("api").expect("each type of model has an api").examples
+        let shape = model.constraints.by_type.iter().find(|shape| shape.name == self.name()).unwrap_or(model);
+        shape.member("api").expect("each type of model has an api").hints.examples
     }
 
     pub fn served_by(api: &str) -> Option<Self> {

@@ -1,10 +1,12 @@
 //! The description of one key. Each field is a keyword of the schemas, which `schemas/README.md` explains, or follows from them.
 
+use super::groups::*;
 use super::keywords::*;
 use super::{Generation, Version, ViolationKind};
 use crate::json::{Kind, Value};
 
 /// The root of `settings.json`: pi's keys, and `piStack`.
+#[expect(clippy::needless_update, reason = "the generator does not know that a key has all keywords of a group")]
 pub static ROOT: Key = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
 
 /// The root of a user's `models.json`.
@@ -21,30 +23,11 @@ pub struct Key {
     pub description: &'static str,
 
     pub types: &'static [Type],
-    /// Values that are accepted in addition to `types`.
-    pub choices: &'static [Scalar<'static>],
-    /// Values that pi itself provides, where others may be installed.
-    pub examples: &'static [&'static str],
-    pub pattern: Option<&'static str>,
-    /// The string may not be `""`.
-    pub rejects_empty: bool,
-    pub minimum: Option<f64>,
-    pub minimum_excluded: bool,
-    pub maximum: Option<f64>,
-    pub default: Option<Scalar<'static>>,
-    pub default_in_0_7: Option<Scalar<'static>>,
-    /// The providers that have a different default.
-    pub default_for: &'static [(&'static str, Scalar<'static>)],
-    pub default_for_0_7: &'static [(&'static str, Scalar<'static>)],
+    pub constraints: &'static Constraints,
+    pub defaults: &'static Defaults,
 
     pub children: &'static [Key],
-    pub required: &'static [&'static str],
-    /// The shapes that an object has instead, each named after the value of the object's `type`.
-    pub by_type: &'static [Key],
     pub items: Option<&'static Key>,
-    pub max_items: Option<usize>,
-    /// A string that the list must include.
-    pub contains: Option<&'static str>,
     /// The schema of each member, in a map whose keys the user chooses.
     pub entries: Option<&'static Key>,
     pub holds: Option<TextKind>,
@@ -53,8 +36,6 @@ pub struct Key {
 
     pub on_bad: OnBad,
     pub on_null: OnBad,
-    /// What the runtime does after [`OnBad::Misread`].
-    pub effect: Option<&'static str>,
     pub below: OutOfRange,
     pub above: OutOfRange,
     /// A sum of money that pi-stack rounds before it uses it.
@@ -69,35 +50,20 @@ pub struct Key {
     pub file: KeyFile,
     pub scope: KeyScope,
     pub stack: Stack,
-    pub since: Option<Version>,
-    pub removed: Option<Version>,
-    pub replaced_by: Option<&'static str>,
-    /// pi still reads the old key.
-    pub migrated: bool,
-    pub alias_of: Option<&'static str>,
     /// pi writes it for its own use.
     pub state: bool,
     pub personal: bool,
     pub runs_code: Option<Code>,
-    /// For a block of `piStack` with one reader, its file in the package.
-    pub read_by: Option<&'static str>,
-    /// The first release of pi-stack that has that file.
-    pub read_since: Option<Version>,
-    /// The quota that this key is a percentage of.
-    pub share_of: Option<&'static str>,
     /// The direction in which a guard gets stricter. Other keys have none.
     pub stricter: Option<Stricter>,
     /// How a review treats the key, if not by `stricter` alone.
     pub review: Option<ReviewedAs>,
-    /// The switches in the same object that must be on for this guard to matter.
-    pub needs: &'static [&'static str],
     /// The key belongs to the model gate, in either generation.
     pub gate: bool,
 
-    /// Names that people write when they mean this key.
-    pub mistaken_as: &'static [&'static str],
-    /// Names that people write here, with the place where each belongs.
-    pub elsewhere: &'static [(&'static str, &'static str)],
+    pub lifecycle: &'static Lifecycle,
+    pub relations: &'static Relations,
+    pub hints: &'static Hints,
 }
 
 impl Key {
@@ -106,29 +72,15 @@ impl Key {
         path: "",
         description: "",
         types: &[],
-        choices: &[],
-        examples: &[],
-        pattern: None,
-        rejects_empty: false,
-        minimum: None,
-        minimum_excluded: false,
-        maximum: None,
-        default: None,
-        default_in_0_7: None,
-        default_for: &[],
-        default_for_0_7: &[],
+        constraints: &Constraints::NONE,
+        defaults: &Defaults::NONE,
         children: &[],
-        required: &[],
-        by_type: &[],
         items: None,
-        max_items: None,
-        contains: None,
         entries: None,
         holds: None,
         names: None,
         on_bad: OnBad::Default,
         on_null: OnBad::Default,
-        effect: None,
         below: OutOfRange::Reject,
         above: OutOfRange::Reject,
         rounded: false,
@@ -140,23 +92,15 @@ impl Key {
         file: KeyFile::Settings,
         scope: KeyScope::Both,
         stack: Stack::Any,
-        since: None,
-        removed: None,
-        replaced_by: None,
-        migrated: false,
-        alias_of: None,
         state: false,
         personal: false,
         runs_code: None,
-        read_by: None,
-        read_since: None,
-        share_of: None,
         stricter: None,
         review: None,
-        needs: &[],
         gate: false,
-        mistaken_as: &[],
-        elsewhere: &[],
+        lifecycle: &Lifecycle::NONE,
+        relations: &Relations::NONE,
+        hints: &Hints::NONE,
     };
 
     /// The key of the settings at a path such as `retry.provider` or `packages[].source`.
@@ -185,13 +129,13 @@ impl Key {
 
     /// The key that says what is inside this one: itself, unless it is an alias.
     pub fn shape(&'static self) -> &'static Self {
-        if let Some(path) = self.alias_of { Self::find(path).unwrap_or(self) } else { self }
+        if let Some(path) = self.relations.alias_of { Self::find(path).unwrap_or(self) } else { self }
     }
 
     /// The key that says what is inside `written`, which may depend on its `type`.
     pub fn shape_of(&'static self, written: Value) -> &'static Self {
         let is_chosen = |shape: &&Self| written.get("type").and_then(Value::as_str) == Some(shape.name);
-        self.by_type.iter().find(is_chosen).unwrap_or_else(|| self.shape())
+        self.constraints.by_type.iter().find(is_chosen).unwrap_or_else(|| self.shape())
     }
 
     /// The key that describes a value of a document whose root this key describes.
@@ -213,7 +157,8 @@ impl Key {
 
     /// The choices that are text.
     pub fn choice_names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.choices.iter().filter_map(|choice| if let Scalar::Text(name) = choice { Some(*name) } else { None })
+        let choices = self.constraints.choices.iter();
+        choices.filter_map(|choice| if let Scalar::Text(name) = choice { Some(*name) } else { None })
     }
 
     pub fn is_stack(&self) -> bool {
@@ -234,15 +179,15 @@ impl Key {
 
     pub fn default_in(&self, generation: Generation) -> Option<Scalar<'static>> {
         match generation {
-            Generation::SparkGate => self.default_in_0_7.or(self.default),
-            Generation::ModelGate => self.default,
+            Generation::SparkGate => self.defaults.value_in_0_7.or(self.defaults.value),
+            Generation::ModelGate => self.defaults.value,
         }
     }
 
     /// The default for this provider, if it has one of its own.
     pub fn default_under(&self, provider: &str, generation: Generation) -> Option<Scalar<'static>> {
-        let old = if generation == Generation::SparkGate { self.default_for_0_7 } else { &[] };
-        old.iter().chain(self.default_for).find(|(name, _)| *name == provider).map(|(_, default)| *default)
+        let old = if generation == Generation::SparkGate { self.defaults.by_provider_in_0_7 } else { &[] };
+        old.iter().chain(self.defaults.by_provider).find(|(name, _)| *name == provider).map(|(_, default)| *default)
     }
 
     /// A null or a blank usually asks for the default. Where that is a limit, it more likely asks for no limit.
@@ -258,9 +203,20 @@ impl Key {
 
     /// What may be written, in words: "a whole number from 1 to 500".
     pub fn expectation(&'static self) -> String {
-        let range = match (self.minimum, self.maximum.filter(|maximum| *maximum < 9e15)) {
-            (Some(low), None) if self.minimum_excluded => format!(" above {low}"),
-            (Some(low), Some(high)) if self.minimum_excluded => format!(" above {low}, up to {high}"),
+        let Constraints {
+            choices,
+            pattern,
+            rejects_empty,
+            minimum,
+            minimum_excluded,
+            maximum,
+            max_items,
+            contains,
+            ..
+        } = *self.constraints;
+        let range = match (minimum, maximum.filter(|maximum| *maximum < 9e15)) {
+            (Some(low), None) if minimum_excluded => format!(" above {low}"),
+            (Some(low), Some(high)) if minimum_excluded => format!(" above {low}, up to {high}"),
             (Some(low), Some(high)) => format!(" from {low} to {high}"),
             (Some(low), None) => format!(" of {low} or more"),
             (None, _) => String::new(),
@@ -269,20 +225,18 @@ impl Key {
             (Type::Boolean, _) => "true or false".into(),
             (Type::Integer, _) => format!("a whole number{range}"),
             (Type::Number, _) => format!("a number{range}"),
-            (Type::String, _) if !self.choices.is_empty() => {
-                format!("text that matches {}", self.pattern.unwrap_or(""))
-            }
-            (Type::String, _) if self.rejects_empty => "a string that is not empty".into(),
+            (Type::String, _) if !choices.is_empty() => format!("text that matches {}", pattern.unwrap_or("")),
+            (Type::String, _) if rejects_empty => "a string that is not empty".into(),
             (Type::String, _) => "a string".into(),
             (Type::Null, _) => "null".into(),
-            (Type::Array, _) if let Some(most) = self.max_items => format!("a list of at most {most} items"),
-            (Type::Array, _) if let Some(item) = self.contains => format!("a list that includes \"{item}\""),
+            (Type::Array, _) if let Some(most) = max_items => format!("a list of at most {most} items"),
+            (Type::Array, _) if let Some(item) = contains => format!("a list that includes \"{item}\""),
             (Type::Array, Some(item)) if item.types == [Type::String] => "a list of strings".into(),
             (Type::Array, Some(item)) if item.types.is_empty() => format!("a list of {}", item.expectation()),
             (Type::Array, _) => "a list".into(),
             (Type::Object, _) => "an object".into(),
         });
-        crate::words::either(self.choices.iter().map(Scalar::to_string).chain(types))
+        crate::words::either(choices.iter().map(Scalar::to_string).chain(types))
     }
 }
 

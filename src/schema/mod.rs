@@ -1,5 +1,6 @@
 //! What we know of pi and pi-stack: `schemas/` as static tables.
 
+mod groups;
 mod key;
 mod keywords;
 pub mod models;

@@ -39,14 +39,14 @@ impl Key {
             Kind::Number => written.as_f64().map(Scalar::Number),
             _ => written.as_bool().map(Scalar::Flag),
         };
-        if scalar.is_some_and(|scalar| self.choices.contains(&scalar)) {
+        if scalar.is_some_and(|scalar| self.constraints.choices.contains(&scalar)) {
             return Reading { value: scalar, violation: None };
         }
         match scalar {
-            Some(Scalar::Text("")) if self.rejects_empty => {
+            Some(Scalar::Text("")) if self.constraints.rejects_empty => {
                 Reading { value: None, violation: Some(ViolationKind::Blank) }
             }
-            Some(Scalar::Text(_)) if self.pattern.is_none() && self.takes(Kind::String) => {
+            Some(Scalar::Text(_)) if self.constraints.pattern.is_none() && self.takes(Kind::String) => {
                 Reading { value: scalar, violation: None }
             }
             Some(Scalar::Text(text)) => self.read_text(text),
@@ -58,9 +58,9 @@ impl Key {
     }
 
     fn read_list(&self, list: Value) -> Reading<'static> {
-        let violation = if self.max_items.is_some_and(|most| list.items().count() > most) {
+        let violation = if self.constraints.max_items.is_some_and(|most| list.items().count() > most) {
             Some(ViolationKind::High)
-        } else if self.contains.is_some_and(|needed| list.strings().all(|(item, _)| item != needed)) {
+        } else if self.constraints.contains.is_some_and(|needed| list.strings().all(|(item, _)| item != needed)) {
             Some(ViolationKind::Choice)
         } else {
             None
@@ -71,7 +71,7 @@ impl Key {
     fn read_text<'a>(&self, text: &'a str) -> Reading<'a> {
         let tolerated = |value| Reading { value: Some(value), violation: Some(ViolationKind::Tolerated) };
         let rejected = |kind| Reading { value: None, violation: Some(kind) };
-        if self.takes(Kind::String) && self.pattern.is_some_and(|pattern| matches(pattern, text)) {
+        if self.takes(Kind::String) && self.constraints.pattern.is_some_and(|pattern| matches(pattern, text)) {
             return Reading { value: Some(Scalar::Text(text)), violation: None };
         }
         let trimmed = json::trim(text);
@@ -80,10 +80,11 @@ impl Key {
             (Scalar::Text(choice), Matching::Fold) => choice.eq_ignore_ascii_case(trimmed),
             _ => false,
         };
-        if let Some(&choice) = self.choices.iter().find(is_choice) {
+        if let Some(&choice) = self.constraints.choices.iter().find(is_choice) {
             return tolerated(choice);
         }
-        if self.matching == Matching::Trim && self.pattern.is_some_and(|pattern| matches(pattern, trimmed)) {
+        if self.matching == Matching::Trim && self.constraints.pattern.is_some_and(|pattern| matches(pattern, trimmed))
+        {
             return tolerated(Scalar::Text(trimmed));
         }
         let is_one_of = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(trimmed));
@@ -97,7 +98,7 @@ impl Key {
             _ if self.on_bad == OnBad::Truthy => {
                 Reading { value: Some(Scalar::Flag(!text.is_empty())), violation: Some(ViolationKind::Type) }
             }
-            _ if !self.choices.is_empty() => rejected(ViolationKind::Choice),
+            _ if !self.constraints.choices.is_empty() => rejected(ViolationKind::Choice),
             _ if self.takes(Kind::String) => rejected(ViolationKind::Blank),
             _ => rejected(ViolationKind::Type),
         }
@@ -110,11 +111,11 @@ impl Key {
             violation: if conversion == Some(ViolationKind::Type) { conversion } else { kind },
         };
         let rounded = if self.types.contains(&Type::Integer) { number.floor() } else { number };
-        match (self.minimum, self.maximum) {
+        match (self.constraints.minimum, self.constraints.maximum) {
             _ if !number.is_finite() => {
                 reading(None, Some(if number > 0.0 { ViolationKind::High } else { ViolationKind::Low }))
             }
-            (Some(low), _) if number < low || (number == low && self.minimum_excluded) => {
+            (Some(low), _) if number < low || (number == low && self.constraints.minimum_excluded) => {
                 let clamps =
                     self.below == OutOfRange::Clamp || (self.below == OutOfRange::ClampIfPositive && number > 0.0);
                 reading(clamps.then_some(low), Some(ViolationKind::Low))

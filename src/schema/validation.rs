@@ -106,7 +106,7 @@ impl<'a> Validation<'a> {
                     }
                     self.visit(member_key, member);
                 }
-                let absent = shape.required.iter().filter(|name| written.get(name).is_none());
+                let absent = shape.constraints.required.iter().filter(|name| written.get(name).is_none());
                 self.incomplete.extend(absent.filter_map(|name| Some((shape.member(name)?, written))));
             }
             _ => {}

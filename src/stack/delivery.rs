@@ -37,7 +37,8 @@ impl<'a> Delivery<'a> {
 
     /// The mode that the call asks for, if it is a valid mode. It overrides the setting.
     pub fn requested<'l>(&self, launch: &Launch<'l>) -> Option<&'l str> {
-        launch.delivery_mode.map(json::trim).filter(|mode| self.mode().key.choices.contains(&Scalar::Text(mode)))
+        let modes = self.mode().key.constraints.choices;
+        launch.delivery_mode.map(json::trim).filter(|mode| modes.contains(&Scalar::Text(mode)))
     }
 
     pub fn check(&self, launch: &Launch) -> Vec<Refusal<'static>> {

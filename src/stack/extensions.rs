@@ -116,8 +116,8 @@ impl<'a> StackExtensions<'a> {
     /// Whether the extension that reads this block of `piStack` loads.
     pub fn loading(&self, block: &str) -> Loading<'a> {
         let Some(key) = Key::first_party(block) else { return Loading::Unknown };
-        let Some(file) = key.read_by else { return Loading::Unknown };
-        let mut answers: Vec<_> = self.copies.iter().map(|copy| copy.loading(file, key.read_since)).collect();
+        let Some(file) = key.relations.read_by else { return Loading::Unknown };
+        let mut answers: Vec<_> = self.copies.iter().map(|copy| copy.loading(file, key.relations.read_since)).collect();
         answers.extend(self.loading_by_path(file));
         let precedence = |answer: &Loading| match answer {
             Loading::Yes => 0,

@@ -31,7 +31,7 @@ impl<'a> Gate<'a> {
     /// The 0.7 key with this name, or the key that replaced it in 0.8.
     fn key(&self, name: &str) -> Setting<'a> {
         let old = self.policy.at(name);
-        match (self.generation, old.key.replaced_by.and_then(|path| path.rsplit_once('.'))) {
+        match (self.generation, old.key.lifecycle.replaced_by.and_then(|path| path.rsplit_once('.'))) {
             (Generation::ModelGate, Some((_, new_name))) => self.policy.at(new_name),
             _ => old,
         }

@@ -227,14 +227,15 @@ impl<'a> Quota<'a> {
         let quota = |(name, _)| {
             let setting = rule.member(name).filter(|setting| setting.number().is_some())?;
             // Each quota has a total of the same name, so a key without a total is not a quota.
-            let total = block.member(setting.key.share_of.unwrap_or(name))?;
+            let share_of = setting.key.relations.share_of;
+            let total = block.member(share_of.unwrap_or(name))?;
             let (period, unit) = total.key.name.split_once("Quota")?;
             let unit = match unit {
                 "Tokens" => Unit::Tokens,
                 "Requests" => Unit::Requests,
                 _ => Unit::Dollars,
             };
-            Some(Self { setting, period: Period::named(period), unit, total: setting.key.share_of.and(Some(total)) })
+            Some(Self { setting, period: Period::named(period), unit, total: share_of.and(Some(total)) })
         };
         rule.written().into_iter().flat_map(Value::members).filter_map(quota).collect()
     }

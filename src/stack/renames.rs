@@ -15,7 +15,7 @@ pub struct RenamedKey<'a> {
 impl<'a> RenamedKey<'a> {
     /// `settings` is the root, and `old` a key that the schema says was replaced.
     pub fn new(settings: Setting<'a>, old: Setting<'a>) -> Option<Self> {
-        Some(Self { old, new: settings.at(old.key.replaced_by?) })
+        Some(Self { old, new: settings.at(old.key.lifecycle.replaced_by?) })
     }
 
     /// The switch, the triggers and the scout-only trigger. `policy` is the `modelPolicy` block.

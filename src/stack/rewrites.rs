@@ -34,7 +34,7 @@ fn as_task_id(text: &str) -> String {
 fn inner_paths(list: Setting) -> Vec<String> {
     let mut paths: Vec<_> = list.texts().into_iter().map(|path| path.replace('\\', "/")).collect();
     paths.retain(|path| !path.starts_with('/') && path.split('/').all(|step| step != ".."));
-    match list.key.default {
+    match list.key.defaults.value {
         Some(Scalar::Texts(default)) if paths.is_empty() => default.iter().map(|path| path.to_string()).collect(),
         _ => paths,
     }

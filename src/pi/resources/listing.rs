@@ -75,7 +75,7 @@ impl Item<'_> {
 
 /// Names such as `builtin:mcp`.
 pub fn built_in_extensions() -> impl Iterator<Item = &'static str> {
-    let examples = Key::find("extensions[]").map_or(&[][..], |key| key.examples);
+    let examples = Key::find("extensions[]").map_or(&[][..], |key| key.hints.examples);
     examples.iter().map(|example| Pattern::parse(example).body)
 }
 

@@ -148,9 +148,11 @@ impl<'a> Comparison<'a> {
 
     fn visit_block(&mut self, pointer: &str, before: Setting<'a>, after: Setting<'a>, is_in_force: [bool; 2]) {
         let keys = after.key.shape().children;
-        let successor = |old: &'static Key| Some((old, keys.iter().find(|new| Some(new.path) == old.replaced_by)?));
-        let renames: Vec<_> =
-            keys.iter().filter(|key| key.is_stack() && key.replaced_by.is_some()).filter_map(successor).collect();
+        let successor = |old: &'static Key| {
+            let new_path = old.lifecycle.replaced_by?;
+            Some((old, keys.iter().find(|new| new.path == new_path)?))
+        };
+        let renames: Vec<_> = keys.iter().filter(|key| key.is_stack()).filter_map(successor).collect();
         let pair = |key: &'static Key| {
             let mut both_ways = renames.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
             let renamed = both_ways.find(|(one, _)| std::ptr::eq(*one, key)).map(|(_, other)| other);
@@ -168,7 +170,7 @@ impl<'a> Comparison<'a> {
                 is_on &= new_switch.flag();
             }
             let name = if new.written().is_some() { new.key.name } else { old.key.name };
-            self.visit(&format!("{pointer}/{name}"), old, new, [was_on, is_on]);
+            self.visit(&[pointer, name].join("/"), old, new, [was_on, is_on]);
         }
     }
 
@@ -199,7 +201,7 @@ impl<'a> Comparison<'a> {
 /// The switches of a block that must be on for `key` to have an effect.
 fn switches<'p, 'a>(key: &'static Key, block: &'p [Pair<'a>]) -> impl Iterator<Item = &'p Pair<'a>> {
     block.iter().filter(move |(switch, ..)| match switch.name {
-        _ if key.needs.contains(&switch.name) => true,
+        _ if key.relations.needs.contains(&switch.name) => true,
         name if name == key.name || key.name == "enabled" => false,
         "enabled" | "enforceOnAntColonyTool" => switch.stricter.is_some(),
         _ => key.gate && switch.gate && switch.stricter == Some(Stricter::On),
@@ -219,7 +221,7 @@ pub fn set(list: Setting) -> BTreeSet<String> {
 /// Plain names replace the default tools. `+name` and `-name` then add and remove one.
 fn active_tools(key: &Key, entries: &[&str]) -> BTreeSet<String> {
     let (edits, mut names): (Vec<&str>, Vec<&str>) = entries.iter().partition(|entry| entry.starts_with(['+', '-']));
-    if let Some(Scalar::Texts(default)) = key.default
+    if let Some(Scalar::Texts(default)) = key.defaults.value
         && names.is_empty()
         && !edits.is_empty()
     {

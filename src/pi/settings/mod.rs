@@ -178,7 +178,7 @@ impl<'a> Setting<'a> {
 
     /// The index of the effective value among the key's choices.
     pub fn rank(self) -> Option<usize> {
-        self.key.choices.iter().position(|choice| Some(*choice) == self.scalar())
+        self.key.constraints.choices.iter().position(|choice| Some(*choice) == self.scalar())
     }
 
     /// The effective list of strings.

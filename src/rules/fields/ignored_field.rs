@@ -62,7 +62,7 @@ fn check_both_transports(server: Server, out: &mut Findings) {
 
 fn right_place(job: &Job, block: &'static Key, member: Value) -> Option<&'static str> {
     let name = member.key()?;
-    if let Some((_, place)) = block.elsewhere.iter().find(|(known, _)| *known == name) {
+    if let Some((_, place)) = block.hints.elsewhere.iter().find(|(known, _)| *known == name) {
         return Some(place);
     }
     let is_at_root = block.path.is_empty();

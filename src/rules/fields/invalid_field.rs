@@ -56,7 +56,7 @@ fn report_violation(violation: &SchemaViolation, out: &mut Findings) {
     let is_unset = matches!(kind, ViolationKind::Null | ViolationKind::Blank);
     let is_required = |name| {
         let parent = written.parent().and_then(|parent| Some(MODELS_ROOT.describing(parent)?.shape_of(parent)));
-        parent.is_some_and(|parent| parent.required.contains(&name))
+        parent.is_some_and(|parent| parent.constraints.required.contains(&name))
     };
     let finding = out
         .at(written, format!("pi ignores this whole file: {}", effect::describe(violation)))
@@ -69,7 +69,7 @@ fn report_violation(violation: &SchemaViolation, out: &mut Findings) {
         Some(name) if is_unset && !is_required(name) => finding
             .help(format!("remove it, or write {}", key.expectation()))
             .fix(Fix::new_unsafe(format!("remove `{name}`"), [Patch::remove(written)])),
-        None if key.required == ["id"] && written.as_str().is_some_and(|id| !id.is_empty()) => {
+        None if key.constraints.required == ["id"] && written.as_str().is_some_and(|id| !id.is_empty()) => {
             let model = NewValue::Object(vec![("id".into(), NewValue::copy(written))]);
             let fix = Fix::safe("write it as the `id` of an object", [Patch::Replace(written.id(), model)]);
             finding.fix_with_help(fix)

@@ -25,7 +25,8 @@ impl<'a> Misnamed<'a> {
             });
         }
         let written = letters(name);
-        let key = block.children.iter().find(|key| key.mistaken_as.iter().any(|other| letters(other) == written))?;
+        let key =
+            block.children.iter().find(|key| key.hints.mistaken_as.iter().any(|other| letters(other) == written))?;
         Some(Self { member, key, is_certain: false })
     }
 

@@ -20,7 +20,7 @@ fn check(cx: &Context, out: &mut Findings) {
     let Some(version) = cx.job.stated_pi() else { return };
     let mut last_reported = None;
     for &(key, written) in &cx.validation().notable {
-        let Some(since) = key.since else { continue };
+        let Some(since) = key.lifecycle.since else { continue };
         let is_inside_reported = written.ancestry().any(|ancestor| Some(ancestor) == last_reported);
         if version >= since || key.on_bad == OnBad::Unread || is_inside_reported {
             continue;

@@ -19,7 +19,7 @@ const COMMANDS: &str = "enableSkillCommands";
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(skills) = cx.root.get("skills").filter(|skills| skills.is_object()) else { return };
-    let Some(removed) = Key::find("skills.customDirectories").and_then(|key| key.removed) else { return };
+    let Some(removed) = Key::find("skills.customDirectories").and_then(|key| key.lifecycle.removed) else { return };
     let holds_stack_config = skills.members().any(|(name, _)| Key::first_party(name).is_some());
     if holds_stack_config || cx.pi_version().oldest() < removed {
         return;

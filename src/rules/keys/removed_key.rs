@@ -17,9 +17,9 @@ pub const RULE: Rule = Rule {
 
 /// The keys of this file that the newest pi neither reads nor converts, each with the release that removed it.
 pub fn removed_keys<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'static Key, Value<'a>, Version)> {
-    let is_renamed = |key: &Key| key.migrated && key.replaced_by.is_some();
+    let is_renamed = |key: &Key| key.lifecycle.migrated && key.lifecycle.replaced_by.is_some();
     let read = cx.validation().notable.iter().filter(move |(key, _)| cx.reads(key) && !is_renamed(key));
-    read.filter_map(|&(key, written)| Some((key, written, key.removed?)))
+    read.filter_map(|&(key, written)| Some((key, written, key.lifecycle.removed?)))
 }
 
 fn check(cx: &Context, out: &mut Findings) {
@@ -29,9 +29,9 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         let name = key.name;
         let finding = out.at_key(written, format!("pi stopped reading `{name}` in version {removed}"));
-        match key.replaced_by {
+        match key.lifecycle.replaced_by {
             Some(new_key) => finding.help(format!("rewrite them as extensions, and list those in `{new_key}`")),
-            None if key.migrated => finding.help("log in with pi's `/login`, which keeps keys in auth.json"),
+            None if key.lifecycle.migrated => finding.help("log in with pi's `/login`, which keeps keys in auth.json"),
             None if cx.pi_version().is_unreadable() => {
                 finding.help(format!("remove it if you use pi {removed} or later"))
             }

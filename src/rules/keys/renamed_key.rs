@@ -16,8 +16,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, out: &mut Findings) {
-    for &(key, old) in cx.validation().notable.iter().filter(|(key, _)| key.migrated) {
-        let (Some(new_key), Some(removed)) = (key.replaced_by.and_then(Key::find), key.removed) else { continue };
+    for &(key, old) in cx.validation().notable.iter().filter(|(key, _)| key.lifecycle.migrated) {
+        let (Some(new_key), Some(removed)) = (key.lifecycle.replaced_by.and_then(Key::find), key.lifecycle.removed)
+        else {
+            continue;
+        };
         if key.read(old).violation.is_some() || cx.pi_version().oldest() < removed {
             continue;
         }
@@ -53,7 +56,7 @@ fn check(cx: &Context, out: &mut Findings) {
 /// A key of the same block that people mean when they write this old name, although pi converts it to another.
 fn often_meant(old: &Key) -> Option<&'static Key> {
     let (block, name) = old.path.rsplit_once('.')?;
-    Key::find(block)?.children.iter().find(|key| key.mistaken_as.contains(&name))
+    Key::find(block)?.children.iter().find(|key| key.hints.mistaken_as.contains(&name))
 }
 
 /// What pi does with one old key when it loads the file.

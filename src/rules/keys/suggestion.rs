@@ -41,7 +41,7 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
     {
         return Some(Suggestion::Misspelled(key, misspelling));
     }
-    if let Some((_, location)) = block.elsewhere.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+    if let Some((_, location)) = block.hints.elsewhere.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         return Some(Suggestion::NotASetting(location));
     }
     if name.contains('.')
@@ -52,7 +52,8 @@ pub fn for_member<'a>(block: &'static Key, member: Value<'a>) -> Option<Suggesti
 
     let candidates = KEYS_BY_NAME.get(name).into_iter().flatten().copied();
     // A name of several words is clear enough even if its text is not one of the key's choices.
-    let is_other_choice = |key: &Key| has_several_words(name) && !key.choices.is_empty() && member.as_str().is_some();
+    let is_other_choice =
+        |key: &Key| has_several_words(name) && !key.constraints.choices.is_empty() && member.as_str().is_some();
     let mut synonyms = candidates.clone().filter(|key| is_synonym(name, key, block));
     if let Some(key) = synonyms.find(|key| accepts_value(key) || is_other_choice(key)) {
         return Some(Suggestion::Synonym(key, member));
@@ -108,7 +109,7 @@ fn split_name<'a>(outer: &str, member: Value<'a>) -> Option<Suggestion<'a>> {
 static KEYS_BY_NAME: LazyLock<HashMap<&str, Vec<&Key>>> = LazyLock::new(|| {
     let mut index: HashMap<_, Vec<_>> = HashMap::new();
     for key in ROOT.descendants().into_iter().filter(|key| is_current(key)) {
-        for name in key.mistaken_as.iter().chain([&key.name]) {
+        for name in key.hints.mistaken_as.iter().chain([&key.name]) {
             index.entry(*name).or_default().push(key);
         }
     }
@@ -120,7 +121,7 @@ pub fn current_keys(block: &Key) -> impl Iterator<Item = &'static Key> + use<> {
 }
 
 fn is_current(key: &Key) -> bool {
-    key.removed.is_none() && key.stack != Stack::Between && key.alias_of.is_none()
+    key.lifecycle.removed.is_none() && key.stack != Stack::Between && key.relations.alias_of.is_none()
 }
 
 fn has_several_words(name: &str) -> bool {

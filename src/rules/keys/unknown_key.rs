@@ -92,7 +92,7 @@ fn suggest_synonym(
         Some(parent) if block.member(key.name).is_some_and(|own| own.path == key.path) => (parent, vec![key.name]),
         _ => (cx.root, key.steps()),
     };
-    if !key.choices.is_empty() && !suggestion::is_plausible(key, value) {
+    if !key.constraints.choices.is_empty() && !suggestion::is_plausible(key, value) {
         finding.help(format!("did you mean `{}`? It takes {}", path.join("."), key.expectation()));
         return;
     }

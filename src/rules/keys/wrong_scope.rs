@@ -25,7 +25,7 @@ fn check(cx: &Context, out: &mut Findings) {
         last_reported = Some(written);
         let (reader, name) = (key.reader(), key.name);
         let (message, help) = match cx.job.scope {
-            Scope::Project if key.removed.is_some() => {
+            Scope::Project if key.lifecycle.removed.is_some() => {
                 (format!("pi never reads `{name}` from a project"), "remove it, and log in with pi's `/login`")
             }
             Scope::Project => (

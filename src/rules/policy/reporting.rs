@@ -85,7 +85,7 @@ fn is_misspelled(setting: Setting) -> bool {
     let key = setting.key;
     let Some((block_path, _)) = key.path.rsplit_once('.') else { return false };
     parent.children().take(MAX_SIBLINGS).filter_map(Value::key).any(|name| {
-        let is_similar = key.mistaken_as.contains(&name) || spelling::nearest(name, [key.name]).is_some();
+        let is_similar = key.hints.mistaken_as.contains(&name) || spelling::nearest(name, [key.name]).is_some();
         is_similar && Key::find(block_path).is_some_and(|block| block.member(name).is_none())
     })
 }

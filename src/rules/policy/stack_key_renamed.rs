@@ -42,7 +42,7 @@ struct RenameGroup<'a> {
 
 fn check(cx: &Context, out: &mut Findings) {
     let notable = cx.validation().notable.iter().map(|(key, _)| *key);
-    let old_keys: Vec<_> = notable.filter(|key| key.replaced_by.is_some() && key.is_stack()).collect();
+    let old_keys: Vec<_> = notable.filter(|key| key.lifecycle.replaced_by.is_some() && key.is_stack()).collect();
     if old_keys.is_empty() {
         return;
     }

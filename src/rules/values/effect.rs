@@ -58,7 +58,7 @@ fn describe_briefly(violation: &SchemaViolation) -> String {
 fn effect(cx: &Context, violation: &SchemaViolation, problem: &str) -> Option<(Severity, String)> {
     let SchemaViolation { key, written, in_force, .. } = *violation;
     // `legacy-skills` reports the old form of a key.
-    let is_old_form = written.is_object() && key.children.iter().any(|child| child.migrated);
+    let is_old_form = written.is_object() && key.children.iter().any(|child| child.lifecycle.migrated);
     if violation.outcome() == OnBad::Unread || is_old_form {
         return None;
     }
@@ -74,8 +74,8 @@ fn effect(cx: &Context, violation: &SchemaViolation, problem: &str) -> Option<(S
             format!("{problem}, so pi fails once this entry applies")
         }
         OnBad::Throws | OnBad::Spread => format!("pi throws an error when it needs this: {problem}"),
-        OnBad::Misread => format!("{problem}, so pi {}", key.effect.unwrap_or("misreads it")),
-        OnBad::Unchecked if let (ViolationKind::Low, Some(effect)) = (violation.kind, key.effect) => {
+        OnBad::Misread => format!("{problem}, so pi {}", key.hints.effect.unwrap_or("misreads it")),
+        OnBad::Unchecked if let (ViolationKind::Low, Some(effect)) = (violation.kind, key.hints.effect) => {
             return Some((Severity::Warning, format!("{problem}, so {reader} {effect}")));
         }
         OnBad::Unchecked => {

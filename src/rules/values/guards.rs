@@ -17,10 +17,10 @@ const LAUNCH_POLICY: [&str; 5] = [
 
 /// Whether `value`, in place of the default, turns a guard off, raises a limit, or picks the loosest choice.
 pub fn is_weakened_by_scalar(key: &Key, value: Scalar) -> bool {
-    if Some(value) == key.default {
+    if Some(value) == key.defaults.value {
         return false;
     }
-    match (key.stricter, value, key.default) {
+    match (key.stricter, value, key.defaults.value) {
         (Some(Stricter::On), Scalar::Flag(is_on), _) => !is_on,
         (Some(Stricter::Off), Scalar::Flag(is_on), _) => is_on,
         // pi-stack may round less than a cent to zero, which removes the limit.
@@ -28,7 +28,7 @@ pub fn is_weakened_by_scalar(key: &Key, value: Scalar) -> bool {
             limit > default || (key.rounded && limit < MIN_COST)
         }
         (Some(Stricter::Higher), Scalar::Number(limit), Some(Scalar::Number(default))) => limit < default,
-        (Some(Stricter::Earlier), choice, _) => key.choices.last() == Some(&choice),
+        (Some(Stricter::Earlier), choice, _) => key.constraints.choices.last() == Some(&choice),
         (Some(Stricter::Unset), _, None) => true,
         _ => key.path == "defaultProjectTrust" && value == Scalar::Text("always"),
     }
@@ -40,7 +40,7 @@ pub fn is_weakened_by_value(key: &'static Key, written: Value) -> bool {
         return is_weakened_by_scalar(key, scalar);
     }
     // A policy that is off by default guards nothing yet, so nothing in it can become weaker.
-    if key.children.iter().any(|child| child.name == "enabled" && child.default == Some(Scalar::Flag(false))) {
+    if key.children.iter().any(|child| child.name == "enabled" && child.defaults.value == Some(Scalar::Flag(false))) {
         return false;
     }
     key.children.iter().any(|child| written.get(child.name).is_some_and(|value| is_weakened_by_value(child, value)))

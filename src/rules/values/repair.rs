@@ -50,7 +50,7 @@ pub fn flag_from_word(text: &str) -> Option<bool> {
 
 fn accepts_type(key: &Key, value: Scalar) -> bool {
     let kind = if matches!(value, Scalar::Flag(_)) { Kind::True } else { Kind::Number };
-    key.takes(kind) || key.choices.contains(&value)
+    key.takes(kind) || key.constraints.choices.contains(&value)
 }
 
 pub fn for_violation(violation: &SchemaViolation) -> Option<Fix> {
@@ -85,7 +85,7 @@ fn write_intended(violation: &SchemaViolation, intended: IntendedValue) -> Fix {
     };
     let title = format!("write {text}");
     let patches = [Patch::Replace(written.id(), NewValue::Raw(text))];
-    if in_force.or(key.default) == Some(intended.value) {
+    if in_force.or(key.defaults.value) == Some(intended.value) {
         return Fix::new(Safety::safe_if(intended.is_certain), title, patches);
     }
     if guards::is_weakened_by_scalar(key, intended.value) {

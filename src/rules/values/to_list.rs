@@ -26,7 +26,8 @@ pub fn fix(key: &Key, written: Value) -> Option<Fix> {
         let safety = Safety::safe_if(key.on_bad == OnBad::Crash);
         return Some(replace_with_list(written, safety, "write an empty list", Vec::new()));
     }
-    let lacks_required_key = written.is_object() && item_key.required.iter().any(|name| written.get(name).is_none());
+    let lacks_required_key =
+        written.is_object() && item_key.constraints.required.iter().any(|name| written.get(name).is_none());
     if lacks_required_key || item_key.read(written).violation.is_some() {
         return None;
     }

@@ -26,13 +26,13 @@ fn check(cx: &Context, out: &mut Findings) {
         && let Some(key) = Key::find("defaultTools[]")
     {
         for (text, item) in tools.strings() {
-            check_tool(text, item, key.examples, out);
+            check_tool(text, item, key.hints.examples, out);
         }
     }
     if let Some(theme) = cx.root.get("theme")
         && let Some(key) = ROOT.member("theme")
     {
-        check_theme(cx, theme, key.examples, out);
+        check_theme(cx, theme, key.hints.examples, out);
     }
 }
 

@@ -175,7 +175,7 @@ fn redundant_copies<'a>(
 fn successor(member: Value) -> Option<&'static str> {
     member.key()?;
     let names: Vec<_> = member.ancestry().filter_map(Value::key).collect();
-    names.into_iter().rev().try_fold(&ROOT, Key::member)?.replaced_by
+    names.into_iter().rev().try_fold(&ROOT, Key::member)?.lifecycle.replaced_by
 }
 
 fn value_at<'a>(document: &'a Document, location: &Location) -> Option<Value<'a>> {

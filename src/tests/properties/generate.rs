@@ -68,8 +68,8 @@ fn object(rng: &mut Rng, key: &'static Key) -> Value {
             members.insert(name, value(rng, child));
         }
     }
-    if !key.required.is_empty() && rng.u8(..8) > 0 {
-        members.insert(key.required[0].into(), text(rng).into());
+    if !key.constraints.required.is_empty() && rng.u8(..8) > 0 {
+        members.insert(key.constraints.required[0].into(), text(rng).into());
     }
     members.into()
 }
@@ -93,8 +93,8 @@ pub fn value(rng: &mut Rng, key: &'static Key) -> Value {
             ],
         );
     }
-    if !key.choices.is_empty() && (key.types.is_empty() || rng.bool()) {
-        return match (pick(rng, key.choices).to_json(), rng.u8(..8)) {
+    if !key.constraints.choices.is_empty() && (key.types.is_empty() || rng.bool()) {
+        return match (pick(rng, key.constraints.choices).to_json(), rng.u8(..8)) {
             (Value::String(choice), 0) => choice.to_uppercase().into(),
             (Value::String(choice), 1) => format!(" {choice}").into(),
             (choice, _) => choice,
@@ -104,7 +104,9 @@ pub fn value(rng: &mut Rng, key: &'static Key) -> Value {
         Type::Null => serde_json::Value::Null,
         Type::Boolean => rng.bool().into(),
         Type::Integer | Type::Number => {
-            let near = pick(rng, &[key.minimum, key.maximum.filter(|high| *high < 1e15), Some(10.0)]).unwrap_or(3.0);
+            let near =
+                pick(rng, &[key.constraints.minimum, key.constraints.maximum.filter(|high| *high < 1e15), Some(10.0)])
+                    .unwrap_or(3.0);
             crate::json::number(near + pick(rng, &[0.0, 0.0, 1.0, -1.0, 0.5]))
         }
         Type::String => text(rng).into(),

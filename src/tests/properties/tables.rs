@@ -38,7 +38,7 @@ fn assert_agreement(validators: &[jsonschema::Validator], settings: &Value) {
     let is_inside = |pointer: &str, outer: &str| pointer.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
     let aliases: Vec<_> = document
         .values()
-        .filter(|value| key_of(*value).is_some_and(|key| key.alias_of.is_some()))
+        .filter(|value| key_of(*value).is_some_and(|key| key.relations.alias_of.is_some()))
         .map(|value| value.pointer())
         .collect();
     let outermost = |pointers: &BTreeSet<String>| -> Vec<String> {
@@ -72,10 +72,10 @@ fn every_key_takes_the_same_values() {
 fn every_key_is_described_and_its_references_lead_somewhere() {
     for key in ROOT.descendants() {
         assert!(!key.description.is_empty() || key.path.ends_with("[]"), "{} has no description", key.path);
-        for other in key.replaced_by.iter().chain(&key.alias_of) {
+        for other in key.lifecycle.replaced_by.iter().chain(&key.relations.alias_of) {
             assert!(Key::find(other).is_some(), "{} refers to {other}", key.path);
         }
-        if let Some(default) = key.default {
+        if let Some(default) = key.defaults.value {
             let document = Document::parse(Source::named("default", default.to_string())).unwrap();
             assert!(
                 Validation::as_if(key, document.root().unwrap()).violations.is_empty(),

@@ -85,7 +85,7 @@ impl Section {
             .enumerate()
             .filter(|(index, (_, shown))| self.is_on || *index == 0 || shown.line.is_some());
         keys.map(|(index, (key, shown))| {
-            let range = key.minimum.zip(key.maximum).filter(|_| key.above == OutOfRange::Clamp);
+            let range = key.constraints.minimum.zip(key.constraints.maximum).filter(|_| key.above == OutOfRange::Clamp);
             let is_clamped = shown.written.is_some() && shown.origin != Origin::Default;
             let remarks = [
                 shown.remark(),

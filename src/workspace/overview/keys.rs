@@ -23,9 +23,11 @@ pub fn every_key(cx: &Context, settings: Setting, workspace: &Workspace) -> Vec<
         let shape = setting.key.shape();
         let children = shape.children.iter().filter_map(|key| Some((key.name, setting.member(key.name)?)));
         let is_listed = |(_, child): &(&str, Setting)| {
-            let is_current =
-                child.key.removed.is_none() && child.key.alias_of.is_none() && !child.key.migrated && !child.key.state;
-            let is_spare = child.key.path.contains('*') && child.key.default.is_none();
+            let is_current = child.key.lifecycle.removed.is_none()
+                && child.key.relations.alias_of.is_none()
+                && !child.key.lifecycle.migrated
+                && !child.key.state;
+            let is_spare = child.key.path.contains('*') && child.key.defaults.value.is_none();
             child.key.is_known_to(settings.generation) && ((is_current && !is_spare) || child.written().is_some())
         };
         let inside: Vec<_> = children.filter(is_listed).chain(setting.entries()).collect();

@@ -108,7 +108,7 @@ impl Watched {
     }
 
     fn may_affect_any_project(&self, path: &Path, kind: ChangeKind) -> bool {
-        let mut guards = ENFORCERS.iter().filter_map(|(block, _)| Key::first_party(block)?.read_by);
+        let mut guards = ENFORCERS.iter().filter_map(|(block, _)| Key::first_party(block)?.relations.read_by);
         let decides_what_loads =
             path.ends_with("package.json") || (kind == ChangeKind::Replaced && guards.any(|file| path.ends_with(file)));
         path.ends_with(CONFIG_FILE)
