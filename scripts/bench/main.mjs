@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchDirectory } from "../lib/files.mjs";
 import { Random } from "../lib/random.mjs";
@@ -40,12 +40,20 @@ function packageBuild() {
   return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", target, "release/pilot-lint");
 }
 
-// The peers are installed copies. A file that the linker has just written is slower to map than a copy of it.
-const binary = join(scratchDirectory(), "pilot-lint");
-execFileSync("install", [options.binary ?? packageBuild(), binary]);
+/**
+ * A new copy starts up to a fifth sooner than a file that was linked or read from the disk, so each program gets one.
+ * @param {string} program
+ */
+function newCopy(program) {
+  const copy = join(scratchDirectory(), basename(program));
+  execFileSync("install", [program, copy]);
+  return copy;
+}
+
+const binary = newCopy(options.binary ?? packageBuild());
 const peers = {
-  "jsonschema-cli": [options["jsonschema-cli"], "validate", "--offline", options.schema, "--instance"],
-  "Sourcemeta `--fast`": [options.sourcemeta, "validate", "--fast", options.schema],
+  "jsonschema-cli": [newCopy(options["jsonschema-cli"]), "validate", "--offline", options.schema, "--instance"],
+  "Sourcemeta `--fast`": [newCopy(options.sourcemeta), "validate", "--fast", options.schema],
 };
 /** @param {string} cwd */
 const setupIn = (cwd) => ({
