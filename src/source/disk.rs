@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, FileType};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::git::{Repository, Snapshot, may_be_sparse};
-use super::listing::DirListing;
+use super::listing::{DirListing, read_entries};
 use super::lock::read_settled;
 use crate::cache::Cache;
 use crate::id::Id;
@@ -71,6 +71,11 @@ impl Disk {
         }
     }
 
+    /// Keeps the entries of a directory that the caller has read, so that the disk is not asked for them again.
+    pub fn remember_listing(&self, dir: &Path, entries: Vec<(OsString, FileType)>) {
+        self.listings.get_or_insert_with(dir.as_os_str(), || Some(Arc::new(DirListing::new(entries))));
+    }
+
     fn sparse_index(&self) -> Option<&Snapshot> {
         if *self.may_be_sparse.get_or_init(|| self.is_repository && may_be_sparse(&self.root)) {
             self.index()
@@ -129,7 +134,8 @@ impl Disk {
     }
 
     fn listing(&self, dir: &Path) -> Option<Arc<DirListing>> {
-        self.listings.get_or_insert_with(dir.as_os_str(), || DirListing::read(&self.root.join(dir)).ok().map(Arc::new))
+        let read = || read_entries(&self.root.join(dir)).ok().map(DirListing::new).map(Arc::new);
+        self.listings.get_or_insert_with(dir.as_os_str(), read)
     }
 }
 

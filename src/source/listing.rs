@@ -16,11 +16,10 @@ pub struct DirListing {
 }
 
 impl DirListing {
-    pub fn read(dir: &Path) -> io::Result<Self> {
-        let mut entries = read_entries(dir)?;
+    pub fn new(mut entries: Vec<(OsString, FileType)>) -> Self {
         entries.sort_unstable_by(|(a, _), (b, _)| compare_ignoring_case(a, b));
         let types = entries.iter().map(|&(_, file_type)| file_type).collect();
-        Ok(Self { names: entries.into_iter().map(|(name, _)| name).collect(), types })
+        Self { names: entries.into_iter().map(|(name, _)| name).collect(), types }
     }
 
     /// Whether an entry has exactly this name.

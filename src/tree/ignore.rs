@@ -64,13 +64,15 @@ impl IgnoreRules {
 impl dyn Tree + '_ {
     /// Whether the repository's own files ignore the path. A user's global rules do not count, because CI has none.
     /// A missing path may be a directory, so it is matched as one.
-    pub fn is_ignored(&self, path: &Path) -> bool {
+    pub fn is_ignored(&self, mut path: &Path) -> bool {
         let cache = self.ignore_cache().map(|cache| &cache.paths);
         if let Some(known) = cache.and_then(|cache| cache.get(path.as_os_str())) {
             return known;
         }
-        let mut parts = path.ancestors().skip_while(|part| part.as_os_str().len() > MAX_PATH_BYTES);
-        let (Some(path), Some(dir)) = (parts.next(), parts.next()) else { return false };
+        while path.as_os_str().len() > MAX_PATH_BYTES {
+            path = path.parent().unwrap_or(Path::new(""));
+        }
+        let Some(dir) = path.parent() else { return false };
         let around = self.ignores_in(dir);
         if around.is_ignored || around.rules.0.is_empty() {
             return around.is_ignored;

@@ -149,6 +149,10 @@ impl PendingDir {
                 here.visit_other_file(workspace, self.path.join(name), &mut search);
             }
         }
+        // The rules will ask about these directories. To keep all the others would only cost memory.
+        if !search.targets.is_empty() || holds(".pi") {
+            self.tree.remember_listing(&self.path, entries);
+        }
         search
     }
 
