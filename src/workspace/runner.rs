@@ -64,6 +64,7 @@ impl Runner<'_> {
         if !result.is_input {
             result.source = None;
         }
+        result.findings.shrink_to_fit();
         vec![result]
     }
 

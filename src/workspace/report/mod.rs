@@ -15,8 +15,10 @@ pub use file::{MaskedChange, MaskedFile};
 use super::error::Failure;
 use super::root_paths::RootPaths;
 use super::{Error, Workspace};
+use crate::cache::Cache;
 use crate::engine::FileChange;
 use crate::finding::{self, Finding, Severity};
+use crate::id::Id;
 use crate::masked::Masked;
 use crate::rules::PiVersion;
 use crate::secrets::Mask;
@@ -62,6 +64,8 @@ pub struct Report {
     results: RunResults,
     mask: Mask,
     cwd: PathBuf,
+    /// What [`Report::path`] gives for each file, since one file may have thousands of findings.
+    paths: Cache<Id, Masked>,
     root_paths: RootPaths,
 }
 
@@ -82,7 +86,7 @@ impl Report {
 
         let repositories = &workspace.repositories;
         let root_paths = RootPaths::new(results.index.take().unwrap_or_else(|| repositories.current()));
-        Self { results, mask, cwd: repositories.cwd.clone(), root_paths }
+        Self { results, mask, cwd: repositories.cwd.clone(), paths: Cache::default(), root_paths }
     }
 
     /// How many files were checked.
@@ -161,9 +165,12 @@ impl Report {
 
     /// The path as the user would type it here.
     fn path(&self, source: &Source) -> Masked {
-        let is_built_in = source.root.as_os_str().is_empty();
-        let path = if is_built_in { source.path.clone() } else { tree::relative(&self.cwd, &source.absolute_path()) };
-        self.masked(&tree::to_slash(&path))
+        self.paths.get_or_insert_with(&source.id, || {
+            let is_built_in = source.root.as_os_str().is_empty();
+            let path =
+                if is_built_in { source.path.clone() } else { tree::relative(&self.cwd, &source.absolute_path()) };
+            self.masked(&tree::to_slash(&path))
+        })
     }
 
     fn path_from_root(&self, source: &Source) -> Masked {
