@@ -1,5 +1,7 @@
 //! Says in plain words how one key changed.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value as Json;
 
 use crate::pi::settings::Setting;
@@ -35,7 +37,8 @@ pub fn headline(difference: &Difference) -> String {
 fn list_change(&Difference { before, after, .. }: &Difference) -> String {
     let permits = matches!(after.key.stricter, Some(Stricter::Fewer | Stricter::Subset));
     let is_open = |list: Setting| list.key.stricter == Some(Stricter::Fewer) && list.texts().is_empty();
-    match (only_in(after, before), only_in(before, after)) {
+    let [old, new] = [before, after].map(compare::set);
+    match (only_in(&new, &old), only_in(&old, &new)) {
         _ if is_open(after) => "no longer limits anything".into(),
         (Some(added), _) if is_open(before) => format!("now allows only {added}"),
         (Some(added), _) if permits => format!("now also allows {added}"),
@@ -46,9 +49,8 @@ fn list_change(&Difference { before, after, .. }: &Difference) -> String {
 }
 
 /// Names the first item of `list` that `other` does not have, and counts the rest.
-fn only_in(list: Setting, other: Setting) -> Option<String> {
-    let (items, others) = (compare::set(list), compare::set(other));
-    let mut extra = items.difference(&others);
+fn only_in(list: &BTreeSet<String>, other: &BTreeSet<String>) -> Option<String> {
+    let mut extra = list.difference(other);
     let first = quoted(extra.next()?);
     Some(match extra.count() {
         0 => first,
