@@ -1,5 +1,7 @@
 //! What pi loads: the rules about it in each kind of run, and the lists of `show`.
 
+use serde_json::json;
+
 use crate::support::{SETTINGS, Sandbox};
 
 const EXTENSION: &str = "export default function () {}\n";
@@ -121,6 +123,21 @@ fn show_lists_what_the_repository_loads() {
             "not read npm:pi-example-kit a project package that pi installs",
         ],
     );
+}
+
+#[test]
+fn show_shortens_a_long_list_of_unread_packages_except_in_json() {
+    let packages: Vec<_> = (1..=103).map(|number| format!("npm:kit-{number}")).collect();
+    let sandbox = Sandbox::with_settings(json!({"packages": packages}).to_string());
+    let lines = lines_of_show(&sandbox, &[]);
+    assert_shows(
+        &lines,
+        &["npm:kit-100 a project package that pi installs", "and 3 more `--format json` lists them all"],
+    );
+    assert!(!lines.iter().any(|line| line.contains("npm:kit-101")));
+
+    let shown = sandbox.run(&["show", "--format", "json"]).json();
+    assert_eq!(shown["resources"]["not_read"].as_array().map(Vec::len), Some(103));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! The extensions, skills and prompts that load, and those that do not.
 
 use crate::view::Tables;
-use crate::workspace::overview::{ResourceRow, Resources};
+use crate::workspace::overview::{NotRead, ResourceRow, Resources};
+
+/// A longer list would push the rest of the output off the screen.
+const MAX_NOT_READ: usize = 100;
 
 impl Resources {
     pub(super) fn paragraphs(&self, tables: Tables) -> Vec<String> {
@@ -11,7 +14,7 @@ impl Resources {
             loaded.extend(with_title(kind, loaded_rows(rows)));
             left_out.extend(rows.iter().filter_map(|row| Some([row.path.clone(), row.why_not_loaded()?])));
         }
-        let not_read = self.not_read.iter().map(|it| [it.source.clone(), it.reason.clone()]).collect();
+        let not_read = not_read_rows(&self.not_read);
         let others: Vec<_> = with_title("not loaded", left_out).chain(with_title("not read", not_read)).collect();
 
         let mut paragraphs = vec![tables.render(loaded)];
@@ -39,6 +42,14 @@ fn loaded_rows(rows: &[ResourceRow]) -> Vec<[String; 3]> {
     let is_same_place =
         |a: &&ResourceRow, b: &&ResourceRow| (a.layer_in_table(), a.place()) == (b.layer_in_table(), b.place());
     loaded.chunk_by(is_same_place).map(cells).collect()
+}
+
+fn not_read_rows(all: &[NotRead]) -> Vec<[String; 2]> {
+    let mut rows: Vec<_> = all.iter().take(MAX_NOT_READ).map(|it| [it.source.clone(), it.reason.clone()]).collect();
+    if all.len() > MAX_NOT_READ {
+        rows.push([format!("and {} more", all.len() - MAX_NOT_READ), "`--format json` lists them all".into()]);
+    }
+    rows
 }
 
 /// Puts a column before the rows, which holds the title in the first row only.

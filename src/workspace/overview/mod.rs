@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use colony::{Classifier, Colony, MonitorRow, RoleRow, Section};
 pub use drift::DriftSummary;
-pub use resources::{ResourceRow, Resources};
+pub use resources::{NotRead, ResourceRow, Resources};
 pub use session::{Explained, Session, skipped_default};
 pub use spending::{BudgetRow, Spending};
 pub use survey::{Survey, SurveyedProject};
