@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::models::mentions::{self, Mention};
 use super::monitors::MonitorFiles;
@@ -26,7 +27,7 @@ pub struct Context<'a> {
     dir: &'a Path,
     pub manifests: Manifests,
     validation: OnceCell<Validation<'a>>,
-    packages: OnceCell<Packages<'a>>,
+    packages: OnceCell<Rc<Packages<'a>>>,
     local_packages: OnceCell<Vec<LocalPackage<'a>>>,
     path_entries: OnceCell<Vec<PathEntry<'a>>>,
     patterns: [OnceCell<Vec<(Pattern<'a>, Value<'a>)>>; Resource::ALL.len()],
@@ -169,8 +170,8 @@ impl<'a> Context<'a> {
         Some(key.scope) != self.job.unread_keys()
     }
 
-    pub fn packages(&self) -> &Packages<'a> {
-        self.packages.get_or_init(|| Packages::new(self.root, self.dir(), self.job.scope))
+    pub fn packages(&self) -> &Rc<Packages<'a>> {
+        self.packages.get_or_init(|| Packages::new(self.root, self.dir(), self.job.scope).into())
     }
 
     /// The places that name a model which the catalog does not have now.

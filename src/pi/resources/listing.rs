@@ -88,7 +88,7 @@ impl<'a> Setup<'a, '_> {
             listing: Listing::default(),
             added: FxHashSet::default(),
         };
-        for package in self.packages_where(|source| self.can_read(source)) {
+        for package in self.readable_packages() {
             lister.add_package(&package);
         }
         for layer in &self.layers {

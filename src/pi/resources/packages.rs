@@ -1,14 +1,17 @@
 //! The `packages` list of one file: the entries that need checks, and the duplicates that pi drops.
+//!
+//! Most entries are remote, well formed and unlike all others. Only the hash of their name is kept, which halves the
+//! time for a list of 5 MB.
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::path::Path;
-use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Package, PackageSource, PathTarget};
-use crate::json::Value;
+use crate::json::{NodeId, Value};
 use crate::pi::settings::Scope;
 use crate::tree;
 
@@ -18,67 +21,121 @@ pub(super) type Identity<'a> = (&'a str, Cow<'a, str>);
 /// No git host has a colon in its name, so this cannot be confused with one.
 const NPM: &str = "npm:";
 
+/// Each list is in the order written.
 pub struct Packages<'a> {
-    /// Each entry that names a source, in the order written.
-    pub all: Rc<Vec<Package<'a>>>,
     /// The entries that pi treats as paths.
     pub local: Vec<Package<'a>>,
     /// The entries that are objects.
     pub with_filters: Vec<Package<'a>>,
     /// The remote entries that cannot be installed.
     pub malformed: Vec<Package<'a>>,
-    /// Each entry that pi drops as a duplicate, with the one that it keeps instead, in the order written.
+    /// Each entry that pi drops as a duplicate, with the one that it keeps instead.
     pub dropped: Vec<(Package<'a>, Value<'a>)>,
+    /// Whether some entry names a git repository.
+    pub has_git: bool,
+    root: Value<'a>,
     dir: &'a Path,
-    /// The position in `all` of the entry that pi keeps for each identity.
-    kept: FxHashMap<Identity<'a>, usize>,
+    /// Each remote entry, after the hash of its [last name](PackageSource::last_name). The list is sorted.
+    remote: Vec<(u32, NodeId)>,
+    /// The entry that pi keeps for each identity that may have several.
+    kept: FxHashMap<Identity<'a>, Package<'a>>,
 }
 
 impl<'a> Packages<'a> {
-    /// `dir` holds the settings file. In a project file the last of two entries wins, in a user file the first.
+    /// `dir` holds the settings file.
     pub fn new(root: Value<'a>, dir: &'a Path, scope: Scope) -> Self {
-        let all: Vec<_> = Package::all(root).collect();
         let (mut local, mut with_filters, mut malformed) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut kept, mut losers) = (FxHashMap::default(), Vec::new());
-        kept.reserve(all.len());
-        for (position, package) in all.iter().enumerate() {
-            match kept.entry(identity(&package.source, dir)) {
-                Entry::Vacant(slot) => _ = slot.insert(position),
-                Entry::Occupied(_) if scope == Scope::User => losers.push(position),
-                Entry::Occupied(mut slot) => losers.push(slot.insert(position)),
-            }
+        let (mut remote, mut has_git) = (Vec::new(), false);
+        for package in Package::all(root) {
+            has_git |= matches!(package.source, PackageSource::Git { .. });
             if package.entry.is_object() {
                 with_filters.push(package.clone());
             }
             if !package.source.is_remote() {
-                local.push(package.clone());
-            } else if !package.source.is_installable() {
-                malformed.push(package.clone());
+                local.push(package);
+                continue;
+            }
+            remote.push((hash(package.source.last_name()), package.entry.id()));
+            if !package.source.is_installable() {
+                malformed.push(package);
             }
         }
-        losers.sort_unstable();
-        let with_winner = |loser: &Package<'a>| (loser.clone(), all[kept[&identity(&loser.source, dir)]].entry);
-        let dropped = losers.into_iter().map(|position| with_winner(&all[position])).collect();
-        Self { all: all.into(), local, with_filters, malformed, dropped, dir, kept }
+        remote.sort_unstable_by_key(|&(hash, _)| hash);
+        let (dropped, kept) = Default::default();
+        let mut packages = Self { local, with_filters, malformed, dropped, has_git, root, dir, remote, kept };
+        packages.drop_duplicates(scope);
+        packages
+    }
+
+    /// In a project file the last of two entries wins, in a user file the first.
+    fn drop_duplicates(&mut self, scope: Scope) {
+        let mut losers = Vec::new();
+        for package in self.local_and_namesakes([]) {
+            match self.kept.entry(identity(&package.source, self.dir)) {
+                Entry::Vacant(slot) => _ = slot.insert(package),
+                Entry::Occupied(_) if scope == Scope::User => losers.push(package),
+                Entry::Occupied(mut slot) => losers.push(slot.insert(package)),
+            }
+        }
+        losers.sort_unstable_by_key(|loser| loser.entry.id());
+        for loser in losers {
+            let winner = self.kept[&identity(&loser.source, self.dir)].entry;
+            self.dropped.push((loser, winner));
+        }
+    }
+
+    /// Each entry that names a source.
+    pub fn all(&self) -> impl Iterator<Item = Package<'a>> + use<'a> {
+        Package::all(self.root)
+    }
+
+    /// The local entries, and the remote ones that may share their last name with another entry or with one of `names`.
+    pub fn local_and_namesakes<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Vec<Package<'a>> {
+        let repeated = self.remote.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
+        let named = names.into_iter().map(|name| self.remote_named(name)).filter(|group| group.len() == 1);
+        let remote = repeated.chain(named).flat_map(|group| self.parse(group));
+        let mut found: Vec<_> = self.local.iter().cloned().chain(remote).collect();
+        found.sort_unstable_by_key(|package| package.entry.id());
+        found.dedup_by_key(|package| package.entry.id());
+        found
     }
 
     /// The entry that pi keeps for an npm package.
     pub fn npm(&self, name: &str) -> Option<Package<'a>> {
-        self.kept(&(NPM, name.into()))
+        let wanted = PackageSource::Npm { name, version: None };
+        let is_wanted = |package: &Package| identity(&package.source, self.dir) == identity(&wanted, self.dir);
+        self.parse(self.remote_named(wanted.last_name()))
+            .find(|package| is_wanted(package) && !self.is_dropped(package))
     }
 
     /// Whether an entry names this path, however it is written.
     pub fn has_local(&self, path: &str) -> bool {
-        self.kept(&identity(&PackageSource::Local(path), self.dir)).is_some()
+        self.kept.contains_key(&identity(&PackageSource::Local(path), self.dir))
+    }
+
+    /// False for most of the remote packages that only one entry names.
+    pub fn may_repeat(&self, source: &PackageSource) -> bool {
+        self.kept.contains_key(&identity(source, self.dir))
     }
 
     pub fn is_dropped(&self, package: &Package) -> bool {
         self.dropped.binary_search_by_key(&package.entry.id(), |(loser, _)| loser.entry.id()).is_ok()
     }
 
-    fn kept(&self, identity: &Identity) -> Option<Package<'a>> {
-        Some(self.all[*self.kept.get(identity)?].clone())
+    fn remote_named(&self, last_name: &str) -> &[(u32, NodeId)] {
+        let wanted = hash(last_name);
+        let rest = &self.remote[self.remote.partition_point(|&(hash, _)| hash < wanted)..];
+        &rest[..rest.partition_point(|&(hash, _)| hash == wanted)]
     }
+
+    fn parse(&self, group: &[(u32, NodeId)]) -> impl Iterator<Item = Package<'a>> {
+        group.iter().filter_map(|&(_, id)| Package::parse(self.root.document().value(id)))
+    }
+}
+
+/// Two names with the same hash only cost a closer look.
+fn hash(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
 }
 
 pub(super) fn identity<'a>(source: &PackageSource<'a>, dir: &Path) -> Identity<'a> {

@@ -1,14 +1,13 @@
 //! The layers of settings that pi reads in one directory, where their paths lead, and which packages it uses.
 
-use std::collections::hash_map::Entry;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::packages::{Identity, identity};
-use super::{Manifests, Package, PackageSource, PathTarget};
+use super::{Manifests, Package, PackageSource, Packages, PathTarget};
 use crate::json::{self, Value};
 use crate::pi::settings::Scope;
 use crate::tree::{self, PathKind, Tree};
@@ -42,8 +41,8 @@ pub struct Layer<'a> {
     pub settings: Option<Value<'a>>,
     /// The `.pi` of the project, or the agent directory.
     pub dir: PathBuf,
-    /// The entries of `packages`, in the order written.
-    pub packages: Rc<Vec<Package<'a>>>,
+    /// None if there are no settings.
+    pub packages: Option<Rc<Packages<'a>>>,
 }
 
 /// All that decides what pi loads. Every path is a path of `tree`.
@@ -98,46 +97,46 @@ impl<'a> Setup<'a, '_> {
 
     /// The packages in the order in which pi loads them.
     pub fn packages(&self) -> Vec<UsedPackage<'a>> {
-        self.packages_where(|_| true)
+        self.packages_among(Packages::all)
     }
 
-    /// Whether pilot-lint may find the files of a package with this source.
-    pub fn can_read(&self, source: &PackageSource) -> bool {
-        self.home.is_some() || !source.is_remote()
+    /// The packages whose files pilot-lint may find.
+    pub fn readable_packages(&self) -> Vec<UsedPackage<'a>> {
+        if self.home.is_some() { self.packages() } else { self.packages_among(|packages| packages.local.clone()) }
     }
 
-    /// A part of [`Setup::packages`]. `is_wanted` must give the same answer for all sources that name one package.
-    pub fn packages_where(&self, is_wanted: impl Fn(&PackageSource) -> bool) -> Vec<UsedPackage<'a>> {
-        let mut kept: Vec<(&Package, &Layer)> = Vec::new();
+    /// A part of [`Setup::packages`]. Of the entries that name one package, `select` must give all or none.
+    pub fn packages_among<I>(&self, select: impl Fn(&Packages<'a>) -> I) -> Vec<UsedPackage<'a>>
+    where
+        I: IntoIterator<Item = Package<'a>>,
+    {
+        let mut kept: Vec<UsedPackage> = Vec::new();
         let mut positions = FxHashMap::default();
-        // For an entry that only adjusts one of the user's, the position of that entry.
-        let mut adjusted = FxHashMap::default();
+        // The positions of the entries that only adjust one of the user's.
+        let mut adjusting = FxHashSet::default();
         for layer in &self.layers {
-            for package in layer.packages.iter().filter(|package| is_wanted(&package.source)) {
-                let position = match positions.entry(self.identity(&package.source, layer)) {
-                    Entry::Vacant(slot) => *slot.insert(kept.len()),
-                    Entry::Occupied(slot) => *slot.get(),
+            let Some(packages) = &layer.packages else { continue };
+            for package in select(packages) {
+                let position = if self.layers.len() > 1 || packages.may_repeat(&package.source) {
+                    *positions.entry(self.identity(&package.source, layer)).or_insert(kept.len())
+                } else {
+                    kept.len()
                 };
+                let used = UsedPackage { contents: self.contents(&package.source, layer), package, scope: layer.scope };
                 match kept.get_mut(position) {
-                    None => kept.push((package, layer)),
-                    Some(earlier) if layer.scope == Scope::Project => *earlier = (package, layer),
-                    Some((earlier, Layer { scope: Scope::Project, .. })) if !earlier.autoloads() => {
-                        adjusted.entry(position).or_insert(kept.len());
-                        kept.push((package, layer));
+                    None => kept.push(used),
+                    Some(earlier) if layer.scope == Scope::Project => *earlier = used,
+                    Some(earlier) if earlier.scope == Scope::Project && !earlier.package.autoloads() => {
+                        if adjusting.insert(position) {
+                            earlier.contents = used.contents.clone();
+                        }
+                        kept.push(used);
                     }
                     Some(_) => {}
                 }
             }
         }
-        let used = |(position, (package, layer)): (usize, (&Package<'a>, &Layer))| {
-            let (base, base_layer) = &kept[*adjusted.get(&position).unwrap_or(&position)];
-            UsedPackage {
-                package: package.clone(),
-                scope: layer.scope,
-                contents: self.contents(&base.source, base_layer),
-            }
-        };
-        kept.iter().copied().enumerate().map(used).collect()
+        kept
     }
 
     fn identity(&self, source: &PackageSource<'a>, layer: &Layer) -> Identity<'a> {

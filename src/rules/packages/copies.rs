@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json::{NodeId, Value};
 use crate::pi::resources::{
-    Item, ItemOrigin, Listing, PackageContents, PackageSource, Resource, Setup, Switch, UsedPackage,
+    Item, ItemOrigin, Listing, PackageContents, PackageSource, Packages, Resource, Setup, Switch, UsedPackage,
 };
 use crate::pi::settings::Scope;
 use crate::tree;
@@ -44,27 +44,24 @@ impl<'a> PackageCopy<'a> {
     pub fn candidates(setup: &Setup<'a, '_>, listing: &Listing<'a>) -> Vec<Self> {
         let loaded = LoadedItems::new(listing);
         let extensions: Vec<_> = loaded.others.iter().filter_map(|item| Self::from_extension(setup, item)).collect();
-        let readable = Self::from_packages(setup, &loaded, |source| setup.can_read(source));
-
-        // Most packages are remote and share their name with nothing else, so they need no closer look.
-        let sources = setup.layers.iter().flat_map(|layer| layer.packages.iter()).map(|package| &package.source);
-        let remote_names = sources.filter(|source| !setup.can_read(source)).map(PackageSource::last_name);
-        let repeated = repeated(remote_names.chain(readable.iter().chain(&extensions).map(Self::base_name)));
-        if repeated.is_empty() {
-            return Vec::new();
+        let mut copies = Self::from_packages(setup, &loaded, &setup.readable_packages());
+        if setup.home.is_none() {
+            // Most remote packages share their name with nothing else, so they need no closer look.
+            let names = || copies.iter().chain(&extensions).map(Self::base_name);
+            let with_remote = |packages: &Packages<'a>| {
+                let entries = packages.local_and_namesakes(names());
+                if entries.len() > packages.local.len() { entries } else { Vec::new() }
+            };
+            let packages = setup.packages_among(with_remote);
+            if !packages.is_empty() {
+                copies = Self::from_packages(setup, &loaded, &packages);
+            }
         }
-        let may_collide = |source: &PackageSource| setup.can_read(source) || repeated.contains(source.last_name());
-        let mut copies = Self::from_packages(setup, &loaded, may_collide);
         copies.extend(extensions);
         copies
     }
 
-    fn from_packages(
-        setup: &Setup<'a, '_>,
-        loaded: &LoadedItems,
-        is_wanted: impl Fn(&PackageSource) -> bool,
-    ) -> Vec<Self> {
-        let packages = setup.packages_where(is_wanted);
+    fn from_packages(setup: &Setup<'a, '_>, loaded: &LoadedItems, packages: &[UsedPackage<'a>]) -> Vec<Self> {
         let loading = packages.iter().filter(|used| used.package.may_load_extensions());
         loading.filter_map(|used| Self::from_package(setup, used, loaded.of_package(used))).collect()
     }
@@ -181,10 +178,4 @@ impl<'l, 'a> LoadedItems<'l, 'a> {
 
 fn key(scope: Scope, entry: Value) -> (bool, NodeId) {
     (scope == Scope::User, entry.id())
-}
-
-fn repeated<'n>(names: impl Iterator<Item = &'n str>) -> FxHashSet<&'n str> {
-    let names: Vec<_> = names.collect();
-    let mut seen = FxHashSet::with_capacity_and_hasher(names.len(), FxBuildHasher);
-    names.into_iter().filter(|name| !seen.insert(*name)).collect()
 }

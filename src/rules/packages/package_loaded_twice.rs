@@ -1,7 +1,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::{CopyKind, PackageCopy};
-use crate::pi::resources::{ItemOrigin, Listing, Manifest, PackageSource, Resource, Setup, Switch, imported_script};
+use crate::pi::resources::{ItemOrigin, Listing, Manifest, Resource, Setup, Switch, imported_script};
 use crate::rules::prelude::*;
 use crate::tree::{self, PathKind};
 
@@ -29,13 +29,9 @@ fn check(cx: &Context, out: &mut Findings) {
     match cx.machine_setup() {
         Some(setup) => check_copies(cx, &setup, &setup.list(Resource::Extensions), out),
         // pi itself sees that two entries for npm are one package.
-        None if own_listing.items.is_empty() && !cx.resources().has_local_packages && !has_git_package(cx) => {}
+        None if own_listing.items.is_empty() && !cx.resources().has_local_packages && !cx.packages().has_git => {}
         None => check_copies(cx, &own, own_listing, out),
     }
-}
-
-fn has_git_package(cx: &Context) -> bool {
-    cx.packages().all.iter().any(|package| matches!(package.source, PackageSource::Git { .. }))
 }
 
 /// pi compares paths, so it does not see that a directory which it imports is the same as the index inside it.

@@ -34,8 +34,8 @@ fn check(change: &Change, out: &mut Findings) {
 }
 
 fn check_settings(base: &Context, head: &Context, out: &mut Findings) {
-    let base_sources: FxHashSet<_> = base.packages().all.iter().map(|package| &package.source).collect();
-    for package in head.packages().all.iter() {
+    let base_sources: FxHashSet<_> = base.packages().all().map(|package| package.source).collect();
+    for package in head.packages().all() {
         if !package.source.is_remote() || base_sources.contains(&package.source) {
             continue;
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::finding::Finding;
 use crate::pi::dirs::PiDir;
 use crate::pi::resources::{
-    DefaultExport, InstalledNames, Item, ItemOrigin, Layer, Listing, Manifests, Package, PathEntry, PathStatus,
+    DefaultExport, InstalledNames, Item, ItemOrigin, Layer, Listing, Manifests, Packages, PathEntry, PathStatus,
     Resource, Setup, SkipReason, Switch,
 };
 use crate::rules::prelude::*;
@@ -146,9 +146,9 @@ impl<'a> Context<'a> {
         let root = machine.path_of(self.job.tree.root())?;
         let mut layers = vec![self.layer(root.join(self.dir()))];
         if self.job.scope == Scope::Project {
-            let dir = machine.path_of(&machine.agent_dir)?.into();
-            let packages = Rc::new(self.user_root().into_iter().flat_map(Package::all).collect());
-            layers.push(Layer { scope: Scope::User, settings: self.user_root(), dir, packages });
+            let dir = machine.path_of(&machine.agent_dir)?;
+            let packages = self.user_root().map(|root| Rc::new(Packages::new(root, dir, Scope::User)));
+            layers.push(Layer { scope: Scope::User, settings: self.user_root(), dir: dir.into(), packages });
         }
         let top = if self.job.tree.is_repository() { root.into() } else { PathBuf::new() };
         Some(Setup {
@@ -163,7 +163,7 @@ impl<'a> Context<'a> {
 
     /// This file as a layer, whose directory has the path `dir` in the tree that is used.
     fn layer(&self, dir: PathBuf) -> Layer<'a> {
-        Layer { scope: self.job.scope, settings: Some(self.root), dir, packages: self.packages().all.clone() }
+        Layer { scope: self.job.scope, settings: Some(self.root), dir, packages: Some(self.packages().clone()) }
     }
 }
 

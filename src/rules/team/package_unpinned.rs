@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 const BRANCHES: [&str; 6] = ["", "HEAD", "main", "master", "develop", "trunk"];
 
 fn check(cx: &Context, out: &mut Findings) {
-    for package in cx.packages().all.iter() {
+    for package in cx.packages().all() {
         let (name, help) = match package.source {
             PackageSource::Npm { name, version } if !version.is_some_and(is_exact) => {
                 (name, format!("name an exact version, as in `npm:{name}@1.2.3`"))
