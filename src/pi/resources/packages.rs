@@ -148,3 +148,28 @@ pub(super) fn identity<'a>(source: &PackageSource<'a>, dir: &Path) -> Identity<'
         },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::json::Document;
+    use crate::text::Source;
+
+    #[test]
+    fn two_names_with_the_same_hash_are_two_packages() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut by_hash = FxHashMap::default();
+        let mut names = std::iter::repeat_with(|| format!("kit-{}", rng.u64(..)));
+        let (first, second) = names.find_map(|name| Some((by_hash.insert(hash(&name), name.clone())?, name))).unwrap();
+        let list = [&first, &second, &first].map(|name| format!("npm:{name}"));
+        let document = Document::parse(Source::named("file", json!({"packages": list}).to_string())).unwrap();
+
+        let packages = Packages::new(document.root().unwrap(), Path::new(".pi"), Scope::Project);
+        let dropped: Vec<_> = packages.dropped.iter().map(|(loser, _)| loser.entry.pointer()).collect();
+        assert_eq!(dropped, ["/packages/0"]);
+        let kept = [first, second].map(|name| packages.npm(&name).unwrap().entry.pointer());
+        assert_eq!(kept, ["/packages/2", "/packages/1"]);
+    }
+}
