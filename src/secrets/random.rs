@@ -25,7 +25,7 @@ const PUNCTUATION_COST: i32 = 6;
 
 /// For each letter from `a` to `z`, the letters that often follow it in English and in the names of programs.
 const FOLLOWERS: [u32; 26] = [
-    letter_set("bcdfgiklmnprstuvwy"),
+    letter_set("bcdfgiklmnprstuvwxy"),
     letter_set("aeilorsu"),
     letter_set("acehiklortu"),
     letter_set("abdeilorsu"),

@@ -92,7 +92,7 @@ impl LaunchResult<'_> {
         let advice = self.policy.advise(refusal, &self.launch);
         let mut lines = vec![format!("{refusal}: {}", advice.problem)];
         lines.extend(advice.settings.iter().map(|setting| self.describe_setting(*setting)));
-        lines.push(format!("  to pass: {}", advice.change));
+        lines.push(format!("  help: {}", advice.change));
         lines.iter().map(|line| format!("{}\n", escape::line(line))).collect()
     }
 

@@ -259,3 +259,10 @@ fn the_watchdogs_limit_is_that_of_the_model_which_starts() {
     assert_eq!(findings(QUEEN), ["warning value-overridden /piStack/contextWatchdog/compactPct"]);
     assert_eq!(findings("anthropic/claude-haiku-4-5"), [""; 0]);
 }
+
+#[test]
+fn the_advice_is_not_taken_for_a_password() {
+    let sandbox = Sandbox::with_settings(r#"{"piStack": {"colonyPilot": {"deliveryPolicy": {"enabled": true}}}}"#);
+    let output = sandbox.run(&["launch", "--goal", "merge into main", "--session-model", "openai/gpt-5.5"]);
+    assert!(output.stdout.contains("help: reword the goal") && !output.stdout.contains('*'), "{output:#?}");
+}

@@ -1,6 +1,7 @@
 //! Measures both errors of the test for random text: secrets that show, and ordinary text that is masked.
 
 use super::{BASE62, BODY, HEX, random_text};
+use crate::schema::{Key, MCP_ROOT, MODELS_ROOT, ROOT};
 use crate::secrets::Mask;
 use crate::text::Source;
 
@@ -83,6 +84,7 @@ fn ordinary_text_stays_readable() {
         "/tmp/.tmpZq7Lm2/app/.pi/settings.json /tmp/tmpq7x_2kz9/a/.pi/settings.json",
         "unsloth/Qwen3.6-27B-Q6_K-MTP.gguf x86_64-unknown-linux-musl",
         "maxOutputTokensForGPT5Models useXMLHttpRequestForOAuth2 weeklyQuotaCostUsd",
+        "every goal is blocked: missing-auth:queen, missing-auth:worker, gate-trigger-missing",
     ];
     for text in texts {
         assert_readable(&text.replace('§', &commit));
@@ -106,4 +108,15 @@ fn our_own_keys_and_descriptions_stay_readable() {
     let schemas =
         [include_str!("../../../schemas/pi.schema.json"), include_str!("../../../schemas/pi-stack.schema.json")];
     schemas.iter().flat_map(|schema| schema.split('"')).for_each(assert_readable);
+}
+
+#[test]
+fn the_whole_path_of_each_key_stays_readable() {
+    for key in [&ROOT, &MODELS_ROOT, &MCP_ROOT].into_iter().flat_map(Key::descendants) {
+        let steps = key.steps();
+        for start in 0..steps.len() {
+            assert_readable(&steps[start..].join("."));
+        }
+        assert_readable(&format!("/{}", steps.join("/")));
+    }
 }
