@@ -56,7 +56,7 @@ pub struct CheckArgs {
     #[arg(long)]
     scope: Option<ScopeArg>,
 
-    /// Skip the named files that a search would skip: excluded ones, and those of other tools
+    /// Skip a named file if it is excluded, or is another tool's settings.json, models.json or mcp.json
     #[arg(long)]
     force_exclude: bool,
 
