@@ -21,10 +21,6 @@ impl<'a> Analysis<'a> {
         Self { job, path, document, context: document.and_then(|document| Context::new(job, document)) }
     }
 
-    pub fn context(&self) -> Option<&Context<'a>> {
-        self.context.as_ref()
-    }
-
     pub fn findings(&self) -> Result<Vec<Finding>, LimitError> {
         match (self.document, self.job.kind.syntax()) {
             (Some(document), Syntax::Markdown) => super::examples::lint(&self.job, document.source()),

@@ -25,6 +25,7 @@ mod shared;
 mod target;
 mod targets;
 mod user_layer;
+mod verbose;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -58,7 +58,8 @@ impl Project {
         let path = named.unwrap_or(Path::new(PROJECT_SETTINGS));
         let cannot_read = || format!("cannot read {}", path.display());
         let absolute = workspace.repositories.absolute(path).with_context(cannot_read)?;
-        let target = Target::on_disk(&workspace, &absolute, TargetOrigin::Expected);
+        let origin = if named.is_some() { TargetOrigin::Named } else { TargetOrigin::Expected };
+        let target = Target::on_disk(&workspace, &absolute, origin);
         // Only a file that the user names may lead out of the repository.
         let read = match named {
             Some(_) => workspace.read_named(&absolute),
@@ -107,8 +108,10 @@ impl Project {
     pub(super) fn new(workspace: Arc<Workspace>, target: Target, source: Arc<Source>, exists: bool) -> Result<Self> {
         let config = workspace.configs.for_file(&*target.tree, &target.path)?;
         let text = if source.bytes().is_empty() { source.with_bytes("{}\n") } else { source.clone() };
-        let document = engine::parse(&target.job(&workspace, &config, None), text)
-            .with_context(|| format!("cannot read {}", target.display_path(&workspace)))?;
+        let job = target.job(&workspace, &config, None);
+        let document =
+            engine::parse(&job, text).with_context(|| format!("cannot read {}", target.display_path(&workspace)))?;
+        workspace.log_choices(&target, job, &document);
         Ok(Self { workspace, source, exists, document, target, config })
     }
 

@@ -113,8 +113,8 @@ impl Runner<'_> {
         let document = result.source.clone().map(|source| engine::parse(&job, source)).transpose();
         let document = document.with_context(|| self.cannot("check", target))?;
         let analysis = Analysis::new(job, &target.path, document.as_ref());
-        if document.is_some() && log::log_enabled!(log::Level::Debug) {
-            self.log_choices(target, &analysis);
+        if let Some(document) = &document {
+            self.workspace.log_choices(target, job, document);
         }
         if !is_linted {
             result.findings = analysis.findings().with_context(|| self.cannot("check", target))?;
@@ -123,26 +123,5 @@ impl Runner<'_> {
             review.compare(self.workspace, target, &analysis, &mut result);
         }
         Ok(result)
-    }
-
-    /// Says how the file is checked, and why. One record holds all of it, since files are checked in parallel.
-    fn log_choices(&self, target: &Target, analysis: &Analysis) {
-        let (workspace, job) = (self.workspace, &analysis.job);
-        let owner = if job.scope == Scope::User { "a user" } else { "a project" };
-        let config = match &job.config.source {
-            None => "none, because there is no pilot-lint.toml above the file".into(),
-            Some(file) => {
-                let reason =
-                    if workspace.configs.chosen().is_some() { "--config names it" } else { "it is the nearest" };
-                format!("{}, because {reason}", workspace.display_path(&file.absolute_path()))
-            }
-        };
-        let mut lines = vec![
-            format!("{}: checked, because {}", target.display_path(workspace), target.origin.reason()),
-            format!("kind: {} of {owner}", job.kind.name()),
-            format!("config: {config}"),
-        ];
-        lines.extend(analysis.context().into_iter().flat_map(|context| context.describe_versions()));
-        log::debug!("{}", lines.join("\n  "));
     }
 }

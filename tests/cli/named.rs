@@ -17,6 +17,25 @@ fn force_exclude_applies_exclude_to_named_files() {
     assert_eq!((filtered.status, filtered.stdout.as_str()), (0, BAD), "an editor gets its text back");
 }
 
+#[test]
+fn an_extension_and_its_directory_stand_for_the_settings_that_load_them() {
+    let sandbox = Sandbox::with_settings(GOOD);
+    sandbox.write(".pi/extensions/status.ts", "export default function (pi) {}\n");
+    sandbox.write(".pi/themes/night.json", "{}");
+    sandbox.write("src/extensions/other.ts", "");
+    let named = [".pi/extensions", ".pi/extensions/status.ts", ".pi/themes/night.json"];
+    assert!(sandbox.findings(&named).is_empty());
+
+    sandbox.write(".pi/extensions/helper.ts", "export const answer = 42;\n");
+    sandbox.git(&["add", "-A"]);
+    for path in named {
+        for args in [&[path][..], &["--staged", path]] {
+            assert_eq!(sandbox.places(args), [".pi/extensions/helper.ts not-an-extension"], "{args:?}");
+        }
+    }
+    assert!(sandbox.findings(&["src/extensions"]).is_empty());
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_behind_a_link_is_checked_under_the_config_beside_it() {
@@ -48,4 +67,16 @@ fn verbose_says_which_files_config_versions_and_base_are_used() {
         assert!(output.stderr.contains(line), "{line}: {output:#?}");
     }
     assert_eq!(output.stdout, sandbox.run(&["--since", "main", "--format", "json"]).stdout);
+}
+
+#[test]
+fn verbose_works_with_every_command_that_reads_settings() {
+    let sandbox = Sandbox::with_settings(GOOD);
+    sandbox.commit_all();
+    let replace = ["model", "replace", "openai/gpt-4o", "openai/gpt-5.5"];
+    for args in [&["show"][..], &["show", "."], &["launch", "--goal", "x"], &["profile", "diff", "codex"], &replace] {
+        let output = sandbox.run(&[args, &["--verbose"]].concat());
+        assert!(output.stderr.contains("config: none, because"), "{args:?}: {output:#?}");
+    }
+    assert!(sandbox.run(&["log", "--verbose"]).stderr.contains("1 commit to read, from HEAD"));
 }

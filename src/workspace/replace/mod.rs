@@ -12,6 +12,7 @@ use super::Workspace;
 use super::target::Target;
 use super::targets::Targets;
 use crate::engine;
+use crate::json::Document;
 use crate::kind::FileKind;
 use crate::pi::settings::Scope;
 use crate::rules::models::mentions::{self, ModelStatus};
@@ -92,7 +93,9 @@ impl Replaced {
         let config = workspace.configs.for_file(&*target.tree, &target.path)?;
         let job = target.job(workspace, &config, None);
         if let Some(source) = target.read()? {
-            let occurrences = self.in_file(&job, &source, replacement)?;
+            let document = engine::parse(&job, source.clone())?;
+            workspace.log_choices(target, job, &document);
+            let occurrences = self.in_file(&job, &document, replacement)?;
             self.add(source, occurrences);
         }
         if job.kind == FileKind::Settings && job.scope == Scope::Project {
@@ -105,7 +108,8 @@ impl Replaced {
         Ok(())
     }
 
-    fn in_file(&mut self, job: &Job, source: &Arc<Source>, replacement: ModelReplacement) -> Result<Vec<Occurrence>> {
+    fn in_file(&mut self, job: &Job, document: &Document, replacement: ModelReplacement) -> Result<Vec<Occurrence>> {
+        let source = document.source();
         if job.kind == FileKind::Markdown {
             let mut occurrences = Vec::new();
             for example in engine::settings_examples(source) {
@@ -117,8 +121,7 @@ impl Replaced {
             occurrences.extend(in_text(source, replacement.old, &occurrences, "it is not in an example of settings"));
             return Ok(occurrences);
         }
-        let document = engine::parse(job, source.clone())?;
-        Ok(match Context::new(*job, &document) {
+        Ok(match Context::new(*job, document) {
             Some(cx) => self.in_settings(&cx, replacement),
             None => in_text(source, replacement.old, &[], "the file is not valid JSON; fix that first"),
         })
