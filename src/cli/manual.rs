@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::project::OutputFormat;
 use super::{Cli, Console, Outcome};
 use crate::manual::{self, keys};
-use crate::rules;
 use crate::schema::spelling;
+use crate::{config, rules};
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
@@ -37,6 +37,11 @@ pub fn explain(ExplainArgs { name, output }: ExplainArgs, console: &Console) -> 
     let (page, json) = match (rules::find(&name), &keys::find(&name)[..]) {
         (Some(rule), _) => (manual::rules::page(rule), json!({"version": 1, "rule": manual::rules::to_json(rule)})),
         (None, [key]) => (keys::page(key), json!({"version": 1, "key": keys::to_json(key)})),
+        (None, []) if config::KEYS.contains(&name.as_str()) => {
+            bail!(
+                "`{name}` is a key of pilot-lint.toml, which docs/configuration.md describes; `explain` knows pi's keys"
+            )
+        }
         (None, []) => bail!("there is no rule or key `{name}`; did you mean `{}`?", nearest(&name)),
         (None, several) => {
             let paths: String = several.iter().map(|key| format!("\n  {}", key.path)).collect();

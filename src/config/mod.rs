@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use accept::ignores_for;
 pub use ignore::Ignore;
+pub use read::KEYS;
 pub use schema::{TeamSchema, requirement};
 pub use toml::value::Date;
 pub use weaker::{Weakening, weakenings};

@@ -23,7 +23,7 @@ use crate::tree::{self, Tree};
 use crate::words::{code, either, quoted};
 use crate::{glob, json};
 
-const KEYS: [&str; 13] = [
+pub const KEYS: [&str; 13] = [
     "pi-version",
     "pi-stack-version",
     "profiles",

@@ -18,7 +18,12 @@ fn a_key_is_found_by_path_pointer_or_last_name() {
 
 #[test]
 fn an_unknown_or_ambiguous_name_exits_2_with_the_way_on() {
-    let cases = [("invalid-jsn", "`invalid-json`"), ("hardCapUSD", ".hardCapUsd`"), ("enabled", "  retry.enabled\n")];
+    let cases = [
+        ("invalid-jsn", "`invalid-json`"),
+        ("hardCapUSD", ".hardCapUsd`"),
+        ("enabled", "  retry.enabled\n"),
+        ("agent-dirs", "a key of pilot-lint.toml"),
+    ];
     for (name, hint) in cases {
         let output = Sandbox::dir().run(&["explain", name]);
         assert!(output.status == 2 && output.stdout.is_empty() && output.stderr.contains(hint), "{output:#?}");
