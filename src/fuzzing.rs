@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 mod audit;
 
+use crate::engine::{self, FixError};
 use crate::finding::Safety;
 use crate::json::Document;
 use crate::pi::settings::Scope;
@@ -14,11 +15,13 @@ const FILES: [(&str, &str); 3] =
 
 /// Runs every rule and the fix loop, under the audit that the fixtures get.
 pub fn fix(bytes: &[u8]) {
-    if Document::parse(Source::named("settings.json", bytes)).is_ok() {
-        let scope = if bytes.len().is_multiple_of(4) { Scope::User } else { Scope::Project };
-        let repository = audit::TestRepository::new(scope, FILES);
-        repository.audited_fix(bytes, Safety::Safe);
-        repository.audited_fix(bytes, Safety::Unsafe);
+    let scope = if bytes.len().is_multiple_of(4) { Scope::User } else { Scope::Project };
+    let repository = audit::TestRepository::new(scope, FILES);
+    for safety in [Safety::Safe, Safety::Unsafe] {
+        // A file over a limit is refused. A repair can take it there too, since an escape is longer than its character.
+        if !matches!(engine::fix(&repository.job(), repository.source(bytes), safety), Err(FixError::Limit(_))) {
+            repository.audited_fix(bytes, safety);
+        }
     }
 }
 

@@ -12,6 +12,8 @@ use rustc_hash::FxHashSet;
 pub use analysis::Analysis;
 pub use compare::{changes, compare, compare_configs};
 pub use examples::settings_examples;
+#[cfg(feature = "fuzzing")]
+pub use fix::FixError;
 pub use fix::{FileChange, fix};
 
 use crate::finding::{self, Finding, Precision};
