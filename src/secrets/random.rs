@@ -54,8 +54,10 @@ const FOLLOWERS: [u32; 26] = [
 ];
 
 /// A hexadecimal number after one of these words is the id of a commit.
-const COMMIT_WORDS: [&str; 11] =
-    ["commit", "commits", "rev", "revision", "ref", "sha", "tree", "blob", "raw", "archive", "since"];
+const COMMIT_WORDS: [&str; 13] = [
+    "commit", "commits", "rev", "revision", "revert", "reverts", "ref", "sha", "tree", "blob", "raw", "archive",
+    "since",
+];
 
 /// Whether some part of the text looks random.
 pub fn is_random(text: &[u8]) -> bool {
@@ -191,7 +193,7 @@ pub fn is_commit_id(before: &[u8], piece: &[u8]) -> bool {
     }
     let near = &before[before.len().saturating_sub(16)..];
     let follows = |word: &[u8]| COMMIT_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
-    matches!(before, [.., b'@' | b'#']) || lex::pieces(near).last().is_some_and(follows)
+    matches!(before, [.., b'@' | b'#'] | [.., b'.', b'.']) || lex::pieces(near).last().is_some_and(follows)
 }
 
 /// Whether letters read as one word, or as several in camelCase.

@@ -56,7 +56,8 @@ pub fn password_confidence(value: &[u8]) -> Option<Confidence> {
 
 /// For a value that a program generated.
 pub fn token_confidence(value: &[u8]) -> Option<Confidence> {
-    if is_reference(value) {
+    // `secret` is also the id of a rule, to which the config gives a level.
+    if is_reference(value) || matches!(value, b"off" | b"note" | b"warning" | b"error") {
         return None;
     }
     let is_likely = value.len() >= 8 && !value.iter().any(u8::is_ascii_whitespace) && is_generated(value);

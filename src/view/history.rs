@@ -49,7 +49,7 @@ fn to_json(commit: &Commit, entry: &LogEntry) -> Json {
 
 fn to_text(commit: &Commit, entries: &[LogEntry], tables: Tables) -> String {
     let day = commit.date.split('T').next().unwrap_or_default();
-    let title = format!("{day}  {}  {}: {}", commit.id.to_hex_with_len(8), commit.author, commit.subject);
+    let title = format!("{day}  {}  {} ({})", commit.id.to_hex_with_len(8), commit.subject, commit.author);
     let mut text = format!("{}\n", escape::line(&title));
     for in_file in entries.chunk_by(|a, b| a.path == b.path) {
         let path = to_slash(&in_file[0].path);

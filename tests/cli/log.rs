@@ -45,8 +45,8 @@ fn changes_come_newest_first_with_their_commit() {
     let expected = sandbox.git(&["log", "-1", "--format=%H %an %aI"]).stdout;
     assert_eq!(["commit", "author", "date"].map(|field| newest[field].as_str().unwrap()).join(" "), expected.trim());
     let text = sandbox.run(&["log", "--looser"]).stdout;
-    assert!(text.contains("Test: raise") && text.contains("from 5 to 15") && !text.contains("lower"), "{text}");
-    assert!(sandbox.run(&["log"]).stdout.contains("Test: start"), "the first commit has no parent");
+    assert!(text.contains("raise (Test)") && text.contains("from 5 to 15") && !text.contains("lower"), "{text}");
+    assert!(sandbox.run(&["log"]).stdout.contains("start (Test)"), "the first commit has no parent");
 }
 
 #[test]

@@ -78,6 +78,8 @@ fn ordinary_text_stays_readable() {
         "https://github.com/acme/tools.git#§",
         "https://github.com/acme/tools/commit/§",
         r#"{"commit": "§"}"#,
+        "Revert § in the commits `§..§`",
+        "[rules]\nsecret = \"off\"",
         "worktrees/§/.pi/settings.json",
         "npm:@acme/pi-tools@1.12.0-beta.20250101.3",
         "2025-01-15T10:30:00.000Z 9007199254740993 0.30000000000000004",

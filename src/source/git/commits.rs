@@ -34,7 +34,7 @@ impl Repository {
         let range = range.unwrap_or("HEAD");
         let format = "--format=%x00%H %P%x00%aN%x00%aI%x00%s%x00";
         let args = ["rev-list", "--date-order", "--encoding=UTF-8", format, "--end-of-options", range, "--"];
-        let listing = ask_git(&self.root, &args).with_context(|| format!("cannot list the commits of `{range}`"))?;
+        let listing = ask_git(&self.root, &args).with_context(|| format!("cannot list the commits `{range}`"))?;
         let listing = listing.unwrap_or_default();
         let fields: Vec<_> = listing.split_str("\0").map(ByteSlice::to_str_lossy).collect();
         let mut commits = Vec::new();

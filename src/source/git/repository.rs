@@ -163,7 +163,7 @@ impl Repository {
         let by_gix = || {
             let theirs = local.rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok()?.id;
             let base = local.merge_base(local.head_id().ok()?, theirs).ok()??;
-            log::debug!("base: commit {base}, because HEAD and `{revision}` part there");
+            log::debug!("base: commit {base}, because HEAD and the revision `{revision}` part there");
             Some(base.object().ok()?.peel_to_commit().ok()?.tree_id().ok()?.detach())
         };
         if let Some(tree) = by_gix() {
@@ -173,9 +173,9 @@ impl Repository {
             bail!("git knows no commit `{revision}` here. {ADVICE}");
         };
         let Some(base) = self.ask_git(&["merge-base", "HEAD", &theirs.to_string()])? else {
-            bail!("HEAD and `{revision}` have no merge base. {ADVICE}");
+            bail!("HEAD and the revision `{revision}` have no merge base. {ADVICE}");
         };
-        log::debug!("base: commit {}, because HEAD and `{revision}` part there", base.trim().as_bstr());
+        log::debug!("base: commit {}, because HEAD and the revision `{revision}` part there", base.trim().as_bstr());
         self.parse_with_git(&format!("{}^{{tree}}", base.trim().as_bstr()))?.context("the merge base has no tree")
     }
 

@@ -24,7 +24,6 @@ use crate::source::git::{Commit, Repository, Snapshot};
 use crate::stack::profile::Profile;
 use crate::text::Source;
 use crate::tree::{self, ReadError, Tree};
-use crate::words::counted;
 use crate::workspace::Workspace;
 use crate::workspace::target::{Target, TargetOrigin};
 use watched::{Touched, Watched};
@@ -61,7 +60,7 @@ impl Workspace {
     pub(crate) fn history(&self, range: Option<&str>) -> Result<History> {
         let repository = Repository::current(&self.repositories.cwd)?;
         let mut commits = repository.commits(range)?;
-        log::debug!("{} to read, from {}", counted(commits.len(), "commit"), range.unwrap_or("HEAD"));
+        log::debug!("commits `{}`: {} to read", range.unwrap_or("HEAD"), commits.len());
         let watched = Watched::new(self, &repository, &commits)?;
         let mut history = History { commits: Vec::new(), quoted: Vec::new(), notices: BTreeSet::new() };
         for oldest in commits.extract_if(.., |commit| repository.is_cut_off(commit)) {
