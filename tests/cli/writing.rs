@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::{Duration, SystemTime};
 
@@ -173,6 +173,8 @@ const SIGTERM: i32 = 15;
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_ends_the_run_and_leaves_no_lock_or_draft() {
+    use std::os::unix::process::ExitStatusExt;
+
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         let sandbox = Sandbox::with_settings(OLD);
         let others: Vec<_> = (0..100).map(|number| format!("p{number}/{SETTINGS}")).collect();
