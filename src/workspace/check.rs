@@ -12,7 +12,7 @@ use super::report::{FileChoice, Report, RunResults};
 use super::review::{self, Review};
 use super::runner::{FileResult, Runner};
 use super::targets::Targets;
-use super::{Error, Workspace, affected};
+use super::{Error, Workspace, affected, resource_paths};
 use crate::finding::{Finding, Safety, SeenFindings};
 use crate::parallel;
 use crate::pi::settings::Scope;
@@ -108,7 +108,7 @@ impl Workspace {
     }
 
     fn gather(&self, options: &CheckOptions) -> Result<(Targets, Option<Review>)> {
-        let (paths, input) = (&options.paths, options.input.as_ref());
+        let (paths, input) = (&resource_paths::paths_to_check(self, options), options.input.as_ref());
         let (mut targets, review) = match &options.base {
             Some(Base::Staged) => {
                 ensure!(

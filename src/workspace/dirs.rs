@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use super::Workspace;
 use crate::kind::{FileKind, MODELS_FILE, PI_FILES, SETTINGS_FILE};
 use crate::pi::dirs::{self, PiDir};
-use crate::pi::resources::Resource;
 use crate::tree::{Tree, dir_of};
 
 /// Beside settings with pi's keys, one of these shows that a repository is itself an agent directory.
@@ -24,16 +23,6 @@ impl Workspace {
             (Some(known), false) => Some(known),
             (None, false) => has_user_settings(tree, dir).then_some(PiDir::Agent),
         }
-    }
-
-    /// If the path is in a directory such as `.pi/extensions`, or is one, the settings beside that directory.
-    pub(super) fn settings_that_load(&self, tree: &dyn Tree, path: &Path) -> Option<PathBuf> {
-        let holds_resources = |dir: &&Path| {
-            let name = dirs::installed_name(dir.file_name().unwrap_or_default());
-            Resource::ALL.iter().any(|resource| resource.name() == name)
-        };
-        let dir = path.ancestors().filter(holds_resources).map(dir_of).find(|dir| self.pi_dir(tree, dir).is_some())?;
-        Some(settings_in(tree, dir))
     }
 
     /// Whether a directory holds other people's code: npm's, or the packages that pi installs beside its settings.
@@ -83,7 +72,7 @@ fn is_settings(file: &Path) -> bool {
 }
 
 /// Outside a repository there is no clone, and the directories above the tree are the user's own.
-fn path_for_names(tree: &dyn Tree, dir: &Path) -> PathBuf {
+pub fn path_for_names(tree: &dyn Tree, dir: &Path) -> PathBuf {
     if tree.is_repository() { dir.into() } else { tree.root().join(dir) }
 }
 

@@ -17,6 +17,7 @@ pub mod profile;
 pub mod project;
 pub mod replace;
 pub mod report;
+mod resource_paths;
 mod review;
 mod root_paths;
 mod runner;

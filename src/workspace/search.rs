@@ -159,7 +159,7 @@ impl PendingDir {
     /// The files to check here, if this is one of pi's directories.
     fn pi_files(&self, workspace: &Workspace, entries: &[(OsString, FileType)]) -> Vec<Target> {
         let has_pi_file = entries.iter().any(|(name, _)| dirs::is_pi_file(name.as_encoded_bytes()));
-        if !has_pi_file && PiDir::from_path(&self.path).is_none() {
+        if !has_pi_file && PiDir::from_path(&dirs::path_for_names(&*self.tree, &self.path)).is_none() {
             return Vec::new();
         }
         let Some(pi_dir) = workspace.pi_dir(&*self.tree, &self.path) else { return Vec::new() };

@@ -33,7 +33,6 @@ impl PathArg {
             }
             Some(kind) if kind.is_searched() => Self::File(path.into()),
             _ if is_dir() => Self::Dir(path.into()),
-            None if let Some(settings) = workspace.settings_that_load(tree, path) => Self::Owner(settings),
             _ => Self::File(path.into()),
         }
     }
@@ -89,12 +88,7 @@ impl Targets {
             PathArg::File(file) => Self::one(named_file(tree, &file)),
             _ if !absolute.exists() => bail!(ReadError::Missing),
             PathArg::Owner(file) => Self::one(Target::in_tree(tree, &file, TargetOrigin::Expected)),
-            PathArg::Dir(dir) => {
-                let mut found = Self::named_dir(workspace, &tree.root().join(&dir))?;
-                let settings = workspace.settings_that_load(&*tree, &dir);
-                found.list.extend(settings.map(|file| Target::in_tree(tree, &file, TargetOrigin::Expected)));
-                found
-            }
+            PathArg::Dir(dir) => Self::named_dir(workspace, &tree.root().join(dir))?,
         })
     }
 
@@ -213,9 +207,7 @@ fn input_target(workspace: &Workspace, input: &Input) -> Result<Target> {
     let absolute = workspace.repositories.absolute(&input.path)?;
     let (tree, path) = workspace.repositories.locate(&absolute);
     let PathArg::File(file) = PathArg::new(workspace, &*tree, &path, || false) else {
-        bail!(
-            "stdin cannot stand for an extension, a monitor, a config or pi's state; save the file and name it instead"
-        );
+        bail!("stdin cannot stand for a monitor, a config or pi's state; save the file and name it instead");
     };
     ensure!(input.bytes.len() as u64 <= tree::MAX_FILE_BYTES, ReadError::TooLarge);
     Ok(Target::in_tree(tree, &file, TargetOrigin::Input).with_input(&input.bytes))

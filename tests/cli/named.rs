@@ -17,16 +17,17 @@ fn force_exclude_applies_exclude_to_named_files() {
     assert_eq!((filtered.status, filtered.stdout.as_str()), (0, BAD), "an editor gets its text back");
 }
 
+const HELPER: &str = "export const answer = 42;\n";
+
 #[test]
-fn an_extension_and_its_directory_stand_for_the_settings_that_load_them() {
+fn an_extension_and_its_directory_stand_for_the_directory_that_loads_them() {
     let sandbox = Sandbox::with_settings(GOOD);
     sandbox.write(".pi/extensions/status.ts", "export default function (pi) {}\n");
-    sandbox.write(".pi/themes/night.json", "{}");
     sandbox.write("src/extensions/other.ts", "");
-    let named = [".pi/extensions", ".pi/extensions/status.ts", ".pi/themes/night.json"];
+    let named = [".pi/extensions", ".pi/extensions/status.ts"];
     assert!(sandbox.findings(&named).is_empty());
 
-    sandbox.write(".pi/extensions/helper.ts", "export const answer = 42;\n");
+    sandbox.write(".pi/extensions/helper.ts", HELPER);
     sandbox.git(&["add", "-A"]);
     for path in named {
         for args in [&[path][..], &["--staged", path]] {
@@ -34,6 +35,24 @@ fn an_extension_and_its_directory_stand_for_the_settings_that_load_them() {
         }
     }
     assert!(sandbox.findings(&["src/extensions"]).is_empty());
+
+    sandbox.write("../plain/.pi/agent/extensions/helper.ts", HELPER);
+    assert_eq!(sandbox.findings(&["../plain/.pi/agent/extensions/helper.ts"]), ["warning not-an-extension"]);
+}
+
+#[test]
+fn a_path_among_the_extensions_leaves_alone_what_is_excluded_or_belongs_to_another_project() {
+    let sandbox = Sandbox::with_settings(BAD);
+    sandbox.write(".pi/extensions/demo/.pi/settings.json", GOOD);
+    sandbox.write(".pi/extensions/demo/example.json", GOOD);
+    sandbox.write(".pi/extensions/vendor/helper.ts", HELPER);
+    sandbox.write("pilot-lint.toml", "exclude = [\".pi/extensions/vendor\"]\n");
+    assert!(sandbox.findings(&[".pi/extensions/demo/.pi", ".pi/extensions/demo/example.json"]).is_empty());
+    assert!(sandbox.findings(&["--force-exclude", ".pi/extensions/vendor/helper.ts"]).is_empty());
+
+    sandbox.write("pilot-lint.toml", "exclude = [\".pi/**\"]\n");
+    assert_eq!(sandbox.run(&["--fix", ".pi/extensions"]).status, 0);
+    assert_eq!(sandbox.read(SETTINGS), BAD);
 }
 
 #[cfg(unix)]
@@ -78,5 +97,5 @@ fn verbose_works_with_every_command_that_reads_settings() {
         let output = sandbox.run(&[args, &["--verbose"]].concat());
         assert!(output.stderr.contains("config: none, because"), "{args:?}: {output:#?}");
     }
-    assert!(sandbox.run(&["log", "--verbose"]).stderr.contains("1 commit to read, from HEAD"));
+    assert!(sandbox.run(&["log", "--verbose"]).stderr.contains("commits `HEAD`: 1 to read"));
 }

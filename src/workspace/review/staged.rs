@@ -87,12 +87,7 @@ impl Staged {
                 vec![self.target(&file, TargetOrigin::NamedInIndex).with_dir(affected.get(&file).copied().flatten())]
             }
             PathArg::Owner(file) => vec![self.target(&file, TargetOrigin::Expected)],
-            PathArg::Dir(dir) => {
-                let mut found = self.below(&dir, affected);
-                let settings = workspace.settings_that_load(self.tree(), &dir);
-                found.extend(settings.map(|file| self.target(&file, TargetOrigin::Expected)));
-                found
-            }
+            PathArg::Dir(dir) => self.below(&dir, affected),
         })
     }
 }
