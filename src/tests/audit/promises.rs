@@ -216,7 +216,9 @@ fn scalar(value: Value) -> Option<Content> {
     Some(Content::Scalar(text))
 }
 
+/// Each word counts by itself, because two comments become one error when the comma between them goes.
 fn comments(document: &Document) -> impl Iterator<Item = Content> {
     let comments = document.errors().iter().filter(|error| error.kind == SyntaxErrorKind::Comment);
-    comments.map(|error| Content::Comment(document.source().text(error.span).into()))
+    let words = |text: &str| Vec::from_iter(text.split_whitespace().map(|word| Content::Comment(word.into())));
+    comments.flat_map(move |error| words(&document.source().text(error.span)))
 }
