@@ -302,6 +302,14 @@ fn packages_that_only_move_are_not_new() {
     assert_eq!(new, ["npm:e", "npm:c@3"]);
 }
 
+#[test]
+fn a_package_in_another_spelling_is_not_new() {
+    let sandbox = committed(json!({"packages": ["git:example.com/a/kit@v1"]}));
+    sandbox.write(SETTINGS, json!({"packages": ["https://example.com/a/kit.git@v1", "npm:@b/kit"]}).to_string());
+    let notes = said(&sandbox, "new-remote-code");
+    assert!(notes.len() == 1 && notes[0].contains("npm:@b/kit"), "{notes:?}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_path_that_enters_the_repository_by_a_link_is_reviewed() {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::pi::config_value;
 use crate::pi::mcp::{Server, Transport};
 use crate::pi::models_file::ProviderEntry;
+use crate::pi::resources::Package;
 use crate::rules::prelude::*;
 use crate::schema::{Code, ROOT};
 
@@ -34,11 +35,7 @@ fn check(change: &Change, out: &mut Findings) {
 }
 
 fn check_settings(base: &Context, head: &Context, out: &mut Findings) {
-    let base_sources: FxHashSet<_> = base.packages().all().map(|package| package.source).collect();
-    for package in head.packages().all() {
-        if !package.source.is_remote() || base_sources.contains(&package.source) {
-            continue;
-        }
+    for package in new_packages(base, head) {
         let message = format!("pi will install and run a new package, {}", package.written.to_json());
         out.at(package.written, message)
             .short_message("pi will install and run a new package")
@@ -56,6 +53,18 @@ fn check_settings(base: &Context, head: &Context, out: &mut Findings) {
                 .help("check that you trust it");
         }
     }
+}
+
+fn new_packages<'a>(base: &Context, head: &Context<'a>) -> Vec<Package<'a>> {
+    let texts: Vec<_> = base.packages().all().map(|old| old.written.as_str()).collect();
+    let texts = FxHashSet::from_iter(texts);
+    let is_new = |package: &Package| package.source.is_remote() && !texts.contains(&package.written.as_str());
+    let mut added: Vec<_> = head.packages().all().filter(is_new).collect();
+    // The same source can be written in several ways.
+    let namesakes = base.packages().local_and_namesakes(added.iter().map(|new| new.source.last_name()));
+    let sources: FxHashSet<_> = namesakes.iter().map(|old| &old.source).collect();
+    added.retain(|new| !sources.contains(&new.source));
+    added
 }
 
 /// Something that a `models.json` or an `mcp.json` makes pi run or talk to.
