@@ -75,7 +75,7 @@ fn a_safe_fix_that_loses_a_value_a_name_or_a_comment_fails() {
     );
     assert_eq!(
         audit_repair(r#"{/* why */ "a": 1,}"#, r#"{"a": 1}"#),
-        Err(BrokenPromise::Loses(Content::Comment("/* why */".into())))
+        Err(BrokenPromise::Loses(Content::Comment("why".into())))
     );
 }
 

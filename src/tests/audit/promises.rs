@@ -219,6 +219,9 @@ fn scalar(value: Value) -> Option<Content> {
 /// Each word counts by itself, because two comments become one error when the comma between them goes.
 fn comments(document: &Document) -> impl Iterator<Item = Content> {
     let comments = document.errors().iter().filter(|error| error.kind == SyntaxErrorKind::Comment);
-    let words = |text: &str| Vec::from_iter(text.split_whitespace().map(|word| Content::Comment(word.into())));
+    let words = |text: &str| {
+        let words = text.split(|c: char| c.is_whitespace() || matches!(c, '/' | '*')).filter(|word| !word.is_empty());
+        Vec::from_iter(words.map(|word| Content::Comment(word.into())))
+    };
     comments.flat_map(move |error| words(&document.source().text(error.span)))
 }
