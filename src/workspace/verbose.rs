@@ -16,7 +16,7 @@ impl Workspace {
         let config = match &job.config.source {
             None => "none, because there is no pilot-lint.toml above the file".into(),
             Some(file) => {
-                let reason = if self.configs.chosen().is_some() { "--config names it" } else { "it is the nearest" };
+                let reason = if self.configs.chosen().is_some() { "the command chose it" } else { "it is the nearest" };
                 format!("{}, because {reason}", self.display_path(&file.absolute_path()))
             }
         };

@@ -98,4 +98,7 @@ fn verbose_works_with_every_command_that_reads_settings() {
         assert!(output.stderr.contains("config: none, because"), "{args:?}: {output:#?}");
     }
     assert!(sandbox.run(&["log", "--verbose"]).stderr.contains("commits `HEAD`: 1 to read"));
+    assert!(
+        sandbox.run(&["init", "--verbose"]).stderr.contains("config: pilot-lint.toml, because the command chose it")
+    );
 }
